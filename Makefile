@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The folder that holds corpus/ and score.py. docs/training.md describes it.
+SHARED ?= ../shared
+
+.PHONY: demo test lint accuracy benchmark models
+
+demo: .venv/installed
+	$(BIN)/scrapy crawl seeds -O lists.jsonl
+
+test: .venv/installed-test
+	$(BIN)/pytest -n auto
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@

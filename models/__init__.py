@@ -1,0 +1,1 @@
+"""Data files only. README.md here gives the source and licence of each."""

@@ -1,0 +1,1 @@
+"""The seeds spider, and one small file for each site."""

@@ -1,0 +1,92 @@
+"""The `topkcrawler` script, and the base of the project's commands."""
+
+import argparse
+import json
+import os
+import sys
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+from scrapy.cmdline import execute
+from scrapy.commands import ScrapyCommand
+from scrapy.settings import Settings
+
+from topkcrawler.errors import TopKError
+
+
+class WrongUsage(TopKError):
+    """The command line itself is wrong: exit status 2."""
+
+
+class Command(ScrapyCommand):
+    """A command that refuses unknown flags and ends a failure with one line and a status.
+
+    Scrapy's own base takes a mistyped flag for a positional argument.
+    """
+
+    requires_crawler_process = False
+    settings: Settings
+    summary: ClassVar[str]
+    usage: ClassVar[str]
+    example: ClassVar[str]
+    """A whole command line, shown by --help."""
+    prints_rows: ClassVar[bool] = True
+    """Whether the command takes --json."""
+
+    def short_desc(self) -> str:
+        return self.summary
+
+    def syntax(self) -> str:
+        return self.usage
+
+    def long_desc(self) -> str:
+        return f"{self.summary}. Example: {self.example}"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        parser.allow_abbrev = False
+        self.add_flags(parser)
+        if self.prints_rows:
+            parser.add_argument("--json", action="store_true", help="print JSON Lines")
+        super().add_options(parser)
+
+    def add_flags(self, parser: argparse.ArgumentParser) -> None:
+        """Declare the command's own flags."""
+
+    @abstractmethod
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        """Do the work. Raise WrongUsage or another TopKError to fail."""
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        try:
+            self.execute(_positional(args), opts)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader, such as `head`, has seen enough; keep Python's last flush from complaining.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except (TopKError, OSError) as error:
+            print(f"error: {error}", file=sys.stderr)
+            self.exitcode = 2 if isinstance(error, WrongUsage) else 1
+
+
+def _positional(args: list[str]) -> list[str]:
+    end = args.index("--") if "--" in args else len(args)
+    for arg in args[:end]:
+        if arg.startswith("-") and arg != "-" and " " not in arg:
+            raise WrongUsage(f"Unknown option {arg}. --help lists the options.")
+    return args[:end] + args[end + 1 :]
+
+
+def print_row(row: dict[str, Any]) -> None:
+    """Print one line of --json output."""
+    print(json.dumps(row, ensure_ascii=False))
+
+
+def printable(text: str) -> str:
+    """A page's text without the control characters that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def main() -> None:
+    """Scrapy's command line with this project's settings."""
+    os.environ["SCRAPY_SETTINGS_MODULE"] = "topkcrawler.settings"
+    execute()

@@ -1,0 +1,1 @@
+"""Turns a list's entries into items: names, attributes, links, images and prices."""

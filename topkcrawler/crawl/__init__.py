@@ -1,0 +1,1 @@
+"""The parts of a crawl that spiders, middlewares and pipelines share."""

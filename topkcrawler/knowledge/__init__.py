@@ -1,0 +1,1 @@
+"""What is known of the world: the is-a taxonomy and place names."""

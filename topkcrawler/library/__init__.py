@@ -1,0 +1,1 @@
+"""The SQLite store of lists, and the questions it answers."""

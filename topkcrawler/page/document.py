@@ -1,0 +1,53 @@
+"""A page, read only as far as a stage asks: its titles need no tree, and its links need no blocks."""
+
+from functools import cached_property
+
+from topkcrawler.page.addresses import absolute_url, canonical_url
+from topkcrawler.page.blocks import Block
+from topkcrawler.page.decoding import as_utf8
+from topkcrawler.page.sniff import PageTitles, sniff_titles
+from topkcrawler.page.tree import Element, parse
+from topkcrawler.page.walk import read_blocks
+
+
+class Page:
+    """One HTML page. No stage changes its tree.
+
+    Making one raises UnreadablePageError or LimitError (size); reading `root` may raise LimitError (depth).
+    """
+
+    def __init__(self, html: str | bytes, url: str | None = None, content_type: str | None = None) -> None:
+        self.utf8 = as_utf8(html, content_type)
+        self.url = url
+
+    @cached_property
+    def titles(self) -> PageTitles:
+        return sniff_titles(self.utf8)
+
+    @cached_property
+    def root(self) -> Element:
+        return parse(self.utf8)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return read_blocks(self.root, self.base_url)
+
+    @cached_property
+    def base_url(self) -> str | None:
+        """What the page's links are relative to."""
+        href = next((href for base in self.root.iter("base") if (href := base.get("href"))), None)
+        return (href and absolute_url(href, self.url)) or self.url
+
+    @cached_property
+    def canonical_url(self) -> str | None:
+        declared = [
+            link.get("href")
+            for link in self.root.iter("link")
+            if "canonical" in link.get("rel", "").lower().split()
+        ] + [
+            meta.get("content")
+            for meta in self.root.iter("meta")
+            if (meta.get("property") or meta.get("name") or "").lower() == "og:url"
+        ]
+        addresses = (absolute_url(href, self.base_url) for href in declared if href and href.strip())
+        return canonical_url(self.url, filter(None, addresses))

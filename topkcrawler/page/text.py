@@ -1,0 +1,22 @@
+"""Text as a reader sees it."""
+
+import re
+
+# Soft hyphens, zero-width and direction marks, icon-font glyphs and control characters. The joiners
+# U+200C and U+200D stay: they shape Persian, Indic scripts and emoji.
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ue000-\uf8ff]"
+    "|(?<![^\x00-\u05ff])[\u200c\u200d]+"
+)
+_WORD = re.compile(r"\w+")
+
+
+def visible_text(text: str) -> str:
+    """The text with white space collapsed and without the characters that draw nothing."""
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(_UNSEEN.sub("", text).split())
+
+
+def words(text: str) -> list[str]:
+    """The text's words, in lower case."""
+    return _WORD.findall(text.casefold())

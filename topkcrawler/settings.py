@@ -1,0 +1,31 @@
+"""Scrapy settings of the project. docs/settings.md describes each TOPK_ setting."""
+
+BOT_NAME = "topkcrawler"
+SPIDER_MODULES = ["topkcrawler.spiders"]
+NEWSPIDER_MODULE = "topkcrawler.spiders"
+COMMANDS_MODULE = "topkcrawler.commands"
+
+# Extraction
+TOPK_METHOD = "learned"
+TOPK_UNCOUNTED = True
+TOPK_MIN_CONFIDENCE = None
+TOPK_TAXONOMY = None
+TOPK_MODELS = None
+TOPK_TEMPLATES = None
+
+# Rendering
+TOPK_RENDER = "auto"
+TOPK_BROWSER = None
+
+# Pipelines
+ITEM_PIPELINES: dict[str, int] = {}
+
+# Library
+TOPK_LIBRARY = None
+
+# Crawling
+
+# Feeds
+
+# Jobs and many machines
+TOPK_REDIS_URL = None

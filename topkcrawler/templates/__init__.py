@@ -1,0 +1,1 @@
+"""Groups pages by the template that made them."""

@@ -1,0 +1,1 @@
+"""Reads a title: whether it promises a list, and of what."""

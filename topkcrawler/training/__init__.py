@@ -1,0 +1,1 @@
+"""Builds each file in models/."""
