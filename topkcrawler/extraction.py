@@ -1,0 +1,114 @@
+"""The stages in order, for one page. It does no network work: pages and font sizes are handed in."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+from topkcrawler.content.processor import process
+from topkcrawler.errors import InputError, LimitError
+from topkcrawler.items import Scores, Title, TopKList
+from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.lists import paper
+from topkcrawler.lists.candidate import MAX_ITEMS, CandidateSet, Ranking
+from topkcrawler.lists.outline import Outline
+from topkcrawler.page.addresses import record_id, site_of, without_credentials
+from topkcrawler.page.blocks import Block, FontSizes
+from topkcrawler.page.document import Page
+from topkcrawler.titles.classifier import TitleClassifier
+
+METHODS = ("learned", "paper")
+
+FilePath = str | PathLike[str]
+
+
+class Extractor:
+    """The models and settings of a crawl or a call. Its keywords are the TOPK_ settings, in lower case."""
+
+    def __init__(
+        self,
+        *,
+        method: str = "learned",
+        uncounted: bool = True,
+        min_confidence: float | None = None,
+        taxonomy: FilePath | None = None,
+        models: FilePath | None = None,
+        templates: FilePath | None = None,
+    ) -> None:
+        if method not in METHODS:
+            raise InputError(f"Unknown method {method!r}. TOPK_METHOD is one of: {', '.join(METHODS)}.")
+        if min_confidence is not None and not (
+            isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1
+        ):
+            raise InputError(f"TOPK_MIN_CONFIDENCE must be a number from 0 to 1, not {min_confidence!r}.")
+        self.method = method
+        self.uncounted = uncounted and method != "paper"
+        self.min_confidence = min_confidence
+        folder = Path(models) if models else None
+        self.classifier = TitleClassifier.load(folder)
+        self.taxonomy = Taxonomy.load(Path(taxonomy) if taxonomy else None, folder)
+        self.templates = None
+        if templates:
+            from topkcrawler.templates.saved import SavedTemplates
+
+            self.templates = SavedTemplates.load(Path(templates))
+
+    def read_title(self, page: Page) -> Title | None:
+        """What the page's titles promise, or None if the gate drops the page."""
+        return self.wanted(self.classifier.classify_page(page.titles))
+
+    def wanted(self, title: Title | None) -> Title | None:
+        """The title, unless it states no k and the settings take only those that do."""
+        return title if title and (self.uncounted or title.k is not None) else None
+
+    def find_candidates(
+        self, pages: Sequence[Page], title: Title, hint: str | None = None, partial: bool = False
+    ) -> CandidateSet:
+        """The candidates on the pages of one list. `hint` is a CSS selector of its items."""
+        outline = Outline(pages, self._template_blocks(pages))
+        return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
+
+    def _template_blocks(self, pages: Sequence[Page]) -> set[Block]:
+        if self.templates is None:
+            return set()
+        return {page.blocks[index] for page in pages for index in self.templates.template_blocks(page)}
+
+    def rank(self, found: CandidateSet, font_sizes: FontSizes | None = None) -> Ranking:
+        """Pick the list among the candidates, or say why there is none."""
+        return paper.rank(found, self.taxonomy, font_sizes)
+
+    def build_record(
+        self, ranking: Ranking, fetched_at: str | None = None, complete: bool = True
+    ) -> TopKList | None:
+        """The record of the winner, with its content processed."""
+        if (best := ranking.best) is None:
+            return None
+        if len(best.candidate) > MAX_ITEMS:
+            raise LimitError("items", f"The list has more than {MAX_ITEMS:,} items, which is the limit.")
+        found, title, first = ranking.found, ranking.found.title, ranking.found.pages[0]
+        items, columns = process(found.outline.blocks, best.candidate.entries, title, self.taxonomy)
+        return TopKList(
+            id=record_id(first.canonical_url or "\n".join([title.text, *(item.name for item in items)])),
+            url=first.url and without_credentials(first.url),
+            canonical_url=first.canonical_url,
+            site=site_of(first.canonical_url),
+            pages=[without_credentials(page.url) for page in found.pages if page.url],
+            fetched_at=fetched_at,
+            title=title.text,
+            k=title.k,
+            concept=title.concept,
+            criterion=title.criterion,
+            when=title.when,
+            where=title.where,
+            ordering=best.candidate.numbering.ordering,
+            complete=complete,
+            confidence=round(ranking.confidence, 3),
+            scores=Scores(round(best.p, 3), round(best.v, 3), ranking.rendered),
+            columns=columns,
+            items=items,
+        )
+
+    def extract(self, page: Page) -> TopKList | None:
+        """All stages, for a page on its own and without a browser."""
+        if (title := self.read_title(page)) is None:
+            return None
+        return self.build_record(self.rank(self.find_candidates([page], title)))

@@ -1,0 +1,69 @@
+"""A candidate's ranks, from the numbers that the page gives its items."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from topkcrawler.items import Ordering
+from topkcrawler.lists.outline import Outline
+from topkcrawler.page.blocks import Block
+
+Numbers = list[int | None]
+
+# Four digits in front of a name are a year or a model. A part of a longer list starts below this.
+_HIGHEST_FIRST_RANK = 1800
+
+
+class Numbering(NamedTuple):
+    ordering: Ordering
+    ranks: list[int]
+    """In page order."""
+    steadiness: float = 0.0
+    """The share of neighbours whose numbers differ by exactly one, in the list's direction."""
+    source: str | None = None
+    """Where the numbers stand: `text`, `marker`, `before` or `after`."""
+    in_text: bool = False
+    """Whether the number that a block starts with is the item's, and so no part of its name."""
+
+
+def read_numbering(blocks: Sequence[Block], outline: Outline) -> Numbering:
+    """The steadiest of the ways in which the blocks may be numbered, else their places on the page."""
+    places = list(range(1, len(blocks) + 1))
+    in_text = 2 * sum(1 for block in blocks if block.number and block.number.marked) > len(blocks)
+    best = Numbering("unnumbered", places, in_text=in_text)
+    for source, numbers in _readings(blocks, outline):
+        if 2 * numbers.count(None) >= len(numbers):
+            continue
+        steps = [
+            after - before for before, after in pairwise(numbers) if before is not None and after is not None
+        ]
+        step = 1 if steps.count(1) >= steps.count(-1) else -1
+        steady = steps.count(step)
+        ties = min(steps.count(0), steady + 1) if source != "marker" else 0
+        steadiness = steady / len(steps) * (len(steps) / (len(numbers) - 1)) if steps else 0.0
+        first = next(number for number in numbers[::step] if number is not None)
+        tied = steps and first == 1 and all(0 <= step * jump <= ties + 1 for jump in steps) and any(steps)
+        plausible = first < _HIGHEST_FIRST_RANK and (2 * steady >= len(numbers) - 1 or tied)
+        if plausible and (best.source is None or steadiness > best.steadiness):
+            ranks = _filled(numbers[::step]) or places
+            ordering: Ordering = "ranked" if step == 1 else "countdown"
+            best = Numbering(ordering, ranks[::step], steadiness, source, in_text or source == "text")
+            if steadiness == 1:
+                break
+    return best
+
+
+def _readings(blocks: Sequence[Block], outline: Outline) -> Iterator[tuple[str, Numbers]]:
+    yield "text", [block.number.value if block.number and block.number.rest else None for block in blocks]
+    yield "marker", [outline.markers.get(block.index) for block in blocks]
+    yield "before", [outline.number_before.get(block.index) for block in blocks]
+    yield "after", [outline.number_after.get(block.index) for block in blocks]
+
+
+def _filled(numbers: Numbers) -> list[int] | None:
+    """Rising numbers with their gaps filled in; None where they go backwards, as after a slip or a restart."""
+    first_at, first = next((at, number) for at, number in enumerate(numbers) if number is not None)
+    ranks: list[int] = []
+    for number in numbers:
+        ranks.append(number if number is not None else ranks[-1] + 1 if ranks else first - first_at)
+    return ranks if ranks[0] >= 0 and all(before <= after for before, after in pairwise(ranks)) else None
