@@ -1,0 +1,104 @@
+"""Writes and extends .xlsx workbooks. openpyxl is slow to import, so it is imported on use."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from topkcrawler.errors import InputError
+from topkcrawler.exporters.tables import Table, as_cell, is_header
+
+MAX_ROWS = 1_048_576
+_TITLE_ROWS = 20
+_WIDTHS = {"list_title": 45, "name": 35, "description": 60, "heading": 35, "award": 22}
+
+
+def write_workbook(file: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from openpyxl import Workbook
+
+    book = Workbook(write_only=True)
+    _append(book, _new_sheet(book, header), 1, header, iter(rows))
+    book.save(file)
+
+
+def check_workbook(path: Path) -> None:
+    """Raise InputError unless rows can be added to this file."""
+    _load(path)
+
+
+def extend_workbook(file: BinaryIO, existing: Path, table: Table) -> None:
+    """Write an existing workbook, with its other sheets and its formats, and the table's rows added."""
+    book = _load(existing)
+    sheet, header_row = _find_header(book)
+    old = ["" if cell.value is None else str(cell.value).strip() for cell in sheet[header_row]]
+    old = [] if old == [""] else old
+    header = table.header(old)
+    for place, name in enumerate(header[len(old) :], len(old) + 1):
+        _fill(sheet.cell(header_row, place), name).font = _bold()
+    _append(book, sheet, sheet.max_row, header, table.rows(header))
+    book.save(file)
+
+
+def _load(path: Path) -> Any:
+    from openpyxl import load_workbook
+
+    with path.open("rb") as file:
+        try:
+            return load_workbook(file, rich_text=True)
+        except Exception as error:  # openpyxl lets the errors of its zip and XML readers through.
+            raise InputError(f"{path} is no .xlsx workbook ({error}).") from error
+
+
+def _find_header(book: Any) -> tuple[Any, int]:
+    for sheet in reversed(book.worksheets):
+        top = sheet.iter_rows(max_row=min(sheet.max_row, _TITLE_ROWS), values_only=True)
+        for number, row in enumerate(top, 1):
+            if is_header(str(value) for value in row):
+                return sheet, number
+    return book.worksheets[0], 1
+
+
+def _append(
+    book: Any, sheet: Any, used: int, header: Sequence[str], rows: Iterator[Sequence[object]]
+) -> None:
+    while True:
+        for row in islice(rows, MAX_ROWS - used):
+            sheet.append(_cells(sheet, row))
+        if (more := next(rows, None)) is None:
+            return
+        sheet, used, rows = _new_sheet(book, header), 1, chain([more], rows)
+
+
+def _new_sheet(book: Any, header: Sequence[str]) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    sheet = book.create_sheet("Items")
+    sheet.freeze_panes = "A2"
+    cells = [_fill(WriteOnlyCell(sheet), name) for name in header]
+    for place, (name, cell) in enumerate(zip(header, cells, strict=True), 1):
+        sheet.column_dimensions[get_column_letter(place)].width = _WIDTHS.get(name, min(len(name), 30) + 6)
+        cell.font = _bold()
+    sheet.append(cells)
+    return sheet
+
+
+def _cells(sheet: Any, row: Sequence[object]) -> list[Any]:
+    from openpyxl.cell import WriteOnlyCell
+
+    return [None if value is None else _fill(WriteOnlyCell(sheet), value) for value in row]
+
+
+def _fill(cell: Any, value: object) -> Any:
+    cell.value = as_cell(value)
+    if cell.data_type in ("f", "e"):
+        # openpyxl takes "=1+1" for a formula and "#N/A" for an error. The prefix keeps it text when edited.
+        cell.data_type = "s"
+        cell.quotePrefix = True
+    return cell
+
+
+def _bold() -> Any:
+    from openpyxl.styles import Font
+
+    return Font(name="Calibri", size=11, bold=True)
