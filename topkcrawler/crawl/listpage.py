@@ -1,0 +1,19 @@
+"""The item that a spider hands to the pipelines."""
+
+from dataclasses import dataclass, field
+
+from topkcrawler.items import Title
+from topkcrawler.page.document import Page
+
+
+@dataclass(kw_only=True)
+class ListPage:
+    """A page whose title promises a list. The pipelines turn it into a record, or drop it."""
+
+    page: Page = field(repr=False)
+    title: Title
+    fetched_at: str | None = None
+    hint: str | None = None
+    """A site spider's CSS selector for the list's items."""
+    saved: bool = False
+    """Whether it comes from a file or a WARC, and so must cause no network request."""
