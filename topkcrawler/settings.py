@@ -26,6 +26,16 @@ TOPK_LIBRARY = None
 # Crawling
 
 # Feeds
+ADDONS = {"topkcrawler.exporters.extension.FeedsAddon": 0}
+FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {
+    "jsonl": "topkcrawler.exporters.formats.JsonLinesExporter",
+    "jsonlines": "topkcrawler.exporters.formats.JsonLinesExporter",
+    "jl": "topkcrawler.exporters.formats.JsonLinesExporter",
+    "json": "topkcrawler.exporters.formats.JsonExporter",
+    "csv": "topkcrawler.exporters.formats.CsvExporter",
+    "xlsx": "topkcrawler.exporters.formats.XlsxExporter",
+}
 
 # Jobs and many machines
 TOPK_REDIS_URL = None

@@ -1,0 +1,143 @@
+"""Scrapy's feed extension, made safe against kills, full disks and existing files."""
+
+import logging
+from pathlib import Path
+from typing import Any, cast
+
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
+from scrapy.settings import Settings
+
+from topkcrawler.exporters.documents import Document
+from topkcrawler.exporters.files import LinesFeed, feed_file
+from topkcrawler.exporters.formats import JsonLinesExporter
+from topkcrawler.exporters.ledger import Ledger
+from topkcrawler.exporters.storage import FATAL, LocalStorage, stop_on_failure
+
+logger = logging.getLogger(__name__)
+
+
+class FeedsAddon:
+    """Puts Feeds in the place of Scrapy's extension, also for a spider that sets EXTENSIONS of its own."""
+
+    def update_settings(self, settings: Settings) -> None:
+        settings.set_in_component_priority_dict("EXTENSIONS", FeedExporter, None)
+        settings.setdefault_in_component_priority_dict("EXTENSIONS", Feeds, 0)
+
+
+class Feeds(FeedExporter):
+    """Gives local .jsonl, .json, .csv and .xlsx feeds a LocalStorage, and ends the crawl if a feed fails."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._ledger: Ledger | None = None
+
+    def open_spider(self, spider: Spider) -> None:
+        unclosed: list[LinesFeed] = []
+        if jobdir := self.settings["JOBDIR"]:
+            with stop_on_failure(self.crawler, jobdir):
+                self._ledger = Ledger(Path(jobdir), self.feeds)
+                unclosed = list(self._ledger.catch_up())
+        if not self._failed:
+            super().open_spider(spider)
+            current = [storage for slot in self.slots if (storage := _local(slot))]
+            for file in unclosed:
+                if all(file.path != storage.file.path for storage in current):
+                    self._finish(file)
+            for storage in current:
+                storage.reserve()
+        if self._failed:
+            raise CloseSpider("feed_error")
+
+    def item_scraped(self, item: Any, spider: Spider) -> None:
+        with stop_on_failure(self.crawler, "a feed"):
+            super().item_scraped(item, spider)
+
+    async def close_spider(self, spider: Spider) -> None:
+        # Scrapy logs each slot that it closes as stored, so it gets only those that are.
+        self.slots = [slot for slot in self.slots if self._publish(slot)]
+        await super().close_spider(spider)
+        if self._ledger:
+            self._ledger.close()
+        if any(name.startswith("feedexport/failed_count") for name in self.crawler.stats.get_stats()):
+            self.crawler.stats.set_value(
+                FATAL, self._failed or "A feed could not be stored. The log says why."
+            )
+
+    @property
+    def _failed(self) -> str | None:
+        return cast("str | None", self.crawler.stats.get_value(FATAL))
+
+    def _publish(self, slot: FeedSlot) -> bool:
+        storage = _local(slot)
+        lists_wait = storage and storage.file.document and storage.file.lines.path.exists()
+        # A crawl that failed before its first list leaves the file as it was, even with -O.
+        wanted = slot.itemcount or (
+            not self._failed and (lists_wait or (slot.store_empty and slot.batch_id == 1))
+        )
+        if wanted:
+            with stop_on_failure(self.crawler, "a feed"):
+                slot.start_exporting()
+        return storage.publish() if storage else slot.exporter is not None
+
+    def _finish(self, file: LinesFeed) -> None:
+        """Close a file that a killed run left open, and that this run does not write."""
+        assert self._ledger
+        with stop_on_failure(self.crawler, file.path):
+            if file.lines.path.parent.exists() and (file.document or file.path.exists()):
+                file.reserve(replace=False)
+                file.begin(replace=False)
+                file.publish()
+                file.release()
+            self._ledger.note_closed(file)
+
+    def _start_new_batch(self, *args: Any, **kwargs: Any) -> FeedSlot:
+        slot = super()._start_new_batch(*args, **kwargs)
+        if file := self._feed_file(slot):
+            replace = not self._continues(file) and bool(slot.feed_options.get("overwrite"))
+            storage = LocalStorage(self.crawler, file, slot.uri_template, self._ledger, replace=replace)
+            slot.storage = cast("Any", storage)
+        elif self._ledger and slot.batch_id == 1:
+            logger.warning(
+                "A kill can lose lists of this job's %s feed. Only local, uncompressed .jsonl, .json, .csv "
+                "and .xlsx files are safe from that.",
+                slot.format,
+            )
+        return slot
+
+    def _feed_file(self, slot: FeedSlot) -> LinesFeed | None:
+        exporter, options = self.exporters[slot.format], slot.feed_options
+        if type(slot.storage) is not FileFeedStorage or "postprocessing" in options:
+            return None
+        path = Path(slot.storage.path)
+        # A pipe or a device, such as /dev/stdout, cannot be read back or replaced.
+        is_stream = path.exists() and not path.is_file() and not path.is_dir()
+        if (
+            is_stream
+            or str(path.parent) in ("/dev", "/dev/fd")
+            or not issubclass(exporter, JsonLinesExporter)
+        ):
+            return None
+        document = exporter.format and Document(exporter.format, options["fields"], options["indent"])
+        return feed_file(path.resolve(), document)
+
+    def _continues(self, file: LinesFeed) -> bool:
+        """Whether the file holds lists of this very job, which no later run would find again."""
+        if self._ledger and self._ledger.knows(file):
+            if not file.path.exists() and not file.lines.path.exists():
+                logger.warning(
+                    "%s is gone, and this job does not write its lists again. "
+                    "To crawl from the start, delete the job folder.",
+                    file.path,
+                )
+            return True
+        # The scheduler of a crawl that is shared through Redis keeps the names of its workers' feeds.
+        is_new_feed = getattr(self.crawler.engine.scheduler, "is_new_feed", None)
+        return is_new_feed is not None and not is_new_feed(file.path)
+
+
+def _local(slot: FeedSlot) -> LocalStorage | None:
+    storage: object = slot.storage
+    return storage if isinstance(storage, LocalStorage) else None

@@ -1,0 +1,106 @@
+"""Scrapy's item exporters for the four formats."""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from typing import IO, Any, ClassVar, Self, cast
+
+from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
+from scrapy.exporters import BaseItemExporter
+
+from topkcrawler.exporters.documents import Document, DocumentFormat
+from topkcrawler.exporters.lines import json_text, parse_lines
+from topkcrawler.exporters.storage import LocalStorage, stop_on_failure
+from topkcrawler.exporters.tables import Record, item_rows
+from topkcrawler.items import TopKList
+
+logger = logging.getLogger(__name__)
+
+
+class JsonLinesExporter(BaseItemExporter):
+    """One record a line, always in UTF-8. An item that cannot be written is logged, counted and left out."""
+
+    format: ClassVar[DocumentFormat | None] = None
+
+    def __init__(self, crawler: Crawler, file: IO[bytes] | LocalStorage, **options: Any) -> None:
+        super().__init__(dont_fail=True, **options)
+        self._crawler = crawler
+        self._file = file
+        self._lines = file
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: IO[bytes] | LocalStorage, **options: Any) -> Self:
+        return cls(crawler, file, **options)
+
+    def export_item(self, item: Any) -> None:
+        try:
+            record = self._record(item)
+            line = json_text(record) + b"\n"
+        except Exception as error:
+            self._crawler.stats.inc_value("topk/feed/bad_items")
+            source = getattr(item, "url", None) or type(item).__name__
+            logger.error("Left an item out of the feed (%s): %r", source, error)
+            return
+        if isinstance(self._lines, LocalStorage):
+            self._lines.add(record, line)
+        else:
+            with stop_on_failure(self._crawler, self._name):
+                self._lines.write(line)
+                self._lines.flush()
+
+    def _record(self, item: Any) -> Record:
+        if self.fields_to_export is not None:
+            return _plain(dict(self.get_serialized_fields(item)))
+        return _plain(item)
+
+    @property
+    def _name(self) -> str:
+        return str(getattr(self._file, "name", "the feed"))
+
+
+class JsonExporter(JsonLinesExporter):
+    """One array of records. It is written at the end, so that no reader meets half of it."""
+
+    format: ClassVar[DocumentFormat] = "json"
+
+    def start_exporting(self) -> None:
+        # A local feed keeps its own lines, where they outlast a kill.
+        if not isinstance(self._file, LocalStorage):
+            self._lines = tempfile.TemporaryFile(dir=self._crawler.settings["FEED_TEMPDIR"])  # noqa: SIM115
+
+    def finish_exporting(self) -> None:
+        if isinstance(lines := self._lines, LocalStorage):
+            return
+
+        def records() -> Iterator[Record]:
+            lines.seek(0)
+            return parse_lines(lines)
+
+        fields: Any = self.fields_to_export
+        file = cast("Any", self._file)
+        with stop_on_failure(self._crawler, self._name), lines:
+            Document(self.format, fields, self.indent).write(file, records, None)
+            file.flush()
+
+
+class CsvExporter(JsonExporter):
+    """One row an item, with a column for every attribute of the whole crawl."""
+
+    format: ClassVar[DocumentFormat] = "csv"
+
+    def _record(self, item: Any) -> Record:
+        record = _plain(item)
+        # A record that gives no rows must fail now, alone, and not with the whole table at the end.
+        list(item_rows(record))
+        return record
+
+
+class XlsxExporter(CsvExporter):
+    """The same table as a workbook."""
+
+    format: ClassVar[DocumentFormat] = "xlsx"
+
+
+def _plain(item: Any) -> Record:
+    return item.to_dict() if isinstance(item, TopKList) else ItemAdapter(item).asdict()

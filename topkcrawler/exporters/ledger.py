@@ -1,0 +1,95 @@
+"""Remembers, in the job folder, which lists a job has written to which feed."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Collection, Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from topkcrawler.errors import InputError
+from topkcrawler.exporters.documents import Document
+from topkcrawler.exporters.files import LinesFeed, feed_file
+from topkcrawler.exporters.lines import json_text, read_records
+from topkcrawler.exporters.tables import Record
+
+VERSION = 1
+_SCHEMA = f"""
+BEGIN;
+-- `feed` is the name as the user gave it, which may stand for several files. `size` is how far the file's
+-- lines are known to `written`, and null once the file is closed.
+CREATE TABLE files (path BLOB PRIMARY KEY, feed BLOB NOT NULL, document TEXT, size INTEGER);
+CREATE TABLE written (list BLOB, feed BLOB, PRIMARY KEY (list, feed)) WITHOUT ROWID;
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+def list_key(record: Record) -> bytes:
+    """What makes two records the same list: the id and the names. Any other item stands for itself."""
+    try:
+        identity: object = [record["id"], [item["name"] for item in record["items"]]]
+    except (KeyError, TypeError):
+        identity = record
+    return hashlib.sha256(json_text(identity)).digest()[:16]
+
+
+def _stored(name: str | Path) -> bytes:
+    return str(name).encode(errors="surrogateescape")
+
+
+class Ledger:
+    """A list goes to its file first and here second, so `catch_up` reads what a kill left in between."""
+
+    def __init__(self, folder: Path, feeds: Collection[str]) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._feeds = {_stored(feed) for feed in feeds}
+        self._db = sqlite3.connect(folder / "feeds.sqlite")
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > VERSION:
+            raise InputError(f"The job in {folder} is from a later topkcrawler. Upgrade to resume it.")
+        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+        if not version:
+            self._db.executescript(_SCHEMA)
+
+    def catch_up(self) -> Iterator[LinesFeed]:
+        """Note the last lists of each file that was never closed, and yield the file."""
+        unclosed = self._db.execute("SELECT path, feed, document, size FROM files WHERE size IS NOT NULL")
+        for path, feed, document, size in unclosed.fetchall():
+            file = feed_file(
+                Path(path.decode(errors="surrogateescape")), document and Document(**json.loads(document))
+            )
+            if file.lines.path.exists():
+                with self._db:
+                    keys = ((list_key(record), feed) for record in read_records(file.lines.path, size))
+                    self._db.executemany("INSERT OR IGNORE INTO written VALUES (?, ?)", keys)
+            yield file
+
+    def knows(self, file: LinesFeed) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM files WHERE path = ?", [_stored(file.path)]).fetchone())
+
+    def holds(self, key: bytes, feed: str) -> bool:
+        """Whether the list is in this feed, or in one that an earlier run of the job wrote instead."""
+        holders = self._db.execute("SELECT feed FROM written WHERE list = ?", [key])
+        return any(holder == _stored(feed) or holder not in self._feeds for (holder,) in holders)
+
+    def note_open(self, file: LinesFeed, feed: str, size: int) -> None:
+        document = file.document and json.dumps(asdict(file.document))
+        # Unlike the other rows, this one cannot be made up for after a power cut.
+        self._db.execute("PRAGMA synchronous = FULL")
+        with self._db:
+            row = [_stored(file.path), _stored(feed), document, size]
+            self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", row)
+        self._db.execute("PRAGMA synchronous = NORMAL")
+
+    def note_list(self, file: LinesFeed, feed: str, key: bytes, size: int) -> None:
+        with self._db:
+            self._db.execute("INSERT OR IGNORE INTO written VALUES (?, ?)", [key, _stored(feed)])
+            self._db.execute("UPDATE files SET size = ? WHERE path = ?", [size, _stored(file.path)])
+
+    def note_closed(self, file: LinesFeed) -> None:
+        with self._db:
+            self._db.execute("UPDATE files SET size = NULL WHERE path = ?", [_stored(file.path)])
+
+    def close(self) -> None:
+        self._db.close()
