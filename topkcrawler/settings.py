@@ -22,6 +22,11 @@ ITEM_PIPELINES: dict[str, int] = {}
 
 # Library
 TOPK_LIBRARY = None
+TOPK_ALIASES = None
+TOPK_BRAVE_KEY = None
+TOPK_BRAVE_URL = None
+TOPK_SEARXNG_URL = None
+TOPK_SEARCH_RESULTS = 20
 
 # Crawling
 

@@ -1,0 +1,145 @@
+"""What the library's commands share. It holds no class, since Scrapy would list that as a command."""
+
+import argparse
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scrapy.settings import Settings
+
+from topkcrawler.cli import WrongUsage, printable
+
+if TYPE_CHECKING:
+    from topkcrawler.library.aliases import Aliases
+    from topkcrawler.library.query import Query
+    from topkcrawler.library.store import Library
+    from topkcrawler.titles.classifier import TitleClassifier
+
+
+def add_library_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--library", metavar="FILE", help="the library (default: TOPK_LIBRARY, else lists.db)"
+    )
+
+
+def add_aliases_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--aliases",
+        metavar="FILE",
+        help="a CSV file with one thing a row: its name, then its other spellings (default: TOPK_ALIASES)",
+    )
+
+
+def add_output_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=_table_path, help="write a .csv or .xlsx file, replacing it"
+    )
+
+
+def add_limit_flag(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--limit", metavar="N", type=_count, help=meaning)
+
+
+def _table_path(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".csv", ".xlsx"):
+        raise argparse.ArgumentTypeError(f"{text} must end in .csv or .xlsx; --json prints JSON Lines")
+    return Path(text)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is no whole number; 0 means no limit")
+    return int(text)
+
+
+def library_path(opts: argparse.Namespace, settings: Settings) -> Path:
+    return Path(opts.library or settings.get("TOPK_LIBRARY") or "lists.db").expanduser()
+
+
+def open_library(opts: argparse.Namespace, settings: Settings, create: bool = False) -> "Library":
+    from topkcrawler.library.store import Library
+
+    return Library.open(library_path(opts, settings), create)
+
+
+def aliases_path(opts: argparse.Namespace, settings: Settings) -> Path | None:
+    path = opts.aliases or settings.get("TOPK_ALIASES")
+    return Path(path).expanduser() if path else None
+
+
+def read_aliases(opts: argparse.Namespace, settings: Settings) -> "Aliases":
+    from topkcrawler.library.aliases import Aliases
+
+    return Aliases.read(aliases_path(opts, settings))
+
+
+def joined(args: list[str], what: str, example: str) -> str:
+    """The arguments as one text, so that it needs no quotes."""
+    if not (text := " ".join(args).strip()):
+        raise WrongUsage(f"Give {what}. Example: {example}")
+    return text
+
+
+def load_classifier(settings: Settings) -> "TitleClassifier":
+    from topkcrawler.titles.classifier import TitleClassifier
+
+    models = settings.get("TOPK_MODELS")
+    return TitleClassifier.load(Path(models) if models else None)
+
+
+def parse_query(text: str, settings: Settings) -> "Query":
+    from topkcrawler.library.query import read_query
+
+    return read_query(text, load_classifier(settings))
+
+
+def notice(text: str) -> None:
+    sys.stdout.flush()
+    print(printable(text), file=sys.stderr)
+
+
+def no_match(query: "Query") -> str:
+    filters = " or ".join(f"“{part.text}”" for part in (query.when, query.where) if part)
+    advice = f"Try it without {filters}" if filters else "Try fewer words"
+    return f"No list matches “{query.text}”. {advice}, or look on the web with `search --web`."
+
+
+def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Replace the file only once the whole table is ready."""
+    import io
+
+    from topkcrawler.exporters import write_table
+
+    table = io.BytesIO()
+    write_table(table, "csv" if path.suffix.lower() == ".csv" else "xlsx", header, rows)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(table.getvalue())
+    notice(f"Wrote {path}.")
+
+
+def print_table(rows: Sequence[Sequence[str]], align: str) -> None:
+    """Print rows in columns. `align` has a < or a > for each."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            cell + " " * (width - _width(cell)) if side == "<" else " " * (width - _width(cell)) + cell
+            for cell, width, side in zip(row, widths, align, strict=True)
+        )
+        print("  ".join(padded).rstrip())
+
+
+def _width(text: str) -> int:
+    return sum(
+        1 + (unicodedata.east_asian_width(char) in "WF") for char in text if not unicodedata.combining(char)
+    )
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

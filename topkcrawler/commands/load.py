@@ -1,0 +1,71 @@
+"""`load`: puts feeds into the library."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from topkcrawler import cli
+from topkcrawler.commands import _library as shared
+from topkcrawler.errors import InputError
+from topkcrawler.items import TopKList
+
+_BAD_LINES_SHOWN = 100
+
+
+class Command(cli.Command):
+    summary = "Put .jsonl or .json feeds into the library"
+    usage = "[options] FEED..."
+    example = "topkcrawler load lists.jsonl --library lists.db"
+
+    def add_flags(self, parser: argparse.ArgumentParser) -> None:
+        shared.add_library_flag(parser)
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        if not args:
+            raise cli.WrongUsage(f"Name a feed. Example: {self.example}")
+        feeds = [Path("/dev/stdin" if arg == "-" else arg).expanduser() for arg in args]
+        for feed in feeds:
+            if feed.is_dir() or not feed.exists():
+                raise InputError(f"There is no file {feed}. A crawl writes a feed with -o lists.jsonl.")
+        for feed in feeds:
+            self._load(feed, opts)
+
+    def _load(self, feed: Path, opts: argparse.Namespace) -> None:
+        self._problems = 0
+        records = self._records(feed)
+        first = next(records, None)
+        outcomes: Counter[str] = Counter()
+        # A file that is no feed leaves no empty library behind.
+        if first or not self._problems:
+            with shared.open_library(opts, self.settings, create=True) as library:
+                outcomes.update(library.add(chain([first] if first else [], records)))
+        counts = {name: outcomes[name] for name in ("new", "changed", "known")}
+        if opts.json:
+            cli.print_row({"feed": cli.printable(str(feed)), **counts, "bad": self._problems})
+        else:
+            summary = "{new:,} new, {changed:,} changed, {known:,} already in the library".format(**counts)
+            left = f", {self._problems:,} not loaded" if self._problems else ""
+            print(cli.printable(f"{feed}: {summary}{left}."))
+
+    def _records(self, feed: Path) -> Iterator[TopKList]:
+        """The feed's records. What cannot be read is reported, and makes the exit status 1."""
+        from topkcrawler.library.records import read_feed
+
+        try:
+            for found in read_feed(feed):
+                if isinstance(found, TopKList):
+                    yield found
+                else:
+                    self._report(
+                        f"{feed}, line {found.number}: {found.problem}. Mend the line and load again."
+                    )
+        except InputError as error:
+            self._report(str(error))
+
+    def _report(self, problem: str) -> None:
+        self.exitcode = 1
+        self._problems += 1
+        if self._problems <= _BAD_LINES_SHOWN:
+            shared.notice(f"error: {problem}")

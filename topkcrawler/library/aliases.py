@@ -1,0 +1,65 @@
+"""The user's corrections to which names are one thing."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from topkcrawler.errors import InputError
+from topkcrawler.library.spellings import spelling
+from topkcrawler.page.text import visible_text
+from topkcrawler.textfiles import read_lines
+
+_HEADERS = ("name", "names", "thing")
+
+
+@dataclass(frozen=True, slots=True)
+class Aliases:
+    keys_by_name: dict[str, set[str]] = field(default_factory=dict)
+    """For each thing's name, the keys of all its spellings. Two of these things are never joined."""
+    alone: frozenset[str] = frozenset()
+    """The keys of names that are joined to nothing."""
+
+    @classmethod
+    def read(cls, path: Path | None) -> Self:
+        """Read a CSV file with one thing a row: its name, then its other spellings."""
+        keys_by_name: dict[str, set[str]] = {}
+        owners: dict[str, tuple[str, int]] = {}
+        for number, cells in _rows(path) if path else ():
+            name = cells[0]
+            # A file of pairs names one thing on several rows.
+            if (earlier := owners.get(spelling(name).key)) and spelling(earlier[0]).key == spelling(name).key:
+                name = earlier[0]
+            for cell in cells:
+                key = spelling(cell).key
+                owner, line = owners.setdefault(key, (name, number))
+                if owner != name:
+                    raise InputError(
+                        f"{path}, line {number}: {cell!r} already stands for {owner!r} on line {line}. "
+                        "Keep it on one of the two."
+                    )
+                keys_by_name.setdefault(name, set()).add(key)
+        return cls(keys_by_name, frozenset(min(keys) for keys in keys_by_name.values() if len(keys) == 1))
+
+    def keys_with(self, key: str) -> set[str]:
+        """The keys that the file puts on one row with this one."""
+        return next((keys for keys in self.keys_by_name.values() if key in keys), set())
+
+
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    lines = ["" if line.lstrip('" ').startswith("#") else line for line in read_lines(path)]
+    if any("\0" in line for line in lines):
+        raise InputError(f"{path} is no text file. Save the aliases as CSV.")
+    if lines and lines[0].lower().startswith("sep="):
+        lines[0] = ""
+    # A comma comes last, because it is the one that names themselves hold.
+    delimiter = max("\t;|,", key=lambda sign: sum(sign in line for line in lines))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=False)
+    try:
+        for row in reader:
+            cells = [cell for cell in map(visible_text, row) if cell]
+            if cells and not (cells[0].lower() in _HEADERS and "alias" in "".join(cells[1:2]).lower()):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}. Check its quotation marks.") from error

@@ -1,0 +1,180 @@
+"""The library's SQLite file: its schema, and opening it without harming a file that is something else."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from topkcrawler.errors import InputError, TopKError
+
+APPLICATION_ID = int.from_bytes(b"TOPK")
+SCHEMA_VERSION = 1
+_LOCK_WAIT = 60.0
+
+# `lists`, `titles` and `contents` are derived from the newest version of each list, and share its rowid.
+# They hold what terms.py and spellings.py make of the text, so a change there needs a new schema version.
+_SCHEMA = """
+CREATE TABLE lists (
+    list INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    version INTEGER,
+    site TEXT,
+    concept TEXT,
+    k INTEGER,
+    period_start TEXT,
+    period_end TEXT
+);
+CREATE TABLE versions (
+    version INTEGER PRIMARY KEY,
+    list INTEGER NOT NULL REFERENCES lists,
+    digest BLOB NOT NULL,
+    record TEXT NOT NULL,
+    UNIQUE (list, digest)
+);
+CREATE TABLE sightings (
+    sighting INTEGER PRIMARY KEY,
+    list INTEGER NOT NULL REFERENCES lists,
+    seen_at TEXT NOT NULL,
+    version INTEGER NOT NULL REFERENCES versions,
+    UNIQUE (list, seen_at, version)
+);
+CREATE VIRTUAL TABLE titles USING fts5(concept, title, place, tokenize = "ascii tokenchars '+#'");
+CREATE VIRTUAL TABLE contents USING fts5(words, spellings, tokenize = "ascii tokenchars '+#.'");
+CREATE TABLE template_runs (
+    run INTEGER PRIMARY KEY,
+    ran_at TEXT NOT NULL,
+    source TEXT NOT NULL,
+    method TEXT NOT NULL,
+    clusters INTEGER NOT NULL,
+    cost REAL,
+    seconds REAL NOT NULL
+);
+CREATE TABLE template_pages (
+    run INTEGER NOT NULL REFERENCES template_runs,
+    url TEXT NOT NULL,
+    cluster INTEGER NOT NULL,
+    PRIMARY KEY (run, url)
+)
+"""
+
+
+class LibraryError(TopKError):
+    """SQLite could not read or write the library."""
+
+
+def connect(path: Path, create: bool) -> sqlite3.Connection:
+    """A connection in autocommit mode to a library of this version."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file for the library, such as {path / 'lists.db'}.")
+    if not create and not path.exists():
+        raise InputError(
+            f"There is no library at {path}. Make one with `topkcrawler load FEED`, or crawl with "
+            "-s TOPK_LIBRARY=lists.db; --library names another file."
+        )
+    with explained(path):
+        if path.exists():
+            _refuse_untouched(path)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        connection = _open(path, "immutable=1" if _is_frozen(path) else "mode=rwc")
+        try:
+            if _is_blank(connection, path):
+                _create(connection, path)
+            _log_ahead(connection)
+        except BaseException:
+            connection.close()
+            raise
+    return connection
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into ones that say what to do."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_NOTADB:
+            raise _foreign(path) from error
+        advice = {
+            sqlite3.SQLITE_BUSY: "Close the program that holds it, and try again.",
+            sqlite3.SQLITE_FULL: "Free some disk space, and try again.",
+            sqlite3.SQLITE_CORRUPT: "Restore it from a copy, or load the feeds into a new library.",
+        }.get(code, "Check the permissions and the free space of the file and its folder.")
+        raise LibraryError(f"Cannot use the library {path}: {error}. {advice}") from error
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    """Write all or nothing. The lock is taken first: SQLite does not wait to turn a reader into a writer."""
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        yield
+
+
+def _open(path: Path, option: str) -> sqlite3.Connection:
+    address = f"{path.absolute().as_uri()}?{option}"
+    return sqlite3.connect(address, uri=True, timeout=_LOCK_WAIT, isolation_level=None)
+
+
+def _is_frozen(path: Path) -> bool:
+    """Whether the file lies where SQLite cannot make the two side files that a reader normally needs."""
+    return path.exists() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+
+
+def _refuse_untouched(path: Path) -> None:
+    """Look without locks first, since an ordinary connection would fold a stranger's log into its file."""
+    # A file that is being written may look broken this way; the ordinary connection then decides.
+    with suppress(sqlite3.DatabaseError), closing(_open(path, "immutable=1")) as connection:
+        _is_blank(connection, path)
+
+
+def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
+    """Whether the database is empty. Raises unless it is that or a library of this version."""
+    application, version, tables = connection.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if (application, version, tables) == (0, 0, 0):
+        return True
+    if application != APPLICATION_ID:
+        raise _foreign(path)
+    if version > SCHEMA_VERSION:
+        raise InputError(
+            f"{path} was written by a newer topkcrawler (schema version {version}; this one reads "
+            f"{SCHEMA_VERSION}) and was left as it is. Upgrade topkcrawler to use it."
+        )
+    return False
+
+
+def _foreign(path: Path) -> InputError:
+    return InputError(f"{path} is not a topkcrawler library and was left as it is. Name another file.")
+
+
+def _create(connection: sqlite3.Connection, path: Path) -> None:
+    with transaction(connection):
+        # Another process may have been quicker.
+        if _is_blank(connection, path):
+            for statement in _SCHEMA.split(";"):
+                connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+
+def _log_ahead(connection: sqlite3.Connection) -> None:
+    """Switch to the write-ahead log, with which readers and a writer do not wait for each other."""
+    deadline = time.monotonic() + _LOCK_WAIT
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            code = error.sqlite_errorcode & 0xFF
+            if code == sqlite3.SQLITE_READONLY:
+                return
+            # This pragma fails at once on a lock, where other statements wait.
+            if code != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)

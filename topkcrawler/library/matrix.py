@@ -1,0 +1,63 @@
+"""A merged ranking as a table of things against sources."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from topkcrawler.items import TopKList
+from topkcrawler.library.merge import Appearance, Merged, Row
+
+FILE_SOURCES = 1000
+"""The most source columns that a CSV or XLSX file gets."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    label: str
+    """The site, numbered where it has several lists."""
+    record: TopKList
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix:
+    rows: list[Row]
+    sources: list[Source]
+
+    def cells(self, row: Row) -> list[Appearance | None]:
+        places = {appearance.id: appearance for appearance in row.appearances}
+        return [places.get(source.record.id) for source in self.sources]
+
+    def header(self) -> list[str]:
+        fixed = ["rank", "name", "aliases", "score", "sites", "self_listed_on"]
+        return fixed + [source.label for source in self.sources]
+
+    def values(self) -> Iterator[list[object]]:
+        """The rows of a spreadsheet."""
+        for row in self.rows:
+            publishers = dict.fromkeys(place.site or "" for place in row.appearances if place.self_listed)
+            cells = [place and (place.rank if place.ranked else "listed") for place in self.cells(row)]
+            yield [
+                row.rank,
+                row.name,
+                "; ".join(row.aliases),
+                row.score,
+                row.sites,
+                "; ".join(publishers),
+                *cells,
+            ]
+
+
+def matrix(merged: Merged, most_rows: int | None, most_sources: int) -> Matrix:
+    """The first rows, against the sources that list the most of them."""
+    rows = merged.rows[:most_rows]
+    listed = Counter(appearance.id for row in rows for appearance in row.appearances)
+    fullest = sorted(merged.sources, key=lambda record: -listed[record.id])[:most_sources]
+    shown = {record.id for record in fullest}
+    seen: Counter[str] = Counter()
+    sources = []
+    for record in merged.sources:
+        if record.id in shown:
+            label = record.site or "saved page"
+            seen[label] += 1
+            sources.append(Source(label if seen[label] == 1 else f"{label} ({seen[label]})", record))
+    return Matrix(rows, sources)

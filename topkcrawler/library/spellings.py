@@ -1,0 +1,96 @@
+"""The spellings of a name, and the shorter names that it may stand for."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from topkcrawler.library.terms import folded, terms
+
+_WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
+_SIGNS = str.maketrans({"&": " and ", "+": " plus ", "'": "", "’": ""})
+_SHARP = re.compile(r"(?<=[a-z])#")
+_LEGAL_FORM = re.compile(r"[ ,](?:inc|llc|ltd|limited|corp|corporation|gmbh|plc)\.?$")
+_DOMAIN_ENDING = re.compile(r"(?<=\w\w)\.(com|org|net|io|ai|co|app|so|me|tv|fm|us|dev|js)(?=\s|$)")
+_ASIDE = re.compile(r"\(([^()]{2,60})\)$")
+_FORMER_NAME = ("formerly", "previously", "aka ", "ex-")
+_LONGEST_NAME = 200
+_MOST_WORDS_DROPPED = 4
+
+CATEGORY_WORDS = frozenset({"app", "cms", "crm", "erp", "platform", "software"})
+"""Words that say what kind of thing a name is, whatever the list is about."""
+_MODEL_WORDS = frozenset(
+    {"air", "classic", "go", "lite", "max", "mini", "one", "plus", "premium", "pro", "se", "ultra", "xl"}
+)
+"""Words that tell one model from another, even where a list's concept has them too."""
+_MAKERS = frozenset(
+    {"adobe", "amazon", "apple", "atlassian", "cisco", "google", "intuit", "microsoft", "oracle", "samsung"}
+)
+"""Makers that writers leave out, since their products have names of their own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    key: str
+    """The same for names that differ only in case, spacing, punctuation, accents or a legal form."""
+    shorter: tuple[str, ...] = ()
+    """The keys of what may be the same thing: "HubSpot" for "HubSpot CRM". The nearest comes first."""
+    qualifier: str | None = None
+    """A domain ending or a maker. Two names that differ in it are two things."""
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (self.key, *self.shorter)
+
+
+@lru_cache(maxsize=65536)
+def spelling(name: str, concept: str | None = None) -> Spelling:
+    """Read a name, which stands in a list of `concept`."""
+    text, initials = _without_aside(" ".join(folded(name[:_LONGEST_NAME]).split()))
+    text = _LEGAL_FORM.sub("", text)
+    words = _words(text)
+    # A name of signs alone still needs a key that the index takes as one word.
+    key = "".join(words) or "x" + text.encode("utf-8", "replace").hex()
+    qualifier = None
+    if ending := _DOMAIN_ENDING.search(text):
+        qualifier, words = ending[1], _words(text[: ending.start()] + text[ending.end() :])
+    forms = [words, *_without_category(words, concept)]
+    if len(words) > 1 and words[0] in _MAKERS:
+        qualifier = qualifier or words[0]
+        forms += [form[1:] for form in forms if not all(_is_category(word, concept) for word in form[1:])]
+    shorter = dict.fromkeys([*map("".join, forms), initials])
+    return Spelling(key, tuple(form for form in shorter if form and form != key), qualifier)
+
+
+def _words(text: str) -> list[str]:
+    words = _WORD.findall(_SHARP.sub(" sharp ", text).translate(_SIGNS))
+    return words[1:] if len(words) > 1 and words[0] == "the" else words
+
+
+def _without_aside(text: str) -> tuple[str, str]:
+    """Drop "(AWS)" or "(formerly X)", and hand back the initials. "(2023)" and "(Open)" name a model."""
+    if not (aside := _ASIDE.search(text)) or not (name := text[: aside.start()].rstrip()):
+        return text, ""
+    initials = "".join(word[0] for word in _words(name) if word not in ("and", "of"))
+    if aside[1] == initials:
+        return name, initials
+    return (name if aside[1].startswith(_FORMER_NAME) else text), ""
+
+
+def _without_category(words: list[str], concept: str | None) -> list[list[str]]:
+    forms = []
+    for end in range(len(words) - 1, 0, -1)[:_MOST_WORDS_DROPPED]:
+        if not _is_category(words[end], concept):
+            break
+        forms.append(words[:end])
+    return forms
+
+
+def _is_category(word: str, concept: str | None) -> bool:
+    if not word.isalpha() or len(word) < 3 or word in _MODEL_WORDS:
+        return False
+    return word in CATEGORY_WORDS or not _concept_terms(concept).isdisjoint(terms(word))
+
+
+@lru_cache(maxsize=1024)
+def _concept_terms(concept: str | None) -> frozenset[str]:
+    return frozenset(terms(concept))

@@ -1,0 +1,156 @@
+"""The library: every version of every list, in one SQLite file."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from topkcrawler.items import TopKList
+from topkcrawler.library.database import connect, explained, transaction
+from topkcrawler.library.index import index_list
+from topkcrawler.library.records import digest, from_json, timestamp, to_json
+
+Outcome = Literal["new", "changed", "known"]
+
+_LISTS_A_TRANSACTION = 500
+_NEWEST = "SELECT record FROM lists JOIN versions USING (version)"
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """A list as it stood from one crawl until the crawl that found it changed."""
+
+    record: TopKList
+    first_seen: str
+    last_seen: str
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    lists: int
+    sites: int
+
+
+class Library:
+    """An open library, for the thread that opened it. Any number of processes may have it open."""
+
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self.path = path
+        self._connection = connection
+
+    @classmethod
+    def open(cls, path: Path | str, create: bool = True) -> Self:
+        """Raises InputError for a file that is no library, or a newer one."""
+        path = Path(path).expanduser()
+        return cls(path, connect(path, create))
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def add(self, records: Iterable[TopKList]) -> Counter[Outcome]:
+        """Store lists, and count what became of them. They are on the disk when it returns."""
+        outcomes: Counter[Outcome] = Counter()
+        records = iter(records)
+        # Reading the next batch happens without the lock, which is when another writer gets its turn.
+        while batch := [(record, digest(record)) for record in islice(records, _LISTS_A_TRANSACTION)]:
+            with explained(self.path), transaction(self._connection):
+                outcomes.update(self._add(*pair) for pair in batch)
+        return outcomes
+
+    def _add(self, record: TopKList, content: bytes) -> Outcome:
+        run = self._connection.execute
+        run("INSERT OR IGNORE INTO lists (id) VALUES (?)", (record.id,))
+        row, newest = run("SELECT list, version FROM lists WHERE id = ?", (record.id,)).fetchone()
+        known = run("SELECT version FROM versions WHERE list = ? AND digest = ?", (row, content)).fetchone()
+        if known and record.fetched_at is None:
+            return "known"
+        insert = "INSERT INTO versions (list, digest, record) VALUES (?, ?, ?)"
+        version = known[0] if known else run(insert, (row, content, to_json(record))).lastrowid
+        sighting = run(
+            "INSERT OR IGNORE INTO sightings (list, seen_at, version) VALUES (?, ?, ?)",
+            (row, timestamp(record.fetched_at), version),
+        )
+        if not sighting.rowcount:
+            return "known"
+        # Feeds may be loaded in any order: the newest version is the one that was fetched last.
+        latest = "SELECT sighting FROM sightings WHERE list = ? ORDER BY seen_at DESC, sighting DESC LIMIT 1"
+        if run(latest, (row,)).fetchone()[0] != sighting.lastrowid:
+            return "known" if known else "changed"
+        if known:
+            run("UPDATE versions SET record = ? WHERE version = ?", (to_json(record), version))
+        if version == newest:
+            return "known"
+        index_list(self._connection, row, version, record)
+        return "new" if newest is None else "changed"
+
+    def select(self, statement: str, parameters: Sequence[object] = ()) -> Iterator[Any]:
+        """The rows of a query on the tables of database.py."""
+        with explained(self.path):
+            # Not `yield from`, which would close the cursor of a closed library when it is collected.
+            for row in self._connection.execute(statement, parameters):  # noqa: UP028
+                yield row
+
+    def get(self, list_id: str) -> TopKList | None:
+        """The newest version of the list with this record id."""
+        rows = list(self.select(f"{_NEWEST} WHERE id = ?", (list_id,)))
+        return from_json(rows[0][0]) if rows else None
+
+    def records(self, rows: Iterable[int] | None = None) -> Iterator[TopKList]:
+        """The newest version of these rows of `lists`, or of every list."""
+        if rows is None:
+            yield from (from_json(text) for (text,) in self.select(f"{_NEWEST} ORDER BY lists.list"))
+        for row in rows or ():
+            yield from (from_json(text) for (text,) in self.select(f"{_NEWEST} WHERE lists.list = ?", (row,)))
+
+    def history(self, list_id: str) -> list[Version]:
+        """A list's versions, the oldest first. One that came back stands twice."""
+        sightings = self.select(
+            "SELECT sightings.version, seen_at FROM lists JOIN sightings USING (list) WHERE id = ? "
+            "ORDER BY seen_at, sighting",
+            (list_id,),
+        )
+        versions = []
+        for version, run in groupby(list(sightings), key=lambda sighting: sighting[0]):
+            times = [seen_at for _, seen_at in run]
+            [(text,)] = self.select("SELECT record FROM versions WHERE version = ?", (version,))
+            versions.append(Version(from_json(text), times[0], times[-1]))
+        return versions
+
+    def first_seen(self, list_id: str) -> str:
+        """When the list was first fetched or, where no record says, stored."""
+        statement = "SELECT min(seen_at) FROM lists JOIN sightings USING (list) WHERE id = ?"
+        [(seen_at,)] = self.select(statement, (list_id,))
+        return str(seen_at or "")
+
+    def totals(self) -> Totals:
+        [(lists, sites)] = self.select("SELECT count(*), count(DISTINCT site) FROM lists")
+        return Totals(lists, sites)
+
+    def store_template_run(
+        self, source: str, method: str, cost: float, seconds: float, clusters: Mapping[str, int]
+    ) -> None:
+        """Keep one clustering of `source`: each page's cluster by its URL, the MDL cost and the time."""
+        with explained(self.path), transaction(self._connection):
+            run = self._connection.execute(
+                "INSERT INTO template_runs (ran_at, source, method, clusters, cost, seconds) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                (timestamp(), _storable(source), method, len(set(clusters.values())), cost, seconds),
+            ).lastrowid
+            self._connection.executemany(
+                "INSERT INTO template_pages (run, url, cluster) VALUES (?, ?, ?)",
+                ((run, _storable(url), int(cluster)) for url, cluster in clusters.items()),
+            )
+
+
+def _storable(path: str) -> str:
+    """A file's name need not be UTF-8."""
+    return path.encode("utf-8", "backslashreplace").decode()
