@@ -121,7 +121,7 @@ def test_an_open_last_line_is_mended(tmp_path, tail, kept):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])
 def test_a_csv_file_that_excel_saved_is_extended_in_its_own_layout(tmp_path, encoding):
     path = tmp_path / "lists.csv"
-    path.write_text('My lists\n\nname;notes;rank\nCrème;"one\ntwo; three";1;stray\n', encoding=encoding)
+    path.write_text('My lists\n\nName;notes;RANK\nCrème;"one\ntwo; three";1;stray\n', encoding=encoding)
     FeedRun(path).add(sample(1, Weight="1 kg")).close()
     assert path.read_bytes().count(codecs.BOM_UTF8) == 1
     with path.open(encoding="utf-8-sig", newline="") as file:

@@ -78,7 +78,7 @@ def _layout(path: Path) -> _Layout:
         raise InputError(f"{path} is no CSV file.")
     for delimiter in _DELIMITERS:
         for number, row in enumerate(csv.reader(lines, delimiter=delimiter)):
-            if is_header(cell.strip() for cell in row):
+            if is_header(row):
                 return _Layout(delimiter, number)
     number, first = next(((number, line) for number, line in enumerate(lines) if line), (0, ""))
     return _Layout(max(_DELIMITERS, key=first.count), number)

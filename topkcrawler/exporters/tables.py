@@ -106,7 +106,11 @@ class Table:
         for row in self._named_rows():
             wanted.update(dict.fromkeys(row))
         present = set(existing)
-        header = [*existing, *(column for column in wanted if column not in present)]
+        # Someone may have tidied "list_url" into "List URL".
+        lacking = (wanted.keys() & FIXED_COLUMNS.keys()) - present
+        header = [_fixed_name(name) if _fixed_name(name) in lacking else name for name in existing]
+        present.update(header)
+        header += [column for column in wanted if column not in present]
         return header if len(header) < MAX_COLUMNS else [*header[: MAX_COLUMNS - 1], OVERFLOW_COLUMN]
 
     def rows(self, header: Sequence[str]) -> Iterator[list[object]]:
@@ -125,9 +129,13 @@ class Table:
                 yield {name: row.get(field) for field, name in self._fields.items()} or row
 
 
-def is_header(cells: Iterable[object]) -> bool:
+def _fixed_name(name: str) -> str:
+    return "_".join(name.lower().split())
+
+
+def is_header(cells: Iterable[str]) -> bool:
     """Whether a row of an existing file is the header, rather than a title that someone put above it."""
-    return sum(cell in FIXED_COLUMNS for cell in cells) >= 2
+    return sum(_fixed_name(cell) in FIXED_COLUMNS for cell in cells) >= 2
 
 
 def list_table(records: Iterable[TopKList]) -> tuple[list[str], list[list[object]]]:
