@@ -11,6 +11,7 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists import paper
 from topkcrawler.lists.candidate import MAX_ITEMS, CandidateSet, Ranking
 from topkcrawler.lists.outline import Outline
+from topkcrawler.lists.series import Series
 from topkcrawler.page.addresses import record_id, site_of, without_credentials
 from topkcrawler.page.blocks import Block, FontSizes
 from topkcrawler.page.document import Page
@@ -107,8 +108,19 @@ class Extractor:
             items=items,
         )
 
+    def series(self, page: Page, title: Title, hint: str | None = None) -> Series:
+        """The page, ranked, as the start of a list that may have further pages."""
+
+        def rank(pages: Sequence[Page], partial: bool) -> Ranking:
+            # The first page names the list, so that its record is the same from whichever page it is entered.
+            first = None if pages[0] is page else self.read_title(pages[0])
+            return self.rank(self.find_candidates(pages, first or title, hint, partial))
+
+        return Series(page, rank)
+
     def extract(self, page: Page) -> TopKList | None:
         """All stages, for a page on its own and without a browser."""
         if (title := self.read_title(page)) is None:
             return None
-        return self.build_record(self.rank(self.find_candidates([page], title)))
+        ranking, complete = self.series(page, title).conclude()
+        return self.build_record(ranking, complete=complete)

@@ -16,9 +16,14 @@ TOPK_TEMPLATES = None
 # Rendering
 TOPK_RENDER = "auto"
 TOPK_BROWSER = None
+TOPK_RENDER_TIMEOUT = 15
 
 # Pipelines
-ITEM_PIPELINES: dict[str, int] = {}
+ITEM_PIPELINES = {
+    "topkcrawler.pipelines.CandidatesPipeline": 100,
+    "topkcrawler.pipelines.RankingPipeline": 200,
+    "topkcrawler.pipelines.ContentPipeline": 300,
+}
 
 # Library
 TOPK_LIBRARY = None

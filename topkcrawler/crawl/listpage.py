@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from topkcrawler.items import Title
+from topkcrawler.lists.candidate import Ranking
 from topkcrawler.page.document import Page
 
 
@@ -17,3 +18,7 @@ class ListPage:
     """A site spider's CSS selector for the list's items."""
     saved: bool = False
     """Whether it comes from a file or a WARC, and so must cause no network request."""
+    ranking: Ranking | None = field(default=None, repr=False)
+    """The candidates on all pages of the list, once the pipelines have found them."""
+    complete: bool = True
+    """False where a part of the list could not be reached."""

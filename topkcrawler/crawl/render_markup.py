@@ -1,0 +1,80 @@
+"""The markup that carries font sizes between a page's tree and the browser."""
+
+import copy
+
+from lxml import etree
+
+from topkcrawler.page.blocks import FontSizes
+from topkcrawler.page.document import Page
+from topkcrawler.page.tree import Element
+
+_PLACE = "data-topk-place"
+_SIZE = "data-topk-size"
+_RENDERED = "data-topk-rendered"
+_LARGEST_SIZE = 200.0
+
+READ_SIZES = f"""() => {{
+    const sizes = [];
+    for (const element of document.querySelectorAll("[{_PLACE}]"))
+        sizes[element.getAttribute("{_PLACE}")] = parseFloat(getComputedStyle(element).fontSize);
+    document.documentElement.replaceChildren();
+    return sizes.join();
+}}"""
+
+# The sizes travel in the markup, so that a rendered page can pass through the crawl like any other response.
+READ_PAGE = f"""() => {{
+    const texts = document.createTreeWalker(document.documentElement, NodeFilter.SHOW_TEXT);
+    const elements = new Set();
+    while (texts.nextNode()) elements.add(texts.currentNode.parentElement);
+    const sizes = new Map();
+    for (const element of elements) sizes.set(element, parseFloat(getComputedStyle(element).fontSize));
+    sizes.forEach((size, element) => element.setAttribute("{_SIZE}", size));
+    document.documentElement.setAttribute("{_RENDERED}", "");
+    return document.documentElement.outerHTML;
+}}"""
+
+
+def text_elements(page: Page) -> list[Element]:
+    """The elements whose font size matters."""
+    return list(dict.fromkeys(run.element for block in page.blocks for run in block.runs))
+
+
+def stamped(page: Page, elements: list[Element]) -> bytes:
+    """The page without its scripts, and with each of these elements marked with its place among them."""
+    places = {element: place for place, element in enumerate(elements)}
+    root = copy.deepcopy(page.root)
+    for original, twin in zip(page.root.iter(), root.iter(), strict=True):
+        if original in places:
+            twin.set(_PLACE, str(places[original]))
+    for link in root.iter("link"):
+        # Sites defer a stylesheet by having a script switch it on.
+        if link.get("as") == "style" or (link.get("onload") and "stylesheet" in link.get("rel", "")):
+            link.set("rel", "stylesheet")
+            link.set("media", "all")
+    etree.strip_elements(root, "script", "meta", "iframe", "svg", with_tail=False)
+    return etree.tostring(root, method="html", encoding="utf-8", doctype="<!DOCTYPE html>")
+
+
+def sizes_from(answer: str, elements: list[Element]) -> FontSizes:
+    """What READ_SIZES answered, by element."""
+    sizes = zip(elements, map(_pixels, answer.split(",")), strict=False)
+    return {element: size for element, size in sizes if size is not None}
+
+
+def is_rendered(page: Page) -> bool:
+    """Whether the page is one that READ_PAGE wrote."""
+    return page.root.get(_RENDERED) is not None
+
+
+def carried_sizes(page: Page) -> FontSizes:
+    """The font sizes that a rendered page holds."""
+    sizes = ((element, _pixels(element.get(_SIZE, ""))) for element in text_elements(page))
+    return {element: size for element, size in sizes if size is not None}
+
+
+def _pixels(text: str) -> float | None:
+    try:
+        size = float(text)
+    except ValueError:
+        return None
+    return min(size, _LARGEST_SIZE) if size >= 0 else None

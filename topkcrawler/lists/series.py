@@ -1,0 +1,185 @@
+"""Lists over several pages: whether a list goes on, which page comes next, and whether it is whole.
+
+Nothing is fetched here. `Series.walk` names the addresses, and its caller hands in the pages.
+"""
+
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from typing import NamedTuple
+
+from topkcrawler.lists.candidate import Candidate, Ranking
+from topkcrawler.lists.parts import Part, counts_on, starts_over
+from topkcrawler.page.document import Page
+from topkcrawler.page.pagination import Link, page_key
+
+MAX_PAGES = 100
+
+_FORWARD, _BACK = 1, -1
+# Authors miscount by an item or two. A list with less than this share of k lacks a part.
+_MISCOUNT_SHARE = 0.6
+_MOST_FAILURES = 3
+# Pages that only share a title may be a forum's or a shop's. So at this many, and then at each doubling,
+# they are ranked to see whether a list is growing. A title with a k earns more patience.
+_FIRST_CHECK = {"uncounted": 4, "counted": 8}
+
+Rank = Callable[[Sequence[Page], bool], Ranking]
+"""Ranks the candidates of these pages; if the flag is set, as a part of a list, without regard to k."""
+
+
+class Outcome(NamedTuple):
+    ranking: Ranking
+    complete: bool
+
+
+class Series:
+    """The pages of one list, gathered outward from the one by which it was entered."""
+
+    def __init__(self, page: Page, rank: Rank) -> None:
+        self._rank = rank
+        self._alone = rank([page], False)
+        self._title = title = self._alone.found.title
+        self._entry = Part(page, title)
+        self._parts = deque([self._entry])
+        self._keys = {page_key(page.url)} if page.url else set()
+        self._failed: set[str] = set()
+        self._ended: set[int] = set()
+        """The directions in which the last page has been seen."""
+        self._has_gap = False
+        self._next_check = _FIRST_CHECK[title.kind]
+        self._length_at_check = 0
+        self.hit_limit = False
+
+    @property
+    def pages(self) -> list[Page]:
+        return [part.page for part in self._parts]
+
+    @property
+    def may_go_on(self) -> bool:
+        """Whether another page is worth asking for."""
+        best = self._alone.best and self._alone.best.candidate
+        numbered = best is not None and best.numbering.ordering != "unnumbered"
+        whole = best is not None and self._reaches_k(best) and not _starts_late(best)
+        if whole and numbered:
+            return False
+        links = self._entry.links(_FORWARD) + self._entry.links(_BACK)
+        if any(link.sure for link in links):
+            return True
+        return bool(links) and not whole and bool(self._title.k or numbered or self._entry.counters)
+
+    def walk(self) -> Generator[str, Page | None, None]:
+        """Yields each address to fetch, and takes the page, or None if it could not be had."""
+        for direction in (_FORWARD, _BACK):
+            while link := self._next_link(direction):
+                if len(self._parts) == MAX_PAGES:
+                    self.hit_limit = True
+                    return
+                page = yield link.url
+                if page is None:
+                    self._failed.add(page_key(link.url))
+                elif not self._join(Part(page, self._title), link, direction):
+                    self._ended.add(direction)
+
+    def _end(self, direction: int) -> Part:
+        return self._parts[-1 if direction == _FORWARD else 0]
+
+    def _open_links(self, direction: int) -> list[Link]:
+        if direction in self._ended:
+            return []
+        return [
+            link for link in self._end(direction).links(direction) if page_key(link.url) not in self._keys
+        ]
+
+    def _next_link(self, direction: int) -> Link | None:
+        if len(self._failed) >= _MOST_FAILURES:
+            return None
+        links = self._open_links(direction)
+        # Where a page of this article has failed, a pager may lead past it; the next article does not.
+        links = [link for link in links if link.sure] or links
+        return next((link for link in links if page_key(link.url) not in self._failed), None)
+
+    def _join(self, part: Part, link: Link, direction: int) -> bool:
+        """Add the page if it belongs to the list. False ends the walk in that direction."""
+        keys = {page_key(url) for url in (link.url, part.page.url) if url}
+        if keys & self._keys or any(part.fingerprint == known.fingerprint for known in self._parts):
+            return False
+        before, after = (self._end(direction), part)[::direction]
+        proven = counts_on(before, after)
+        if not (proven or (link.sure and link.numbered)):
+            if starts_over(before, after) and not link.numbered:
+                return False
+            if not (part.repeats_title or (link.sure and not any(part.page.titles))):
+                return False
+        self._has_gap |= any(
+            other.sure and page_key(other.url) in self._failed for other in self._open_links(direction)
+        )
+        self._keys |= keys
+        (self._parts.append if direction == _FORWARD else self._parts.appendleft)(part)
+        return proven or self._is_growing()
+
+    def _is_growing(self) -> bool:
+        if len(self._parts) < self._next_check:
+            return True
+        best = self._rank(self.pages, True).best
+        before, self._length_at_check = self._length_at_check, len(best.candidate) if best else 0
+        self._next_check = 2 * len(self._parts)
+        return self._length_at_check > before
+
+    def alone(self) -> Outcome:
+        """The list of the page that was entered, as if it had no links."""
+        return Outcome(self._alone, self._is_whole(self._alone, cut_off=False))
+
+    def conclude(self) -> Outcome:
+        """The list on the pages in hand. Without a walk, that is what the one page holds."""
+        if not self.may_go_on:
+            return self.alone()
+        cut_off = self._has_gap or any(link.sure for d in (_FORWARD, _BACK) for link in self._open_links(d))
+        if len(self._parts) > 1 and (joined := self._joined(cut_off)):
+            return joined
+        if len(self._parts) > 1 and not cut_off:
+            return self.alone()
+        ranking = self._ranked([self._entry.page], self._alone, cut_off)
+        return Outcome(ranking, self._is_whole(ranking, cut_off))
+
+    def _joined(self, cut_off: bool) -> Outcome | None:
+        """The list over all the pages, unless the page that was entered does better alone."""
+        pages = self.pages
+        ranking = self._ranked(pages, self._rank(pages, False), cut_off)
+        if ranking.best is None:
+            return None
+        candidate = ranking.best.candidate
+        roots = {block.element.getroottree().getroot() for block in candidate.blocks}
+        if own := self._alone.best and self._alone.best.candidate:
+            k = self._title.k
+            further_from_k = k and not self._title.open_ended and abs(len(candidate) - k) > abs(len(own) - k)
+            if len(roots) == 1 or (further_from_k and not _starts_late(own) and not cut_off):
+                return None
+        # What follows the last item, such as an error page or more comments, is no page of the list.
+        last = max(place for place, page in enumerate(pages) if page.root in roots)
+        if last + 1 < len(pages):
+            shorter = self._rank(pages[: last + 1], ranking.found.partial)
+            if shorter.best and len(shorter.best.candidate) == len(candidate):
+                ranking = shorter
+        return Outcome(ranking, self._is_whole(ranking, cut_off))
+
+    def _ranked(self, pages: Sequence[Page], whole: Ranking, cut_off: bool) -> Ranking:
+        """The ranking as a whole list, or as a part of one where pages are known to be missing."""
+        if not cut_off or self._title.k is None or (whole.best and self._reaches_k(whole.best.candidate)):
+            return whole
+        part = self._rank(pages, True)
+        return part if part.best else whole
+
+    def _reaches_k(self, candidate: Candidate) -> bool:
+        return self._title.k is not None and not self._title.open_ended and len(candidate) >= self._title.k
+
+    def _is_whole(self, ranking: Ranking, cut_off: bool) -> bool:
+        if ranking.best is None:
+            return not cut_off
+        candidate = ranking.best.candidate
+        if self._reaches_k(candidate):
+            return not (cut_off and _starts_late(candidate))
+        far_short = len(candidate) < _MISCOUNT_SHARE * (self._title.k or 0)
+        return not (cut_off or far_short or _starts_late(candidate))
+
+
+def _starts_late(candidate: Candidate) -> bool:
+    return min(candidate.numbering.ranks) > 1

@@ -1,0 +1,192 @@
+"""The links by which a page says that it is one of several. Whether its list goes on is not decided here."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from topkcrawler.page.addresses import absolute_url, is_web_url, site_of, without_tracking
+from topkcrawler.page.document import Page
+from topkcrawler.page.text import visible_text
+from topkcrawler.page.tree import Element
+from topkcrawler.page.zones import Zone, zones_of
+
+PAGE_WORDS = "page|slide|photo|picture|image|item|part"
+
+_COUNTING_PARAMETER = re.compile(rf"(?:.*[_-])?(?:{PAGE_WORDS}|paged|pg|pn)[_-]?(?:n|no|num|number|index)?")
+_OFFSET_PARAMETERS = frozenset({"start", "offset", "from", "skip"})
+_NUMBER_IN_PATH = re.compile(rf"(?:[/_,.-](?P<word>{PAGE_WORDS}|pg)[/_-]?|[/_,.-]p?)(?P<number>\d{{1,3}})$")
+_PATH_ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp)(?:\.gz)?$|/$")
+_MAY_COUNT = re.compile(rf"(?:{PAGE_WORDS}|paged|pg)[/=_-]?\d", re.IGNORECASE)
+
+_FORWARD = re.compile(
+    r"\W*(?:(?:go to |see |view )?(?:the )?next|continue|keep reading|read on|(?:load|show) more"
+    r"|(?:start|begin|view|launch|open) (?:the )?(?:slide ?show|gallery|list|countdown))\b|[›»→>❯▶►]+$"
+)
+_BACKWARD = re.compile(r"\W*(?:go to )?(?:the )?(?:prev|previous|back$)\b|[‹«←<❮◀◄]+$")
+_CLASS = re.compile(r"(?<![a-z])(?:(next)|prev|previous)(?:page|slide|link|btn|button)?(?![a-z])")
+_NAMES_A_PAGE = re.compile(r"\b(?:next|prev|previous) (?:page|slide)\b")
+_NAMES_AN_ARTICLE = re.compile(r"\b(?:next|prev|previous)\W(?:post|article|story|entry|gallery|review|topic)")
+_PAGE_LABEL = re.compile(rf"(?:(?:go to )?(?:{PAGE_WORDS}) ?)?(\d{{1,3}})")
+_RANGE_LABEL = re.compile(r"\D{0,20}(\d{1,4}) ?(?:[–—-]|to) ?#?(\d{1,4})\W{0,3}")
+_LONGEST_LABEL = 120
+_ANCESTORS_READ = 4
+
+
+class Link(NamedTuple):
+    url: str
+    step: int
+    """How many pages ahead it leads; below zero, back."""
+    sure: bool
+    """Whether it leads to a page of this same article, and not perhaps to the next article."""
+    numbered: bool = False
+    """Whether its address is this page's with another number, which fixes their order."""
+
+
+class RangeLink(NamedTuple):
+    """A link named for the ranks that it leads to, such as "20–11"."""
+
+    url: str
+    first: int
+    last: int
+
+
+class Pagination(NamedTuple):
+    links: list[Link]
+    ranges: list[RangeLink]
+
+
+class _Place(NamedTuple):
+    """One way to read an address: as page `number` of the article at `stem`."""
+
+    stem: str
+    number: int
+    says_page: bool = False
+    bare: bool = False
+    """Whether the address has no number, and is the first page for that reason."""
+
+
+def read_pagination(page: Page) -> Pagination:
+    """The page's links to its neighbours, within its site."""
+    addresses = [url for url in (page.url, page.canonical_url) if url]
+    own: dict[str, _Place] = {}
+    for url in addresses:
+        for place in _places(url):
+            own.setdefault(place.stem, place)
+    sites = {site_of(url) for url in addresses if is_web_url(url)}
+    here = page_key(page.url) if page.url else None
+    links: list[Link] = []
+    ranges: list[RangeLink] = []
+    for element, label in _anchors(page.root):
+        href = element.get("href", "").strip()
+        direction, ranks = _direction(element, label), _RANGE_LABEL.fullmatch(label)
+        if not (direction or ranks or _PAGE_LABEL.fullmatch(label) or _MAY_COUNT.search(href)):
+            continue
+        url = (absolute_url(href, page.base_url) or "").partition("#")[0]
+        if href.startswith("#") or not url or page_key(url) == here or not _stays_within(url, sites):
+            continue
+        if _is_about_comments(element, url):
+            continue
+        if link := _link(url, label, direction, own, address_known=bool(sites)):
+            links.append(link)
+        if ranks:
+            ranges.append(RangeLink(url, int(ranks[1]), int(ranks[2])))
+    return Pagination(links, ranges)
+
+
+def page_key(url: str) -> str:
+    """Equal for addresses of one page, such as `/list` and `/list/?page=1`."""
+    places = list(_places(url))
+    first = next((place for place in places if place.says_page and place.number == 1), places[-1])
+    return f"{urlsplit(url).netloc.rpartition('@')[2].lower()}{first.stem}"
+
+
+def _anchors(root: Element) -> Iterator[tuple[Element, str]]:
+    for element in root.iter("a", "link"):
+        if element.get("href"):
+            # Links may nest in a broken page, where reading each one's whole text would be quadratic.
+            texts = (part or "" for _, inner in zip(range(8), element.iter(), strict=False)
+                     for part in (inner.text, inner.tail if inner is not element else None))  # fmt: skip
+            text = visible_text(" ".join(texts)[: 4 * _LONGEST_LABEL])
+            if not text and element.tag == "a":
+                image = element.find("img")
+                alt = "" if image is None else image.get("alt", "")
+                text = element.get("aria-label") or element.get("title") or alt
+            yield element, text[:_LONGEST_LABEL].lower()
+
+
+def _direction(element: Element, label: str) -> int:
+    rel = element.get("rel", "").lower().split()
+    if "next" in rel or "prev" in rel or "previous" in rel:
+        return 1 if "next" in rel else -1
+    if element.tag == "link":
+        return 0
+    for text in (label, element.get("aria-label", "").lower()):
+        if _FORWARD.match(text) or _BACKWARD.match(text):
+            return 1 if _FORWARD.match(text) else -1
+    parent = element.getparent()
+    around = parent.get("class", "") if parent is not None and element.getnext() is None else ""
+    named = _CLASS.search(f"{element.get('class', '')} {element.get('id', '')} {around}".lower())
+    return 0 if named is None else 1 if named[1] else -1
+
+
+def _stays_within(url: str, sites: set[str | None]) -> bool:
+    if is_web_url(url):
+        return not sites or site_of(url) in sites
+    return urlsplit(url).scheme in ("", "file")
+
+
+def _is_about_comments(element: Element, url: str) -> bool:
+    if re.search(r"comments?[-_=/]?page|[?&]cpage=|/comments/", url, re.IGNORECASE):
+        return True
+    around = [
+        element,
+        *(parent for _, parent in zip(range(_ANCESTORS_READ), element.iterancestors(), strict=False)),
+    ]
+    names = ((str(part.tag), f"{part.get('class', '')} {part.get('id', '')}") for part in around)
+    return any(zones_of(tag, name) & Zone.COMMENTS for tag, name in names)
+
+
+def _link(url: str, label: str, direction: int, own: dict[str, _Place], address_known: bool) -> Link | None:
+    labelled = _PAGE_LABEL.fullmatch(label)
+    number = int(labelled[1]) if labelled else None
+    names_a_page = bool(_NAMES_A_PAGE.search(label))
+    places = list(_places(url))
+    for place in places:
+        mine = own.get(place.stem)
+        if mine is None or mine.number == place.number:
+            continue
+        step, says_page = place.number - mine.number, place.says_page or mine.says_page
+        if direction * step < 0:
+            return None  # a slideshow that starts over
+        if direction or number is not None or (says_page and step == 1):
+            sure = says_page or names_a_page or number == place.number or place.bare or mine.bare
+            return Link(url, direction or step, sure and not _NAMES_AN_ARTICLE.search(label), numbered=True)
+    if _NAMES_AN_ARTICLE.search(label):
+        return None
+    # Without the page's own address to compare, a link to a second page is taken at its word.
+    counted = [place for place in places if not (place.bare or address_known)]
+    if direction:
+        return Link(url, direction, names_a_page or any(p.says_page or p.number == 2 for p in counted))
+    if number == 2 and any(place.says_page and place.number == 2 for place in counted):
+        return Link(url, 1, sure=True)
+    return None
+
+
+def _places(url: str) -> Iterator[_Place]:
+    """The readings of an address. The last takes it as it stands."""
+    parts = urlsplit(without_tracking(url))
+    path = _PATH_ENDING.sub("", parts.path)
+    pairs = sorted(parts.query.split("&")[:20]) if parts.query else []
+    for pair in pairs:
+        name, _, value = pair.lower().partition("=")
+        if value.isascii() and value.isdecimal() and len(value) <= 4 and len(name) <= 40:
+            stem = f"{path}?{'&'.join(other for other in pairs if other != pair)}"
+            if name in _OFFSET_PARAMETERS:
+                yield _Place(stem, int(value) + 1, says_page=True)
+            else:
+                yield _Place(stem, int(value), says_page=bool(_COUNTING_PARAMETER.fullmatch(name)))
+    query = "&".join(pairs)
+    if match := _NUMBER_IN_PATH.search(path.lower()):
+        yield _Place(f"{path[: match.start()]}?{query}", int(match["number"]), says_page=bool(match["word"]))
+    yield _Place(f"{path}?{query}", 1, bare=True)
