@@ -1,0 +1,105 @@
+"""Each item's own link."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from topkcrawler.content.lines import Line, key_of
+from topkcrawler.content.sections import Section
+from topkcrawler.content.vocabulary import CALL_TO_ACTION, LINK_LABEL, SHARE_LINK
+from topkcrawler.page.addresses import absolute_url, without_credentials
+from topkcrawler.page.text import words
+from topkcrawler.page.tree import Element
+
+_SCHEME = re.compile(r"([a-z][a-z\d+.-]*):", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)|/(?:File|Image):", re.IGNORECASE)
+_HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
+_UNPRINTED = re.compile(r"[\t\r\n]")
+
+
+def web_address(reference: str, base_url: str | None) -> str | None:
+    """The absolute address of a link or an image, unless it is a script, a mail address or inline data."""
+    reference = _UNPRINTED.sub("", reference).strip("".join(map(chr, range(33))))
+    scheme = _SCHEME.match(reference)
+    if not reference or (scheme and scheme[1].lower() not in ("http", "https")):
+        return None
+    if reference.startswith("//") and not (base_url or "").startswith("http"):
+        reference = f"https:{reference}"
+    url = absolute_url(reference, base_url)
+    # The page's <base> is its author's too, and may name any scheme.
+    if url is None or ((scheme := _SCHEME.match(url)) and scheme[1].lower() not in ("http", "https", "file")):
+        return None
+    return without_credentials(url)
+
+
+def find_links(sections: Sequence[Section], names: Sequence[str]) -> list[str | None]:
+    """Each item's link: on its name, else one that names it or calls the reader to it."""
+    anchors = [_anchors(section) for section in sections]
+    counts = Counter(href for found in anchors for href in {link.get("href", "") for link in found})
+    most = max(2, len(sections) / 2)
+    links = []
+    for section, name, found in zip(sections, names, anchors, strict=True):
+        base_url = section.head.block.base_url
+        hrefs = (link.get("href", "").strip() for link in _by_evidence(section, name, found))
+        urls = (web_address(href, base_url) for href in hrefs if counts[href] <= most and _leads_away(href))
+        links.append(next((url for url in urls if url and not _is_same_page(url, base_url)), None))
+    return links
+
+
+def _anchors(section: Section) -> dict[Element, tuple[Line, str]]:
+    """The section's links, each with its line and its text."""
+    found: dict[Element, tuple[Line, str]] = {}
+    for line in (
+        section.name_line or section.head,
+        section.head,
+        *section.above,
+        *section.body,
+        *section.tabled,
+    ):
+        for run in line.runs:
+            if run.link is not None:
+                first, text = found.get(run.link, (line, ""))
+                if first is line and len(text) < 200:
+                    found[run.link] = line, text + run.text
+    return found
+
+
+def _by_evidence(section: Section, name: str, anchors: dict[Element, tuple[Line, str]]) -> Iterator[Element]:
+    key, terms = key_of(name), set(words(name))
+    head = section.name_line or section.head
+    for link, (line, text) in anchors.items():
+        if line is head and (shown := key_of(text)) and (key in shown or (shown in key and len(shown) > 2)):
+            yield link
+    yield from (link for link, (_, text) in anchors.items() if key_of(text) == key)
+    for link, (line, text) in anchors.items():
+        host = _HOST.match(link.get("href", ""))
+        is_its_site = (
+            host and len(key) > 3 and key in (key_of(host[1]), *map(key_of, host[1].split(".")[:-1]))
+        )
+        if is_its_site or LINK_LABEL.fullmatch(line.text.partition(":")[0]):
+            yield link
+        elif len(line.text) < 120 and CALL_TO_ACTION.match(text.strip()) and not line.is_sentence:
+            yield link
+    for link, (_, text) in anchors.items():
+        shown = set(words(text))
+        if len(shown & terms) >= 0.6 * len(terms) and len(shown - terms) <= 3:
+            yield link
+    yield from (link for link, (line, _) in anchors.items() if line is section.head and line.is_link)
+    for link, (line, text) in anchors.items():
+        if line.is_link and ("$" in text or "£" in text or "€" in text or text.startswith(("http", "www."))):
+            yield link
+    if section.card is not None:
+        # A card's link may hold only its picture, or be stretched over it by CSS.
+        for link in section.card.iter("a"):
+            if link not in anchors and (
+                link.find(".//img") is not None or key in key_of(link.get("aria-label", ""))
+            ):
+                yield link
+
+
+def _leads_away(href: str) -> bool:
+    return bool(href) and href[0] != "#" and not SHARE_LINK.search(href) and not _PICTURE.search(href)
+
+
+def _is_same_page(url: str, base_url: str | None) -> bool:
+    return url.partition("#")[0] == (base_url or "").partition("#")[0]

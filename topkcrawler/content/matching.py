@@ -1,0 +1,59 @@
+"""Finds which item a text names, where a page repeats its list in other words."""
+
+import re
+from collections.abc import Sequence
+
+from topkcrawler.page.numbering import leading_number
+from topkcrawler.page.text import words
+
+_PART_BREAK = re.compile(r" [–—|-] |: |[(\[—]")
+_MOST_WORDS = 12
+_SHARED = -1
+
+
+class NameIndex:
+    """A text names an item if it, or one of its parts, is the name or the start of just one name."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.size = len(names)
+        self._whole: dict[str, int] = {}
+        self._partial: dict[str, int] = {}
+        for place, name in enumerate(names):
+            terms = _terms(name)
+            _claim(self._whole, "".join(terms), place)
+            for cut in range(1, min(len(terms), _MOST_WORDS)):
+                _claim(self._partial, "".join(terms[:cut]), place)
+            if len(terms) > 2:  # The name without its maker.
+                _claim(self._partial, "".join(terms[1:]), place)
+
+    def find(self, text: str, *, exactly: bool = False) -> int | None:
+        """The place of the name. Unless `exactly`, a longer or shorter form of it will do."""
+        number = leading_number(text) if text[:1] in "#0123456789" else None
+        texts = [text, number.rest] if number and number.rest else [text]
+        parts = _PART_BREAK.split(texts[-1])
+        forms = [_terms(part) for part in ([*texts, *parts[:3]] if len(parts) > 1 else texts)]
+        for terms in forms:
+            if (place := self._whole.get("".join(terms))) is not None:
+                return None if place == _SHARED else place
+        return None if exactly else self._nearly(forms[len(texts) if len(parts) > 1 else -1])
+
+    def _nearly(self, terms: list[str]) -> int | None:
+        place = self._partial.get(key := "".join(terms)) if terms else None
+        if place is not None and len(key) > 2 and not key.isdecimal():
+            return None if place == _SHARED else place
+        # A further number or short word makes another model: "Aster 2", "Aster Pro".
+        for cut in range(min(len(terms) - 1, _MOST_WORDS), max(len(terms) - 3, 0), -1):
+            place = self._whole.get("".join(terms[:cut]), _SHARED)
+            if place != _SHARED and len(terms[cut]) > 5:
+                return place
+        return None
+
+
+def _terms(text: str) -> list[str]:
+    terms = words(text[:200])
+    return terms[1:] if len(terms) > 1 and terms[0] == "the" else terms
+
+
+def _claim(index: dict[str, int], key: str, place: int) -> None:
+    if key:
+        index[key] = place if index.get(key, place) == place else _SHARED

@@ -1,0 +1,134 @@
+"""The price that an item has now."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+
+from price_parser.parser import parse_number
+
+from topkcrawler.content.vocabulary import FORMER_PRICE_LABEL, PRICE_LABEL
+from topkcrawler.items import Price
+
+_CODES = (
+    "USD EUR GBP JPY CNY INR CAD AUD NZD CHF SEK NOK DKK PLN CZK HUF RON BRL MXN ZAR SGD HKD KRW AED SAR "  # noqa: SIM905
+    "ILS THB MYR IDR PHP VND NGN KES RUB UAH TWD PKR ISK TRY".split()
+)
+_CURRENCIES: dict[str, str | None] = {
+    **{code: code for code in _CODES},
+    **{"$": "USD", "US$": "USD", "C$": "CAD", "CA$": "CAD", "CAD$": "CAD", "A$": "AUD", "AU$": "AUD"},
+    **{"AUD$": "AUD", "NZ$": "NZD", "S$": "SGD", "HK$": "HKD", "NT$": "TWD", "MX$": "MXN", "R$": "BRL"},
+    **{"£": "GBP", "€": "EUR", "¥": "JPY", "￥": "JPY", "円": "JPY", "CN¥": "CNY", "RMB": "CNY", "₹": "INR"},
+    **{"Rs": "INR", "Rs.": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "฿": "THB", "₱": "PHP"},
+    **{"₫": "VND", "₦": "NGN", "₴": "UAH", "zł": "PLN", "Kč": "CZK", "RM": "MYR", "Rp": "IDR"},
+    **{"euro": "EUR", "euros": "EUR", "dollars": "USD", "yen": "JPY", "rupees": "INR"},
+    "kr": None,  # Four countries' crowns.
+}
+_SIGN = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
+_NUMBER = r"(?:\d{1,3}(?:[ '’]\d{3}){1,4}(?!\d)(?:[.,]\d\d?)?|\d{1,12}(?:[.,]\d{1,3}){0,5}|\.\d\d)"
+_MULTIPLES = {
+    "k": 1e3,
+    "m": 1e6,
+    "million": 1e6,
+    "b": 1e9,
+    "bn": 1e9,
+    "billion": 1e9,
+    "lakh": 1e5,
+    "crore": 1e7,
+}
+_MULTIPLE = r"(?:[kKMB]|bn|m| (?i:million|billion|lakh|crore))\b"
+AMOUNT = re.compile(
+    rf"""(?<![A-Za-z])(?P<before>{_SIGN})\ ?(?P<number>{_NUMBER})(?P<multiple>{_MULTIPLE})?
+         (?:\ ?(?P<code>{"|".join(_CODES)})\b(?!\ ?\d))?
+      | (?<![\w.,])(?P<bare>{_NUMBER})(?:\ ?(?:[–—-]|to)\ ?{_NUMBER})?(?:,-)?\ ?(?P<after>{_SIGN})(?![A-Za-z]|\ ?\d(?![\d.,]*\ ?(?P=after)))
+    """.replace("[ '", r"[\ '").replace("| (?i", r"|\ (?i"),
+    re.VERBOSE,
+)
+_CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{_SIGN})(?![A-Za-z])")
+_DIGIT = re.compile(r"\d")
+_BARE_NUMBER = re.compile(rf"(?:from )?({_NUMBER})(?: ?[–—-] ?{_NUMBER})?", re.IGNORECASE)
+_FREE = re.compile(r"free(?: (?:entry|admission|of charge))?\.?(?: \(.{0,60})?", re.IGNORECASE)
+_NOT_THE_PRICE_BEFORE = re.compile(
+    r"\b(?:was|were|rrp|msrp|list|regular(?:ly)?|reg|originally|original|previously|normally|usually|old|save|saving"
+    r"|savings|(?:down|reduced|cut) from|instead of|under|over|worth|shipping|delivery)(?: price)?(?: was| of)?\W{0,3}$",
+    re.IGNORECASE,
+)
+_NOT_THE_PRICE_AFTER = re.compile(
+    r" (?:off|discount|cheaper|less|more|shipping|delivery|credit|voucher)\b", re.I
+)
+_NOW = re.compile(r"\b(?:now|sale|current|today)(?: price)?(?: is| only| just)?\W{0,3}$", re.IGNORECASE)
+_STATES_A_PRICE = re.compile(
+    r"\b(?:costs?|priced at|(?:retails|sells) (?:for|at)|price (?:is|of)|(?:starts|starting) at|now)"
+    r" (?:(?:just|only|about|around|from) )?(?=\S{0,4} ?\d)",
+    re.IGNORECASE,
+)
+_LONGEST_PRICE_LINE = 90
+_MOST_WORDS_BY_A_PRICE = 6
+
+
+def has_amount(text: str) -> bool:
+    return bool(_DIGIT.search(text) and _CURRENCY.search(text) and AMOUNT.search(text))
+
+
+def read_price(text: str) -> Price | None:
+    """The current price in a text: no former price or saving, and of a range the lower end."""
+    first = None
+    for match in AMOUNT.finditer(text[:400]):
+        before = text[max(0, match.start() - 30) : match.start()]
+        if _NOW.search(before):
+            return _price(match)
+        if not _NOT_THE_PRICE_BEFORE.search(before) and not _NOT_THE_PRICE_AFTER.match(text, match.end()):
+            first = first or match
+    return _price(first) if first else None
+
+
+def _price(match: re.Match[str]) -> Price | None:
+    multiple = _MULTIPLES.get((match["multiple"] or "").strip().lower(), 1)
+    currency = _CURRENCIES[match["code"] or match["before"] or match["after"]]
+    return _priced(match["number"] or match["bare"], currency, multiple)
+
+
+def _priced(number: str, currency: str | None, multiple: float = 1) -> Price | None:
+    amount = parse_number(re.sub("[ '’]", "", number))
+    if amount is None or not math.isfinite(amount):
+        return None
+    return Price(round(float(amount) * multiple, 4), currency)
+
+
+def is_price_line(text: str) -> bool:
+    """Whether a line is a price tag, as "$58 at Acme" is, and no sentence that mentions a sum."""
+    if len(text) > _LONGEST_PRICE_LINE or not has_amount(text):
+        return False
+    rest, amounts = AMOUNT.subn(" ", text)
+    most = 2 if text.endswith(".") else _MOST_WORDS_BY_A_PRICE
+    return ":" not in rest.partition(" ")[2][12:] and len(re.findall(r"\w+", rest)) <= most * amounts
+
+
+def labelled_price(attributes: Mapping[str, str]) -> Price | None:
+    """The price among an item's attributes. A list price counts only where there is no other."""
+    labels = [label for label in attributes if PRICE_LABEL.search(label)]
+    for label in sorted(labels, key=_distance_from_price):
+        value = attributes[label]
+        if price := read_price(value):
+            return price
+        if _FREE.fullmatch(value):
+            return Price(0.0)
+        sign, number = _CURRENCY.search(label), _BARE_NUMBER.fullmatch(value)
+        if number and (sign or (label.casefold() == "price" and "." in value[-3:-2])):
+            return _priced(number[1], _CURRENCIES[sign[0]] if sign else None)
+    return None
+
+
+def _distance_from_price(label: str) -> tuple[bool, bool, bool]:
+    return bool(FORMER_PRICE_LABEL.search(label)), not _NOW.search(label), "pric" not in label.casefold()
+
+
+def stated_price(sentences: Iterable[str]) -> Price | None:
+    """The price that prose states ("It costs £20"), if it states just one."""
+    found = {
+        _price(amount)
+        for text in sentences
+        if "$" in text or "£" in text or "€" in text
+        for phrase in _STATES_A_PRICE.finditer(text)
+        if (amount := AMOUNT.match(text, phrase.end())) and not _NOT_THE_PRICE_AFTER.match(text, amount.end())
+    }
+    return found.pop() if len(found) == 1 else None
