@@ -1,0 +1,91 @@
+"""The words on which a title's promise can hang: a number that may be k, or a ranking word."""
+
+import re
+from typing import NamedTuple
+
+from topkcrawler.titles.tokens import LONGEST_TITLE, Token
+
+_UNITS = "one two three four five six seven eight nine".split()  # noqa: SIM905
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()  # noqa: SIM905
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
+NUMBER_WORDS = {
+    **{word: value for value, word in enumerate(_UNITS + _TEENS, 1)},
+    **{word: 10 * value for value, word in enumerate(_TENS, 2)},
+    **{
+        f"{tens}-{unit}": 10 * ten + one
+        for ten, tens in enumerate(_TENS, 2)
+        for one, unit in enumerate(_UNITS, 1)
+    },
+}
+_MULTIPLES = {"dozen": 12, "hundred": 100}
+
+_LARGEST_K = 10_000
+_YEARS = range(1500, 2100)
+_DIGITS = re.compile(r"([1-9][0-9]{0,4}|[1-9][0-9]?,[0-9]{3}|0[2-9])(\+|-plus)?")
+_STEPS = re.compile(r"(\w+)-(?:step|point)")
+
+_RANKING_WORD = r"(?:best|top|worst|most|least|must)(?:-[\w-]+)?|bestsell\w+|rank(?:ed|ings?)|favou?rites?|leading|essential"
+_IS_RANKING_WORD = re.compile(_RANKING_WORD).fullmatch
+_NO_RANKING = frozenset({"latest"})
+_HINT = re.compile(rf"\d|est\b|\b(?:{'|'.join([*_UNITS[1:], *_TEENS, *_TENS, *_MULTIPLES, _RANKING_WORD])})")
+
+
+class Anchor(NamedTuple):
+    """Tokens `start` to `stop`. `k` is None for a ranking word."""
+
+    start: int
+    stop: int
+    k: int | None = None
+    open_ended: bool = False
+
+
+def may_have_anchor(title: str) -> bool:
+    """A test that is quick enough for every link of a page."""
+    return _HINT.search(title[:LONGEST_TITLE].lower()) is not None
+
+
+def numbers(tokens: list[Token]) -> list[Anchor]:
+    """Whole numbers, in digits or words. Years, prices, versions and ordinals are none."""
+    found: list[Anchor] = []
+    for at in range(len(tokens)):
+        if found and at < found[-1].stop:
+            continue
+        anchor = _number_at(tokens, at)
+        if anchor and anchor.k and 2 <= anchor.k <= _LARGEST_K:
+            found.append(anchor)
+    return found
+
+
+def _number_at(tokens: list[Token], at: int) -> Anchor | None:
+    word = tokens[at].lower
+    if "-" in word and (steps := _STEPS.fullmatch(word)):
+        word = steps[1]
+    if word[0].isdigit():
+        if not (digits := _DIGITS.fullmatch(word)):
+            return None
+        k = int(digits[1].replace(",", ""))
+        if k in _YEARS and "," not in word and not (k % 500 == 0 and at and tokens[at - 1].lower == "top"):
+            return None
+        return Anchor(at, at + 1, k, bool(digits[2]))
+    if word in _MULTIPLES:
+        return Anchor(at, at + 1, _MULTIPLES[word])
+    if word not in NUMBER_WORDS:
+        return None
+    following = tokens[at + 1].lower if at + 1 < len(tokens) else ""
+    if following in _MULTIPLES:
+        return Anchor(at, at + 2, NUMBER_WORDS[word] * _MULTIPLES[following])
+    if f"{word}-{following}" in NUMBER_WORDS:
+        return Anchor(at, at + 2, NUMBER_WORDS[f"{word}-{following}"])
+    return Anchor(at, at + 1, NUMBER_WORDS[word])
+
+
+def is_superlative(token: Token) -> bool:
+    return "s" in token.word.classes or token.word.tag == "JJS" or "est-" in token.lower
+
+
+def is_ranking_word(token: Token) -> bool:
+    return token.lower not in _NO_RANKING and (is_superlative(token) or bool(_IS_RANKING_WORD(token.lower)))
+
+
+def ranking_words(tokens: list[Token]) -> list[Anchor]:
+    return [Anchor(at, at + 1) for at, token in enumerate(tokens) if is_ranking_word(token)]

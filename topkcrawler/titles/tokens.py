@@ -1,0 +1,94 @@
+"""Cuts a title into tokens, clauses and segments."""
+
+import re
+from typing import NamedTuple
+
+from topkcrawler.knowledge.lexicon import Word, look_up
+
+LONGEST_TITLE = 300
+"""Characters past this are not read."""
+
+PREPOSITIONS = frozenset(
+    "about across after against along among around as at before behind below between by during for from in "  # noqa: SIM905
+    "inside into like near of on outside over per since than through throughout to under until versus vs with "
+    "within without".split()
+)
+PRONOUNS = frozenset(
+    "i you we he she they it that who which what where when why how every everyone your my our their "  # noqa: SIM905
+    "only all no".split()
+)
+ARTICLES = frozenset({"the", "a", "an"})
+
+_TOKEN = re.compile(
+    r"""(?:[a-z]\.){2,}(?!\w)                          # U.S.
+    | (?<!\w)top(?=-?\d)                               # Top10, Top-10
+    | (?<=\w)['’](?:s|ll|re|ve|d|m)(?!\w)
+    | (?:[$£€₹\#]|['’](?=\d\d))?\w+
+      (?: (?: [-‑&/] | \.(?=\w) | (?<=\d)[,:–](?=\d) | ['’](?!(?:s|ll|re|ve|d|m)(?!\w)) ) \w+ )*
+      (?:\+{1,2}|%)?
+    | (?<!top)-+ | :: | [^\s-]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SEGMENT_MARKS = frozenset(
+    {"|", "-", "--", "–", "—", "::", "·", "•", "»", "«", "›", ">", "~", "｜", "⋆", "/"}
+)
+_CLAUSE_MARKS = frozenset(":;?!.()[]…")
+_ABBREVIATIONS = frozenset({"no", "vs", "st", "mr", "mrs", "dr", "mt", "ft", "pt", "vol", "ep", "jr"})
+
+
+class Token(NamedTuple):
+    text: str
+    lower: str
+    word: Word
+    start: int
+    end: int
+    segment: int
+    """Segments stand between bars and dashes: the topic in one, the site's name in another."""
+    clause: int
+    """Clauses also end at colons, brackets and the ends of sentences. A mark between two is in neither: -1."""
+
+
+def tokenise(title: str) -> list[Token]:
+    tokens = []
+    segment = clause = 0
+    previous = ""
+    for match in _TOKEN.finditer(title, 0, LONGEST_TITLE):
+        text = match[0]
+        lower = text.lower().replace("’", "'")
+        if text == "." and previous in _ABBREVIATIONS:
+            continue
+        ends_segment = text in _SEGMENT_MARKS
+        is_mark = ends_segment or text in _CLAUSE_MARKS
+        segment += ends_segment
+        clause += is_mark
+        word = look_up(lower) if "-" not in lower or ends_segment else _compound(lower)
+        tokens.append(
+            Token(text, lower, word, match.start(), match.end(), segment, -1 if is_mark else clause)
+        )
+        previous = lower
+    return tokens
+
+
+def _compound(lower: str) -> Word:
+    """A hyphenated word is a plural if its last part is ("line-ups"), and otherwise mostly a modifier."""
+    last = look_up(lower.rpartition("-")[2])
+    return last if last.is_plural else Word("CD" if lower[0].isdigit() else "JJ", lower, "-", last.concept)
+
+
+def clause_around(tokens: list[Token], at: int) -> range:
+    start, stop = at, at + 1
+    while start and tokens[start - 1].clause == tokens[at].clause:
+        start -= 1
+    while stop < len(tokens) and tokens[stop].clause == tokens[at].clause:
+        stop += 1
+    return range(start, stop)
+
+
+def tokens_within(tokens: list[Token], start: int, end: int) -> range:
+    """The tokens that overlap these characters."""
+    inside = [at for at, token in enumerate(tokens) if token.start < end and token.end > start]
+    return range(inside[0], inside[-1] + 1) if inside else range(0)
+
+
+def text_of(title: str, tokens: list[Token], span: range) -> str:
+    return title[tokens[span[0]].start : tokens[span[-1]].end]

@@ -1,0 +1,110 @@
+"""Labelled titles: from a user's file, or from the label of a page."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from topkcrawler.errors import InputError
+from topkcrawler.page.sniff import PageTitles
+from topkcrawler.page.text import words
+from topkcrawler.textfiles import read_lines
+from topkcrawler.titles.anchors import numbers
+from topkcrawler.titles.fields import FIELD_NAMES
+from topkcrawler.titles.tokens import tokenise
+
+Kind = Literal["counted", "uncounted", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledTitle:
+    """The four fields are pieces of the text."""
+
+    text: str
+    kind: Kind | None
+    """None where the label says only that the title states no k."""
+    k: int | None = None
+    concept: str | None = None
+    criterion: str | None = None
+    when: str | None = None
+    where: str | None = None
+
+    @property
+    def fields(self) -> dict[str, str]:
+        return {name: piece for name in FIELD_NAMES if (piece := getattr(self, name))}
+
+
+def occurrences(piece: str, text: str) -> list[re.Match[str]]:
+    return list(re.finditer(rf"(?<!\w){re.escape(piece)}(?!\w)", text, re.IGNORECASE))
+
+
+def read_labelled(path: Path) -> list[LabelledTitle]:
+    """A JSON Lines file, as docs/training.md describes it and as `title --json` prints it."""
+    examples = []
+    for number, line in enumerate(read_lines(path), 1):
+        if line.strip():
+            try:
+                examples.append(_from_row(json.loads(line)))
+            except (ValueError, RecursionError) as error:
+                cause = error if isinstance(error, InputError) else "this is not one JSON object"
+                raise InputError(f"{path}, line {number}: {cause}. See docs/training.md.") from error
+    if not examples:
+        raise InputError(f"{path} holds no titles. docs/training.md shows the form of the file.")
+    return examples
+
+
+def _from_row(row: Any) -> LabelledTitle:
+    if not isinstance(row, dict) or not isinstance(row.get("title"), str):
+        raise InputError('expected an object with a "title"')
+    kind, k = row.get("kind"), row.get("k")
+    if kind is None and (row.get("topk") or k is not None):
+        kind = "counted"
+    if kind not in ("counted", "uncounted", "none") and not (kind is None and "topk" in row):
+        raise InputError('"kind" must be "counted", "uncounted" or "none"')
+    if kind in (None, "none"):
+        return LabelledTitle(row["title"], kind)
+    if kind == "counted" and type(k) is not int:
+        raise InputError('a counted title needs a whole number as "k"')
+    fields = {}
+    for name in FIELD_NAMES:
+        piece = row[name].get("text") if isinstance(row.get(name), dict) else row.get(name)
+        if piece and not (isinstance(piece, str) and piece.lower() in row["title"].lower()):
+            raise InputError(f'"{name}" must be a piece of the title, which {piece!r} is not')
+        fields[name] = piece or None
+    return LabelledTitle(row["title"], kind, k if kind == "counted" else None, **fields)
+
+
+def page_examples(label_row: dict[str, Any], titles: PageTitles) -> list[LabelledTitle]:
+    """What a page's label says of each of its titles. Fields are kept only where the title has them all."""
+    kind, k = label_row["kind"], label_row.get("k")
+    examples = []
+    for text in dict.fromkeys(filter(None, titles)):
+        # og:title is mostly the title less the site's name, and would only count it twice.
+        if any(text in example.text for example in examples):
+            continue
+        if kind == "none":
+            examples.append(LabelledTitle(text, "none"))
+            continue
+        fields = {
+            n: label_row[n] for n in FIELD_NAMES if label_row.get(n) and occurrences(label_row[n], text)
+        }
+        if label_row.get("criterion") and "criterion" not in fields or "concept" not in fields:
+            fields = {}
+        stated = [number.k for number in numbers(tokenise(text))]
+        if k is not None and k in stated:
+            examples.append(LabelledTitle(text, "counted", k, **fields))
+        elif k is None or not stated:  # another number than the page's k may be an older k
+            examples.append(LabelledTitle(text, "uncounted", **fields))
+    return examples
+
+
+def unseen(examples: Iterable[LabelledTitle], held_out: Iterable[str]) -> list[LabelledTitle]:
+    """The examples that share no title with a test set, the site's name aside."""
+    topics = set(map(_topic, held_out))
+    return [example for example in examples if _topic(example.text) not in topics]
+
+
+def _topic(text: str) -> str:
+    return " ".join(words(max(re.split(" [-–—|] ", text), key=len)))
