@@ -14,7 +14,7 @@ _UNSEEN_TAGS = frozenset(
     "script style title meta link template svg iframe object embed canvas video audio select textarea "  # noqa: SIM905
     "datalist input source map noembed noframes rp rt annotation".split()
 )
-_INLINE_TAGS = frozenset(
+INLINE_TAGS = frozenset(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr picture q ruby s samp "  # noqa: SIM905
     "small span strike strong sub sup time tt u var wbr math mi mn mo mrow".split()
 )
@@ -135,7 +135,7 @@ def read_blocks(root: Element, base_url: str | None) -> list[Block]:
                 role = attributes.get("role", "")
                 if tag == "a" and "href" in attributes:
                     link = element
-                if tag in _INLINE_TAGS and not look.block and role not in ("listitem", "heading"):
+                if tag in INLINE_TAGS and not look.block and role not in ("listitem", "heading"):
                     pass
                 elif box.tag in HEADING_LEVELS and tag not in HEADING_LEVELS and len(runs) < 8:
                     if runs:
