@@ -6,15 +6,17 @@ from contextlib import contextmanager
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DropItem
+from scrapy.exceptions import DropItem, NotConfigured
 
 from topkcrawler.crawl.extractor import extractor_for
-from topkcrawler.crawl.further import fetcher_for
+from topkcrawler.crawl.further import Fetcher
 from topkcrawler.crawl.gathering import Gatherer
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.render_markup import is_rendered
 from topkcrawler.crawl.rendering import renderer_for
-from topkcrawler.errors import LimitError
+from topkcrawler.errors import LimitError, TopKError
+from topkcrawler.exporters.storage import stop
+from topkcrawler.items import TopKList
 from topkcrawler.lists.candidate import Ranking
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.tree import Element
@@ -82,7 +84,7 @@ class RankingPipeline(_Stage):
             return None
         sizes: dict[Element, float] = {}
         for page in pages:
-            measured = await self.renderer.font_sizes(page, fetcher_for(self.crawler, page.url, saved))
+            measured = await self.renderer.font_sizes(page, Fetcher(self.crawler, page.url, saved))
             if measured is None:
                 return None
             sizes.update(measured)
@@ -109,3 +111,31 @@ class ContentPipeline(_Stage):
         self.written.add(key)
         self.crawler.stats.inc_value("topk/extracted")
         return record
+
+
+class LibraryPipeline:
+    """Stores each record in TOPK_LIBRARY. It is on the disk before it goes on to the feeds."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        if not (path := crawler.settings.get("TOPK_LIBRARY")):
+            raise NotConfigured
+        from topkcrawler.library.store import Library
+
+        self.crawler = crawler
+        self.library = Library.open(path)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_item(self, item: Any) -> Any:
+        if isinstance(item, TopKList):
+            try:
+                [outcome] = self.library.add([item])
+                self.crawler.stats.inc_value(f"topk/library/{outcome}")
+            except TopKError as error:
+                stop(self.crawler, str(error))
+        return item
+
+    def close_spider(self) -> None:
+        self.library.close()

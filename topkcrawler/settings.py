@@ -23,6 +23,7 @@ ITEM_PIPELINES = {
     "topkcrawler.pipelines.CandidatesPipeline": 100,
     "topkcrawler.pipelines.RankingPipeline": 200,
     "topkcrawler.pipelines.ContentPipeline": 300,
+    "topkcrawler.pipelines.LibraryPipeline": 900,
 }
 
 # Library
@@ -34,6 +35,50 @@ TOPK_SEARXNG_URL = None
 TOPK_SEARCH_RESULTS = 20
 
 # Crawling
+USER_AGENT = "topkcrawler/0.1 (collects top-k lists; obeys robots.txt)"
+ROBOTSTXT_OBEY = True
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 1.0
+CONCURRENT_REQUESTS = 32
+CONCURRENT_REQUESTS_PER_DOMAIN = 8
+# Scrapy starts this many tasks for every response, and a page gives at most one item.
+CONCURRENT_ITEMS = 2
+DOWNLOAD_TIMEOUT = 30
+DOWNLOAD_MAXSIZE = 16 * 1024 * 1024
+DOWNLOAD_WARNSIZE = 0
+DOWNLOAD_VERIFY_CERTIFICATES = True
+RETRY_TIMES = 3
+RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
+REDIRECT_MAX_TIMES = 10
+# A longer delay is a page that reloads itself, not one that has moved.
+METAREFRESH_MAXDELAY = 10
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+SCHEDULER_PRIORITY_QUEUE = "topkcrawler.crawl.fairness.FairQueue"
+# Among equals, first found is first fetched: what a page shows at its top, and the shorter way to a page.
+SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
+SCHEDULER_DISK_QUEUE = "scrapy.squeues.PickleFifoDiskQueue"
+DOWNLOADER_MIDDLEWARES = {
+    "topkcrawler.crawl.offline.SavedPages": 20,
+    "topkcrawler.middlewares.SiteBounds": 70,
+    "topkcrawler.crawl.guard.AddressGuard": 80,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "topkcrawler.crawl.robots.Robots": 100,
+    "topkcrawler.middlewares.PageBudget": 110,
+    "topkcrawler.crawl.pace.Pace": 120,
+    "topkcrawler.middlewares.TitleGate": 543,
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "topkcrawler.middlewares.MetaRefresh": 580,
+    "topkcrawler.crawl.logins.SeedLogins": 800,
+}
+EXTENSIONS = {
+    "topkcrawler.crawl.logs.RedactedLog": 0,
+    "topkcrawler.crawl.progress.ProgressLine": 0,
+    "topkcrawler.crawl.summary.Summary": 0,
+}
+LOG_LEVEL = "INFO"
+LOG_FORMATTER = "topkcrawler.crawl.logs.PageLogFormatter"
+STATS_DUMP = False
 
 # Feeds
 ADDONS = {"topkcrawler.exporters.extension.FeedsAddon": 0}

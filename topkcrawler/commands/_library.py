@@ -13,9 +13,8 @@ from topkcrawler.cli import WrongUsage, printable
 
 if TYPE_CHECKING:
     from topkcrawler.library.aliases import Aliases
-    from topkcrawler.library.query import Query
+    from topkcrawler.library.query import Query, QueryReader
     from topkcrawler.library.store import Library
-    from topkcrawler.titles.classifier import TitleClassifier
 
 
 def add_library_flag(parser: argparse.ArgumentParser) -> None:
@@ -82,17 +81,11 @@ def joined(args: list[str], what: str, example: str) -> str:
     return text
 
 
-def load_classifier(settings: Settings) -> "TitleClassifier":
-    from topkcrawler.titles.classifier import TitleClassifier
+def query_reader(settings: Settings) -> "QueryReader":
+    from topkcrawler.library.query import QueryReader
 
     models = settings.get("TOPK_MODELS")
-    return TitleClassifier.load(Path(models) if models else None)
-
-
-def parse_query(text: str, settings: Settings) -> "Query":
-    from topkcrawler.library.query import read_query
-
-    return read_query(text, load_classifier(settings))
+    return QueryReader(Path(models).expanduser() if models else None)
 
 
 def notice(text: str) -> None:
@@ -139,7 +132,3 @@ def _width(text: str) -> int:
 
 def clipped(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

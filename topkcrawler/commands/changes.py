@@ -1,7 +1,7 @@
 """`changes`: who entered, left or moved between crawls."""
 
 import argparse
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -30,13 +30,14 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.changes import Change, changes
+        from topkcrawler.library.matrix import row_table
 
         text = " ".join(args).strip()
         with shared.open_library(opts, self.settings) as library:
-            query = shared.parse_query(text, self.settings) if text else None
+            query = shared.query_reader(self.settings).read(text) if text else None
             found = list(changes(library, query, shared.read_aliases(opts, self.settings), opts.since))
         if opts.output:
-            shared.save_table(opts.output, [field.name for field in fields(Change)], map(astuple, found))
+            shared.save_table(opts.output, *row_table(Change, found))
         if not found:
             shared.notice("No ranking has changed. Crawl the same pages into this library again later.")
         elif opts.json:

@@ -1,7 +1,7 @@
 """`mentions`: where a thing is listed, and at what rank."""
 
 import argparse
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
@@ -18,6 +18,7 @@ class Command(cli.Command):
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from topkcrawler.library.matrix import row_table
         from topkcrawler.library.mentions import mentions
         from topkcrawler.library.merge import Appearance
 
@@ -25,7 +26,7 @@ class Command(cli.Command):
         with shared.open_library(opts, self.settings) as library:
             found = mentions(library, name, shared.read_aliases(opts, self.settings))
         if opts.output:
-            shared.save_table(opts.output, [field.name for field in fields(Appearance)], map(astuple, found))
+            shared.save_table(opts.output, *row_table(Appearance, found))
         if not found:
             shared.notice(f"No list names “{name}”. `search` also finds the names that contain it.")
         elif opts.json:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.web.display import counted
 
 if TYPE_CHECKING:
     from topkcrawler.library.matrix import Matrix
@@ -32,20 +33,20 @@ class Command(cli.Command):
 
         text = shared.joined(args, "a query", self.example)
         with shared.open_library(opts, self.settings) as library:
-            query = shared.parse_query(text, self.settings)
+            query = shared.query_reader(self.settings).read(text)
             merged = merge(library, query, shared.read_aliases(opts, self.settings))
-        if not merged.rows:
-            return shared.notice(shared.no_match(query))
         table = matrix(merged, opts.limit or None, FILE_SOURCES if opts.output else _SOURCES_PRINTED)
         if opts.output:
             shared.save_table(opts.output, table.header(), table.values())
+        if not merged.rows:
+            shared.notice(shared.no_match(query))
+            return
         if opts.json:
             for row in table.rows:
                 cli.print_row(asdict(row))
         elif not opts.output:
             _print(table)
         _explain(merged, len(merged.sources) if opts.json and not opts.output else len(table.sources))
-        return None
 
 
 def _print(table: "Matrix") -> None:
@@ -76,9 +77,7 @@ def _cell(place: "Appearance | None") -> str:
 
 
 def _explain(merged: "Merged", columns: int) -> None:
-    summary = (
-        f"Merged {shared.counted(len(merged.sources), 'list')} of {shared.counted(merged.sites, 'site')}."
-    )
+    summary = f"Merged {counted(len(merged.sources), 'list')} of {counted(merged.sites, 'site')}."
     if columns < len(merged.sources):
         summary += f" All count, but only {columns:,} have a column; --json gives every one."
     shared.notice(summary)

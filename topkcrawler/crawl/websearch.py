@@ -3,14 +3,16 @@
 import html
 import os
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import requests
 from scrapy.settings import BaseSettings
 from w3lib.html import remove_tags
 
+from topkcrawler.crawl.hosts import host_of, is_loopback
+from topkcrawler.crawl.seedurls import UrlSeed, url_seed
 from topkcrawler.errors import InputError
 from topkcrawler.page.addresses import is_web_url, without_credentials
 from topkcrawler.page.text import visible_text
@@ -51,6 +53,14 @@ def search_web(query: str, settings: BaseSettings) -> list[WebResult]:
         if len(found) == before or len(found) >= wanted:
             break
     return list(found.values())[:wanted]
+
+
+def result_seeds(urls: Iterable[str], settings: BaseSettings) -> list[UrlSeed]:
+    """Results as seeds that the address guard checks. Only a service on loopback may name pages there."""
+    service = _option(settings, "TOPK_SEARXNG_URL") or _option(settings, "TOPK_BRAVE_URL")
+    local = is_loopback(host_of(service))
+    seeds = filter(None, map(url_seed, urls))
+    return [replace(seed, login=None, trusted=local and is_loopback(host_of(seed.url))) for seed in seeds]
 
 
 def _option(settings: BaseSettings, name: str) -> str:

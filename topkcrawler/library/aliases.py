@@ -43,8 +43,14 @@ class Aliases:
         return cls(keys_by_name, frozenset(min(keys) for keys in keys_by_name.values() if len(keys) == 1))
 
     def keys_with(self, key: str) -> set[str]:
-        """The keys that the file puts on one row with this one."""
-        return next((keys for keys in self.keys_by_name.values() if key in keys), set())
+        """This key, and those that the file puts on one row with it."""
+        return next((keys for keys in self.keys_by_name.values() if key in keys), {key})
+
+    def keys_apart_from(self, key: str) -> set[str]:
+        """The keys that the file rules out as spellings of this one."""
+        own = self.keys_with(key)
+        named = set[str]().union(*self.keys_by_name.values())
+        return (named if key in named else set(self.alone)) - own
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:

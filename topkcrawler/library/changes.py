@@ -41,8 +41,8 @@ def changes(
     """The latest change of each list whose title matches, or how each has changed since a time."""
     wanted = set(titled(library, query)) if query else None
     changed = library.select(
-        "SELECT list, id FROM lists WHERE list IN (SELECT list FROM versions GROUP BY list HAVING count(*) > 1) "
-        "ORDER BY site, id"
+        "SELECT list, id FROM lists "
+        "WHERE list IN (SELECT list FROM versions GROUP BY list HAVING count(*) > 1) ORDER BY site, id"
     )
     for row, list_id in list(changed):
         if wanted is None or row in wanted:

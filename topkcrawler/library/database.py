@@ -89,6 +89,13 @@ def connect(path: Path, create: bool) -> sqlite3.Connection:
     return connection
 
 
+def connect_to_nothing(path: Path) -> sqlite3.Connection:
+    """A connection to an empty library in memory."""
+    connection = sqlite3.connect(":memory:", isolation_level=None)
+    _create(connection, path)
+    return connection
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into ones that say what to do."""

@@ -1,8 +1,9 @@
-"""A merged ranking as a table of things against sources."""
+"""Answers as tables: a merged ranking is one of things against sources."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple, dataclass, fields
+from typing import Any
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.merge import Appearance, Merged, Row
@@ -61,3 +62,8 @@ def matrix(merged: Merged, most_rows: int | None, most_sources: int) -> Matrix:
             seen[label] += 1
             sources.append(Source(label if seen[label] == 1 else f"{label} ({seen[label]})", record))
     return Matrix(rows, sources)
+
+
+def row_table(kind: type[Any], rows: Iterable[Any]) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+    """The header and rows of a spreadsheet of mentions or changes: one column for each field."""
+    return [field.name for field in fields(kind)], map(astuple, rows)

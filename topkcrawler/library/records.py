@@ -15,6 +15,9 @@ from topkcrawler.items import SCHEMA, Scores, TopKList
 from topkcrawler.textfiles import read_lines
 
 _DECODER = msgspec.json.Decoder(TopKList, strict=False)
+# A score may be one of NumPy's floats.
+_ENCODER = msgspec.json.Encoder(enc_hook=float)
+_SORTING_ENCODER = msgspec.json.Encoder(enc_hook=float, order="sorted")
 _LARGEST_NUMBER = 2**31
 _NO_FEEDS = (".csv", ".tsv", ".xlsx", ".xml", ".db")
 
@@ -26,7 +29,7 @@ class BadLine:
 
 
 def to_json(record: TopKList) -> str:
-    return msgspec.json.encode(record).decode()
+    return _ENCODER.encode(record).decode()
 
 
 def from_json(text: str) -> TopKList:
@@ -36,7 +39,7 @@ def from_json(text: str) -> TopKList:
 def digest(record: TopKList) -> bytes:
     """A hash of what the page says, whenever, from whichever address and with whatever score it was read."""
     content = replace(record, url=None, pages=[], fetched_at=None, confidence=1.0, scores=Scores())
-    return hashlib.blake2b(msgspec.json.encode(content, order="sorted"), digest_size=16).digest()
+    return hashlib.blake2b(_SORTING_ENCODER.encode(content), digest_size=16).digest()
 
 
 def timestamp(text: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from topkcrawler.items import TopKList
+from topkcrawler.items import TopKList, Where
 from topkcrawler.library.index import country_term
 from topkcrawler.library.query import Query
 from topkcrawler.library.store import Library
@@ -12,12 +12,13 @@ _TITLE_RELEVANCE = "bm25(titles, 3.0, 1.0, 0.0)"
 _SAME_LENGTH_BONUS = 0.1
 
 
-def search(library: Library, query: Query, limit: int | None = None) -> list[TopKList]:
+def search(library: Library, query: Query, limit: int | None = None, skip: int = 0) -> list[TopKList]:
     """Lists whose titles match, the most relevant first; then those that match with their items' names."""
+    limit = limit and limit + skip
     rows = titled(library, query, limit)
     if query.terms and (limit is None or len(rows) < limit):
         rows = list(dict.fromkeys([*rows, *_containing(library, query, limit)]))[:limit]
-    return list(library.records(rows))
+    return list(library.records(rows[skip:]))
 
 
 def titled(library: Library, query: Query, limit: int | None = None) -> list[int]:
@@ -25,7 +26,7 @@ def titled(library: Library, query: Query, limit: int | None = None) -> list[int
     if query.is_empty:
         return []
     wanted = [f"{{concept title}} : ({_all(query.terms)})"] if query.terms else []
-    wanted += [_place(query)] if query.where else []
+    wanted += [_place(query.where)] if query.where else []
     period, dates = _period(query)
     if not wanted:
         return _rows(library, f"SELECT list FROM lists WHERE {period} ORDER BY list DESC", dates, limit)
@@ -56,7 +57,7 @@ def _containing(library: Library, query: Query, limit: int | None) -> list[int]:
         library,
         f"SELECT list FROM contents CROSS JOIN lists ON list = contents.rowid "
         f"WHERE contents MATCH ? AND {period} {place} ORDER BY rank, list DESC",
-        [wanted, *dates, *([_place(query)] if place else [])],
+        [wanted, *dates, *([_place(query.where)] if query.where else [])],
         limit,
     )
 
@@ -70,11 +71,10 @@ def _all(wanted: Iterable[str]) -> str:
     return " AND ".join(f'"{term}"' for term in wanted) or '""'
 
 
-def _place(query: Query) -> str:
+def _place(where: Where) -> str:
     """A place matches by its name. A country also matches its other names, and the places in it."""
-    assert query.where is not None
-    named = f"{{title place}} : ({_all(term for term in terms(query.where.text) if term != 'the')})"
-    return f'({named} OR place : "{country_term(query.country)}")' if query.country else f"({named})"
+    named = f"{{title place}} : ({_all(term for term in terms(where.text) if term != 'the')})"
+    return f'({named} OR place : "{country_term(where.country)}")' if where.country else f"({named})"
 
 
 def _period(query: Query) -> tuple[str, list[object]]:

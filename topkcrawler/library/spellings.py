@@ -16,7 +16,8 @@ _FORMER_NAME = ("formerly", "previously", "aka ", "ex-")
 _LONGEST_NAME = 200
 _MOST_WORDS_DROPPED = 4
 
-CATEGORY_WORDS = frozenset({"app", "cms", "crm", "erp", "platform", "software"})
+_FILLERS = frozenset({"app", "platform", "software"})
+_CATEGORY_WORDS = _FILLERS | {"cms", "crm", "erp"}
 """Words that say what kind of thing a name is, whatever the list is about."""
 _MODEL_WORDS = frozenset(
     {"air", "classic", "go", "lite", "max", "mini", "one", "plus", "premium", "pro", "se", "ultra", "xl"}
@@ -36,10 +37,17 @@ class Spelling:
     """The keys of what may be the same thing: "HubSpot" for "HubSpot CRM". The nearest comes first."""
     qualifier: str | None = None
     """A domain ending or a maker. Two names that differ in it are two things."""
+    category: frozenset[str] = frozenset()
+    """The words that the shorter names lack. "HubSpot CRM" and "HubSpot CMS" are two things."""
 
     @property
     def keys(self) -> tuple[str, ...]:
         return (self.key, *self.shorter)
+
+    def contradicts(self, other: "Spelling") -> bool:
+        if self.qualifier and other.qualifier and self.qualifier != other.qualifier:
+            return True
+        return bool(self.category and other.category and self.category.isdisjoint(other.category))
 
 
 @lru_cache(maxsize=65536)
@@ -51,14 +59,19 @@ def spelling(name: str, concept: str | None = None) -> Spelling:
     # A name of signs alone still needs a key that the index takes as one word.
     key = "".join(words) or "x" + text.encode("utf-8", "replace").hex()
     qualifier = None
+    if " / " in text:
+        # "Zoho CRM / Bigin" offers a second name for the first.
+        text = text.partition(" / ")[0]
+        words = _words(text)
     if ending := _DOMAIN_ENDING.search(text):
         qualifier, words = ending[1], _words(text[: ending.start()] + text[ending.end() :])
     forms = [words, *_without_category(words, concept)]
+    category = frozenset(terms(" ".join(words[len(forms[-1]) :]))) - _FILLERS
     if len(words) > 1 and words[0] in _MAKERS:
         qualifier = qualifier or words[0]
         forms += [form[1:] for form in forms if not all(_is_category(word, concept) for word in form[1:])]
     shorter = dict.fromkeys([*map("".join, forms), initials])
-    return Spelling(key, tuple(form for form in shorter if form and form != key), qualifier)
+    return Spelling(key, tuple(form for form in shorter if form and form != key), qualifier, category)
 
 
 def _words(text: str) -> list[str]:
@@ -88,7 +101,7 @@ def _without_category(words: list[str], concept: str | None) -> list[list[str]]:
 def _is_category(word: str, concept: str | None) -> bool:
     if not word.isalpha() or len(word) < 3 or word in _MODEL_WORDS:
         return False
-    return word in CATEGORY_WORDS or not _concept_terms(concept).isdisjoint(terms(word))
+    return word in _CATEGORY_WORDS or not _concept_terms(concept).isdisjoint(terms(word))
 
 
 @lru_cache(maxsize=1024)

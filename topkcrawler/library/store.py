@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from topkcrawler.items import TopKList
-from topkcrawler.library.database import connect, explained, transaction
+from topkcrawler.library.database import connect, connect_to_nothing, explained, transaction
 from topkcrawler.library.index import index_list
 from topkcrawler.library.records import digest, from_json, timestamp, to_json
 
@@ -46,6 +46,11 @@ class Library:
         """Raises InputError for a file that is no library, or a newer one."""
         path = Path(path).expanduser()
         return cls(path, connect(path, create))
+
+    @classmethod
+    def open_or_empty(cls, path: Path) -> Self:
+        """For reading: a library that is not there yet reads as an empty one, and no file is made."""
+        return cls.open(path, create=False) if path.exists() else cls(path, connect_to_nothing(path))
 
     def close(self) -> None:
         self._connection.close()

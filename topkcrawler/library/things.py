@@ -16,7 +16,8 @@ class Thing:
     names: Counter[str] = field(default_factory=Counter)
     keys: set[str] = field(default_factory=set)
     lists: set[int] = field(default_factory=set)
-    qualifier: str | None = None
+    shortened: list[Spelling] = field(default_factory=list)
+    """The spellings that joined a shorter one."""
     given_name: str | None = None
     """The name that the aliases file gives it."""
 
@@ -51,31 +52,21 @@ class Things:
     def __init__(self, records: Iterable[TopKList], aliases: Aliases) -> None:
         self._aliases = aliases
         self._by_key: dict[str, Thing] = {}
-        spellings: dict[Spelling, None] = {}
+        spellings: Counter[Spelling] = Counter()
         for place, record in enumerate(records):
             for item in record.items:
                 read = spelling(item.name, record.concept)
-                spellings[read] = None
+                spellings[read] += 1
                 thing = self._thing(read.key)
                 thing.names[item.name] += 1
                 thing.lists.add(place)
-                thing.qualifier = thing.qualifier or read.qualifier
         self._follow_aliases()
-        self._join_shorter(sorted(spellings, key=lambda read: (len(read.key), read.keys)))
+        # Where two names contend for a shorter one, the commoner gets it.
+        self._join_shorter(sorted(spellings, key=lambda read: (-spellings[read], len(read.key), read.keys)))
 
     def named(self, name: str) -> Thing:
         """The thing of a name that one of the lists holds."""
         return self._by_key[spelling(name).key]
-
-    def meant_by(self, name: str) -> list[Thing]:
-        """The things that a name, which no list need hold, may mean."""
-        asked = spelling(name)
-        if asked.key in self._by_key and self._by_key[asked.key].names:
-            return [self._by_key[asked.key]]
-        longer = [self._by_key[key] for key in sorted(self._longer.get(asked.key, ()))]
-        shorter = [self._by_key[key] for key in asked.shorter if key in self._by_key][:1]
-        kept = (thing for thing in longer or shorter if _agree(thing.qualifier, asked.qualifier))
-        return list(dict.fromkeys(thing for thing in kept if thing.keys.isdisjoint(self._aliases.alone)))
 
     def _thing(self, key: str) -> Thing:
         if key not in self._by_key:
@@ -90,11 +81,9 @@ class Things:
             first.given_name = name
 
     def _join_shorter(self, spellings: list[Spelling]) -> None:
-        self._longer: dict[str, set[str]] = {}
         qualifiers: dict[str, set[str]] = {}
         for read in spellings:
             for key in read.shorter:
-                self._longer.setdefault(key, set()).add(read.key)
                 if read.qualifier and read.qualifier not in key:
                     qualifiers.setdefault(key, set()).add(read.qualifier)
         for read in spellings:
@@ -103,8 +92,8 @@ class Things:
                 if key not in self._by_key or (read.qualifier and len(qualifiers.get(key, ())) > 1):
                     continue
                 longer, shorter = self._by_key[read.key], self._by_key[key]
-                if self._may_join(longer, shorter):
-                    self._join(longer, shorter)
+                if self._may_join(longer, shorter) and not any(map(read.contradicts, shorter.shortened)):
+                    self._join(longer, shorter).shortened.append(read)
                 break
 
     def _may_join(self, one: Thing, other: Thing) -> bool:
@@ -121,11 +110,7 @@ class Things:
         large.names.update(small.names)
         large.keys |= small.keys
         large.lists |= small.lists
-        large.qualifier = large.qualifier or small.qualifier
+        large.shortened += small.shortened
         large.given_name = large.given_name or small.given_name
         self._by_key.update(dict.fromkeys(small.keys, large))
         return large
-
-
-def _agree(one: str | None, other: str | None) -> bool:
-    return one is None or other is None or one == other

@@ -1,0 +1,39 @@
+"""A page's data as a file."""
+
+import io
+from collections.abc import Callable, Iterable, Sequence
+
+import msgspec
+from flask import Response, abort, request, send_file
+
+from topkcrawler.exporters import write_table
+from topkcrawler.library.terms import folded
+from topkcrawler.page.text import words
+
+Table = tuple[Sequence[str], Iterable[Sequence[object]]]
+
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "jsonl": "application/jsonl",
+}
+_LONGEST_NAME = 60
+
+
+def is_download() -> bool:
+    return "format" in request.args
+
+
+def download(subject: str, rows: Sequence[object], table: Callable[[], Table]) -> Response:
+    """The rows as JSON Lines, or their table as CSV or XLSX, as the request's `format` says."""
+    suffix = request.args["format"]
+    if suffix not in _MEDIA_TYPES:
+        abort(400, f"The format must be one of {', '.join(_MEDIA_TYPES)}.")
+    file = io.BytesIO()
+    if suffix == "jsonl":
+        file.write(msgspec.json.Encoder().encode_lines(rows))
+    else:
+        write_table(file, "csv" if suffix == "csv" else "xlsx", *table())
+    file.seek(0)
+    name = "-".join(word for word in words(folded(subject)) if word.isascii())[:_LONGEST_NAME] or "lists"
+    return send_file(file, _MEDIA_TYPES[suffix], as_attachment=True, download_name=f"{name}.{suffix}")
