@@ -20,7 +20,7 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from scrapy import signals
+from scrapy.statscollectors import StatsCollector
 
 ROOT = Path(__file__).parent.parent
 NAMES = ["Aster Air", "Borealis Book", "Cinder Pro", "Dune Slate", "Ember Flex"]
@@ -203,7 +203,7 @@ def crawl(folder, *flags, spider="seeds", settings=None, env=None, timeout=180, 
     stats.unlink(missing_ok=True)
     settings = {
         "TOPK_RENDER": "never",
-        "ADDONS": json.dumps({"tests.server.StatsFile": 0}),
+        "STATS_CLASS": "tests.server.StatsFile",
         **(settings or {}),
     }
     result = run(
@@ -224,16 +224,8 @@ def crawl(folder, *flags, spider="seeds", settings=None, env=None, timeout=180, 
     return result
 
 
-class StatsFile:
-    """An add-on that leaves a crawl's stats in ./stats.json."""
+class StatsFile(StatsCollector):
+    """Leaves a crawl's stats in ./stats.json."""
 
-    def __init__(self, crawler):
-        self.crawler = crawler
-        crawler.signals.connect(self.write, signals.engine_stopped)
-
-    @classmethod
-    def from_crawler(cls, crawler):
-        return cls(crawler)
-
-    def write(self):
-        Path("stats.json").write_text(json.dumps(self.crawler.stats.get_stats(), default=str))
+    def _persist_stats(self, stats):
+        Path("stats.json").write_text(json.dumps(stats, default=str))

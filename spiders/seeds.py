@@ -1,0 +1,13 @@
+from collections.abc import Sequence
+
+from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.crawl.starts import default_seeds
+
+
+class SeedsSpider(ListSpider):
+    """Finds the lists of any sites, sitemaps, feeds, saved pages or WARC files. See docs/crawling.md."""
+
+    name = "seeds"
+
+    def own_seeds(self) -> Sequence[str]:
+        return [default_seeds()]

@@ -1,0 +1,76 @@
+"""Reads a page's links from the tree that the page already has."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from lxml import etree
+from scrapy.linkextractors import IGNORED_EXTENSIONS
+
+from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials, without_tracking
+from topkcrawler.page.document import Page
+from topkcrawler.page.tree import Element
+
+_FILE_SUFFIXES = frozenset(IGNORED_EXTENSIONS) | {
+    *("avif", "csv", "eot", "epub", "gz", "ics", "json", "mjs", "mkv", "otf", "tgz", "ttf", "txt"),
+    *("atom", "warc", "wasm", "woff", "woff2", "xml"),
+}
+_SESSION_IN_PATH = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
+_LONGEST_TEXT = 200
+_LONGEST_URL = 2000
+_anchors = etree.XPath("//a[@href] | //area[@href] | //link[@href][@rel='next']")
+
+
+class Link(NamedTuple):
+    url: str
+    text: str = ""
+    is_next: bool = False
+    """Whether the page marks it as its continuation."""
+
+
+def anchors_by_href(page: Page) -> dict[str, list[Element]]:
+    """A teaser often links to its article three times: by a picture, a headline and "Read more"."""
+    found: dict[str, list[Element]] = {}
+    for anchor in _anchors(page.root):
+        found.setdefault(anchor.get("href").partition("#")[0].strip(), []).append(anchor)
+    found.pop("", None)
+    return found
+
+
+def page_address(reference: str, base_url: str | None) -> str | None:
+    """The address to fetch for a link, or None where it leads to no web page."""
+    url = absolute_url(reference, base_url) if len(reference) <= _LONGEST_URL else None
+    if url is None or not is_web_url(url):
+        return None
+    url = without_credentials(without_tracking(_SESSION_IN_PATH.sub("", url)))
+    parts = urlsplit(url)
+    _, dot, suffix = parts.path.rpartition(".")
+    if dot and suffix.lower() in _FILE_SUFFIXES:
+        return None
+    return url if parts.path else parts._replace(path="/").geturl()
+
+
+def read_link(url: str, anchors: list[Element]) -> Link:
+    """The link with the fullest of its anchors' texts."""
+    text = max((text for anchor in anchors[:4] for text in _texts(anchor)), key=len, default="")
+    return Link(url, text, any("next" in anchor.get("rel", "").lower().split() for anchor in anchors))
+
+
+def _texts(anchor: Element) -> Iterator[str]:
+    # A whole teaser may stand in one link; its headline is then the title.
+    heading = next(anchor.iter("h1", "h2", "h3", "h4"), anchor)
+    shown = ""
+    for piece in heading.itertext():
+        shown += " " + str(piece)[:_LONGEST_TEXT]
+        if len(shown) > 4 * _LONGEST_TEXT:
+            break
+    image = next(anchor.iter("img"), None) if not shown.strip() else None
+    for text in (
+        shown,
+        anchor.get("title"),
+        anchor.get("aria-label"),
+        image is not None and image.get("alt"),
+    ):
+        if text:
+            yield " ".join(text.split())[:_LONGEST_TEXT]

@@ -1,0 +1,44 @@
+"""Answers the requests for saved pages without the network."""
+
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.http import HtmlResponse, Response
+from scrapy.utils.datatypes import LocalCache
+
+from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.saved import SavedEntry, read_file
+from topkcrawler.crawl.seeds import path_of
+from topkcrawler.crawl.warc import Capture, Place, read_capture
+
+_READ_AHEAD = 64
+
+
+class SavedPages:
+    """A downloader middleware for requests with `topk_saved`. It comes first, so they meet no delay."""
+
+    def __init__(self) -> None:
+        # Finding a record means unzipping it, so it is kept for the request that follows at once.
+        self._read_ahead: LocalCache[str, Capture] = LocalCache(_READ_AHEAD)
+
+    def address(self, entry: SavedEntry) -> str:
+        """The URL by which to request the entry, which any process that sees the file can answer."""
+        if entry.place is None or entry.capture is None:
+            return entry.url
+        url = f"warc://{urlsplit(entry.path.as_uri()).path}?at={entry.place.offset}-{entry.place.position}"
+        self._read_ahead[url] = entry.capture
+        return url
+
+    def process_request(self, request: Request) -> Response | None:
+        if not request.meta.get("topk_saved"):
+            return None
+        path = path_of(request.url)
+        if request.url.startswith("file:"):
+            return HtmlResponse(request.url, body=read_file(path))
+        place = Place(*map(int, request.url.rpartition("=")[2].split("-")))
+        capture = self._read_ahead.pop(request.url, None) or read_capture(path, place)
+        if capture is None:
+            raise Skip("damaged", "The WARC file has changed since the job began.")
+        request.meta.update(topk_fetched_at=capture.fetched_at, topk_target=capture.url)
+        headers = {"Content-Type": capture.content_type} if capture.content_type else {}
+        return HtmlResponse(capture.url, body=capture.body(), headers=headers)

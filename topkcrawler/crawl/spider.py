@@ -1,0 +1,232 @@
+"""The base of the project's spiders. It finds pages; the pipelines extract their lists."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any, Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from topkcrawler.crawl import focus
+from topkcrawler.crawl.arguments import Arguments
+from topkcrawler.crawl.extractor import extractor_for
+from topkcrawler.crawl.frontier import Frontier, Step
+from topkcrawler.crawl.gate import page_of, title_of
+from topkcrawler.crawl.hosts import host_of, origin_of, scope_of, server_of
+from topkcrawler.crawl.listpage import ListPage
+from topkcrawler.crawl.offline import SavedPages
+from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, DroppedByTitle, Skip, as_skip, failure_cause, report
+from topkcrawler.crawl.robots import Robots
+from topkcrawler.crawl.saved import saved_entries
+from topkcrawler.crawl.seeds import Seeds
+from topkcrawler.crawl.seedurls import UrlSeed
+from topkcrawler.crawl.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
+from topkcrawler.crawl.starts import gather_seeds, share_of
+from topkcrawler.errors import InputError, LimitError, UnreadablePageError
+from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
+from topkcrawler.page.document import Page
+
+SEEDS_STARTED = "topk/seeds/started"
+SEEDS_FAILED = "topk/seeds/failed"
+
+_LISTING_URL = re.compile(r"sitemap|\.xml\b", re.IGNORECASE)
+_NO_HTTPS = ("connection refused", "timed out")
+_SITEMAPS_AT_LEAST = 50
+_SEED_WAIT = 0.005
+
+
+class ListSpider(Spider):
+    """Crawls from seeds, likeliest links first, and yields each page whose title promises a list.
+
+    A subclass that overrides `parse_page` gets every HTML page, whatever its title.
+    """
+
+    depth: int = 2
+    max_pages: int = 1000
+    item_css: str | None = None
+
+    seeds: Seeds
+    frontier: Frontier
+
+    def __init__(self, name: str | None = None, **arguments: Any) -> None:
+        self.arguments = Arguments.read({"depth": self.depth, "max_pages": self.max_pages, **arguments})
+        self.depth, self.max_pages = self.arguments.depth, self.arguments.max_pages
+        super().__init__(name, **{key: value for key, value in arguments.items() if key.startswith("_")})
+        self._sitemaps: Counter[str] = Counter()
+        self._explored: set[str] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        """Reads the seeds here, so that bad input ends the crawl before a feed is opened."""
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        spider.seeds = gather_seeds(spider.arguments, spider.own_seeds, crawler.settings)
+        spider.frontier = Frontier(spider.depth, spider.max_pages, spider._promise, spider.wants)
+        return spider
+
+    def own_seeds(self) -> Sequence[str]:
+        """The seeds where the arguments give none."""
+        return self.start_urls
+
+    def wants(self, url: str) -> bool:
+        """Whether to fetch a linked page or read a saved one."""
+        return True
+
+    def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
+        """What to yield for a page. Its links are followed whatever this does."""
+        if title := title_of(page, self.crawler):
+            saved = bool(response.meta.get("topk_saved"))
+            now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+            fetched_at = response.meta.get("topk_fetched_at") if saved else now
+            if family := response.meta.get("topk_family"):
+                self.frontier.found_title(family, title.text)
+            yield ListPage(page=page, title=title, fetched_at=fetched_at, hint=self.item_css, saved=saved)
+
+    async def start(self) -> AsyncIterator[Request]:
+        for seed in share_of(self.seeds.urls, self.arguments.shard, self.depth):
+            await self._room_for_a_seed()
+            yield self._seed_request(seed)
+        saved = self.crawler.get_downloader_middleware(SavedPages)
+        for entry in saved_entries(self.seeds.saved, self.arguments.shard):
+            if saved is None:
+                raise InputError("Saved pages need the SavedPages downloader middleware, which is off.")
+            if entry.problem:
+                self.crawler.stats.inc_value(SEEDS_STARTED)
+                self.crawler.stats.inc_value(SEEDS_FAILED)
+                report(self.crawler, entry.url, entry.problem, seed=True)
+            elif self.wants(entry.url):
+                await self._room_for_a_seed()
+                meta = {"topk_saved": True, "dont_retry": True, "download_slot": "saved pages"}
+                yield self._request(saved.address(entry), focus.SEED, meta)
+
+    async def _room_for_a_seed(self) -> None:
+        """Left to itself, the engine would read a million seeds into memory before fetching many."""
+        self.crawler.stats.inc_value(SEEDS_STARTED)
+        while self.crawler.engine.running and self.crawler.engine.needs_backout():
+            await asyncio.sleep(_SEED_WAIT)
+
+    def wants_links(self, request: Request) -> bool:
+        return not request.meta.get("topk_saved") and self._depth_of(request) < self.depth
+
+    def expects_listing(self, request: Request, response: Response) -> bool:
+        """Whether the response is to be read as a sitemap or feed. Any URL seed may turn out to be one."""
+        if "topk_sitemap" in request.meta:
+            return True
+        return is_seed(request) and not request.meta.get("topk_saved") and may_be_listing(response.body)
+
+    def parse(self, response: Response) -> Iterator[Any]:
+        request = response.request
+        assert request is not None
+        try:
+            if self.expects_listing(request, response):
+                yield from self._listing_requests(request, response)
+                return
+            page = page_of(response, self.crawler)
+            requests = list(self._link_requests(request, page)) if self.wants_links(request) else []
+            yield from requests
+            yield from self.parse_page(page, response)
+        except (Skip, LimitError, UnreadablePageError) as error:
+            report(self.crawler, response.url, error, seed=is_seed(request))
+
+    def parse_failure(self, failure: Failure) -> Iterator[Request]:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        error = failure.value
+        assert error is not None
+        if isinstance(error, DroppedByTitle):
+            return
+        if (
+            request.meta.get("topk_bare")
+            and request.url.startswith("https:")
+            and failure_cause(error) in _NO_HTTPS
+        ):
+            trusted = request.meta["topk_seed_host"] is not None
+            yield self._seed_request(UrlSeed(request.url.replace("https:", "http:", 1), trusted=trusted))
+            return
+        report(self.crawler, request.meta.get("topk_target", request.url), error, seed=is_seed(request))
+        skip = as_skip(error)
+        if is_seed(request) and (skip is None or skip.cause in UNREACHED_CAUSES):
+            self.crawler.stats.inc_value(SEEDS_FAILED)
+
+    def _promise(self, text: str) -> float:
+        return extractor_for(self.crawler).classifier.promise(text)
+
+    def _depth_of(self, request: Request) -> int:
+        first_url = request.meta.get("redirect_urls", [request.url])[0]
+        return self.frontier.depth_of(first_url, request.meta.get("topk_depth", 0))
+
+    def _link_requests(self, request: Request, page: Page) -> Iterator[Request]:
+        site = scope_of(request.url)
+        family = request.meta.get("topk_family")
+        for step in self.frontier.steps_from_page(page, site, self._depth_of(request), family):
+            yield from self._step_request(step, request)
+        robots = self.crawler.get_downloader_middleware(Robots)
+        if robots and (origin := origin_of(request.url)) not in self._explored:
+            self._explored.add(origin)
+            yield from self._sitemap_requests(robots.sitemaps(origin), site, request)
+
+    def _listing_requests(self, request: Request, response: Response) -> Iterator[Request]:
+        listing = read_listing(response.body, response.url)
+        if listing is None:
+            raise Skip("not_a_page", "It is no sitemap or feed.")
+        self.crawler.stats.inc_value("topk/sitemaps")
+        # A sitemap or feed that the user seeded may list any site; one that robots.txt names, only its own.
+        site = request.meta.get("topk_sitemap")
+        if listing.is_index:
+            yield from self._sitemap_requests((link.url for link in listing.links), site, request)
+        else:
+            for step in self.frontier.steps_from_listing(listing.links, site):
+                yield from self._step_request(step, request, any_site=site is None)
+
+    def _sitemap_requests(self, urls: Iterable[str], site: str | None, source: Request) -> Iterator[Request]:
+        for address in urls:
+            url = absolute_url(address, source.url)
+            if url is None or not is_web_url(url):
+                continue
+            if (
+                site
+                and self.max_pages
+                and self._sitemaps[site] >= max(_SITEMAPS_AT_LEAST, self.max_pages // 20)
+            ):
+                self.logger.info("%s has more sitemaps than its budget needs. The rest are not read.", site)
+                return
+            self._sitemaps[site or ""] += 1
+            meta = {"topk_sitemap": site, "topk_depth": 1, "download_maxsize": MAX_SITEMAP_BYTES}
+            yield from self._linked_request(without_credentials(url), focus.SITEMAP, meta, source)
+
+    def _step_request(self, step: Step, source: Request, any_site: bool = False) -> Iterator[Request]:
+        meta: dict[str, Any] = {"topk_site": step.site, "topk_depth": step.depth}
+        if step.family:
+            meta["topk_family"] = step.family
+        if any_site:
+            meta["topk_any_site"] = True
+        return self._linked_request(step.url, step.priority, meta, source)
+
+    def _linked_request(
+        self, url: str, priority: int, meta: dict[str, Any], source: Request
+    ) -> Iterator[Request]:
+        try:
+            yield self._request(url, priority, {**meta, "topk_seed_host": source.meta.get("topk_seed_host")})
+        except ValueError:
+            self.logger.debug("The link %r is no valid address.", url)
+
+    def _seed_request(self, seed: UrlSeed) -> Request:
+        meta: dict[str, Any] = {"topk_seed_host": host_of(seed.url) if seed.trusted else None}
+        if seed.bare:
+            meta["topk_bare"] = True
+        if _LISTING_URL.search(seed.url):
+            meta["download_maxsize"] = MAX_SITEMAP_BYTES
+        return self._request(seed.url, focus.SEED, meta)
+
+    def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
+        if type(self).parse_page is not ListSpider.parse_page:
+            meta["topk_pass_gate"] = True
+        meta.setdefault("download_slot", server_of(url))
+        return Request(url, callback=self.parse, errback=self.parse_failure, priority=priority, meta=meta)
+
+
+def is_seed(request: Request) -> bool:
+    return "topk_depth" not in request.meta
