@@ -67,6 +67,7 @@ DOWNLOADER_MIDDLEWARES = {
     "topkcrawler.middlewares.PageBudget": 110,
     "topkcrawler.crawl.pace.Pace": 120,
     "topkcrawler.middlewares.TitleGate": 543,
+    "topkcrawler.crawl.render_first.RenderFirst": 544,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "topkcrawler.middlewares.MetaRefresh": 580,
     "topkcrawler.crawl.logins.SeedLogins": 800,
@@ -93,4 +94,6 @@ FEED_EXPORTERS = {
 }
 
 # Jobs and many machines
+ADDONS["topkcrawler.crawl.jobs.JobsAddon"] = 0
 TOPK_REDIS_URL = None
+TOPK_WORKER_TIMEOUT = 15

@@ -14,7 +14,8 @@ from topkcrawler.exporters.documents import Document
 from topkcrawler.exporters.files import LinesFeed, feed_file
 from topkcrawler.exporters.formats import JsonLinesExporter
 from topkcrawler.exporters.ledger import Ledger
-from topkcrawler.exporters.storage import FATAL, LocalStorage, stop_on_failure
+from topkcrawler.exporters.storage import LocalStorage, stop_on_failure
+from topkcrawler.fatal import FATAL, STOPPED
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Feeds(FeedExporter):
             for storage in current:
                 storage.reserve()
         if self._failed:
-            raise CloseSpider("feed_error")
+            raise CloseSpider(STOPPED)
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
         with stop_on_failure(self.crawler, "a feed"):

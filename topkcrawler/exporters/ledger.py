@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from topkcrawler.errors import InputError
 from topkcrawler.exporters.documents import Document
 from topkcrawler.exporters.files import LinesFeed, feed_file
 from topkcrawler.exporters.lines import json_text, read_records
@@ -47,7 +46,7 @@ class Ledger:
         self._db = sqlite3.connect(folder / "feeds.sqlite")
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
         if version > VERSION:
-            raise InputError(f"The job in {folder} is from a later topkcrawler. Upgrade to resume it.")
+            raise sqlite3.NotSupportedError("the job is from a later release of topkcrawler")
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
         if not version:
             self._db.executescript(_SCHEMA)

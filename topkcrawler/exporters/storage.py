@@ -1,6 +1,5 @@
 """Scrapy's feed storage for files on this machine."""
 
-import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,25 +7,12 @@ from typing import Self
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
-from scrapy.utils.defer import deferred_from_coro
 
 from topkcrawler.errors import InputError
 from topkcrawler.exporters.files import LinesFeed
 from topkcrawler.exporters.ledger import Ledger, list_key
 from topkcrawler.exporters.tables import Record
-
-logger = logging.getLogger(__name__)
-
-FATAL = "topk/fatal"
-"""The stat that makes the crawl fail with its message. While it is set, no request counts as done."""
-
-
-def stop(crawler: Crawler, message: str) -> None:
-    if crawler.stats.get_value(FATAL) is None:
-        crawler.stats.set_value(FATAL, message)
-        logger.error(message)
-        if crawler.engine.running and crawler.engine.spider is not None:
-            deferred_from_coro(crawler.engine.close_spider_async(reason="feed_error"))
+from topkcrawler.fatal import stop
 
 
 @contextmanager
@@ -35,7 +21,8 @@ def stop_on_failure(crawler: Crawler, name: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        stop(crawler, f"{error} Lists cannot be added to it: name another file, or replace it with -O.")
+        advice = "Lists cannot be added to it: name another file, or replace it with -O."
+        stop(crawler, f"{error} {advice}")
     except (OSError, sqlite3.Error) as error:
         cause = getattr(error, "strerror", None) or error
         stop(crawler, f"Cannot write {name}: {cause}. Mend that or name another file, and run again.")
