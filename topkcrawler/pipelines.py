@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
 from topkcrawler.crawl.extractor import extractor_for
-from topkcrawler.crawl.further import Fetcher
+from topkcrawler.crawl.further import fetcher_for
 from topkcrawler.crawl.gathering import Gatherer
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.render_markup import is_rendered
@@ -72,19 +72,20 @@ class RankingPipeline(_Stage):
 
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, ListPage) and item.ranking:
-            if sizes := await self._font_sizes(item.ranking, item.saved):
+            if sizes := await self._font_sizes(item, item.ranking):
                 item.ranking = self.extractor.rank(item.ranking.found, sizes)
             if item.ranking.reason is not None:
                 raise self.dropped("no_list", f"No list: {item.ranking.reason}.")
         return item
 
-    async def _font_sizes(self, ranking: Ranking, saved: bool) -> dict[Element, float] | None:
+    async def _font_sizes(self, item: ListPage, ranking: Ranking) -> dict[Element, float] | None:
         pages = ranking.found.pages
         if not (ranking.close_call or all(map(is_rendered, pages))):
             return None
         sizes: dict[Element, float] = {}
         for page in pages:
-            measured = await self.renderer.font_sizes(page, Fetcher(self.crawler, page.url, saved))
+            fetcher = fetcher_for(self.crawler, page.url, item.saved, item.archive)
+            measured = await self.renderer.font_sizes(page, fetcher)
             if measured is None:
                 return None
             sizes.update(measured)

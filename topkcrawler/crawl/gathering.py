@@ -37,7 +37,7 @@ class Gatherer:
 
     async def gather(self, item: ListPage) -> Outcome | None:
         """The list's candidates, ranked by the markup; None if the page is part of an earlier list."""
-        fetcher = fetcher_for(self._crawler, item.page.url, item.saved)
+        fetcher = fetcher_for(self._crawler, item.page.url, item.saved, item.archive)
         outcome = await self._gather_from(item.page, item, fetcher)
         if outcome is None or not self._renderer.available or is_rendered(item.page):
             return outcome
@@ -80,7 +80,11 @@ class Gatherer:
                 url = walk.send(page)
 
     async def _fetch(self, url: str, fetcher: Fetcher) -> Page | None:
-        if not fetcher.reaches(url) or (fetched := await fetcher.fetch(Request(url))) is None:
+        try:
+            fetched = await fetcher.fetch(Request(url))
+        except ValueError:  # Scrapy takes it for no address
+            return None
+        if fetched is None:
             return None
         try:
             page = Page(fetched.body, fetched.url, fetched.content_type)

@@ -1,6 +1,7 @@
 """The item that a spider hands to the pipelines."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from topkcrawler.items import Title
 from topkcrawler.lists.candidate import Ranking
@@ -18,6 +19,8 @@ class ListPage:
     """A site spider's CSS selector for the list's items."""
     saved: bool = False
     """Whether it comes from a file or a WARC, and so must cause no network request."""
+    archive: Path | None = None
+    """The WARC file that may hold its further pages, styles and scripts."""
     ranking: Ranking | None = field(default=None, repr=False)
     """The candidates on all pages of the list, once the pipelines have found them."""
     complete: bool = True

@@ -60,18 +60,17 @@ class ResourceCache:
     """The stylesheets and scripts used last. The pages of one site mostly share theirs."""
 
     def __init__(self) -> None:
-        self._downloads: OrderedDict[tuple[str, str], asyncio.Task[Fetched | None]] = OrderedDict()
+        self._downloads: OrderedDict[str, asyncio.Task[Fetched | None]] = OrderedDict()
 
-    def download(self, origin: str, request: Request, fetcher: Fetcher) -> asyncio.Task[Fetched | None]:
-        # What the address guard allows depends on who asks, so origins share nothing.
-        key = (origin, request.url)
+    def download(self, request: Request, fetcher: Fetcher) -> asyncio.Task[Fetched | None]:
+        key = request.url
         if key not in self._downloads:
             self._downloads[key] = asyncio.create_task(fetcher.fetch(request))
             self._downloads[key].add_done_callback(lambda task: self._finished(key, task))
         self._downloads.move_to_end(key)
         return self._downloads[key]
 
-    def _finished(self, key: tuple[str, str], task: asyncio.Task[Fetched | None]) -> None:
+    def _finished(self, key: str, task: asyncio.Task[Fetched | None]) -> None:
         if not _size(task):
             self._downloads.pop(key, None)
         held = sum(map(_size, self._downloads.values()))
@@ -139,8 +138,8 @@ class Visit:
             headers={k: v for k, v in asked.headers.items() if not k.startswith(_BROWSER_HEADERS)},
             meta={"allow_offsite": True, "dont_retry": True, "download_timeout": _RESOURCE_SECONDS},
         )
-        if asked.resource_type in _CACHED_KINDS:
-            download = self._cache.download(urlsplit(self.url).netloc, request, self._fetcher)
+        if asked.resource_type in _CACHED_KINDS and self._fetcher.is_live:
+            download = self._cache.download(request, self._fetcher)
         else:
             download = asyncio.create_task(self._fetcher.fetch(request))
         self.pending.add(request)

@@ -16,6 +16,7 @@ from topkcrawler.crawl import focus
 from topkcrawler.crawl.arguments import Arguments
 from topkcrawler.crawl.extractor import extractor_for
 from topkcrawler.crawl.frontier import Frontier, Step
+from topkcrawler.crawl.further import archive_of
 from topkcrawler.crawl.gate import page_of, title_of
 from topkcrawler.crawl.hosts import host_of, origin_of, scope_of, server_of
 from topkcrawler.crawl.listpage import ListPage
@@ -84,7 +85,14 @@ class ListSpider(Spider):
             fetched_at = response.meta.get("topk_fetched_at") if saved else now
             if family := response.meta.get("topk_family"):
                 self.frontier.found_title(family, title.text)
-            yield ListPage(page=page, title=title, fetched_at=fetched_at, hint=self.item_css, saved=saved)
+            yield ListPage(
+                page=page,
+                title=title,
+                fetched_at=fetched_at,
+                hint=self.item_css,
+                saved=saved,
+                archive=archive_of(response.request),
+            )
 
     async def start(self) -> AsyncIterator[Request]:
         for seed in share_of(self.seeds.urls, self.arguments.shard, self.depth):
@@ -101,6 +109,9 @@ class ListSpider(Spider):
             elif self.wants(entry.url):
                 await self._room_for_a_seed()
                 meta = {"topk_saved": True, "dont_retry": True, "download_slot": "saved pages"}
+                # Looking a page up takes a pass over the whole file, which is what shards are to avoid.
+                if entry.capture and self.arguments.shard.parts == 1:
+                    meta["topk_archive"] = str(entry.path)
                 yield self._request(saved.address(entry), focus.SEED, meta)
 
     async def _room_for_a_seed(self) -> None:

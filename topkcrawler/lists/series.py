@@ -15,8 +15,10 @@ from topkcrawler.page.pagination import Link, page_key
 MAX_PAGES = 100
 
 _FORWARD, _BACK = 1, -1
-# Authors miscount by an item or two. A list with less than this share of k lacks a part.
-_MISCOUNT_SHARE = 0.6
+# Authors miscount. A list with less than this share of k lacks a part; one that has led to other pages of
+# its article is given less benefit of the doubt.
+_LEAST_SHARE = 0.6
+_LEAST_SHARE_OF_A_SERIES = 0.85
 _MOST_FAILURES = 3
 # Pages that only share a title may be a forum's or a shop's. So at this many, and then at each doubling,
 # they are ranked to see whether a list is growing. A title with a k earns more patience.
@@ -45,6 +47,7 @@ class Series:
         self._ended: set[int] = set()
         """The directions in which the last page has been seen."""
         self._has_gap = False
+        self._followed_sure_link = False
         self._next_check = _FIRST_CHECK[title.kind]
         self._length_at_check = 0
         self.hit_limit = False
@@ -54,11 +57,15 @@ class Series:
         return [part.page for part in self._parts]
 
     @property
+    def _looks_whole(self) -> bool:
+        best = self._alone.best
+        return best is not None and self._reaches_k(best.candidate) and not _starts_late(best.candidate)
+
+    @property
     def may_go_on(self) -> bool:
         """Whether another page is worth asking for."""
-        best = self._alone.best and self._alone.best.candidate
-        numbered = best is not None and best.numbering.ordering != "unnumbered"
-        whole = best is not None and self._reaches_k(best) and not _starts_late(best)
+        best, whole = self._alone.best, self._looks_whole
+        numbered = best is not None and best.candidate.numbering.ordering != "unnumbered"
         if whole and numbered:
             return False
         links = self._entry.links(_FORWARD) + self._entry.links(_BACK)
@@ -73,6 +80,7 @@ class Series:
                 if len(self._parts) == MAX_PAGES:
                     self.hit_limit = True
                     return
+                self._followed_sure_link |= link.sure
                 page = yield link.url
                 if page is None:
                     self._failed.add(page_key(link.url))
@@ -130,7 +138,7 @@ class Series:
 
     def conclude(self) -> Outcome:
         """The list on the pages in hand. Without a walk, that is what the one page holds."""
-        if not self.may_go_on:
+        if (len(self._parts) == 1 and self._looks_whole) or not self.may_go_on:
             return self.alone()
         cut_off = self._has_gap or any(link.sure for d in (_FORWARD, _BACK) for link in self._open_links(d))
         if len(self._parts) > 1 and (joined := self._joined(cut_off)):
@@ -177,7 +185,8 @@ class Series:
         candidate = ranking.best.candidate
         if self._reaches_k(candidate):
             return not (cut_off and _starts_late(candidate))
-        far_short = len(candidate) < _MISCOUNT_SHARE * (self._title.k or 0)
+        share = _LEAST_SHARE_OF_A_SERIES if len(self._parts) > 1 or self._followed_sure_link else _LEAST_SHARE
+        far_short = len(candidate) < share * (self._title.k or 0)
         return not (cut_off or far_short or _starts_late(candidate))
 
 

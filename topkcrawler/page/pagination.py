@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -13,24 +14,33 @@ from topkcrawler.page.zones import Zone, zones_of
 
 PAGE_WORDS = "page|slide|photo|picture|image|item|part"
 
-_COUNTING_PARAMETER = re.compile(rf"(?:.*[_-])?(?:{PAGE_WORDS}|paged|pg|pn)[_-]?(?:n|no|num|number|index)?")
+# Not "item", "photo" or "p": addresses that differ in such a number are often different articles.
+_COUNTING_PARAMETER = re.compile(r"(?:.*[_-])?(?:page|slide|paged|pg|pn)[_-]?(?:n|no|num|number|index)?")
 _OFFSET_PARAMETERS = frozenset({"start", "offset", "from", "skip"})
-_NUMBER_IN_PATH = re.compile(rf"(?:[/_,.-](?P<word>{PAGE_WORDS}|pg)[/_-]?|[/_,.-]p?)(?P<number>\d{{1,3}})$")
-_PATH_ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp)(?:\.gz)?$|/$")
-_MAY_COUNT = re.compile(rf"(?:{PAGE_WORDS}|paged|pg)[/=_-]?\d", re.IGNORECASE)
-
-_FORWARD = re.compile(
-    r"\W*(?:(?:go to |see |view )?(?:the )?next|continue|keep reading|read on|(?:load|show) more"
-    r"|(?:start|begin|view|launch|open) (?:the )?(?:slide ?show|gallery|list|countdown))\b|[›»→>❯▶►]+$"
+# At the path's end any number may count pages. Within it, only one that says so.
+_NUMBER_IN_PATH = re.compile(
+    rf"[/_,.-](?:(?P<word>{PAGE_WORDS}|pg|p)[/_-]?)?(?P<number>\d{{1,3}})(?(word)(?=$|[/_-])|$)",
+    re.IGNORECASE,
 )
-_BACKWARD = re.compile(r"\W*(?:go to )?(?:the )?(?:prev|previous|back$)\b|[‹«←<❮◀◄]+$")
-_CLASS = re.compile(r"(?<![a-z])(?:(next)|prev|previous)(?:page|slide|link|btn|button)?(?![a-z])")
+_PATH_ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp)(?:\.gz)?$|/$")
+_MAY_COUNT = re.compile(r"(?:paged?|slide|pg)[/=_-]?\d")
+
+_WORDED = re.compile(
+    r"""\W{0,6} (?:go\ to\ |see\ |view\ )? (?:the\ )?
+        (?: (?P<next> next | continue | keep\ reading | read\ on | (?:load|show)\ more
+                    | (?:start|begin|view|launch|open)\ (?:the\ )?(?:slide\ ?show|gallery|list|countdown) )
+          | prev | previous | back$ ) \b""",
+    re.VERBOSE,
+)
+_ARROWS = dict.fromkeys("›→>❯▶►»", 1) | dict.fromkeys("‹←<❮◀◄«", -1)
+_NAMED = re.compile(r"(?<![a-z])(?:(?P<next>next)|prev|previous)(?:page|slide|link|btn|button)?(?![a-z])")
 _NAMES_A_PAGE = re.compile(r"\b(?:next|prev|previous) (?:page|slide)\b")
 _NAMES_AN_ARTICLE = re.compile(r"\b(?:next|prev|previous)\W(?:post|article|story|entry|gallery|review|topic)")
 _PAGE_LABEL = re.compile(rf"(?:(?:go to )?(?:{PAGE_WORDS}) ?)?(\d{{1,3}})")
 _RANGE_LABEL = re.compile(r"\D{0,20}(\d{1,4}) ?(?:[–—-]|to) ?#?(\d{1,4})\W{0,3}")
 _LONGEST_LABEL = 120
-_ANCESTORS_READ = 4
+_ELEMENTS_OF_A_LABEL = 8
+_ANCESTORS_READ = 3
 
 
 class Link(NamedTuple):
@@ -77,13 +87,16 @@ def read_pagination(page: Page) -> Pagination:
     here = page_key(page.url) if page.url else None
     links: list[Link] = []
     ranges: list[RangeLink] = []
-    for element, label in _anchors(page.root):
+    for element in page.root.iter("a", "link"):
         href = element.get("href", "").strip()
+        if not href or href.startswith("#"):
+            continue
+        label = _label(element)
         direction, ranks = _direction(element, label), _RANGE_LABEL.fullmatch(label)
         if not (direction or ranks or _PAGE_LABEL.fullmatch(label) or _MAY_COUNT.search(href)):
             continue
         url = (absolute_url(href, page.base_url) or "").partition("#")[0]
-        if href.startswith("#") or not url or page_key(url) == here or not _stays_within(url, sites):
+        if not url or page_key(url) == here or not _stays_within(url, sites):
             continue
         if _is_about_comments(element, url):
             continue
@@ -101,33 +114,30 @@ def page_key(url: str) -> str:
     return f"{urlsplit(url).netloc.rpartition('@')[2].lower()}{first.stem}"
 
 
-def _anchors(root: Element) -> Iterator[tuple[Element, str]]:
-    for element in root.iter("a", "link"):
-        if element.get("href"):
-            # Links may nest in a broken page, where reading each one's whole text would be quadratic.
-            texts = (part or "" for _, inner in zip(range(8), element.iter(), strict=False)
-                     for part in (inner.text, inner.tail if inner is not element else None))  # fmt: skip
-            text = visible_text(" ".join(texts)[: 4 * _LONGEST_LABEL])
-            if not text and element.tag == "a":
-                image = element.find("img")
-                alt = "" if image is None else image.get("alt", "")
-                text = element.get("aria-label") or element.get("title") or alt
-            yield element, text[:_LONGEST_LABEL].lower()
+def _label(element: Element) -> str:
+    """A link's words in lower case, from its first few elements: in a broken page, links nest without end."""
+    parts = [element.text or ""]
+    if len(element):
+        for inner in islice(element.iterdescendants(), _ELEMENTS_OF_A_LABEL):
+            parts += (inner.text or inner.get("alt") or "", inner.tail or "")
+    text = visible_text(" ".join(parts)[: 8 * _LONGEST_LABEL])
+    return (text or element.get("aria-label") or element.get("title") or "")[:_LONGEST_LABEL].lower()
 
 
 def _direction(element: Element, label: str) -> int:
-    rel = element.get("rel", "").lower().split()
-    if "next" in rel or "prev" in rel or "previous" in rel:
-        return 1 if "next" in rel else -1
+    if (rel := element.get("rel")) and (named := _NAMED.search(rel.lower())):
+        return 1 if named["next"] else -1
     if element.tag == "link":
         return 0
-    for text in (label, element.get("aria-label", "").lower()):
-        if _FORWARD.match(text) or _BACKWARD.match(text):
-            return 1 if _FORWARD.match(text) else -1
+    for text in (label, element.get("aria-label")):
+        if text and (worded := _WORDED.match(text.lower())):
+            return 1 if worded["next"] else -1
     parent = element.getparent()
     around = parent.get("class", "") if parent is not None and element.getnext() is None else ""
-    named = _CLASS.search(f"{element.get('class', '')} {element.get('id', '')} {around}".lower())
-    return 0 if named is None else 1 if named[1] else -1
+    names = f"{element.get('class', '')} {element.get('id', '')} {around}".lower()
+    if ("next" in names or "prev" in names) and (named := _NAMED.search(names)):
+        return 1 if named["next"] else -1
+    return _ARROWS.get(label, 0)
 
 
 def _stays_within(url: str, sites: set[str | None]) -> bool:
@@ -139,10 +149,7 @@ def _stays_within(url: str, sites: set[str | None]) -> bool:
 def _is_about_comments(element: Element, url: str) -> bool:
     if re.search(r"comments?[-_=/]?page|[?&]cpage=|/comments/", url, re.IGNORECASE):
         return True
-    around = [
-        element,
-        *(parent for _, parent in zip(range(_ANCESTORS_READ), element.iterancestors(), strict=False)),
-    ]
+    around = [element, *islice(element.iterancestors(), _ANCESTORS_READ)]
     names = ((str(part.tag), f"{part.get('class', '')} {part.get('id', '')}") for part in around)
     return any(zones_of(tag, name) & Zone.COMMENTS for tag, name in names)
 
@@ -161,7 +168,9 @@ def _link(url: str, label: str, direction: int, own: dict[str, _Place], address_
             return None  # a slideshow that starts over
         if direction or number is not None or (says_page and step == 1):
             sure = says_page or names_a_page or number == place.number or place.bare or mine.bare
-            return Link(url, direction or step, sure and not _NAMES_AN_ARTICLE.search(label), numbered=True)
+            sure = sure and not _NAMES_AN_ARTICLE.search(label)
+            # "»" may lead to the next page or to the last, so there the address says how far.
+            return Link(url, direction if direction and label not in _ARROWS else step, sure, numbered=True)
     if _NAMES_AN_ARTICLE.search(label):
         return None
     # Without the page's own address to compare, a link to a second page is taken at its word.
@@ -187,6 +196,9 @@ def _places(url: str) -> Iterator[_Place]:
             else:
                 yield _Place(stem, int(value), says_page=bool(_COUNTING_PARAMETER.fullmatch(name)))
     query = "&".join(pairs)
-    if match := _NUMBER_IN_PATH.search(path.lower()):
-        yield _Place(f"{path[: match.start()]}?{query}", int(match["number"]), says_page=bool(match["word"]))
+    for match in islice(_NUMBER_IN_PATH.finditer(path), 3):
+        stem = f"{path[: match.start()]}{path[match.end() :]}?{query}"
+        yield _Place(
+            stem, int(match["number"]), says_page=bool(_COUNTING_PARAMETER.fullmatch(match["word"] or ""))
+        )
     yield _Place(f"{path}?{query}", 1, bare=True)
