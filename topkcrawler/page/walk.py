@@ -11,12 +11,12 @@ from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import zones_of
 
 _UNSEEN_TAGS = frozenset(
-    "script style title meta link template svg iframe object embed canvas video audio select textarea "  # noqa: SIM905
-    "datalist input source map noembed noframes rp rt annotation".split()
+    "script style title meta link template svg iframe object canvas video audio select textarea "  # noqa: SIM905
+    "datalist input map noembed noframes rp rt annotation".split()
 )
 INLINE_TAGS = frozenset(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr picture q ruby s samp "  # noqa: SIM905
-    "small span strike strong sub sup time tt u var wbr math mi mn mo mrow".split()
+    "small span strike strong sub sup time tt u var wbr source embed math mi mn mo mrow".split()
 )
 # Their line breaks wrap one value. A cell with more than a few is a layout cell, whose lines are blocks.
 _ONE_LINE_TAGS = frozenset({*HEADING_LEVELS, "td", "th", "dt", "summary"})
