@@ -1,11 +1,15 @@
-"""The list's columns: one name for each attribute, and names for the values that the page leaves unlabelled."""
+"""The list's columns: one name for each attribute, also for those that the page leaves unlabelled."""
 
 import re
 from collections.abc import Mapping, Sequence
 
+from topkcrawler.content.labels import is_gap, split_pair
 from topkcrawler.content.lines import is_usual, key_of
 from topkcrawler.content.prices import is_price_line
-from topkcrawler.items import Column, ColumnSource
+from topkcrawler.content.readings import Reading
+from topkcrawler.content.rows import TableRow
+from topkcrawler.content.separators import BYLINE
+from topkcrawler.items import Column, ColumnSource, ListItem
 from topkcrawler.knowledge.taxonomy import Taxonomy
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,6}|\.)"
@@ -18,6 +22,7 @@ _FORMS = {
     "rating": re.compile(r"\d\d?(?:\.\d\d?)? ?(?:/|out of) ?(?:5|10|100)(?: stars)?|[★☆½ ]{3,20}"),
     "percentage": re.compile(r"[+−-]?\d{1,4}(?:\.\d{1,3})? ?%"),
 }
+_PRICE = "price"
 _MOST_VALUES_SAMPLED = 50
 _MOST_WORDS_IN_AN_INSTANCE = 5
 
@@ -29,36 +34,81 @@ def concept_of(values: Sequence[str], taxonomy: Taxonomy) -> str | None:
         if is_usual(map(form.fullmatch, values), 0.7):
             return concept
     if is_usual((len(value) < 25 and is_price_line(value) for value in values), 0.7):
-        return "price"
+        return _PRICE
     if is_usual(value.count(" ") >= _MOST_WORDS_IN_AN_INSTANCE or value[:1].isdigit() for value in values):
         return None
     return taxonomy.conceptualise(values)
 
 
 class Schema:
-    """Collects the items' attributes. Labels that differ only in case or punctuation are one column."""
+    """Gives the items their attributes. Labels that differ only in case or punctuation are one column."""
 
-    def __init__(self, size: int) -> None:
-        self.attributes: list[dict[str, str]] = [{} for _ in range(size)]
-        self._columns: dict[str, Column] = {}
+    def __init__(self, items: Sequence[ListItem], taxonomy: Taxonomy) -> None:
+        self._items = items
+        self._taxonomy = taxonomy
+        self._by_key: dict[str, Column] = {}
+        self._by_label: dict[str, Column] = {}
 
     @property
     def columns(self) -> list[Column]:
-        return list(self._columns.values())
+        return list(self._by_key.values())
 
-    def add(self, place: int, label: str, value: str, source: ColumnSource) -> None:
-        """The first value that an item gets for a column stays."""
-        key = key_of(label) + "".join(sign for sign in "%$£€+#" if sign in label)
-        column = self._columns.get(key) or self._columns.setdefault(key, Column(label, source))
-        self.attributes[place].setdefault(column.name, value)
+    def add_row(self, place: int, row: TableRow) -> None:
+        for label, value in row.labelled.items():
+            self._add(place, label, value, "header")
 
-    def add_unlabelled(self, concept: str, values: Mapping[int, str]) -> None:
+    def add_readings(self, readings: Mapping[int, Reading]) -> None:
+        """Adds what each reading says of the item at its place."""
+        unlabelled: dict[str, dict[int, str]] = {}
+        for place, reading in readings.items():
+            self.add_row(place, reading.row)
+            for pair in reading.pairs:
+                self._add(place, pair.label, pair.value, "pair")
+            for key, value in (reading.headline.fields | reading.row.unlabelled).items():
+                unlabelled.setdefault(key, {})[place] = value
+            if reading.headline.price:
+                unlabelled.setdefault(_PRICE, {})[place] = reading.headline.price
+        for key, values in unlabelled.items():
+            self._add_field(key, values)
+
+    def _add_field(self, key: str, values: dict[int, str]) -> None:
+        """Adds the values that share a place in the items' lines, under the best name that there is."""
+        pairs = {place: pair for place, value in values.items() if (pair := split_pair(value))}
+        if key == BYLINE:
+            pairs = {place: (BYLINE, value) for place, value in values.items()}
+        if len({label for label, _ in pairs.values()}) <= len(pairs) / 2 and len(pairs) > len(values) / 2:
+            for place, (label, value) in pairs.items():
+                self._add(place, label, value, "pair")
+        elif concept := _PRICE if key == _PRICE else concept_of(list(values.values()), self._taxonomy):
+            self._add_concept(concept, values)
+        elif not is_usual(value.count(" ") > 2 for value in values.values()):
+            if len(set(values.values())) > 1:
+                self._add_concept("detail", values)
+        elif any(self._items[place].description for place in values):
+            self._add_concept("tagline", values)
+        else:
+            for place, value in values.items():
+                self._items[place].description = value
+
+    def _add_concept(self, concept: str, values: Mapping[int, str]) -> None:
         """Adds a column under its concept, numbered if an earlier one has that name and other values."""
         label, count = concept, 1
-        while (column := self._columns.get(key_of(label))) and is_usual(
-            self.attributes[place].get(column.name, value) != value for place, value in values.items()
+        while (column := self._by_key.get(_key(label))) and is_usual(
+            self._items[place].attributes.get(column.name, value) != value for place, value in values.items()
         ):
             count += 1
             label = f"{concept} {count}"
         for place, value in values.items():
-            self.add(place, label, value, "concept")
+            self._add(place, label, value, "concept")
+
+    def _add(self, place: int, label: str, value: str, source: ColumnSource) -> None:
+        """The first value that an item gets for a column stays."""
+        if is_gap(value):
+            return
+        if label not in self._by_label:
+            self._by_label[label] = self._by_key.setdefault(_key(label), Column(label, source))
+        self._items[place].attributes.setdefault(self._by_label[label].name, value)
+
+
+def _key(label: str) -> str:
+    return key_of(label) + "".join(sign for sign in "%$£€+#" if sign in label)

@@ -1,10 +1,12 @@
 """Tables as a browser lays them out: a grid in which a cell fills every place that it spans."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from topkcrawler.content.labels import tidy_label
 from topkcrawler.content.lines import Line, line_of
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.styles import look_of
@@ -66,6 +68,16 @@ class Grid:
         head = [row for row in self.rows[: self.head] if not is_banner(row)]
         stacks = ([row[column].text for row in head] for column in range(self.width))
         return [" ".join(dict.fromkeys(filter(None, stack))) for stack in stacks]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The labels as names of attributes: the second "Change" is "Change 2"."""
+        counts: Counter[str] = Counter()
+        names = []
+        for label in map(tidy_label, self.labels):
+            counts[label] += 1
+            names.append(f"{label} {counts[label]}" if label and counts[label] > 1 else label)
+        return names
 
     def transposed(self) -> "Grid":
         """The grid of a table that gives each item a column, whose first column then holds the labels."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from topkcrawler.page.blocks import Block, Run
+from topkcrawler.page.numbering import leading_number
 from topkcrawler.page.text import visible_text, words
 from topkcrawler.page.tree import Element
 
@@ -102,6 +103,12 @@ def undecorated(text: str) -> str:
     return text[start.end() if start else 0 : len(text) - (end.end() if end else 0)] or text
 
 
+def without_rank(text: str) -> str:
+    """A line without the number that punctuation sets off at its start."""
+    number = leading_number(text)
+    return number.rest if number and number.marked and number.rest else text
+
+
 def key_of(text: str) -> str:
     """Equal for texts that differ only in case, spacing and punctuation."""
     return "".join(words(text)) or text
@@ -111,3 +118,15 @@ def is_usual(flags: Iterable[object], share: float = 0.5) -> bool:
     """Whether more than this share of the items have a trait, which makes it the list's own."""
     found = [bool(flag) for flag in flags]
     return sum(found) > share * len(found)
+
+
+def in_bold(run: Run) -> bool:
+    return run.bold
+
+
+def in_link(run: Run) -> bool:
+    return run.link is not None
+
+
+def in_italics(run: Run) -> bool:
+    return run.element.tag in ("i", "em", "cite")

@@ -14,12 +14,13 @@ from topkcrawler.page.tree import Element
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):", re.IGNORECASE)
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)|/(?:File|Image):", re.IGNORECASE)
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
+_BLANKS = "".join(map(chr, range(33)))
 _UNPRINTED = re.compile(r"[\t\r\n]")
 
 
 def web_address(reference: str, base_url: str | None) -> str | None:
     """The absolute address of a link or an image, unless it is a script, a mail address or inline data."""
-    reference = _UNPRINTED.sub("", reference).strip("".join(map(chr, range(33))))
+    reference = _UNPRINTED.sub("", reference).strip(_BLANKS)
     scheme = _SCHEME.match(reference)
     if not reference or (scheme and scheme[1].lower() not in ("http", "https")):
         return None
@@ -44,6 +45,20 @@ def find_links(sections: Sequence[Section], names: Sequence[str]) -> list[str | 
         urls = (web_address(href, base_url) for href in hrefs if counts[href] <= most and _leads_away(href))
         links.append(next((url for url in urls if url and not _is_same_page(url, base_url)), None))
     return links
+
+
+def link_in(lines: Sequence[Line]) -> str | None:
+    """The first link of these lines that leads to another page."""
+    for line in lines:
+        base_url = line.block.base_url
+        for href in (run.link.get("href", "").strip() for run in line.runs if run.link is not None):
+            if (
+                _leads_away(href)
+                and (url := web_address(href, base_url))
+                and not _is_same_page(url, base_url)
+            ):
+                return url
+    return None
 
 
 def _anchors(section: Section) -> dict[Element, tuple[Line, str]]:
@@ -76,13 +91,15 @@ def _by_evidence(section: Section, name: str, anchors: dict[Element, tuple[Line,
         is_its_site = (
             host and len(key) > 3 and key in (key_of(host[1]), *map(key_of, host[1].split(".")[:-1]))
         )
-        if is_its_site or LINK_LABEL.fullmatch(line.text.partition(":")[0]):
-            yield link
-        elif len(line.text) < 120 and CALL_TO_ACTION.match(text.strip()) and not line.is_sentence:
+        if (
+            is_its_site
+            or LINK_LABEL.fullmatch(line.text.partition(":")[0])
+            or (len(line.text) < 120 and CALL_TO_ACTION.match(text.strip()) and not line.is_sentence)
+        ):
             yield link
     for link, (_, text) in anchors.items():
-        shown = set(words(text))
-        if len(shown & terms) >= 0.6 * len(terms) and len(shown - terms) <= 3:
+        said = set(words(text))
+        if len(said & terms) >= 0.6 * len(terms) and len(said - terms) <= 3:
             yield link
     yield from (link for link, (line, _) in anchors.items() if line is section.head and line.is_link)
     for link, (line, text) in anchors.items():

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from price_parser.parser import parse_number
 
@@ -24,7 +24,7 @@ _CURRENCIES: dict[str, str | None] = {
     "kr": None,  # Four countries' crowns.
 }
 _SIGN = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
-_NUMBER = r"(?:\d{1,3}(?:[ '’]\d{3}){1,4}(?!\d)(?:[.,]\d\d?)?|\d{1,12}(?:[.,]\d{1,3}){0,5}|\.\d\d)"
+_NUMBER = r"(?:(?<![$£])\d{1,3}(?:[ '’]\d{3}){1,4}(?!\d)(?:[.,]\d\d?)?|\d{1,12}(?:[.,]\d{1,3}){0,5}|\.\d\d)"
 _MULTIPLES = {
     "k": 1e3,
     "m": 1e6,
@@ -36,20 +36,25 @@ _MULTIPLES = {
     "crore": 1e7,
 }
 _MULTIPLE = r"(?:[kKMB]|bn|m| (?i:million|billion|lakh|crore))\b"
-AMOUNT = re.compile(
-    rf"""(?<![A-Za-z])(?P<before>{_SIGN})\ ?(?P<number>{_NUMBER})(?P<multiple>{_MULTIPLE})?
-         (?:\ ?(?P<code>{"|".join(_CODES)})\b(?!\ ?\d))?
-      | (?<![\w.,])(?P<bare>{_NUMBER})(?:\ ?(?:[–—-]|to)\ ?{_NUMBER})?(?:,-)?\ ?(?P<after>{_SIGN})(?![A-Za-z]|\ ?\d(?![\d.,]*\ ?(?P=after)))
-    """.replace("[ '", r"[\ '").replace("| (?i", r"|\ (?i"),
-    re.VERBOSE,
+_SIGN_FIRST = (
+    rf"(?<![A-Za-z])(?P<before>{_SIGN}) ?(?P<number>{_NUMBER})(?P<multiple>{_MULTIPLE})?"
+    rf"(?: ?(?P<code>{'|'.join(_CODES)})\b(?! ?\d))?"
 )
+# In "2 $20" the sign belongs to the number after it, but not in "20 € 15 €".
+_SIGN_LAST = (
+    rf"(?<![\w.,])(?P<bare>{_NUMBER})(?: ?(?:[–—-]|to) ?{_NUMBER})?(?:,-)? ?(?P<after>{_SIGN})"
+    r"(?![A-Za-z]| ?\d(?![\d.,]{0,15} ?(?P=after)))"
+)
+_AMOUNT = re.compile(f"{_SIGN_FIRST}|{_SIGN_LAST}")
+_SYMBOL = re.compile("[$£€¥₹]")
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{_SIGN})(?![A-Za-z])")
 _DIGIT = re.compile(r"\d")
 _BARE_NUMBER = re.compile(rf"(?:from )?({_NUMBER})(?: ?[–—-] ?{_NUMBER})?", re.IGNORECASE)
 _FREE = re.compile(r"free(?: (?:entry|admission|of charge))?\.?(?: \(.{0,60})?", re.IGNORECASE)
 _NOT_THE_PRICE_BEFORE = re.compile(
-    r"\b(?:was|were|rrp|msrp|list|regular(?:ly)?|reg|originally|original|previously|normally|usually|old|save|saving"
-    r"|savings|(?:down|reduced|cut) from|instead of|under|over|worth|shipping|delivery)(?: price)?(?: was| of)?\W{0,3}$",
+    r"\b(?:was|were|rrp|msrp|list|regular(?:ly)?|reg|original(?:ly)?|previously|normally|usually|old|save"
+    r"|savings?|(?:down|reduced|cut) from|instead of|under|over|worth|shipping|delivery)"
+    r"(?: price)?(?: was| of)?\W{0,3}$",
     re.IGNORECASE,
 )
 _NOT_THE_PRICE_AFTER = re.compile(
@@ -65,14 +70,14 @@ _LONGEST_PRICE_LINE = 90
 _MOST_WORDS_BY_A_PRICE = 6
 
 
-def has_amount(text: str) -> bool:
-    return bool(_DIGIT.search(text) and _CURRENCY.search(text) and AMOUNT.search(text))
+def _has_amount(text: str) -> bool:
+    return bool(_DIGIT.search(text) and _CURRENCY.search(text) and _AMOUNT.search(text))
 
 
 def read_price(text: str) -> Price | None:
     """The current price in a text: no former price or saving, and of a range the lower end."""
     first = None
-    for match in AMOUNT.finditer(text[:400]):
+    for match in _AMOUNT.finditer(text[:400]):
         before = text[max(0, match.start() - 30) : match.start()]
         if _NOW.search(before):
             return _price(match)
@@ -96,24 +101,23 @@ def _priced(number: str, currency: str | None, multiple: float = 1) -> Price | N
 
 def is_price_line(text: str) -> bool:
     """Whether a line is a price tag, as "$58 at Acme" is, and no sentence that mentions a sum."""
-    if len(text) > _LONGEST_PRICE_LINE or not has_amount(text):
+    if len(text) > _LONGEST_PRICE_LINE or not _has_amount(text):
         return False
-    rest, amounts = AMOUNT.subn(" ", text)
+    rest, amounts = _AMOUNT.subn(" ", text)
     most = 2 if text.endswith(".") else _MOST_WORDS_BY_A_PRICE
     return ":" not in rest.partition(" ")[2][12:] and len(re.findall(r"\w+", rest)) <= most * amounts
 
 
-def labelled_price(attributes: Mapping[str, str]) -> Price | None:
-    """The price among an item's attributes. A list price counts only where there is no other."""
-    labels = [label for label in attributes if PRICE_LABEL.search(label)]
-    for label in sorted(labels, key=_distance_from_price):
-        value = attributes[label]
-        if price := read_price(value):
-            return price
+def labelled_price(attributes: Iterable[tuple[str, str]]) -> Price | None:
+    """The price among an item's labels and values. A list price counts only where there is no other."""
+    prices = [(label, value) for label, value in attributes if PRICE_LABEL.search(label)]
+    for label, value in sorted(prices, key=lambda pair: _distance_from_price(pair[0])):
         if _FREE.fullmatch(value):
             return Price(0.0)
+        if price := read_price(value):
+            return price
         sign, number = _CURRENCY.search(label), _BARE_NUMBER.fullmatch(value)
-        if number and (sign or (label.casefold() == "price" and "." in value[-3:-2])):
+        if number and (sign or label.casefold() == "price"):
             return _priced(number[1], _CURRENCIES[sign[0]] if sign else None)
     return None
 
@@ -122,13 +126,14 @@ def _distance_from_price(label: str) -> tuple[bool, bool, bool]:
     return bool(FORMER_PRICE_LABEL.search(label)), not _NOW.search(label), "pric" not in label.casefold()
 
 
-def stated_price(sentences: Iterable[str]) -> Price | None:
+def stated_price(prose: str) -> Price | None:
     """The price that prose states ("It costs £20"), if it states just one."""
     found = {
         _price(amount)
-        for text in sentences
-        if "$" in text or "£" in text or "€" in text
-        for phrase in _STATES_A_PRICE.finditer(text)
-        if (amount := AMOUNT.match(text, phrase.end())) and not _NOT_THE_PRICE_AFTER.match(text, amount.end())
+        for symbol in _SYMBOL.finditer(prose)
+        if (phrase := _STATES_A_PRICE.search(prose, max(0, symbol.start() - 40), symbol.end() + 2))
+        and (amount := _AMOUNT.match(prose, phrase.end()))
+        and not amount["multiple"]
+        and not _NOT_THE_PRICE_AFTER.match(prose, amount.end())
     }
     return found.pop() if len(found) == 1 else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from topkcrawler.content.lines import without_rank
 from topkcrawler.content.matching import NameIndex
 from topkcrawler.page.blocks import Block, Entry
 from topkcrawler.page.zones import Zone
@@ -14,8 +15,7 @@ def find_repeats(blocks: Sequence[Block], names: NameIndex, taken: Collection[Bl
     by_level: dict[int, dict[int, Entry]] = {}
     for block in blocks:
         if block.level and not block.zones & _ELSEWHERE and block not in taken:
-            number = block.number
-            label = number.rest if number and number.marked and number.rest else block.text
+            label = without_rank(block.text)
             if (place := names.find(label)) is not None:
                 by_level.setdefault(block.level, {}).setdefault(place, Entry(place + 1, block, label))
     found = max(by_level.values(), key=len, default={})

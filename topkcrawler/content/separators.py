@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from topkcrawler.content.lines import is_usual, undecorated
-from topkcrawler.content.prices import has_amount, is_price_line
+from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
 
 # A separator is the list's own when more than this share of the headlines have it. Colons and commas are
 # common inside names, so they need more.
 _SPIKE = 0.6
 _SHARP_SPIKE = 0.75
-_DASH = r" [–—|•·/-]{1,2} |(?<=\D)[–—] |(?<=\D) ?— ?| –(?=\D)|(?<=[a-z)])- (?=[A-Z])"
-_DASHES = re.compile(_DASH.replace("/-", "-"))
+_DASHES = re.compile(r" [–—|•·-]{1,2} |(?<=\D)[–—] |(?<=\D) ?— ?| –(?=\D)|(?<=[a-z)])- (?=[A-Z])")
 _COLON = re.compile(r" ?: ")
 BREAK = re.compile(f"{_DASHES.pattern}|{_COLON.pattern}")
+BYLINE = "by"
 _BY = re.compile(r",? by (?=[A-Z\d]|[^\x00-\x7f])")
 _COMMA = re.compile(r", (?!(?:Inc|LLC|Ltd|Co|Jr|Sr|LLP|PLC|The)\b)")
 _BRACKET = re.compile(r" ?[(\[]((?:[^()\[\]]|\([^()]{0,60}\)){1,160})[)\]](?P<score> \d[\d.]*(?:%|/\d+))?$")
@@ -35,6 +35,7 @@ class Headline:
     price: str | None = None
     fields: dict[str, str] = field(default_factory=dict)
     """The other parts, under the separator that set them off and their place after it."""
+    had_brackets: bool = False
     prose: str = ""
     """The description that shares its block."""
     marked: Sequence[str] = ()
@@ -55,7 +56,7 @@ def split_fields(headlines: Sequence[Headline]) -> None:
     ):
         _take_parts(headlines, separator, pattern, share)
     _take_brackets(headlines, "() 2")
-    _take_parts(headlines, "by", _BY, _SPIKE)
+    _take_parts(headlines, BYLINE, _BY, _SPIKE)
     _take_parts(headlines, ",", _COMMA, _SHARP_SPIKE)
     _take_brackets(headlines, "() 3")
 
@@ -85,27 +86,30 @@ def _take_plain_parts(headline: Headline) -> None:
             headline.award = undecorated(part)
         elif start and is_price_line(part) and (bracket or not part[0].isalpha() or len(part) < 20):
             headline.price = part
-        elif (
-            has_amount(name)
-            and (tail := _PRICE_TAIL.search(name))
-            and not _ends_a_phrase(name[: tail.start()])
-        ):
+        elif tail := _price_tail(name):
             start, headline.price = tail.start(), name[tail.end() :]
         else:
             return
         headline.name = name[:start]
+        headline.had_brackets |= bracket is not None
 
 
-def _ends_a_phrase(text: str) -> bool:
-    """Whether a sum after this text completes it, as in "Gifts under $50"."""
-    last = text.rpartition(" ")[2]
-    return not last or last.islower() or last in ("Under", "Over", "Than", "Save", "To", "Of", "A")
+def _price_tail(name: str) -> re.Match[str] | None:
+    """The price that ends a line, unless it completes a phrase, as in "Gifts under $50"."""
+    tail = _PRICE_TAIL.search(name)
+    if tail is None or tail[0] != " ":
+        return tail
+    last = name[: tail.start()].rpartition(" ")[2]
+    return (
+        None if last.islower() or last in ("Under", "Over", "Than", "Save", "To", "Of", "A", "For") else tail
+    )
 
 
 def _take_brackets(headlines: Sequence[Headline], key: str) -> None:
     found = [(h, match) for h in headlines if (match := _BRACKET.search(h.name)) and match.start()]
     # An abbreviation or a model number is part of the name.
-    if len(found) <= _SPIKE * len(headlines) or is_usual(_CODE.fullmatch(match[1]) for _, match in found):
+    bracketed = {h for h, _ in found} | {h for h in headlines if h.had_brackets and key == "()"}
+    if len(bracketed) <= _SPIKE * len(headlines) or is_usual(_CODE.fullmatch(match[1]) for _, match in found):
         return
     are_awards = is_usual(AWARD.match(match[1]) for _, match in found)
     for headline, match in found:
@@ -142,7 +146,13 @@ def _take_awards(headlines: Sequence[Headline]) -> None:
 
 def _take_parts(headlines: Sequence[Headline], key: str, pattern: re.Pattern[str], share: float) -> None:
     found = [(headline, cuts) for headline in headlines if (cuts := _free_breaks(headline, pattern))]
-    if len(found) <= share * len(headlines) or len(found) < 2:
+    # A line whose award is gone had a separator there, unless every line has both.
+    awarded = (
+        {h for h in headlines if h.award}
+        if key in "–:" and not is_usual(h.award for h in headlines)
+        else set()
+    )
+    if len(awarded.union(h for h, _ in found)) <= share * len(headlines) or len(found) < 2:
         return
     usual = Counter(len(cuts) for _, cuts in found).most_common(1)[0][0]
     lefts = [(h, h.name[: cuts[0].start()]) for h, cuts in found]
@@ -150,13 +160,13 @@ def _take_parts(headlines: Sequence[Headline], key: str, pattern: re.Pattern[str
     if key == "," and not is_usual(not right[0].islower() for _, right in rights):
         return
     is_series = len({left for _, left in lefts}) <= len(lefts) / 2
-    if is_series and (key in ("by", ",") or is_usual(left.istitle() for _, left in lefts)):
+    if is_series and (key in (BYLINE, ",") or is_usual(left.istitle() for _, left in lefts)):
         return  # "Star Wars: A New Hope" and its sequels.
-    name_is_last = key not in ("by", ",") and (is_series or _likeness(rights) > _likeness(lefts) + 0.5)
+    name_is_last = key not in (BYLINE, ",") and (is_series or _likeness(rights) > _likeness(lefts) + 0.5)
     for headline, cuts in found:
         name = headline.name
         # Separators beyond the usual number lie within the name, but commas within what follows it.
-        cuts = cuts[:usual] if name_is_last or key == "," else cuts[-usual:]
+        cuts = cuts[:usual] if name_is_last or key in (BYLINE, ",") else cuts[-usual:]
         edges = zip(
             [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(name)], strict=True
         )

@@ -1,0 +1,44 @@
+import pytest
+
+from tests.content.marked import field, sections
+
+OWN = "https://example.com/aster"
+
+
+@pytest.mark.parametrize(
+    ("item", "url"),
+    [
+        ("<h2 item><a href='/aster'>Aster</a></h2>", OWN),
+        ("<h2 item><a href=' ../aster\n'>Aster</a></h2>", OWN),
+        ("<h2 item><a href='//example.com/aster'>Aster</a></h2>", OWN),
+        (
+            "<base href='https://shop.example/a/'><h2 item><a href='b'>Aster</a></h2>",
+            "https://shop.example/a/b",
+        ),
+        ("<a href='/aster'><h2 item>Aster</h2></a>", OWN),
+        ("<h2 item><a href='#aster'>#</a> Aster</h2><p>The <a href='/aster'>Aster</a> is light.</p>", OWN),
+        (
+            "<h2 item>Aster</h2><p>Unlike <a href='/x'>most</a>.</p><p><a href='/aster'>Visit site</a></p>",
+            OWN,
+        ),
+        (
+            "<h2 item>Aster</h2><p>See <a href='https://aster.example/'>this</a>.</p>",
+            "https://aster.example/",
+        ),
+        ("<div><a href='/aster'><img src=a.jpg></a><h2 item>Aster</h2></div>", OWN),
+        ("<h2 item><a href='#aster'>Aster</a></h2>", None),
+        ("<h2 item><a href='/guides/best#aster'>Aster</a></h2>", None),
+        ("<h2 item><a href='java\nscript:go()'>Aster</a></h2>", None),
+        ("<h2 item><a href='mailto:a@example.com'>Aster</a></h2>", None),
+        ("<h2 item><a href='http://[broken'>Aster</a></h2>", None),
+        ("<h2 item>Aster</h2><a href='https://social.example/intent/tweet?text=Aster'>Aster</a>", None),
+        ("<h2 item>Aster</h2><p>It beats the <a href='/birch'>Birch</a> easily.</p>", None),
+        ("<div><a href='/big.jpg'><img src=a.jpg></a><h2 item>Aster</h2></div>", None),
+    ],
+)
+def test_an_items_own_link(item, url):
+    assert field(f"{item}<h2 item>Birch</h2><p>Cheap.</p>", "url") == [url, None]
+
+
+def test_a_link_under_every_item_is_no_items_own():
+    assert field(sections(*["<p><a href='/shop'>Shop now</a></p>"] * 3), "url") == [None] * 3

@@ -1,0 +1,154 @@
+import pytest
+
+from tests.content.marked import bullets, field, headings, read, read_with_columns
+from topkcrawler.items import Column, Price
+
+NAMES = ["Aster Air", "Birch 2", "Cedar"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{}",
+        "{}:",
+        "“{}”",
+        "🏆 {} ⭐",
+        "{}<sup><a href='#note'>1</a></sup>",
+        "{}<sup>[a]</sup>",
+        "{}[12]",
+        "{}*",
+        "<s>Old name</s> {}",
+        "{} (tie)",
+        "{} – NEW ENTRY",
+        "{} ($1,299)",
+        "{} for $235",
+        "{} — £20",
+        "{} Review",
+        "{} – best for travel",
+        "{} (Best overall)",
+        "Best for travel: {}",
+        "Editor’s choice – {}",
+        "{} | Light and cheap to run",
+        "{} [Light and cheap to run]",
+        "{} by Jo Marsh (2019)",
+        "{} <small>the quiet one</small>",
+        "{}, Norway",
+    ],
+)
+def test_a_heading_gives_the_thing_alone(line):
+    assert field(headings(*(f"{n}. {line.format(name)}" for n, name in enumerate(NAMES, 1))), "name") == NAMES
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Mad Max: Fury Road", "Heat", "Alien", "Blade Runner (Final Cut)"),
+        ("Star Wars: A New Hope", "Star Wars: The Last Jedi", "Star Wars: Rogue One"),
+        ("Best Buy", "Best Western", "Target"),
+        ("Best in Show", "Most Wanted", "Top Gun", "Heat", "Alien"),
+        ("Call Me by Your Name", "Stand by Me", "Heat", "Alien"),
+        ("Acme, Inc.", "Birch Co., Ltd.", "Cedar, LLC"),
+        ("Sand Institute (SI)", "Vale College (VC)", "Hill School (HS)"),
+        ("Gifts under $50", "Gifts under $20", "Gifts Under $10"),
+        ("J. Cole", "T. Rex", "M. Ward"),
+        ("Yahoo!", "Jeopardy!", "M*A*S*H", "C++", "A*"),
+        ("1917", "300", "1984"),
+        ("Rock ’n’ Roll", "’Salem’s Lot", "Farmers’"),
+        ("Sleep well, then work", "Eat less, move more", "Save first, spend later"),
+        ("Washington, D.C.", "Paris", "St. Louis"),
+    ],
+)
+def test_names_that_only_look_structured_stay_whole(lines):
+    assert field(headings(*lines), "name") == list(lines)
+
+
+def test_a_name_keeps_its_own_colon_beside_the_lists_separator():
+    page = headings("Mad Max: Fury Road – a long chase", "Heat – cops and robbers", "Alien – dread in space")
+    assert field(page, "name") == ["Mad Max: Fury Road", "Heat", "Alien"]
+
+
+def test_a_separator_inside_a_marked_title_is_part_of_it():
+    page = headings("<i>Dune: Part Two</i>", "<i>Alien: Romulus</i>", "<i>Tron: Legacy</i>")
+    assert field(page, "name") == ["Dune: Part Two", "Alien: Romulus", "Tron: Legacy"]
+
+
+def test_the_name_is_the_side_that_the_text_repeats():
+    page = """<h2 item>Back to basics: Star Moth</h2><p>Star Moth is simple.</p>
+        <h2 item>A thumb workout: Iron Fist</h2><p>Iron Fist hurts.</p>"""
+    assert field(page, "name") == ["Star Moth", "Iron Fist"]
+
+
+def test_award_and_price_go_to_their_fields():
+    item = read(headings("1. Best overall: Aster Air ($999)", "2. Best for travel: Birch ($450)"))[0]
+    assert (item.name, item.award, item.price) == ("Aster Air", "Best overall", Price(999, "USD"))
+    assert item.heading == "1. Best overall: Aster Air ($999)"
+
+
+def test_recurring_parts_become_columns():
+    items, columns = read_with_columns(headings("Salt by Jo Marsh (2019)", "Ember by Li Wen (1987)"))
+    assert items[1].attributes == {"by": "Li Wen", "year": "1987"}
+    assert set(columns) == {Column("by", "pair"), Column("year", "concept")}
+
+
+def test_an_unlabelled_column_is_named_by_the_taxonomy():
+    items, columns = read_with_columns(
+        headings("Aster (France)", "Birch (Japan)", "Cedar (Brazil)", "Elm (Kenya)")
+    )
+    assert columns == [Column("country", "concept")]
+    assert items[1].attributes == {"country": "Japan"}
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "<h2 item>{award}</h2><h3>{name}</h3><p>It is good at {name} things.</p>",
+        "<h2 item>{award}</h2><div>$20</div><p><a href='/{name}'>{name}</a></p><p>Fine.</p>",
+        "<h2 item>{award}</h2><p>We chose the <b>{name}</b> after a month of tests.</p>",
+        "<div><h3>{name}</h3><h4 item>{award}</h4><p>It is good.</p></div>",
+        "<h2>{award}</h2><h3 item>{name}</h3><p>It is good.</p>",
+        "<div><span>{award}</span><h3 item>{name}</h3><p>It is good.</p></div>",
+        "<h2 item>{name}</h2><p><b>{award}</b></p><p>It is good.</p>",
+        "<p item><b>{award}:</b> {name}</p>",
+    ],
+)
+def test_name_and_award_on_lines_of_their_own(item):
+    awards = ["Best overall", "Best on a budget", "Most portable"]
+    items = read("".join(item.format(name=n, award=a) for n, a in zip(NAMES, awards, strict=True)))
+    assert [(item.name, item.award) for item in items] == list(zip(NAMES, awards, strict=True))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<b>{}</b> – It runs all day.",
+        "<b>{}:</b> It runs all day.",
+        "<b>{}.</b> It runs all day.",
+        "<b>{}</b>It runs all day.",
+        "<a href='/x'>{}</a>: It runs all day.",
+        "<b>{}</b> (2019): It runs all day.",
+        "{} – It runs all day.",
+        "{}: It runs all day.",
+        "{}. It runs all day.",
+        "{}<br>It runs all day.",
+    ],
+)
+def test_a_description_that_shares_the_names_block(line):
+    items = read(bullets(line.format("Aster Air"), line.format("Cedar")))
+    assert [(i.name, i.description) for i in items] == [
+        ("Aster Air", "It runs all day."),
+        ("Cedar", "It runs all day."),
+    ]
+
+
+def test_a_name_that_is_the_subject_leaves_the_sentence_whole():
+    item = read(bullets("<b>Aster</b> runs all day.", "<b>Birch</b> folds flat."))[0]
+    assert (item.name, item.description) == ("Aster", "Aster runs all day.")
+
+
+def test_letters_that_count_are_no_part_of_the_name():
+    assert field(headings("a) Aster", "b) Birch", "c) Cedar"), "name") == ["Aster", "Birch", "Cedar"]
+
+
+def test_the_concept_after_every_name_is_dropped():
+    page = headings(*(f"{name} tutoring platform" for name in NAMES))
+    assert field(page, "name", concept="Tutoring Platforms") == NAMES

@@ -1,0 +1,62 @@
+"""Each item's description: its prose, without what other fields hold."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from topkcrawler.content.labels import Pair
+from topkcrawler.content.lines import Line
+from topkcrawler.content.prices import is_price_line
+from topkcrawler.content.sections import Section
+from topkcrawler.content.vocabulary import CALL_TO_ACTION, DESCRIPTION_LABEL, PROS_OR_CONS
+
+SHORTEST_PARAGRAPH = 120
+
+
+def find_descriptions(
+    sections: Sequence[Section], openings: Sequence[str], pairs: Sequence[Sequence[Pair]]
+) -> list[str | None]:
+    """One paragraph a line. An opening is the prose that shares a block with the item's name."""
+    counts = Counter(text for section in sections for text in {line.text for line in section.body})
+    descriptions = []
+    for section, opening, own_pairs in zip(sections, openings, pairs, strict=True):
+        lines = [x for x in section.body if not _is_stock(x, counts[x.text], len(sections)) and _is_prose(x)]
+        descriptions.append("\n".join(_paragraphs(opening, lines, own_pairs)) or None)
+    return descriptions
+
+
+def _is_stock(line: Line, count: int, size: int) -> bool:
+    """Whether the page says the same under most items, as it does of a shop's terms."""
+    return count > max(2, size / 2)
+
+
+def _paragraphs(opening: str, lines: Sequence[Line], pairs: Sequence[Pair]) -> list[str]:
+    """A labelled paragraph is an attribute, but it is prose as well if it is long or there is no other."""
+    pair_of = {line: pair for pair in pairs for line in pair.lines}
+    has_own = bool(opening) or any(line not in pair_of and line.is_sentence for line in lines)
+    paragraphs = [opening] if opening else []
+    for line in lines:
+        if (pair := pair_of.get(line)) is None:
+            paragraphs.append(line.text)
+        elif DESCRIPTION_LABEL.fullmatch(pair.label):
+            paragraphs.append(pair.value if len(pair.lines) == 1 else line.text)
+        elif line.is_sentence and line.block.list_item is None and not PROS_OR_CONS.fullmatch(pair.label):
+            is_long = len(line.text) > (2 * SHORTEST_PARAGRAPH if has_own else SHORTEST_PARAGRAPH / 2)
+            paragraphs += [line.text] * is_long
+    return paragraphs
+
+
+def _is_prose(line: Line) -> bool:
+    text, block = line.text, line.block
+    if block.level:
+        return False
+    if len(text) > SHORTEST_PARAGRAPH:
+        return True
+    if is_price_line(text) or sum(map(str.isalpha, text[:30])) < 3:
+        return False
+    if line.is_sentence:
+        return not (line.is_link and CALL_TO_ACTION.match(text))
+    if line.is_link or (CALL_TO_ACTION.match(text) and any(run.link is not None for run in line.runs)):
+        return False
+    is_subheading = line.is_bold or text.endswith(":")
+    is_text = block.list_item is not None or block.tag in ("p", "dd", "li")
+    return text.count(" ") > 3 or (is_text and not is_subheading)

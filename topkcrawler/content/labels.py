@@ -1,0 +1,117 @@
+"""The "Label: value" pairs that one line holds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from topkcrawler.content.lines import Line, in_bold, undecorated
+from topkcrawler.content.vocabulary import CALL_TO_ACTION, FURNITURE, PROS_OR_CONS, REMARK
+from topkcrawler.page.text import visible_text
+
+LONGEST_LABEL = 45
+_MOST_WORDS_IN_A_LABEL = 6
+_LONGEST_SERIES = 160
+# The colons of "https://" and "10:30" end no label.
+_LABELLED = re.compile(r"(?P<label>[^:：|]{1,52})(?::(?!//)(?:(?<!\d:)|(?!\d))|：) ?(?P<value>.*)")
+_NEXT_PAIR = re.compile(r"[|•·;] ?(?=[^:|•·;]{1,45}: )")
+_NEXT_IN_A_SERIES = re.compile(r"(?<!\b[A-Z][a-z])[,.] (?=[A-Z][^:,.]{1,25}: )")
+_DASHED = re.compile(r"(?P<label>[^\W\d][^:–—]{1,30}?) [–—-] (?P<value>.+)")
+_CREDIT = re.compile(
+    r"(?P<label>(?:[A-Z][a-z]+(?:ed|en)|Made|Built) [Bb]y|(?:Best|Ideal|Great|Perfect) [Ff]or) (?P<value>.+)"
+)
+_SENTENCE = re.compile(r"[a-z]{5}[.!?] |^[\"“‘'(]|^(?:here|this|these|there|it|if|you|we|i)[ '’]", re.I)
+_GAP = re.compile(r"[\s\-–—?.]*")
+
+
+class Form(Enum):
+    """How a page shows that a text is a label, which decides how often it must recur to be believed."""
+
+    TABLE = auto()
+    """A header cell or a definition list's term."""
+    COLON = auto()
+    HEADING = auto()
+    """A heading or a bold line over its value, or a dash before it."""
+    PLACE = auto()
+    """Nothing but its place beside the value."""
+
+
+@dataclass(slots=True)
+class Pair:
+    label: str
+    value: str
+    form: Form
+    lines: Sequence[Line] = ()
+
+
+def tidy_label(text: str) -> str:
+    return undecorated(text).strip(" :：*-–—")
+
+
+@lru_cache(maxsize=4096)
+def as_label(text: str) -> str:
+    """A short text as an attribute's name, or nothing if it reads like a sentence or a value."""
+    label = tidy_label(text)
+    if PROS_OR_CONS.fullmatch(label):
+        return label
+    if not 1 < len(label) <= LONGEST_LABEL or label.partition(" (")[0].count(" ") >= _MOST_WORDS_IN_A_LABEL:
+        return ""
+    if _SENTENCE.search(label) or REMARK.fullmatch(label) or FURNITURE.match(f"{label}:"):
+        return ""
+    return label if sum(map(str.isalpha, label)) > sum(map(str.isdigit, label)) / 2 else ""
+
+
+def is_gap(value: str) -> bool:
+    """Whether a value only marks that there is none."""
+    return _GAP.fullmatch(value) is not None
+
+
+def split_pair(text: str) -> tuple[str, str] | None:
+    match = _LABELLED.match(text)
+    label = as_label(match["label"]) if match else ""
+    return (label, match["value"]) if match and label else None
+
+
+def inline_pairs(line: Line) -> list[Pair]:
+    text = line.text
+    if line.block.tag == "dt":
+        return []
+    if first := split_pair(text):
+        if not first[1] or (line.is_link and not line.block.level):
+            return []
+        parts = _parts(line) if ":" in first[1] else [first]
+        return [Pair(label, value.strip(" |•·;,"), Form.COLON, [line]) for label, value in parts]
+    if len(text) > 2 * _LONGEST_SERIES or line.block.level:
+        return []
+    if match := _CREDIT.match(text) or _DASHED.match(text):
+        label = as_label(match["label"])
+        return [Pair(label, match["value"], Form.HEADING, [line])] if label else []
+    return _set_off_pair(line) if len(line.runs) > 1 else []
+
+
+def _parts(line: Line) -> list[tuple[str, str]]:
+    """The pairs of a line that may hold several, each after a bold label or a bar."""
+    text, cuts = line.text, [0]
+    for span in line.spans(in_bold):
+        label = span.strip(" |•·:")[: LONGEST_LABEL + 1]
+        if as_label(label) and (start := text.find(f"{label}:", cuts[-1] + 1, cuts[-1] + 2000)) > 0:
+            cuts.append(start)
+    pieces = [text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
+    pieces = [part.strip() for piece in pieces for part in _NEXT_PAIR.split(piece)]
+    if len(pieces) == 1 and len(text) < _LONGEST_SERIES and not line.runs[0].bold:
+        pieces = _NEXT_IN_A_SERIES.split(text)
+    return list(filter(None, map(split_pair, pieces)))
+
+
+def _set_off_pair(line: Line) -> list[Pair]:
+    """A label in an element of its own, which only CSS sets off from its value."""
+    first, *rest = line.runs
+    is_plain = first.element is line.block.element and first.text[-1] == " " and not rest[-1].bold
+    if is_plain or first.link is not None or len(first.text.strip()) > LONGEST_LABEL:
+        return []
+    label = as_label(visible_text(first.text))
+    value = visible_text("".join(run.text for run in rest)).lstrip("–—- ") if label else ""
+    if not value or not label[0].isupper() or value[0] in ",.;’'" or CALL_TO_ACTION.match(label):
+        return []
+    return [] if line.is_sentence and value[0].islower() else [Pair(label, value, Form.PLACE, [line])]

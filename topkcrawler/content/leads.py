@@ -1,0 +1,121 @@
+"""Parts an item's headline from the description that shares its block."""
+
+import re
+from collections.abc import Sequence
+
+from topkcrawler.content.lines import Line, in_bold, in_italics, in_link, is_usual, undecorated
+from topkcrawler.content.prices import is_price_line
+from topkcrawler.content.sections import Section
+from topkcrawler.content.separators import BREAK, BYLINE, Headline, breaks
+from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
+
+LONGEST_HEADLINE = 200
+LONGEST_NAME = 100
+ABBREVIATION = re.compile(
+    r"(?:\b(?:Inc|Co|Corp|Ltd|Bros|Jr|Sr|St|Mt|Dr|Mrs?|Ms|vs|No|Vol|etc|[A-Za-z])|\.)\.$"
+)
+_FULL_STOP = re.compile(r"[.!?][”’\"]?(?= [^a-z])")
+_ASIDE = re.compile(r" ?\([^()]{1,120}\)")
+_BYLINE = re.compile(r",? by [^,.:–—(]{3,60}(?=$|[,.:–—(])")
+_EDGE = " :|–—-,;"
+
+
+def apart_from_prose(sections: Sequence[Section], labels: Sequence[str]) -> list[Headline]:
+    """Headlines without the description that follows them in the same block."""
+    are_long = is_usual(len(label) > LONGEST_NAME or label.endswith(".") for label in labels)
+    leads = [_lead(section.head, label, are_long) for section, label in zip(sections, labels, strict=True)]
+    have_leads = is_usual(leads, 0.4)
+    headlines = []
+    for section, label, lead in zip(sections, labels, leads, strict=True):
+        if lead and have_leads:
+            headlines.append(_after_lead(label, lead))
+        elif len(label) > LONGEST_HEADLINE or (are_long and not section.head.block.level):
+            headlines.append(_from_prose(section.head, label))
+        else:
+            headlines.append(Headline(label))
+    return headlines
+
+
+def _lead(head: Line, label: str, are_long: bool) -> str:
+    """The part at the start of a line that its markup sets off from the rest."""
+    if len(head.runs) < 2:
+        return ""
+    tests = (in_bold, in_link, in_italics) if not head.block.level else ()
+    number = head.text.removesuffix(label).strip()
+    for test in tests:
+        for span in head.spans(test)[:2]:
+            lead = undecorated(span.removeprefix(number).strip() if not label.startswith(span) else span)
+            start = label.find(lead, 0, len(lead) + 1)
+            rest = label[start + len(lead) :]
+            if start < 0 or not any(map(str.isalnum, lead)) or not any(map(str.isalnum, rest)):
+                continue
+            goes_on = rest[0].islower() or (
+                rest[0] == " " and rest[1].isalnum() and lead[-1] not in ":.–—-!?"
+            )
+            if not goes_on or are_long or (test is in_bold and rest[0] == " "):
+                return label[: start + len(lead) + (start and not rest[0].isalnum())]
+    if head.block.level and (small := head.runs[-1].text.strip()) and head.runs[-1].element.tag == "small":
+        return label.removesuffix(small).strip() if label.endswith(small) else ""
+    return ""
+
+
+def _after_lead(label: str, lead: str) -> Headline:
+    rest = label[len(lead) :]
+    if AWARD.match(lead) and (lead.endswith(":") or BREAK.match(rest)) and not BREAK.search(lead):
+        name = _first_clause(rest.lstrip(_EDGE))
+        if (len(name) < LONGEST_NAME and not name.endswith(".")) or len(name.split()) < 6:
+            return Headline(name, lead, prose=rest.lstrip(_EDGE)[len(name) :].lstrip(_EDGE))
+    for pattern in (_BYLINE, _ASIDE):
+        if match := pattern.match(rest):
+            rest = rest[match.end() :]
+    attached = label[len(lead) : len(label) - len(rest)]
+    is_subject = rest[:1] == " " and rest[1:2].islower() and lead[-1] not in ":.–—-"
+    remainder = rest.lstrip(_EDGE + ".")
+    is_short = len(remainder) < LONGEST_NAME and not remainder.endswith((".", "!", "?")) and not is_subject
+    headline = Headline(lead.rstrip(_EDGE), prose=label if is_subject else "" if is_short else remainder)
+    if aside := _ASIDE.search(attached):
+        _add_part(headline, "()", aside[0].strip(" ()"))
+    if byline := _BYLINE.match(attached):
+        headline.fields[BYLINE] = byline[0].partition("by ")[2].strip()
+    if is_short and remainder:
+        for place, part in enumerate(re.split(r" [|•·–—] ", remainder)):
+            _add_part(headline, f"rest {place}", part)
+    return headline
+
+
+def _add_part(headline: Headline, key: str, part: str) -> None:
+    if is_price_line(part) and ": " not in part:
+        headline.price = part
+    elif PLAIN_AWARD.match(part) and ": " not in part:
+        headline.award = part
+    elif not BADGE.fullmatch(part):
+        headline.fields[key] = part
+
+
+def first_sentence(text: str) -> str:
+    """The text up to its first full stop, or as many whole words as a headline holds."""
+    for stop in _FULL_STOP.finditer(text, 0, LONGEST_HEADLINE):
+        if stop.end() > 5 and not ABBREVIATION.search(text[max(0, stop.end() - 6) : stop.end()]):
+            return text[: stop.end()]
+    if len(text) <= LONGEST_HEADLINE:
+        return text
+    return text[:LONGEST_HEADLINE].rpartition(" ")[0] or text[:LONGEST_HEADLINE]
+
+
+def _first_clause(text: str) -> str:
+    sentence = first_sentence(text)
+    cuts = breaks(sentence, BREAK)
+    # "Mad Max: Fury Road – a chase" has a colon in its name.
+    cut = next((cut for cut in cuts if ":" not in cut[0] and cut.start() < 50), cuts[0] if cuts else None)
+    return sentence[: cut.start()] if cut and cut.start() < LONGEST_NAME else sentence
+
+
+def _from_prose(head: Line, label: str) -> Headline:
+    """The name in a paragraph with no lead: its first clause, or what a long first sentence marks."""
+    clause = _first_clause(label)
+    if len(clause) > 60:
+        for test in (in_bold, in_link):
+            marked = [span for span in head.spans(test) if span in clause and 3 < len(span) < len(clause) - 1]
+            if len(marked) == 1 or (marked and test is in_bold):
+                return Headline(marked[0], prose=label)
+    return Headline(clause, prose=label[len(clause) :].lstrip(_EDGE))

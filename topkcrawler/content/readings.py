@@ -1,0 +1,79 @@
+"""What one appearance of a list says of its items. A page may show the list two or three times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from topkcrawler.content.descriptions import find_descriptions
+from topkcrawler.content.grids import Tables
+from topkcrawler.content.images import find_images
+from topkcrawler.content.labels import Pair
+from topkcrawler.content.leads import LONGEST_HEADLINE, first_sentence
+from topkcrawler.content.links import find_links
+from topkcrawler.content.names import read_headlines
+from topkcrawler.content.pairs import find_pairs
+from topkcrawler.content.prices import is_price_line, labelled_price, read_price
+from topkcrawler.content.rows import TableRow, read_rows
+from topkcrawler.content.sections import Section, cut_sections
+from topkcrawler.content.separators import Headline
+from topkcrawler.content.specifications import take_specifications
+from topkcrawler.items import ListItem, Price, Title
+from topkcrawler.page.blocks import Block, Entry
+
+_MOST_PRICE_LINES = 4
+
+
+@dataclass(slots=True)
+class Reading:
+    """An item without attributes, and the parts that they are made of."""
+
+    item: ListItem
+    section: Section
+    headline: Headline
+    row: TableRow
+    pairs: list[Pair]
+
+
+def read_items(
+    blocks: Sequence[Block], entries: Sequence[Entry], title: Title, tables: Tables
+) -> list[Reading]:
+    """A reading for each entry, in the entries' order."""
+    rows = read_rows(entries, tables) or [(section, TableRow()) for section in cut_sections(blocks, entries)]
+    sections = [section for section, _ in rows]
+    headlines = read_headlines(sections, title)
+    names = [headline.name for headline in headlines]
+    specifications = [take_specifications(s, name, tables) for s, name in zip(sections, names, strict=True)]
+    pairs = find_pairs([[*section.above, *section.body] for section in sections])
+    descriptions = find_descriptions(sections, [headline.prose for headline in headlines], pairs)
+    links, images = find_links(sections, names), find_images(sections, names)
+    readings = {}
+    for n, ((section, row), headline) in enumerate(zip(rows, headlines, strict=True)):
+        text = section.entry.block.text
+        item = ListItem(
+            rank=section.entry.rank,
+            name=headline.name,
+            heading=text if len(text) <= LONGEST_HEADLINE else first_sentence(text),
+            award=headline.award,
+            url=links[n],
+            image=images[n],
+            description=descriptions[n],
+        )
+        reading = readings[section.entry] = Reading(
+            item, section, headline, row, specifications[n] + pairs[n]
+        )
+        item.price = _price(reading)
+    return [readings[entry] for entry in entries]
+
+
+def _price(reading: Reading) -> Price | None:
+    """The price in the headline, else a labelled one, else that of the first price tags."""
+    section, pairs = reading.section, reading.pairs
+    if reading.headline.price and (price := read_price(reading.headline.price)):
+        return price
+    if price := labelled_price(
+        [*reading.row.labelled.items(), *((pair.label, pair.value) for pair in pairs)]
+    ):
+        return price
+    labelled = {line for pair in pairs for line in pair.lines}
+    texts = [line.text for line in (*section.above, *section.body) if line not in labelled]
+    tags = list(filter(is_price_line, [*reading.row.unlabelled.values(), *texts]))
+    return read_price(" | ".join(tags[:_MOST_PRICE_LINES]))

@@ -1,0 +1,183 @@
+"""Items as the rows or columns of a table: the list's own, or a summary that repeats it."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from topkcrawler.content.grids import Cell, Grid, Row, Table, Tables, is_banner, place_of
+from topkcrawler.content.labels import is_gap
+from topkcrawler.content.lines import is_usual, line_of
+from topkcrawler.content.matching import NameIndex
+from topkcrawler.content.sections import Section, own_lines
+from topkcrawler.content.vocabulary import CALL_TO_ACTION, RANK_LABEL, REFERENCE_LABEL
+from topkcrawler.page.blocks import Entry
+from topkcrawler.page.tree import Element
+
+_RANK = re.compile(r"[#=T]?-?\d{1,4}(?:[.)=]|st|nd|rd|th)?|[🥇🥈🥉]")
+_MOST_COLUMNS_BEFORE_A_NAME = 3
+_LARGEST_ICON = 40
+
+
+@dataclass(slots=True)
+class TableRow:
+    """The values of an item's cells, but for its rank and its name."""
+
+    labelled: dict[str, str] = field(default_factory=dict)
+    unlabelled: dict[str, str] = field(default_factory=dict)
+
+
+def read_rows(entries: Sequence[Entry], tables: Tables) -> list[tuple[Section, TableRow]] | None:
+    """A section and a row for each entry, if the entries are the rows or the columns of tables."""
+    heads: dict[Table, dict[Element, Entry]] = {}
+    for entry in entries:
+        if (table := tables.round(entry.block)) and (place := place_of(entry.block)):
+            heads.setdefault(table, {})[place[1]] = entry
+    if len(heads) > max(1, len(entries) / 2):
+        return None  # The tables only lay the page out.
+    found: dict[Entry, tuple[Section, TableRow]] = {}
+    for table, by_cell in heads.items():
+        if grid := _with_items_as_rows(table.grid, by_cell):
+            found.update(_rows_of(grid, by_cell))
+    if len(found) < 0.9 * len(entries):
+        return None
+    return [found.get(e) or (Section(e, line_of(e.block), blocks=[e.block]), TableRow()) for e in entries]
+
+
+def _with_items_as_rows(grid: Grid, heads: Collection[Element]) -> Grid | None:
+    places = [y for y, row in enumerate(grid.rows) if any(cell.element in heads for cell in row)]
+    if len(places) == 1 and len(heads) > 1:
+        across = grid.transposed()
+        return Grid(across.rows, not any(cell.element in heads for cell in across.rows[0]))
+    if len(places) < len(heads) or grid.width < 2 or is_usual(is_banner(grid.rows[y]) for y in places):
+        return None
+    return _headed(grid, places[0])
+
+
+def _headed(grid: Grid, first: int) -> Grid:
+    """A row of words above the first item is a header, however it is marked up."""
+    above = [row for row in grid.rows[:first] if not is_banner(row)]
+    is_header = len(above) == 1 and not any(cell.text[:1].isdigit() for cell in above[0][:1])
+    return Grid(grid.rows, first if is_header else min(grid.head, first))
+
+
+def _rows_of(grid: Grid, heads: dict[Element, Entry]) -> dict[Entry, tuple[Section, TableRow]]:
+    found: dict[Entry, tuple[Section, TableRow]] = {}
+    notes: list[tuple[Section, Cell]] = []
+    last = None
+    for row in grid.rows:
+        cell = next((cell for cell in row if cell.element in heads), None)
+        if cell is None:
+            filled = {
+                other for other in row if other.blocks and other.element not in (last.cells if last else ())
+            }
+            if last and len(filled) == 1 and not (note := filled.pop()).is_header:
+                notes.append((last, note))
+            last = None
+        elif (entry := heads[cell.element]) in found:
+            _add_values(found[entry][1], _row_of(grid, row, cell))
+        else:
+            last = _section_of(entry, cell, row)
+            found[entry] = last, _row_of(grid, row, cell)
+    # A wide row under each item describes it. Under a few, it is an advert or a group's heading.
+    for section, note in notes if len(notes) > 0.75 * len(found) else ():
+        section.body += own_lines(note.blocks, section.head.block)
+    return found
+
+
+def _add_values(row: TableRow, more: TableRow) -> None:
+    """An item whose name spans several rows has the values of them all."""
+    for label, value in more.labelled.items():
+        held = row.labelled.setdefault(label, value)
+        if value not in held[-200:].split("; ") and len(held) < 2000:
+            row.labelled[label] = f"{held}; {value}"
+
+
+def _section_of(entry: Entry, cell: Cell, row: Row) -> Section:
+    head = entry.block
+    place = cell.blocks.index(head)
+    others = [other for other in dict.fromkeys(row) if other is not cell and other.element.tag != "table"]
+    return Section(
+        entry,
+        line_of(head),
+        above=own_lines(cell.blocks[:place], head),
+        body=own_lines(cell.blocks[place + 1 :], head),
+        tabled=[line for other in others for line in other.lines],
+        cells=[other.element for other in (cell, *others)],
+    )
+
+
+def _row_of(grid: Grid, row: Row, name: Cell) -> TableRow:
+    found = TableRow()
+    name_column = row.index(name)
+    for column, (label, cell) in enumerate(zip(grid.names, row, strict=True)):
+        if cell is name or REFERENCE_LABEL.fullmatch(label):
+            continue
+        if column and cell is row[column - 1] and grid.labels[column] == grid.labels[column - 1]:
+            continue
+        value = cell.text or _pictured(cell)
+        is_rank = column < name_column and (
+            RANK_LABEL.fullmatch(label) or (not label and _RANK.fullmatch(value))
+        )
+        if is_gap(value) or is_rank or label.casefold() == "rank" or _is_button(cell):
+            continue
+        if label:
+            found.labelled[label] = value
+        else:
+            found.unlabelled[f"column {column}"] = value
+    return found
+
+
+def _is_button(cell: Cell) -> bool:
+    return (
+        len(cell.lines) == 1
+        and cell.text[0].isalpha()
+        and cell.lines[0].is_link
+        and bool(CALL_TO_ACTION.match(cell.text))
+    )
+
+
+def _pictured(cell: Cell) -> str:
+    """What a cell without text shows as an icon with a name, such as a tick or a flag."""
+    image = cell.element.find(".//img") if cell.element.tag != "table" else None
+    if image is None or not (width := image.get("width", "")[:4]).isdecimal() or int(width) > _LARGEST_ICON:
+        return ""
+    return " ".join(image.get("alt", "").split())[:40]
+
+
+def summary_rows(tables: Iterable[Table], names: NameIndex) -> Iterator[tuple[int, Cell, TableRow]]:
+    """The rows of tables that repeat the list, each with its item's place and the cell that names it."""
+    for table in tables:
+        if not _mentions_items(table, names) or table.grid.width < 2:
+            continue
+        options = [
+            (grid, column, _matches(grid, column, names))
+            for grid, most in ((table.grid, _MOST_COLUMNS_BEFORE_A_NAME + 1), (table.grid.transposed(), 2))
+            for column in range(min(grid.width, most))
+        ]
+        grid, column, matches = max(options, key=lambda option: len(option[2]))
+        if len(matches) >= max(2, min(len(grid.rows) - 1, names.size) * 0.5):
+            grid = _headed(grid, min(matches.values()))
+            for place, y in matches.items():
+                yield place, grid.rows[y][column], _row_of(grid, grid.rows[y], grid.rows[y][column])
+
+
+def _mentions_items(table: Table, names: NameIndex) -> bool:
+    """Whether two items are named in it. This spares most tables their layout."""
+    places = set()
+    for blocks in table.cells.values():
+        for block in blocks[:2]:
+            if (place := names.find(block.text)) is not None:
+                places.add(place)
+                if len(places) > 1:
+                    return True
+    return False
+
+
+def _matches(grid: Grid, column: int, names: NameIndex) -> dict[int, int]:
+    """The row that names each item in this column."""
+    found: dict[int, int] = {}
+    for y, row in enumerate(grid.rows):
+        places = (names.find(line.text) for line in row[column].lines[:3] if not is_banner(row))
+        if (place := next((place for place in places if place is not None), None)) is not None:
+            found.setdefault(place, y)
+    return found

@@ -1,0 +1,54 @@
+"""The file that an <img> ends up showing, also where a script would load it."""
+
+import re
+from collections.abc import Iterator
+
+from topkcrawler.content.vocabulary import DECORATIVE_IMAGE
+from topkcrawler.page.styles import look_of
+from topkcrawler.page.tree import Element
+
+_LAZY_SOURCE = re.compile(r"(?!.*(?:fallback|error|hover|pin|placeholder)).+-src|data-(?:original|lazy|url)")
+_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,(?=\s)|,?$|\s+(?:(\d{1,5}(?:\.\d+)?)[wx])?[^,]*)")
+_PIXELS = re.compile(r"(\d{1,5})(?:px)?")
+_LONGEST_SOURCE_SET = 8000
+_LARGEST_ICON = 32
+
+
+def source_of(image: Element) -> str | None:
+    """None for an image that is hidden, an icon or only a placeholder."""
+    attributes = dict(image.items())
+    matches = (_PIXELS.fullmatch(attributes.get(side, "")) for side in ("width", "height"))
+    size = min((int(match[1]) for match in matches if match), default=_LARGEST_ICON + 1)
+    if 1 < size <= _LARGEST_ICON:
+        return None
+    # A script may give a hidden image or one of a single pixel its file, and then show it.
+    is_shown = (
+        size > 1 and "hidden" not in attributes and not look_of("img", "", attributes.get("style", "")).hidden
+    )
+    return next((source for source in _offers(image, attributes, is_shown) if _is_picture(source)), None)
+
+
+def _offers(image: Element, attributes: dict[str, str], is_shown: bool) -> Iterator[str]:
+    yield from (value for name, value in attributes.items() if "-" in name and _LAZY_SOURCE.fullmatch(name))
+    yield from (_largest(value) for name, value in attributes.items() if name.endswith("-srcset"))
+    if is_shown:
+        yield attributes.get("src", "")
+        yield _largest(attributes.get("srcset", ""))
+        picture = next(image.iterancestors("picture"), None)
+        for source in () if picture is None else picture.iter("source"):
+            yield _largest(source.get("data-srcset") or source.get("srcset", ""))
+
+
+def _is_picture(source: str) -> bool:
+    start = source.lstrip()[:5].lower()
+    return start not in ("", "#", "data:", "about", "blob:", "true", "false") and not DECORATIVE_IMAGE.search(
+        source[-100:]
+    )
+
+
+def _largest(source_set: str) -> str:
+    if source_set.startswith("data:"):
+        return ""
+    candidates = _CANDIDATE.findall(source_set[:_LONGEST_SOURCE_SET].strip())
+    url: str = max(candidates, key=lambda candidate: float(candidate[1] or 1), default=[""])[0]
+    return url
