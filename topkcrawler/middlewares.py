@@ -1,12 +1,14 @@
-"""The downloader middlewares that decide which pages reach a spider. Their work is done in crawl/."""
+"""The title gate, the bounds of a crawl, and two of Scrapy's downloader middlewares with a change each."""
 
 from typing import Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares import cookies
 from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
+from tldextract import TLDExtract
 from w3lib.url import canonicalize_url
 
 from topkcrawler.crawl.extractor import extractor_for
@@ -90,6 +92,19 @@ class PageBudget:
             raise Skip("trap")
         if not frontier.budgets.spend(meta["topk_site"]):
             raise Skip("budget")
+
+
+class Cookies(cookies.CookiesMiddleware):
+    """Scrapy's, but with the bundled list of public suffixes.
+
+    At the first cookie Scrapy's own downloads that list, and blocks the crawl while it tries.
+    """
+
+    def __init__(self, debug: bool = False) -> None:
+        super().__init__(debug)
+        cookies._split_domain = TLDExtract(
+            suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True
+        )
 
 
 class MetaRefresh(MetaRefreshMiddleware):

@@ -70,6 +70,8 @@ DOWNLOADER_MIDDLEWARES = {
     "topkcrawler.crawl.render_first.RenderFirst": 544,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "topkcrawler.middlewares.MetaRefresh": 580,
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+    "topkcrawler.middlewares.Cookies": 700,
     "topkcrawler.crawl.logins.SeedLogins": 800,
 }
 EXTENSIONS = {

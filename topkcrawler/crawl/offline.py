@@ -1,14 +1,12 @@
 """Answers the requests for saved pages without the network."""
 
-from urllib.parse import urlsplit
-
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 from scrapy.utils.datatypes import LocalCache
 
 from topkcrawler.crawl.outcomes import Skip
 from topkcrawler.crawl.saved import SavedEntry, read_file
-from topkcrawler.crawl.seeds import path_of
+from topkcrawler.crawl.seeds import is_warc, path_of
 from topkcrawler.crawl.warc import Capture, Place, read_capture
 
 _READ_AHEAD = 64
@@ -25,7 +23,7 @@ class SavedPages:
         """The URL by which to request the entry, which any process that sees the file can answer."""
         if entry.place is None or entry.capture is None:
             return entry.url
-        url = f"warc://{urlsplit(entry.path.as_uri()).path}?at={entry.place.offset}-{entry.place.position}"
+        url = f"{entry.path.as_uri()}?record={entry.place.offset}-{entry.place.position}"
         self._read_ahead[url] = entry.capture
         return url
 
@@ -33,7 +31,7 @@ class SavedPages:
         if not request.meta.get("topk_saved"):
             return None
         path = path_of(request.url)
-        if request.url.startswith("file:"):
+        if not is_warc(path):
             return HtmlResponse(request.url, body=read_file(path))
         place = Place(*map(int, request.url.rpartition("=")[2].split("-")))
         capture = self._read_ahead.pop(request.url, None) or read_capture(path, place)

@@ -1,7 +1,10 @@
 """Why a page came to nothing, counted in the stats and told in the log."""
 
 import logging
+import zlib
+from gzip import BadGzipFile
 
+import brotli
 from scrapy.crawler import Crawler
 from scrapy.exceptions import (
     CannotResolveHostError,
@@ -81,6 +84,8 @@ def failure_cause(error: BaseException) -> str:
             return "connection refused"
         case IgnoreRequest() if "redirections" in str(error):
             return "redirect loop"
+        case BadGzipFile() | zlib.error() | brotli.error():
+            return "bad compression"
     text = repr(error)
     if "certificate" in text.lower() or "VerificationError" in text:
         return "bad TLS certificate"

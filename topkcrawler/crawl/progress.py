@@ -14,7 +14,7 @@ from scrapy.utils.asyncio import create_looping_call
 
 from topkcrawler.crawl.gate import FETCHED
 from topkcrawler.crawl.outcomes import FAILED
-from topkcrawler.crawl.summary import EXTRACTED
+from topkcrawler.crawl.summary import EXTRACTED, counted
 
 _SECONDS_BETWEEN_DRAWINGS = 0.25
 _ERASE_LINE = "\r\x1b[K"
@@ -64,8 +64,8 @@ class ProgressLine(logging.Filter):
         failed = sum(count for name, count in stats.items() if name.startswith(FAILED))
         parts = [
             f"{seconds // 60:.0f}:{int(seconds % 60):02d}",
-            f"{stats.get(EXTRACTED, 0):,} lists",
-            f"{fetched:,} pages ({fetched / max(seconds, 1):,.1f}/s)",
+            counted(stats.get(EXTRACTED, 0), "list"),
+            f"{counted(fetched, 'page')} ({fetched / max(seconds, 1):,.1f}/s)",
             *([f"{len(scheduler):,} queued"] if isinstance(scheduler, Sized) else []),
             *([f"{failed:,} failed"] if failed else []),
         ]

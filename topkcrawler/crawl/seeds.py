@@ -57,7 +57,7 @@ def _end_of_path(pieces: list[str], start: int) -> int | None:
 
 def _end_of_url(pieces: list[str], start: int) -> int:
     end = start + 1
-    if re.match(r"\s*(https?://)?[^/?\s]+[/?]", pieces[start], re.IGNORECASE) and url_seed(pieces[start]):
+    if re.search(r"[/?]", pieces[start].split("://", 1)[-1]) and url_seed(pieces[start]):
         while end < len(pieces) and not _starts_a_seed(pieces, end):
             end += 1
     return end

@@ -21,10 +21,13 @@ EXTRACTED = "topk/extracted"
 _PIPELINE_LIMIT = "topk/limit/"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def summarise(stats: Mapping[str, Any]) -> list[str]:
-    fetched = stats.get(FETCHED, 0)
     lines = [
-        f"{fetched:,} {'page' if fetched == 1 else 'pages'} fetched: "
+        f"{counted(stats.get(FETCHED, 0), 'page')} fetched: "
         f"{stats.get(DROPPED_BY_TITLE, 0):,} dropped by title, "
         f"{stats.get('topk/no_list', 0):,} without a list, {stats.get(EXTRACTED, 0):,} extracted"
         + (f", {repeats:,} repeating a list" if (repeats := stats.get("topk/duplicate")) else "")

@@ -9,7 +9,7 @@ from topkcrawler.crawl.focus import without_page_number
 PATIENCE = 20
 """How many pages of one family may be fetched in a row without leading to anything."""
 
-_DATE = re.compile(r"(?<!\d)(?:1[89]|2\d)\d\d(?:[-/]\d\d?){1,2}(?=/?$)|(?<=/)(?:19|20)\d\d(?=/?$)")
+_DATE = re.compile(r"(?<!\d)(?:1[89]|2\d)\d\d(?:[-/]\d\d?){1,2}(?=/?$)")
 _NUMBER = re.compile(r"\d+")
 _CALENDAR_WORD = re.compile(r"/(?:calendar|agenda)s?\b", re.IGNORECASE)
 _FACET_PARAMETER = re.compile(
