@@ -1,6 +1,7 @@
 """Scrapy's feed extension, made safe against kills, full disks and existing files."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -81,7 +82,15 @@ class Feeds(FeedExporter):
         if wanted:
             with stop_on_failure(self.crawler, "a feed"):
                 slot.start_exporting()
-        return storage.publish() if storage else slot.exporter is not None
+        if storage:
+            return storage.publish()
+        if self._failed and slot.file and type(slot.storage) is FileFeedStorage:
+            # Closing a full device fails once more, and Scrapy would log that with a traceback.
+            with suppress(OSError):
+                slot.finish_exporting()
+                slot.storage.store(self._get_file(slot))
+            return False
+        return slot.exporter is not None
 
     def _finish(self, file: LinesFeed) -> None:
         """Close a file that a killed run left open, and that this run does not write."""

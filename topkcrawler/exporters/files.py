@@ -6,7 +6,6 @@ import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
-from topkcrawler.errors import InputError
 from topkcrawler.exporters.documents import Document
 from topkcrawler.exporters.lines import LineFile, lock, read_records
 
@@ -115,7 +114,7 @@ class DocumentFeed(LinesFeed):
                 os.fsync(file.fileno())
             if self.path.exists():
                 shutil.copymode(self.path, self._next)
-        except (OSError, InputError):
+        except Exception:
             self._next.unlink(missing_ok=True)
             logger.error(
                 "The lists are safe in %s. The next crawl with -o %s adds them.", self.lines.path, self.path

@@ -1,5 +1,6 @@
 """Scrapy's feed storage for files on this machine."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from topkcrawler.exporters.ledger import Ledger, list_key
 from topkcrawler.exporters.tables import Record
 from topkcrawler.fatal import stop
 
+logger = logging.getLogger(__name__)
+
 
 @contextmanager
 def stop_on_failure(crawler: Crawler, name: object) -> Iterator[None]:
@@ -26,6 +29,9 @@ def stop_on_failure(crawler: Crawler, name: object) -> Iterator[None]:
     except (OSError, sqlite3.Error) as error:
         cause = getattr(error, "strerror", None) or error
         stop(crawler, f"Cannot write {name}: {cause}. Mend that or name another file, and run again.")
+    except Exception as error:
+        logger.exception("Unexpected error while writing %s", name)
+        stop(crawler, f"Cannot write {name}: {error!r}. The log has the details.")
 
 
 class LocalStorage:

@@ -1,9 +1,14 @@
 """Writes and extends .xlsx workbooks. openpyxl is slow to import, so it is imported on use."""
 
+import io
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
+
+from lxml import etree
 
 from topkcrawler.errors import InputError
 from topkcrawler.exporters.tables import Table, as_cell, is_header
@@ -17,8 +22,8 @@ def write_workbook(file: BinaryIO, header: Sequence[str], rows: Iterable[Sequenc
     from openpyxl import Workbook
 
     book = Workbook(write_only=True)
-    _append(book, _new_sheet(book, header), 1, header, iter(rows))
-    book.save(file)
+    with _saving(book, file):
+        _append(book, _new_sheet(book, header), 1, header, iter(rows))
 
 
 def check_workbook(path: Path) -> None:
@@ -35,8 +40,22 @@ def extend_workbook(file: BinaryIO, existing: Path, table: Table) -> None:
     header = table.header(old)
     for place, name in enumerate(header[len(old) :], len(old) + 1):
         _fill(sheet.cell(header_row, place), name).font = _bold()
-    _append(book, sheet, sheet.max_row, header, table.rows(header))
-    book.save(file)
+    with _saving(book, file):
+        _append(book, sheet, sheet.max_row, header, table.rows(header))
+
+
+@contextmanager
+def _saving(book: Any, file: BinaryIO) -> Iterator[None]:
+    """Save the book at the end. A full disk becomes one OSError, where openpyxl would leave several."""
+    try:
+        yield
+        book.save(packed := io.BytesIO())
+    except (OSError, etree.LxmlError) as error:
+        for sheet in book.worksheets:
+            with suppress(Exception):
+                sheet.close()
+        raise OSError(f"its sheets could not be written to {tempfile.gettempdir()} ({error})") from error
+    file.write(packed.getbuffer())
 
 
 def _load(path: Path) -> Any:
