@@ -20,6 +20,8 @@ class Word(NamedTuple):
     and N for a proper name. Empty for a word that WordNet lacks."""
     concept: str = ""
     """The WordNet category of its commonest sense as a noun, such as "artifact" or "time"."""
+    use: str = ""
+    """Is "opinion" for a word that praises or blames, "relation" for an adjective that only classifies ("solar")."""
 
     @property
     def is_plural(self) -> bool:
@@ -27,16 +29,16 @@ class Word(NamedTuple):
 
 
 @cache
-def _words() -> Table:
+def load_words() -> Table:
     return Table(WORDS_FILE)
 
 
 @lru_cache(maxsize=20_000)
 def look_up(word: str) -> Word:
     """The entry of a lower-case word, or a guess from its ending."""
-    if row := _words().get(word):
-        tag, lemma, classes, concept = row
-        return Word(tag, lemma or word, classes, concept)
+    if row := load_words().get(word):
+        tag, lemma, *rest = row
+        return Word(tag, lemma or word, *rest)
     if word[:1].isdigit():
         return Word("CD", word)
     if not word[:1].isalpha():

@@ -12,6 +12,7 @@ from topkcrawler.errors import InputError
 from topkcrawler.modelfiles import read_model
 
 _HEADER = "# topkcrawler table 1"
+_BLOCK = 512
 _WORD = re.compile(r"\w+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
@@ -24,28 +25,42 @@ def name_key(name: str) -> str:
 
 
 class Table:
-    """Rows found by their first column. Searching the sorted lines spares building a dict at each start."""
+    """Rows found by their first column.
+
+    The text is searched where it lies, from an index of one line in every block. Building a dict of it would
+    slow every start and take ten times the memory.
+    """
 
     def __init__(self, name: str, models: Path | None = None) -> None:
         try:
-            header, *self._lines = gzip.decompress(read_model(name, models)).decode().split("\n")
-        except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeError):
-            header = ""
-        if header != _HEADER:
+            self._text = gzip.decompress(read_model(name, models)) + b"\n"
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            self._text = b""
+        if not self._text.startswith(f"{_HEADER}\n".encode()):
             raise InputError(f"The model file {name} is damaged or of another version. Check TOPK_MODELS.")
+        self._starts, self._firsts = [], []
+        at = len(_HEADER)
+        while 0 <= at < len(self._text) - 1:
+            self._starts.append(at)
+            self._firsts.append(self._text[at : self._text.index(b"\t", at) + 1])
+            at = self._text.find(b"\n", at + _BLOCK)
+        self._starts.append(len(self._text))
 
     def get(self, key: str) -> list[str] | None:
         """The row's other columns."""
-        line = self._first_from(key + "\t")
-        return None if line is None else line.split("\t")[1:]
+        at = self._find(key + "\t")
+        return (
+            None if at < 0 else self._text[at + 1 : self._text.index(b"\n", at + 1)].decode().split("\t")[1:]
+        )
 
     def continues(self, key: str) -> bool:
         """Whether some key has further words after these."""
-        return self._first_from(key + " ") is not None
+        return self._find(key + " ") >= 0
 
-    def _first_from(self, prefix: str) -> str | None:
-        at = bisect_left(self._lines, prefix)
-        return self._lines[at] if at < len(self._lines) and self._lines[at].startswith(prefix) else None
+    def _find(self, prefix: str) -> int:
+        wanted = f"\n{prefix}".encode(errors="replace")
+        block = bisect_left(self._firsts, wanted)
+        return self._text.find(wanted, self._starts[max(block - 1, 0)], self._starts[block] + len(wanted))
 
 
 def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:

@@ -24,8 +24,9 @@ _STRAY = 1e-6
 _BY_CHANCE = 2e-5
 _CONCEPT_PRIOR = 0.01
 
-# "Types of pipes" are pipes, but "apps to learn a language" are apps.
-_KINDS_OF = re.compile(r"^.*?\b(?:types?|kinds?|sorts?|varieties|breeds|species) of ")
+_KINDS = "(?:types?|kinds?|sorts?|varieties|breeds|species)"
+# "Types of pipes" are pipes and "dog breeds" dogs, but "apps to learn a language" are apps.
+_KINDS_OF = re.compile(rf"^.*?\b{_KINDS} of | {_KINDS}$")
 _QUALIFIER = re.compile(r" (?:of|to|for|in|on|with|from|like|that|about) .*")
 _SEVERAL = re.compile(r"[,;/|]")
 

@@ -19,6 +19,7 @@ NUMBER_WORDS = {
 }
 _MULTIPLES = {"dozen": 12, "hundred": 100}
 
+_NO_COUNT_BEFORE = frozenset({"'s", "%", "€", "percent", "million", "billion", "trillion"})
 _LARGEST_K = 10_000
 _YEARS = range(1500, 2100)
 _DIGITS = re.compile(r"([1-9][0-9]{0,4}|[1-9][0-9]?,[0-9]{3}|0[2-9])(\+|-plus)?")
@@ -27,7 +28,9 @@ _STEPS = re.compile(r"(\w+)-(?:step|point)")
 _RANKING_WORD = r"(?:best|top|worst|most|least|must)(?:-[\w-]+)?|bestsell\w+|rank(?:ed|ings?)|favou?rites?|leading|essential"
 _IS_RANKING_WORD = re.compile(_RANKING_WORD).fullmatch
 _NO_RANKING = frozenset({"latest"})
-_HINT = re.compile(rf"\d|est\b|\b(?:{'|'.join([*_UNITS[1:], *_TEENS, *_TENS, *_MULTIPLES, _RANKING_WORD])})")
+_HINT = re.compile(
+    rf"(?<![\d.$#])(?!20[1-3]\d)\d{{1,5}}(?![\w.]\w|%)|est\b|\b(?:{'|'.join([*_UNITS[1:], *_TEENS, *_TENS, *_MULTIPLES, _RANKING_WORD])})"
+)
 
 
 class Anchor(NamedTuple):
@@ -61,22 +64,31 @@ def _number_at(tokens: list[Token], at: int) -> Anchor | None:
     if "-" in word and (steps := _STEPS.fullmatch(word)):
         word = steps[1]
     if word[0].isdigit():
+        if at + 1 < len(tokens) and tokens[at + 1].lower in _NO_COUNT_BEFORE:
+            return None
         if not (digits := _DIGITS.fullmatch(word)):
             return None
         k = int(digits[1].replace(",", ""))
         if k in _YEARS and "," not in word and not (k % 500 == 0 and at and tokens[at - 1].lower == "top"):
             return None
         return Anchor(at, at + 1, k, bool(digits[2]))
-    if word in _MULTIPLES:
-        return Anchor(at, at + 1, _MULTIPLES[word])
-    if word not in NUMBER_WORDS:
+    if word not in NUMBER_WORDS and word not in _MULTIPLES:
         return None
-    following = tokens[at + 1].lower if at + 1 < len(tokens) else ""
-    if following in _MULTIPLES:
-        return Anchor(at, at + 2, NUMBER_WORDS[word] * _MULTIPLES[following])
-    if f"{word}-{following}" in NUMBER_WORDS:
-        return Anchor(at, at + 2, NUMBER_WORDS[f"{word}-{following}"])
-    return Anchor(at, at + 1, NUMBER_WORDS[word])
+    return _spelled([word, *(token.lower for token in tokens[at + 1 : at + 7]), "", "", ""], at)
+
+
+def _spelled(words: list[str], at: int) -> Anchor:
+    """Reads "twenty five", "a hundred and one", "two dozen" and "ten (10)"."""
+    k, length = NUMBER_WORDS.get(words[0], 1), int(words[0] in NUMBER_WORDS)
+    if words[length] in _MULTIPLES:
+        k, length = k * _MULTIPLES[words[length]], length + 1
+        if words[length] == "and" and words[length + 1] in NUMBER_WORDS:
+            k, length = k + NUMBER_WORDS[words[length + 1]], length + 2
+    elif f"{words[0]}-{words[1]}" in NUMBER_WORDS:
+        k, length = NUMBER_WORDS[f"{words[0]}-{words[1]}"], 2
+    if words[length : length + 3] == ["(", str(k), ")"]:
+        length += 3
+    return Anchor(at, at + length, k)
 
 
 def is_superlative(token: Token) -> bool:

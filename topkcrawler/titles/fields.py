@@ -7,10 +7,11 @@ from typing import Any
 from topkcrawler.items import Title, Where
 from topkcrawler.titles.anchors import Anchor
 from topkcrawler.titles.crf import Crf
+from topkcrawler.titles.phrases import noun_phrase
 from topkcrawler.titles.reading import Reading
 from topkcrawler.titles.tokens import text_of
 from topkcrawler.titles.when import read_time
-from topkcrawler.titles.where import role_of
+from topkcrawler.titles.where import tie_of
 
 FIELD_NAMES = ("concept", "criterion", "when", "where")
 
@@ -21,14 +22,10 @@ _LEAST_CHANCE = {"when": 0.25, "where": 0.25}
 def read_fields(crf: Crf, reading: Reading, anchor: Anchor) -> Title:
     tokens = reading.tokens
     with crf.given(reading.word_features(anchor)) as tagger:
-        runs = _runs(tagger.tag())
-        places = [span for span in reading.places if role_of(tokens, span, anchor.start)]
-        places = places or [span for span in runs["where"] if role_of(tokens, span, anchor.start) == "object"]
-        proposed = {**runs, "when": list(reading.times), "where": places}
-        concept, criterion, when, where = (
-            _likeliest(tagger, name, proposed[name]) if name in crf.labels else None for name in FIELD_NAMES
-        )
-    country = reading.places[where].country if where in reading.places and where else None
+        proposed = _proposals(_runs(tagger.tag()), reading, anchor)
+        concept, criterion, when, where = (_likeliest(tagger, name, proposed[name]) for name in FIELD_NAMES)
+    mention = reading.places.get(where) if where else None
+    country = mention.country if mention else None
     return Title(
         reading.text,
         anchor.k,
@@ -49,6 +46,28 @@ def _runs(labels: list[str]) -> dict[str, list[range]]:
             runs[label].append(range(start, stop))
         start = stop
     return runs
+
+
+def _proposals(runs: dict[str, list[range]], reading: Reading, anchor: Anchor) -> dict[str, list[range]]:
+    """The spans that each field may be. The CRF's runs and the rules stand in for each other."""
+    tokens = reading.tokens
+    # "Top" is the criterion only where the title gives no other.
+    criteria = [span for span in runs["criterion"] if len(span) > 1 or tokens[span[0]].lower != "top"]
+    beside = [
+        range(word.start, word.stop) for word in reading.ranking_words if 0 <= anchor.start - word.start <= 1
+    ]
+    known = [
+        span for span, place in reading.places.items() if tie_of(tokens, span, anchor.start, place.doubtful)
+    ]
+    unknown = [
+        span for span in runs["where"] if tie_of(tokens, span, anchor.start, doubtful=True) == "object"
+    ]
+    return {
+        "concept": runs["concept"] or [noun_phrase(tokens, reading.roles, anchor)],
+        "criterion": criteria or runs["criterion"] or beside,
+        "when": list(reading.times),
+        "where": known or unknown,
+    }
 
 
 def _likeliest(tagger: Any, label: str, spans: Iterable[range]) -> range | None:

@@ -7,7 +7,9 @@ from topkcrawler.titles.anchors import is_ranking_word
 from topkcrawler.titles.reading import Reading
 from topkcrawler.titles.tokens import ARTICLES, PREPOSITIONS, text_of
 from topkcrawler.titles.when import read_time
-from topkcrawler.titles.where import PLACE_PREPOSITIONS
+from topkcrawler.titles.where import LOCATIVES, PLACE_PREPOSITIONS
+
+_NO_TOPIC = PREPOSITIONS | ARTICLES | {"top", "'s", "what", "which", "are", "is"}
 
 
 def read_query(reading: Reading) -> Title:
@@ -38,13 +40,10 @@ def read_query(reading: Reading) -> Title:
     )
 
 
-_NO_TOPIC = PREPOSITIONS | ARTICLES | {"top", "'s", "what", "which", "are", "is"}
-
-
 def _is_meant_as_place(reading: Reading, span: range) -> bool:
     before = reading.tokens[span.start - 1].lower if span.start else ""
     if before in PLACE_PREPOSITIONS:
-        return not reading.places[span].doubtful or before in ("in", "near")
+        return not reading.places[span].doubtful or before in LOCATIVES
     # "Turkey recipes" and "world maps" name no place, but "london hotels" does.
     is_a_name = len(span) > 1 or reading.tokens[span.start].word.classes[:1] in ("", "N")
     return is_a_name and reading.places[span].place.kind != "town" and len(span) < len(reading.tokens)

@@ -6,10 +6,11 @@ from functools import cached_property
 from topkcrawler.knowledge.places import Places
 from topkcrawler.titles import anchors
 from topkcrawler.titles.anchors import Anchor
-from topkcrawler.titles.features import anchor_features, role, word_features
+from topkcrawler.titles.features import anchor_features, word_features
+from topkcrawler.titles.phrases import BOUNDARY, role
 from topkcrawler.titles.tokens import tokenise, tokens_within
 from topkcrawler.titles.when import find_times
-from topkcrawler.titles.where import Mention, find_places, role_of
+from topkcrawler.titles.where import Mention, find_places, tie_of
 
 
 class Reading:
@@ -36,20 +37,30 @@ class Reading:
         return [anchor_features(self.tokens, self.roles, anchor) for anchor in sequence]
 
     def word_features(self, anchor: Anchor) -> list[list[str]]:
-        marks = [""] * len(self.tokens)
+        marks: list[list[str]] = [[]] * len(self.tokens)
         for span, mention in self.places.items():
-            if tie := role_of(self.tokens, span, anchor.start):
-                kind = "doubtful" if mention.doubtful else "place"
-                marks[span.start : span.stop] = [
-                    f"{kind} {kind}_{tie} {mention.place.kind} {kind}{self._context(span)}"
-                ] * len(span)
+            if tie := tie_of(self.tokens, span, anchor.start, mention.doubtful):
+                facts = [
+                    tie,
+                    f"{tie},{mention.doubtful}",
+                    "long" if len(span) > 1 else mention.place.kind,
+                    *self._setting(span, anchor),
+                ]
+                marks[span.start : span.stop] = [[f"place={fact}" for fact in facts]] * len(span)
         for span, time in self.times.items():
-            marks[span.start : span.stop] = [f"time time_{time.lastgroup} time{self._context(span)}"] * len(
-                span
-            )
+            facts = [str(time.lastgroup), *self._setting(span, anchor)]
+            marks[span.start : span.stop] = [[f"time={fact}" for fact in facts]] * len(span)
         return word_features(self.tokens, self.roles, anchor, marks)
 
-    def _context(self, span: range) -> str:
+    def _setting(self, span: range, anchor: Anchor) -> list[str]:
+        """What stands round a place or a time, and between it and the anchor."""
         before = self.tokens[span.start - 1].lower if span.start else ""
-        after = self.roles[span.stop] if span.stop < len(self.tokens) else "|"
-        return f"<{before} >{after}"
+        after = self.roles[span.stop] if span.stop < len(self.tokens) else BOUNDARY
+        between = self.roles[anchor.stop : span.start]
+        return [
+            "",
+            f"<{before}",
+            f"<<{self.roles[span.start - 1] if span.start else BOUNDARY}",
+            f">{after}",
+            f"past={sum(role in ('IN', 'of', 'PRO', 'BE') for role in between)}",
+        ]

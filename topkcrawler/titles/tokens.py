@@ -1,6 +1,7 @@
 """Cuts a title into tokens, clauses and segments."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from topkcrawler.knowledge.lexicon import Word, look_up
@@ -55,7 +56,7 @@ def tokenise(title: str) -> list[Token]:
     for match in _TOKEN.finditer(title, 0, LONGEST_TITLE):
         text = match[0]
         lower = text.lower().replace("’", "'")
-        if text == "." and previous in _ABBREVIATIONS:
+        if (text == "." and previous in _ABBREVIATIONS) or (len(text) == 1 and _is_ornament(text)):
             continue
         ends_segment = text in _SEGMENT_MARKS
         is_mark = ends_segment or text in _CLAUSE_MARKS
@@ -67,6 +68,11 @@ def tokenise(title: str) -> list[Token]:
         )
         previous = lower
     return tokens
+
+
+def _is_ornament(char: str) -> bool:
+    """Emoji, their modifiers, trade mark signs and stars."""
+    return char == "*" or (char > "\x7f" and unicodedata.category(char) in ("So", "Sk", "Mn", "Me", "Cf"))
 
 
 def _compound(lower: str) -> Word:

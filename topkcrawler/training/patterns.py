@@ -50,11 +50,21 @@ _FILLERS = {
         gorgeous, strange, terrifying, excellent, handy, beautiful, popular, awesome, favorite, legendary, smart,
         remarkable, effective, crucial, fantastic, unexpected, overlooked, charming, epic, genius, hidden, rare"""
     ),
+    "opinions": _listed(
+        """quick and easy, weird and wonderful, fun and creative, really useful, super simple, truly great,
+        surprisingly good, incredibly cheap, very best, most oddly satisfying, most widely used, must read"""
+    ),
+    "kinded": _listed(
+        """French films, solar panels, medical schools, Japanese snacks, digital cameras, legal dramas,
+        types of coffee, kinds of clouds, financial planners, public parks, social networks, nuclear plants"""
+    ),
     "top": ["top"],
     "place": _listed(
         """the world, Europe, Canada, the UK, London, New York, Texas, Japan, Australia, the US, Paris, India,
-        Chicago, South Africa, Scotland, San Francisco, Berlin, Mexico, Southeast Asia, New Zealand, Lisbon"""
+        Chicago, South Africa, Scotland, San Francisco, Berlin, Mexico, Southeast Asia, New Zealand, Lisbon,
+        Asheville, Santa Fe, Tuscany, Bruges, Mallorca"""
     ),
+    "city": _listed("Chicago, London, NYC, Seattle, Toronto, UK, Texas, Boston, Sydney"),
     "owner": _listed("the world, America, Europe, Britain, Canada, Asia, London, Australia"),
     "time": _listed(
         """2009, 2014, 2019, 2022, 2024, 2025, 2026, 2027, March 2025, summer 2024, the 1990s, the 80s,
@@ -71,20 +81,28 @@ _FILLERS = {
         """for beginners, for small businesses, to try, you need to know, for every budget, that are worth it,
         we tested, to buy, for students, money can buy, under $500, according to experts, you should avoid"""
     ),
+    "relative": _listed(
+        """that changed everything, that will surprise you, you won't believe exist, everyone is talking about,
+        worth your time, explained, compared, and why they matter, we can't forget, to watch"""
+    ),
+    "explaining": _listed("understanding, discover, exploring, meet, comparing, what are, learn, here are"),
+    "news": _listed("are closing, have been sold, were fined, will merge, face inquiry, go on sale"),
     "task": _listed("save money, sleep better, learn a language, clean an oven, grow tomatoes, find a job"),
     "name": _listed("Maria Lopez, Acme, Oakfield College, Local bakery, Jordan Lee, Riverside Hospital"),
     "product": _listed("Windows, iPhone, Pixel, Android, PlayStation, Python, Fallout, Galaxy, Java, Apollo"),
     "part": _listed("part, chapter, episode, season, day, week, level, page, volume, lesson, round, issue"),
     "units": _listed("years, days, minutes, hours, weeks, months, miles, pounds, dollars, percent, points"),
+    "measure": _listed("year old, foot, inch, minute, day, hour, mile, bit, speed, star"),
+    "measured": _listed("population, price, size, revenue, our readers, experts"),
     "victims": _listed("people, soldiers, workers, men, students, passengers, officers, suspects, children"),
     "fate": _listed("killed, injured, arrested, rescued, missing, charged, dead, die, evacuated, hurt"),
     "event": _listed("crash, fire, storm, protest, raid, flood, explosion"),
 }
 _FIELD_OF = {
-    **dict.fromkeys(("things", "thing", "advice"), "concept"),
-    **dict.fromkeys(("best", "superlative", "most", "opinion", "top"), "criterion"),
+    **dict.fromkeys(("things", "thing", "advice", "kinded"), "concept"),
+    **dict.fromkeys(("best", "superlative", "most", "opinion", "opinions", "top"), "criterion"),
     **dict.fromkeys(("time", "year", "always"), "when"),
-    **dict.fromkeys(("place", "owner"), "where"),
+    **dict.fromkeys(("place", "owner", "city"), "where"),
 }
 
 # {K} is k, {N} any other number, and a slot in capitals fills no field.
@@ -122,6 +140,23 @@ _PATTERNS: dict[Kind, str] = {
         {best} {things} of {year}: top {K} picks
         {best} {things} in {place} - our top {K}
         {things}: the {top} {K}
+        the {SITE} {top} {K} of {year}
+        top {K}: {best} {things} in {place}
+        {SITE}'s list of the {top} {K} {things}
+        a guide to the {K} {best} {things}
+        {EXPLAINING} the {K} {advice} {PURPOSE}
+        {TASK} with these {K} {opinion} {advice}
+        from {NAME} to {NAME}, {K} {things} {PURPOSE}
+        {K} {things} {RELATIVE}
+        {K} {advice} {RELATIVE}
+        top {K} {most} {things}
+        top {K} {opinion} {things} {PURPOSE}
+        {K} {opinions} {things}
+        {K} {opinions} {things} {RELATIVE}
+        the {K} {best} {kinded}
+        {K} {kinded} {PURPOSE}
+        {K} {best} {city} {things}
+        the 2 {best} {things} of {year}
         {PRODUCT} {N}: {K} {advice} you need to know
         {K} {best} {things} for {PRODUCT} {N}
     """,
@@ -138,6 +173,9 @@ _PATTERNS: dict[Kind, str] = {
         {owner}'s {most} {things}, ranked
         these are the {best} {things} of {year}
         what are the {best} {things} {PURPOSE}?
+        {things} ranked by {MEASURED}
+        {things} rankings {year}
+        which {thing} is {best} {PURPOSE}?
     """,
     "none": """
         {NAME} named one of the {N} {BEST} {THINGS} in {PLACE}
@@ -158,7 +196,14 @@ _PATTERNS: dict[Kind, str] = {
         how to {TASK} in {N} {UNITS}
         {N} {UNITS} of {THINGS}
         {N} {UNITS} later, {NAME} returns
-        {N} million {THINGS} sold in {YEAR}
+        {N} {THINGS} {NEWS}
+        {N} of the top 100 {THINGS} {NEWS}
+        {NAME} enters the top {N}
+        {NAME} is number {N} on top 50 {THINGS} list
+        {N} {MEASURE} {THING} {NEWS}
+        {N} {UNITS} to {TASK}
+        {N} {THINGS} for $9.99 at {SITE}
+        {PART} {N} of the {BEST} {THING} ever
         {THINGS} 101: a guide {PURPOSE}
     """,
 }

@@ -35,6 +35,7 @@ _COLUMN_CONCEPTS = {
     "mountain": "mountain_peak.n.01 range.n.04",
     "occupation": "professional.n.01 skilled_worker.n.01 creator.n.02 entertainer.n.01 scientist.n.01",
     "ocean": "ocean.n.01",
+    "person": "person.n.01",
     "planet": "planet.n.01",
     "plant": "plant.n.02",
     "position": "football_player.n.01 ballplayer.n.01 basketball_player.n.01",
@@ -51,6 +52,8 @@ _COLUMN_CONCEPTS = {
 _CITY_POPULATION = 100_000
 # A sense with more kinds than this ("object", "person") says nothing of a list's items.
 _MOST_KINDS = 5000
+# Titles do not mean these in any sense that WordNet has kinds of: a path is not one of "10 ways".
+_EMPTY_NOUNS = frozenset({"thing", "way", "step", "reason", "tip", "idea", "time", "item", "sign", "fact"})
 
 
 def write_wordnet(wordnet: Any, output: Path) -> None:
@@ -65,7 +68,9 @@ def write_wordnet(wordnet: Any, output: Path) -> None:
         if kinds and len(_descendants(synset)) <= _MOST_KINDS:
             for name in _names(synset):
                 senses[name].append(numbers[synset])
-    rows += [(SENSES + name, " ".join(found)) for name, found in senses.items()]
+    # To WordNet, Everest is a peak and no mountain.
+    senses["mountain"] += [numbers[wordnet.synset(root)] for root in _COLUMN_CONCEPTS["mountain"].split()]
+    rows += [(SENSES + name, " ".join(found)) for name, found in senses.items() if name not in _EMPTY_NOUNS]
     write_table(output, [*rows, *_members(wordnet, places)])
 
 
@@ -89,7 +94,8 @@ def _members(wordnet: Any, places: dict[Any, Counter[str]]) -> Iterator[tuple[st
             counts += places.get(root, Counter())
             for synset in _descendants(root):
                 # Famous people are instances of their occupations, but a column of them is no "occupation".
-                if not (synset.instance_hypernyms() and synset.lexname() == "noun.person"):
+                is_someone = bool(synset.instance_hypernyms()) and synset.lexname() == "noun.person"
+                if is_someone == (concept == "person"):
                     for lemma in synset.lemmas():
                         counts[_key(lemma.name())] += lemma.count() + 1
         total = counts.total()

@@ -1,4 +1,4 @@
-"""Builds the word table from WordNet and NLTK's part-of-speech tagger.
+"""Builds the word table from WordNet, the opinion lexicon and NLTK's part-of-speech tagger.
 
 Words are tagged here, once, because tagging one title takes longer than the gate may spend on a page.
 """
@@ -7,7 +7,7 @@ import json
 import pickle
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,7 @@ Readings = dict[str, Counter[tuple[str, str]]]
 """For each word, how often it is met as each (class, lemma)."""
 
 
-def write_words(wordnet: Any, nltk_data: Path, output: Path) -> None:
+def write_words(wordnet: Any, opinions: Iterable[str], nltk_data: Path, output: Path) -> None:
     readings, concepts = _read_wordnet(wordnet)
     tagger = _load_tagger(nltk_data / "taggers")
     tags: dict[str, Counter[str]] = defaultdict(Counter)
@@ -36,6 +36,7 @@ def write_words(wordnet: Any, nltk_data: Path, output: Path) -> None:
         for example in synset.examples():
             for word, tag in tagger.tag(_TOKEN.findall(example.lower())):
                 tags[word][tag] += 1
+    uses = dict.fromkeys(_relational_adjectives(wordnet), "relation") | dict.fromkeys(opinions, "opinion")
     rows = []
     for word in filter(_WORD.fullmatch, {*readings, *tagger.tagdict, *tags}):
         ranked = [reading for reading, _ in readings.get(word, Counter()).most_common()]
@@ -43,8 +44,16 @@ def write_words(wordnet: Any, nltk_data: Path, output: Path) -> None:
         noun = next((lemma for kind, lemma in ranked if kind in "npN"), "")
         lemma = noun if "p" in classes else ranked[0][1] if ranked else word
         tag = tags[word].most_common(1)[0][0] if word in tags else tagger.tag([word])[0][1]
-        rows.append((word, tag, "" if lemma == word else lemma, classes, concepts.get(noun, "")))
+        rows.append(
+            (word, tag, "" if lemma == word else lemma, classes, concepts.get(noun, ""), uses.get(word, ""))
+        )
     write_table(output, rows)
+
+
+def _relational_adjectives(wordnet: Any) -> Iterator[str]:
+    for word in wordnet.all_lemma_names("a"):
+        if wordnet.lemmas(word, "a")[0].synset().lexname() == "adj.pert":
+            yield word
 
 
 def _read_wordnet(wordnet: Any) -> tuple[Readings, dict[str, str]]:
