@@ -13,7 +13,7 @@ from topkcrawler.content.sources import source_of
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone, zones_of
 
-_MOST_CANDIDATES = 4
+_MOST_CANDIDATES = 3
 # Share buttons wrap real pictures too, and their own icons recur, so that zone is not among these.
 _FOREIGN_ZONES = Zone.ADVERT | Zone.RELATED | Zone.COMMENTS | Zone.NAVIGATION | Zone.ASIDE
 

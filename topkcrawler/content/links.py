@@ -14,12 +14,16 @@ from topkcrawler.page.tree import Element
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):", re.IGNORECASE)
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)|/(?:File|Image):", re.IGNORECASE)
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
+# Most addresses are so, and joining them to the base would be most of the time spent here.
+_PLAIN_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
 _BLANKS = "".join(map(chr, range(33)))
 _UNPRINTED = re.compile(r"[\t\r\n]")
 
 
 def web_address(reference: str, base_url: str | None) -> str | None:
     """The absolute address of a link or an image, unless it is a script, a mail address or inline data."""
+    if _PLAIN_URL.fullmatch(reference):
+        return reference
     reference = _UNPRINTED.sub("", reference).strip(_BLANKS)
     scheme = _SCHEME.match(reference)
     if not reference or (scheme and scheme[1].lower() not in ("http", "https")):

@@ -46,8 +46,10 @@ _SIGN_LAST = (
     r"(?![A-Za-z]| ?\d(?![\d.,]{0,15} ?(?P=after)))"
 )
 _AMOUNT = re.compile(f"{_SIGN_FIRST}|{_SIGN_LAST}")
-_SYMBOL = re.compile("[$£€¥₹]")
+CURRENCY_SYMBOL = re.compile("[$£€¥₹]")
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{_SIGN})(?![A-Za-z])")
+# Without look-arounds it is many times faster to search for.
+_MAY_NAME_A_CURRENCY = re.compile(_SIGN)
 _DIGIT = re.compile(r"\d")
 _BARE_NUMBER = re.compile(rf"(?:from )?({_NUMBER})(?: ?[–—-] ?{_NUMBER})?", re.IGNORECASE)
 _FREE = re.compile(r"free(?: (?:entry|admission|of charge))?\.?(?: \(.{0,60})?", re.IGNORECASE)
@@ -68,10 +70,6 @@ _STATES_A_PRICE = re.compile(
 )
 _LONGEST_PRICE_LINE = 90
 _MOST_WORDS_BY_A_PRICE = 6
-
-
-def _has_amount(text: str) -> bool:
-    return bool(_DIGIT.search(text) and _CURRENCY.search(text) and _AMOUNT.search(text))
 
 
 def read_price(text: str) -> Price | None:
@@ -101,9 +99,11 @@ def _priced(number: str, currency: str | None, multiple: float = 1) -> Price | N
 
 def is_price_line(text: str) -> bool:
     """Whether a line is a price tag, as "$58 at Acme" is, and no sentence that mentions a sum."""
-    if len(text) > _LONGEST_PRICE_LINE or not _has_amount(text):
+    if len(text) > _LONGEST_PRICE_LINE or not _DIGIT.search(text) or not _MAY_NAME_A_CURRENCY.search(text):
         return False
     rest, amounts = _AMOUNT.subn(" ", text)
+    if not amounts:
+        return False
     most = 2 if text.endswith(".") else _MOST_WORDS_BY_A_PRICE
     return ":" not in rest.partition(" ")[2][12:] and len(re.findall(r"\w+", rest)) <= most * amounts
 
@@ -130,7 +130,7 @@ def stated_price(prose: str) -> Price | None:
     """The price that prose states ("It costs £20"), if it states just one."""
     found = {
         _price(amount)
-        for symbol in _SYMBOL.finditer(prose)
+        for symbol in CURRENCY_SYMBOL.finditer(prose)
         if (phrase := _STATES_A_PRICE.search(prose, max(0, symbol.start() - 40), symbol.end() + 2))
         and (amount := _AMOUNT.match(prose, phrase.end()))
         and not amount["multiple"]

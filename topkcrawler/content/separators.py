@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from topkcrawler.content.lines import is_usual, undecorated
-from topkcrawler.content.prices import is_price_line
+from topkcrawler.content.prices import CURRENCY_SYMBOL, is_price_line
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
 
 # A separator is the list's own when more than this share of the headlines have it. Colons and commas are
@@ -19,6 +19,7 @@ BREAK = re.compile(f"{_DASHES.pattern}|{_COLON.pattern}")
 BYLINE = "by"
 _BY = re.compile(r",? by (?=[A-Z\d]|[^\x00-\x7f])")
 _COMMA = re.compile(r", (?!(?:Inc|LLC|Ltd|Co|Jr|Sr|LLP|PLC|The)\b)")
+_ANY_SEPARATOR = re.compile("[-–—|•·:,]| by ")
 _BRACKET = re.compile(r" ?[(\[]((?:[^()\[\]]|\([^()]{0,60}\)){1,160})[)\]](?P<score> \d[\d.]*(?:%|/\d+))?$")
 _PRICE_TAIL = re.compile(r"(?:,| for| at| from|) (?=\S{0,3}[$£€¥₹]\d[\d.,]*(?:/\w+)?$)")
 _CODE = re.compile(r"(?=.*[A-Z])[A-Z\d&./-]+[a-z]?")
@@ -63,6 +64,8 @@ def split_fields(headlines: Sequence[Headline]) -> None:
 
 def breaks(text: str, pattern: re.Pattern[str]) -> list[re.Match[str]]:
     """The separators that stand outside brackets and quotation marks."""
+    if not _ANY_SEPARATOR.search(text):
+        return []
     found = [match for match in pattern.finditer(text) if match.start() and match.end() < len(text)]
     if not found:
         return found
@@ -70,11 +73,15 @@ def breaks(text: str, pattern: re.Pattern[str]) -> list[re.Match[str]]:
     return [match for match in found if not any(start < match.start() < end - 1 for start, end in enclosed)]
 
 
+def _last_bracket(text: str) -> re.Match[str] | None:
+    return _BRACKET.search(text) if "(" in text or "[" in text else None
+
+
 def _take_plain_parts(headline: Headline) -> None:
     """Prices, badges and some awards are known for what they are, even in one headline alone."""
     for _ in range(3):
         name = headline.name
-        if bracket := _BRACKET.search(name):
+        if bracket := _last_bracket(name):
             start, part = bracket.start(), bracket[1]
         elif cuts := breaks(name, BREAK):
             start, part = cuts[-1].start(), name[cuts[-1].end() :]
@@ -96,7 +103,7 @@ def _take_plain_parts(headline: Headline) -> None:
 
 def _price_tail(name: str) -> re.Match[str] | None:
     """The price that ends a line, unless it completes a phrase, as in "Gifts under $50"."""
-    tail = _PRICE_TAIL.search(name)
+    tail = _PRICE_TAIL.search(name) if CURRENCY_SYMBOL.search(name) else None
     if tail is None or tail[0] != " ":
         return tail
     last = name[: tail.start()].rpartition(" ")[2]
@@ -106,7 +113,7 @@ def _price_tail(name: str) -> re.Match[str] | None:
 
 
 def _take_brackets(headlines: Sequence[Headline], key: str) -> None:
-    found = [(h, match) for h in headlines if (match := _BRACKET.search(h.name)) and match.start()]
+    found = [(h, match) for h in headlines if (match := _last_bracket(h.name)) and match.start()]
     # An abbreviation or a model number is part of the name.
     bracketed = {h for h, _ in found} | {h for h in headlines if h.had_brackets and key == "()"}
     if len(bracketed) <= _SPIKE * len(headlines) or is_usual(_CODE.fullmatch(match[1]) for _, match in found):
