@@ -10,6 +10,7 @@ from topkcrawler import cli
 from topkcrawler.commands import _library as shared
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
+from topkcrawler.web.display import counted
 
 _BAD_LINES_SHOWN = 100
 
@@ -46,7 +47,11 @@ class Command(cli.Command):
             cli.print_row({"feed": cli.printable(str(feed)), **counts, "bad": self._problems})
         else:
             summary = "{new:,} new, {changed:,} changed, {known:,} already in the library".format(**counts)
-            left = f", {self._problems:,} not loaded" if self._problems else ""
+            left = (
+                f"; {counted(self._problems, 'error')} to mend before loading it again"
+                if self._problems
+                else ""
+            )
             print(cli.printable(f"{feed}: {summary}{left}."))
 
     def _records(self, feed: Path) -> Iterator[TopKList]:
@@ -58,9 +63,7 @@ class Command(cli.Command):
                 if isinstance(found, TopKList):
                     yield found
                 else:
-                    self._report(
-                        f"{feed}, line {found.number}: {found.problem}. Mend the line and load again."
-                    )
+                    self._report(f"{feed}, line {found.number}: {found.problem}.")
         except InputError as error:
             self._report(str(error))
 

@@ -63,7 +63,7 @@ class Command(cli.Command):
     def _from_the_web(self, text: str, opts: argparse.Namespace) -> list[TopKList]:
         from topkcrawler.web.live import extract_results, judge_results
 
-        verdicts = judge_results(text, self._reader.classifier, self.settings)
+        verdicts = judge_results(text, self._reader, self.settings)
         for verdict in verdicts:
             shared.notice(f"{'passed' if verdict.passed else 'failed'}  {verdict.title}  {verdict.url}")
         passed = sum(verdict.passed for verdict in verdicts)

@@ -1,6 +1,7 @@
 """Asks a web search service, Brave or SearXNG, for pages. docs/library.md says how to set one up."""
 
 import html
+import logging
 import os
 import time
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,8 @@ from topkcrawler.crawl.seedurls import UrlSeed, url_seed
 from topkcrawler.errors import InputError
 from topkcrawler.page.addresses import is_web_url, without_credentials
 from topkcrawler.page.text import visible_text
+
+logger = logging.getLogger(__name__)
 
 BRAVE_URL = "https://api.search.brave.com/res/v1/web/search"
 SET_UP = (
@@ -46,12 +49,17 @@ def search_web(query: str, settings: BaseSettings) -> list[WebResult]:
         raise InputError("The query is empty. Give some words, such as: best crm software.")
     wanted = _wanted(settings)
     found: dict[str, WebResult] = {}
-    for page in _pages(query, settings):
-        before = len(found)
-        for result in _results(page):
-            found.setdefault(result.url, result)
-        if len(found) == before or len(found) >= wanted:
-            break
+    try:
+        for page in _pages(query, settings):
+            before = len(found)
+            for result in _results(page):
+                found.setdefault(result.url, result)
+            if len(found) == before or len(found) >= wanted:
+                break
+    except InputError as error:
+        if not found:
+            raise
+        logger.warning("The web search stopped after %d results. %s", len(found), error)
     return list(found.values())[:wanted]
 
 

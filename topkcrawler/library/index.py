@@ -2,8 +2,9 @@
 
 import re
 import sqlite3
+from datetime import date, timedelta
 
-from topkcrawler.items import TopKList
+from topkcrawler.items import TopKList, When
 from topkcrawler.library.spellings import spelling
 from topkcrawler.library.terms import terms
 
@@ -37,8 +38,25 @@ def country_term(code: str) -> str:
     return "#" + "".join(filter(str.isalnum, code.lower()))
 
 
+def period_of(when: When, title: str) -> tuple[str | None, str | None]:
+    """The first and last day that a title's time covers. "Since 2020" covers 2020; "after 2020" does not."""
+    inclusive = not {"since", "until"}.isdisjoint(terms(title))
+    if when.relation == "before":
+        return None, when.end if inclusive else _moved(when.start, -1) or when.end
+    if when.relation == "after":
+        return when.start if inclusive else _moved(when.end, 1) or when.start, None
+    return when.start, when.end
+
+
+def _moved(day: str | None, days: int) -> str | None:
+    try:
+        return (date.fromisoformat(day or "") + timedelta(days)).isoformat()
+    except (ValueError, OverflowError):
+        return None
+
+
 def _period(record: TopKList) -> tuple[str | None, str | None]:
     if record.when:
-        return record.when.start, record.when.end
+        return period_of(record.when, record.title)
     years = _YEAR.findall(record.title)
     return (f"{min(years)}-01-01", f"{max(years)}-12-31") if years else (None, None)

@@ -1,6 +1,6 @@
 """Answers as tables: a merged ranking is one of things against sources."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, fields
 from typing import Any
@@ -49,18 +49,19 @@ class Matrix:
 
 
 def matrix(merged: Merged, most_rows: int | None, most_sources: int) -> Matrix:
-    """The first rows, against the sources that list the most of them."""
+    """The first rows, against the sources that list them: those with the most of the leaders first."""
     rows = merged.rows[:most_rows]
-    listed = Counter(appearance.id for row in rows for appearance in row.appearances)
+    listed: dict[str, float] = defaultdict(float)
+    for row in rows:
+        for appearance in row.appearances:
+            listed[appearance.id] += 1 / row.rank
     fullest = sorted(merged.sources, key=lambda record: -listed[record.id])[:most_sources]
-    shown = {record.id for record in fullest}
     seen: Counter[str] = Counter()
     sources = []
-    for record in merged.sources:
-        if record.id in shown:
-            label = record.site or "saved page"
-            seen[label] += 1
-            sources.append(Source(label if seen[label] == 1 else f"{label} ({seen[label]})", record))
+    for record in fullest:
+        label = record.site or "saved page"
+        seen[label] += 1
+        sources.append(Source(label if seen[label] == 1 else f"{label} ({seen[label]})", record))
     return Matrix(rows, sources)
 
 

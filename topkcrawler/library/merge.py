@@ -12,7 +12,7 @@ from topkcrawler.library.publishers import lists_itself
 from topkcrawler.library.query import Query
 from topkcrawler.library.search import titled
 from topkcrawler.library.store import Library
-from topkcrawler.library.terms import terms
+from topkcrawler.library.terms import terms, without_tail
 from topkcrawler.library.things import Thing, Things
 
 _DAMPING = 60
@@ -80,7 +80,9 @@ def merge(library: Library, query: Query, aliases: Aliases) -> Merged:
     """Merge the lists whose titles match."""
     records = list(library.records(titled(library, query)))
     # Of two copies, the original is the one that lists its own publisher, else the one seen first.
-    records.sort(key=lambda record: (not _is_partial(record), library.first_seen(record.id), record.id))
+    records.sort(
+        key=lambda record: (not _lists_its_publisher(record), library.first_seen(record.id), record.id)
+    )
     records, left_out = _on_the_subject(records, query, aliases)
     things = Things(records, aliases)
     copies = find_copies(records, [[things.named(item.name) for item in record.items] for record in records])
@@ -92,7 +94,7 @@ def merge(library: Library, query: Query, aliases: Aliases) -> Merged:
     return Merged(_fuse(sources, things), sources, left_out)
 
 
-def _is_partial(record: TopKList) -> bool:
+def _lists_its_publisher(record: TopKList) -> bool:
     return any(lists_itself(record, item) for item in record.items)
 
 
@@ -124,7 +126,8 @@ def _doubt(record: TopKList, query: Query) -> str | None:
     concept = terms(record.concept)
     if not concept or not query.terms:
         return None
-    is_advice = concept[-1] in ADVICE_WORDS and concept[-1] not in query.terms
+    head = (terms(without_tail(record.concept or "")) or concept)[-1]
+    is_advice = head in ADVICE_WORDS and head not in query.terms
     return f"it ranks {record.concept}" if is_advice or set(concept).isdisjoint(query.terms) else None
 
 

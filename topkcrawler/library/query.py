@@ -1,6 +1,9 @@
 """A query, read as a title: the words that a list must have, and its time and place."""
 
+import re
+import threading
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +19,7 @@ _PRAISE = "best top greatest finest leading favorite favourite recommended ranke
 _LINKS = "a an and are at by during for from in is of on or the to what which with"
 _ASKS_NOTHING = frozenset(terms(f"{_PRAISE} {_LINKS}"))
 _LIMITS_OF_TIME = ("before", "after", "since", "until")
+_RECENT_YEAR = re.compile(r"\b(?:this|(last)) year\b", re.IGNORECASE)
 _EVERYWHERE = frozenset({"world", "earth", "globe", "worldwide"})
 
 
@@ -35,18 +39,28 @@ class Query:
 
 
 class QueryReader:
+    """Reads queries and titles, on any thread."""
+
     def __init__(self, models: Path | None = None) -> None:
-        self.classifier = TitleClassifier.load(models)
+        self._classifier = TitleClassifier.load(models)
+        # A CRF tagger holds the sequence that it is working on.
+        self._lock = threading.Lock()
         self._models = models
 
     @cached_property
     def _places(self) -> Places:
         return Places(self._models)
 
+    def classify(self, title: str) -> Title | None:
+        with self._lock:
+            return self._classifier.classify(title)
+
     def read(self, text: str) -> Query:
         """Any text is a query: none of its characters is syntax."""
         text = " ".join(text.encode("utf-8", "replace").decode().split())[:LONGEST_TITLE]
-        title = self.classifier.read_query(text)
+        text = _RECENT_YEAR.sub(lambda found: str(date.today().year - bool(found[1])), text)
+        with self._lock:
+            title = self._classifier.read_query(text)
         rest, k = _without_k(text, title)
         # A time without dates, such as "Christmas" or "all time", stays among the words.
         when = title.when if title.when and (title.when.start or title.when.end) else None

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,6 +20,7 @@ _DECODER = msgspec.json.Decoder(TopKList, strict=False)
 _ENCODER = msgspec.json.Encoder(enc_hook=float)
 _SORTING_ENCODER = msgspec.json.Encoder(enc_hook=float, order="sorted")
 _LARGEST_NUMBER = 2**31
+_NEWER = "a record of a later schema, which needs a newer topkcrawler"
 _NO_FEEDS = (".csv", ".tsv", ".xlsx", ".xml", ".db")
 
 
@@ -53,60 +55,80 @@ def read_feed(path: Path) -> Iterator[TopKList | BadLine]:
     """The records of a .jsonl or .json feed, gzipped or not, and the lines that hold none."""
     if path.suffix.lower() in _NO_FEEDS:
         raise InputError(f"{path} holds no whole records. Load a .jsonl or .json feed: -o lists.jsonl.")
-    lines = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
-    for number, text in _values(lines):
-        try:
-            value = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            yield BadLine(number, f"not JSON ({getattr(error, 'msg', 'too deep or too long')})")
-            continue
-        for member in value if isinstance(value, list) else [value]:
-            try:
-                yield _record(member)
-            except (ValueError, msgspec.ValidationError) as error:
-                yield BadLine(number, str(error))
+    for number, text in _values(read_lines(path)):
+        for found in _read(text):
+            yield BadLine(number, found) if isinstance(found, str) else found
 
 
-def _values(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def _values(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The text of each JSON value, with the number of its first line.
 
     A value is one line, less what an array puts round it, unless it was indented as by `jq .`.
     """
-    lines = iter(lines)
-    for number, line in lines:
+    start = depth = 0
+    held: list[str] = []
+    for number, line in enumerate(lines, 1):
         text = line.strip()
-        if text in ("[", "]", "][", ","):
-            continue
-        if text in ("{", "[{"):
-            text = "{" + "\n".join(_rest_of_object(lines))
-        yield number, text.removesuffix(",")
+        # A whole record on one line shows that the brace before it was only a broken line.
+        if held and text.startswith('{"'):
+            yield start, "".join(held)
+            held = []
+        if held:
+            # No line of JSON starts or ends inside a string, so the braces at its ends are real ones.
+            depth += text.endswith("{") - text.startswith("}")
+            held.append(text if depth else "}")
+            if not depth:
+                yield start, "".join(held)
+                held = []
+        elif text in ("{", "[{"):
+            start, depth, held = number, 1, ["{"]
+        elif text.strip("[],"):
+            yield number, _without_array_marks(text)
+    if held:
+        yield start, "".join(held)
 
 
-def _rest_of_object(lines: Iterator[tuple[int, str]]) -> Iterator[str]:
-    depth = 1
-    for _, line in lines:
-        # No line of JSON starts or ends inside a string, so the braces at its ends are real ones.
-        text = line.strip()
-        depth += text.endswith("{") - text.startswith("}")
-        yield text if depth else "}"
-        if not depth:
-            return
+def _without_array_marks(text: str) -> str:
+    if text.startswith("[") and text.endswith("]"):
+        return text
+    text = text[1:] if text.startswith("[{") else text
+    return text[:-1] if text.endswith(("},", "}]")) else text
 
 
-def _record(value: object) -> TopKList:
-    if not isinstance(value, dict):
-        raise ValueError("not a record")
-    if isinstance(schema := value.get("schema"), int) and schema > SCHEMA:
-        raise ValueError(f"a record of schema {schema}, which needs a newer topkcrawler")
+def _read(text: str) -> list[TopKList | str]:
+    """The records in a JSON value, or what is wrong with each."""
+    with suppress(ValueError, msgspec.MsgspecError, RecursionError):
+        return [_checked(from_json(text))]
     try:
-        record = from_json(msgspec.json.encode(value).decode())
-    except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
-        raise ValueError(f"not a record: {error}".replace("`", "'")) from None
-    _check(record)
-    return record
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        return [f"not JSON ({getattr(error, 'msg', 'too deep or too long')})"]
+    return [_record(member) for member in (value if isinstance(value, list) else [value])]
 
 
-def _check(record: TopKList) -> None:
+def _record(value: object) -> TopKList | str:
+    if not isinstance(value, dict):
+        return "not a record"
+    if isinstance(schema := value.get("schema"), int) and schema > SCHEMA:
+        return _NEWER
+    try:
+        return _checked(_DECODER.decode(_ENCODER.encode(_without_nulls(value))))
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        return f"not a record: {error}".replace("`", "'")
+    except ValueError as error:
+        return str(error)
+
+
+def _without_nulls(value: object) -> object:
+    """Tools such as pandas write null for what they lack, where a record has [] or {}."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(member) for key, member in value.items() if member is not None}
+    return [_without_nulls(member) for member in value] if isinstance(value, list) else value
+
+
+def _checked(record: TopKList) -> TopKList:
+    if record.schema > SCHEMA:
+        raise ValueError(_NEWER)
     if not record.id or not record.items:
         raise ValueError("a record without an id or without items")
     numbers = itertools.chain([record.k or 0], (item.rank for item in record.items))
@@ -116,3 +138,4 @@ def _check(record: TopKList) -> None:
         timestamp(record.fetched_at)
     except (ValueError, OverflowError):
         raise ValueError(f"fetched_at is no ISO time: {record.fetched_at!r:.60}") from None
+    return record

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from topkcrawler.items import TopKList, Where
-from topkcrawler.library.index import country_term
+from topkcrawler.library.index import country_term, period_of
 from topkcrawler.library.query import Query
 from topkcrawler.library.store import Library
 from topkcrawler.library.terms import terms
@@ -81,8 +81,9 @@ def _period(query: Query) -> tuple[str, list[object]]:
     """The condition that a list names a time, and that it overlaps the query's."""
     if query.when is None:
         return "1", []
+    start, end = period_of(query.when, query.text)
     return (
         "coalesce(period_start, period_end) IS NOT NULL "
         "AND coalesce(period_end, '9') >= ? AND coalesce(period_start, '0') <= ?",
-        [query.when.start or "0", query.when.end or "9"],
+        [start or "0", end or "9"],
     )

@@ -10,6 +10,7 @@ from topkcrawler.knowledge.lexicon import singular
 _WORD = re.compile(r"(?<![^\W_])[a-z](?:\+\+|#)|[^\W_]+")
 # "Men's", "e-commerce" and "U.S." are also written "mens", "ecommerce" and "US".
 _INSIDE_A_WORD = re.compile(r"(?<=\w)['’](?=\w)|(?<=\b[a-z])[-.](?=[a-z])")
+_TAIL = re.compile(r" (?:for|to|in|of|on|with|that|you|under|from) ", re.IGNORECASE)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _TRADEMARKS = re.compile("[™®©℠]")
 
@@ -24,6 +25,11 @@ def folded(text: str) -> str:
 def terms(text: str | None) -> list[str]:
     """Each word, folded and singular. No term holds a character that FTS5 reads as syntax inside quotes."""
     return [_term(word) for word in _WORD.findall(_INSIDE_A_WORD.sub("", folded(text or "")))]
+
+
+def without_tail(concept: str) -> str:
+    """The concept up to its head noun: "Website Builders" of "Website Builders for Artists"."""
+    return _TAIL.split(concept, maxsplit=1)[0]
 
 
 @lru_cache(maxsize=65536)

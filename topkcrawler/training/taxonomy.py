@@ -1,6 +1,5 @@
 """Turns a library's lists into an is-a file in Probase's form, for TOPK_TAXONOMY."""
 
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -10,11 +9,11 @@ from topkcrawler.knowledge.lexicon import singular
 from topkcrawler.library.merge import ADVICE_WORDS, voter
 from topkcrawler.library.spellings import spelling
 from topkcrawler.library.store import Library
+from topkcrawler.library.terms import without_tail
 from topkcrawler.page.text import visible_text
 
 _LONGEST_NAME = 6
 """In words. A longer heading is a sentence."""
-_AFTER_THE_HEAD = re.compile(r" (?:for|to|in|of|on|with|that|you|under|from) ")
 
 
 def write_taxonomy(library: Path, output: Path) -> str:
@@ -45,8 +44,8 @@ def write_taxonomy(library: Path, output: Path) -> str:
 
 
 def _concept(record: TopKList) -> str:
-    """ "Website Builders for Artists" gives "website builder". Advice gives "": a tip is no instance."""
-    phrase = _AFTER_THE_HEAD.split(visible_text(record.concept or "").lower())[0]
+    """The singular, such as "website builder". A list of advice has none, since a tip is no instance."""
+    phrase = without_tail(visible_text(record.concept or "").lower())
     modifiers, _, head = phrase.rpartition(" ")
     head = head and singular(head)
     return "" if head in ADVICE_WORDS else f"{modifiers} {head}".strip()

@@ -18,7 +18,7 @@ def create_app(library: Path, aliases: Path | None, reader: QueryReader, setting
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(display.FILTERS)
     app.extensions["topkcrawler"] = views.Sources(
-        library, aliases, reader, WebSearches(library, reader.classifier, settings)
+        library, aliases, reader, WebSearches(library, reader, settings)
     )
     protection.protect(app)
     app.register_blueprint(views.pages)

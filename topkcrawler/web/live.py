@@ -19,9 +19,9 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from topkcrawler.crawl.websearch import is_set_up, search_web
 from topkcrawler.errors import TopKError
 from topkcrawler.items import TopKList
+from topkcrawler.library.query import QueryReader
 from topkcrawler.library.records import read_feed
 from topkcrawler.library.store import Library
-from topkcrawler.titles.classifier import TitleClassifier
 
 _SEARCHES_REMEMBERED = 20
 _PATIENCE = {"DOWNLOAD_TIMEOUT": 20, "RETRY_TIMES": 1, "CLOSESPIDER_TIMEOUT": 180}
@@ -46,11 +46,11 @@ class Verdict:
     passed: bool
 
 
-def judge_results(query: str, classifier: TitleClassifier, settings: BaseSettings) -> list[Verdict]:
+def judge_results(query: str, reader: QueryReader, settings: BaseSettings) -> list[Verdict]:
     uncounted = settings.getbool("TOPK_UNCOUNTED")
     verdicts = []
     for result in search_web(query, settings):
-        title = classifier.classify(result.title)
+        title = reader.classify(result.title)
         verdicts.append(
             Verdict(result.url, result.title, title is not None and (uncounted or title.k is not None))
         )
@@ -117,10 +117,10 @@ class WebSearch:
 class WebSearches:
     """The web app's searches. They stay in memory only, since Brave's replies may not be stored."""
 
-    def __init__(self, library: Path, classifier: TitleClassifier, settings: BaseSettings) -> None:
+    def __init__(self, library: Path, reader: QueryReader, settings: BaseSettings) -> None:
         self.is_set_up = is_set_up(settings)
         self._library = library
-        self._classifier = classifier
+        self._reader = reader
         self._settings = settings
         self._searches: dict[str, WebSearch] = {}
         self._lock = threading.Lock()
@@ -129,7 +129,7 @@ class WebSearches:
 
     def start(self, query: str) -> str:
         """Ask the service, set the crawl going, and hand back the search's key."""
-        verdicts = judge_results(query, self._classifier, self._settings)
+        verdicts = judge_results(query, self._reader, self._settings)
         crawl = self._crawls.submit(extract_results, verdicts, self._library, self._settings)
         key = secrets.token_urlsafe(8)
         with self._lock:

@@ -1,0 +1,101 @@
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from tests.library.made import made, query, year
+from topkcrawler.items import Where
+from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.mentions import mentions
+from topkcrawler.library.merge import merge
+from topkcrawler.library.search import search
+from topkcrawler.library.store import Library
+
+LISTS = [
+    made("new", "Aster, Birch", "10 Best CRMs of 2026", when=year(2026), k=10),
+    made("short", "Aster, TurboTax", "5 Best CRMs of 2026", when=year(2026), k=5),
+    made("old", "Aster, Birch", "Best CRM Software in 2024", "CRM Software", when=year(2024)),
+    made("undated", "Birch, Cedar"),
+    made("mail", "Zoho CRM, Dune", "Best Mail Tools [2025]", "Mail Tools"),
+    made("usa", "Elm", "Best Hotels in the USA", "Hotels", where=Where("the USA", "US")),
+    made("boston", "Fir", "Best Hotels in Boston", "Hotels", where=Where("Boston", "US")),
+    made("paris", "Gum", "Best Hotels and Cafés in Paris", "Hotels and Cafés", where=Where("Paris", "FR")),
+    made("cpp", "Hazel", "Best C++ Books", "C++ Books"),
+    made("c", "Ivy", "Best C Books", "C Books"),
+    made("mice", "Juniper", "Best Mice for E-Sports", "Mice"),
+    made("sixteen", "Kapok", "Best iPhone 16 Cases", "iPhone 16 Cases"),
+    made("fifteen", "Larch", "Best iPhone 15 Cases", "iPhone 15 Cases"),
+]
+
+
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    with Library.open(tmp_path_factory.mktemp("search") / "lists.db") as library:
+        library.add(LISTS)
+        yield library
+
+
+def sites(library, text, *paging):
+    return [record.site for record in search(library, query(text), *paging)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("top 10 crms 2026", "new short"),
+        ("Top ten CRM in 2026", "new short"),
+        ("crms before 2026", "old mail"),
+        ("crms after 2024", "new short mail"),
+        ("crms since 2024", "new short old mail"),
+        ("2025", "mail"),
+        ("hotel", "usa boston paris"),
+        ("best hotels in the United States", "usa boston"),
+        ("hotels in Boston", "boston"),
+        ("best hotels in the world", "usa boston paris"),
+        ("cafe", "paris"),
+        ("c++ books", "cpp"),
+        ("esports mouse", "mice"),
+        ("iphone 16 cases", "sixteen"),
+        ("turbo tax", "short"),
+        ("crm cedar", "undated"),
+        ("kettles", ""),
+        ("***", ""),
+    ],
+)
+def test_a_query_is_read_as_a_title(filled, text, expected):
+    assert sorted(sites(filled, text)) == sorted(expected.split())
+
+
+def test_a_match_in_the_title_comes_before_one_in_the_items(filled):
+    found = sites(filled, "crm")
+    assert (len(found), found[-1]) == (5, "mail")
+    assert sites(filled, "crm", 2, 3) == found[3:]
+
+
+def test_the_length_asked_for_comes_first(filled):
+    assert sites(filled, "top 10 crms 2026")[0] == "new"
+    assert sites(filled, "top 5 crms 2026")[0] == "short"
+
+
+@pytest.mark.parametrize(
+    "text", ['"hotels', "hotels*", "-hotels", "^hotels:", "(hotels", "{hotels}'; --", "hotels\0"]
+)
+def test_no_character_is_syntax(filled, text):
+    assert sites(filled, text) == sites(filled, "hotels") != []
+
+
+def test_no_word_is_an_operator(filled):
+    assert sites(filled, "hotels NOT cafes") == sites(filled, "hotels OR mice") == []
+
+
+PIECES = st.sampled_from(
+    ["top 10", "crms", "in", "the", "Paris", "2026", "before", '"', "NEAR(", "*", ":", "#"]
+)
+
+
+@given(st.lists(PIECES | st.text(st.characters()), max_size=6).map(" ".join))
+@example("\udcff crms")
+@example("top 99999999999999999999 crms before 0001")
+def test_no_query_raises(filled, text):
+    assert all(record in LISTS for record in search(filled, query(text)))
+    assert all(row.appearances for row in merge(filled, query(text), Aliases()).rows)
+    assert all(place.rank for place in mentions(filled, text, Aliases()))

@@ -1,0 +1,160 @@
+import csv
+import io
+import json
+from dataclasses import replace
+
+import pytest
+from openpyxl import load_workbook
+from parsel import Selector
+from scrapy.settings import Settings
+
+from tests.library.made import FEBRUARY, made, reader, searxng
+from tests.server import Server
+from topkcrawler.web.app import create_app
+
+OLD = made("a.example", "Birch, HubSpot")
+NEW = made("a.example", "HubSpot CRM, Birch", fetched_at=FEBRUARY)
+
+
+def client_of(path, **settings):
+    return create_app(path, None, reader(), Settings(settings)).test_client()
+
+
+@pytest.fixture
+def client(library):
+    library.add([OLD, NEW, made("klaviyo.com", "Klaviyo, HubSpot")])
+    return client_of(library.path)
+
+
+def page(client, url):
+    response = client.get(url)
+    assert response.status_code == 200
+    return Selector(response.text)
+
+
+def test_the_empty_state_says_what_to_do_and_makes_no_file(tmp_path):
+    client = client_of(tmp_path / "lists.db")
+    assert "topkcrawler crawl seeds -s TOPK_LIBRARY=" in client.get("/").text
+    assert "TOPK_SEARXNG_URL" in client.get("/search?q=crm").text
+    for view, heading in (
+        ("merge", "No list matches"),
+        ("mentions", "No list names"),
+        ("changes", "No ranking"),
+    ):
+        assert page(client, f"/{view}?q=crm").css("h1::text").get().startswith(heading)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_lists_that_arrive_while_it_runs_are_shown_and_paged(client, library):
+    library.add(made(f"{number}.example", "Aster") for number in range(28))
+    first = page(client, "/search?q=crm")
+    second = page(client, first.css("[rel=next]::attr(href)").get())
+    links = [link for shown in (first, second) for link in shown.css(".card h3 a::attr(href)").getall()]
+    assert len(links) == len(set(links)) == 30
+    assert not second.css("[rel=next]")
+
+
+def test_a_list_shows_its_source_changes_and_earlier_versions(client):
+    newest = page(client, f"/lists/{NEW.id}")
+    assert newest.css(".name::text").getall() == ["HubSpot CRM", "Birch"]
+    assert newest.css(".address a::attr(href)").get() == NEW.url
+    assert newest.css(".changes .tag::text").getall() == ["up", "down"]
+    earlier = page(client, newest.css(".topics a::attr(href)").get())
+    assert earlier.css(".name::text").getall() == ["Birch", "HubSpot"]
+    assert json.loads(client.get(earlier.css("[download]::attr(href)").getall()[-1]).data) == OLD.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("url", "rows"),
+    [
+        ("/search?q=crm", 4),
+        (f"/lists/{NEW.id}", 2),
+        ("/merge?q=crm", 3),
+        ("/mentions?q=hubspot", 2),
+        ("/changes", 2),
+    ],
+)
+def test_every_view_can_be_downloaded(client, url, rows):
+    table, workbook, lines = map(client.get, page(client, url).css("[download]::attr(href)").getall())
+    assert table.headers["Content-Disposition"].endswith(".csv")
+    assert len(list(csv.DictReader(io.StringIO(table.data.decode("utf-8-sig"))))) == rows
+    assert load_workbook(io.BytesIO(workbook.data)).active.max_row == rows + 1
+    assert "hubspot" in json.dumps([json.loads(line) for line in lines.data.splitlines()]).lower()
+
+
+@pytest.mark.parametrize(
+    ("url", "status"),
+    [
+        ("/lists/unknown", 404),
+        (f"/lists/{NEW.id}?version=9", 404),
+        ("/merge?q=crm&format=pdf", 400),
+        ("/search?q=crm&page=99999999999999999999999", 200),
+        ("/search?q=%22%00%ff", 200),
+        ("/mentions?q=a%0d%0aSet-Cookie:+b&format=csv", 200),
+        ("/search?q=", 302),
+        ("/web?q=crm", 405),
+        ("/web/unknown", 404),
+    ],
+)
+def test_odd_requests_get_a_proper_answer(client, url, status):
+    response = client.get(url)
+    assert response.status_code == status
+    assert "Set-Cookie" not in response.headers
+
+
+def test_a_library_that_cannot_be_read_is_explained(tmp_path):
+    (tmp_path / "lists.db").write_text("These are my notes.")
+    response = client_of(tmp_path / "lists.db").get("/")
+    assert response.status_code == 503
+    assert "not a topkcrawler library" in response.text
+
+
+def test_crawled_text_and_addresses_stay_text(library):
+    markup, script = '"><img src=x onerror=alert(1)><script>alert(2)</script>', "javascript:alert(3)"
+    record = made(
+        markup, f"{markup}, Birch", f"Best CRMs {markup}", f"CRMs {markup}", text=markup, id="a/b?c"
+    )
+    record = replace(record, url=script, canonical_url=f" {script}", criterion=markup)
+    record.items[0] = replace(
+        record.items[0], url=script, image=script, award=markup, attributes={markup: markup}
+    )
+    library.add(
+        [record, replace(record, fetched_at=FEBRUARY, items=record.items[:1]), made("b.example", markup)]
+    )
+    client = client_of(library.path)
+    link = page(client, "/search?q=alert").xpath("//h3/a[contains(., 'img')]/@href").get()
+    for url in ("/", link, "/merge?q=crm", "/changes", f"/mentions?q={markup}", f"/search?q={markup}"):
+        shown = page(client, url)
+        assert markup in shown.xpath("string(//main)").get()
+        assert not shown.css("main img, script, [onerror]")
+        assert all(href.startswith(("/", "https://")) for href in shown.css("::attr(href)").getall())
+
+
+def test_another_hosts_name_gets_nothing(client):
+    response = client.get("/", headers={"Host": "rebound.example"})
+    assert response.status_code == 400
+    assert "CRM" not in response.text
+
+
+def test_another_site_may_link_but_not_load(client):
+    def status(destination):
+        headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": destination}
+        return client.get("/merge?q=crm", headers=headers).status_code
+
+    assert [status(destination) for destination in ("document", "iframe", "script")] == [200, 403, 403]
+
+
+def test_only_the_apps_own_form_starts_a_web_search(library):
+    with Server({"/search": searxng([("https://a.example/", "About us")])}) as service:
+        client = client_of(library.path, TOPK_SEARXNG_URL=service.url())
+        token = page(client, "/search?q=crm").css("[name=token]::attr(value)").get()
+        for sent, headers in (
+            ("", {}),
+            ("guéssed", {}),
+            (token, {"Origin": "https://other.example"}),
+            (token, {"Sec-Fetch-Site": "same-site"}),
+        ):
+            assert client.post("/web", data={"q": "crm", "token": sent}, headers=headers).status_code == 403
+        assert service.hits == []
+        response = client.post("/web", data={"q": "crm", "token": token}, follow_redirects=True)
+    assert "0 of 1 title from the web passed" in response.text
