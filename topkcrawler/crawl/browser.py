@@ -181,7 +181,7 @@ class Browser:
             await patiently(until_quiet(), self._page_seconds * _SHARE_FOR_SCROLLING, visit.is_waiting)
 
     async def _close(self, window: _Window) -> None:
-        browser = window.tab and window.tab.context.browser
+        browser = window.tab.context.browser if window.tab else None
         if window.tab is None or browser is None or not browser.is_connected():
             self.broken = True
             return

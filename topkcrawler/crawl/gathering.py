@@ -38,18 +38,20 @@ class Gatherer:
     async def gather(self, item: ListPage) -> Outcome | None:
         """The list's candidates, ranked by the markup; None if the page is part of an earlier list."""
         fetcher = fetcher_for(self._crawler, item.page.url, item.saved, item.archive)
-        outcome = await self._gather_from(item.page, item, fetcher)
+        series = self._extractor.series(item.page, item.title, item.hint)
+        outcome = await self._follow(series, item.page, fetcher)
         if outcome is None or not self._renderer.available or is_rendered(item.page):
             return outcome
-        if len(outcome.ranking.found.pages) > 1 or not may_need_scripts(*outcome):
+        if len(outcome.ranking.found.pages) > 1 or not may_need_scripts(outcome.ranking, series.as_part):
             return outcome
         if (rendered := await self._renderer.run_scripts(item.page, fetcher)) is None:
             return outcome
-        scripted = await self._gather_from(rendered, item, fetcher)
+        scripted = await self._follow(
+            self._extractor.series(rendered, item.title, item.hint), rendered, fetcher
+        )
         return outcome if scripted and not scripted.ranking.best and outcome.ranking.best else scripted
 
-    async def _gather_from(self, page: Page, item: ListPage, fetcher: Fetcher) -> Outcome | None:
-        series = self._extractor.series(page, item.title, item.hint)
+    async def _follow(self, series: Series, page: Page, fetcher: Fetcher) -> Outcome | None:
         if not (series.may_go_on and page.url):
             return series.conclude()
         # A crawl meets a list's pages at about the same time. If each began a walk of its own, a slideshow

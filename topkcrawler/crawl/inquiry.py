@@ -65,7 +65,7 @@ class InquirySpider(ListSpider):
     _open: dict[Response, Finding]
 
     @classmethod
-    def from_crawler(  # type: ignore[override]
+    def from_crawler(
         cls, crawler: Crawler, targets: Sequence[Target], tell: Callable[[Finding], None]
     ) -> Self:
         spider = super().from_crawler(crawler)

@@ -1,9 +1,12 @@
 """The markup that carries font sizes between a page's tree and the browser."""
 
 import copy
+import re
+from collections.abc import Callable
 
 from lxml import etree
 
+from topkcrawler.page.addresses import absolute_url
 from topkcrawler.page.blocks import FontSizes
 from topkcrawler.page.document import Page
 from topkcrawler.page.tree import Element
@@ -12,6 +15,7 @@ _PLACE = "data-topk-place"
 _SIZE = "data-topk-size"
 _RENDERED = "data-topk-rendered"
 _LARGEST_SIZE = 200.0
+_SETS_SIZES = re.compile(r"font(?:-size)?\s*:|@import", re.IGNORECASE)
 
 READ_SIZES = f"""() => {{
     const sizes = [];
@@ -34,6 +38,18 @@ READ_PAGE = f"""() => {{
 }}"""
 
 
+def has_styles(page: Page, reaches: Callable[[str], bool]) -> bool:
+    """Whether a browser could learn more of the page's font sizes than the markup tells."""
+    if any(_SETS_SIZES.search(style.text or "") for style in page.root.iter("style")):
+        return True
+    links = (link for link in page.root.iter("link") if _is_stylesheet(link))
+    return any(reaches(absolute_url(link.get("href", ""), page.base_url) or "") for link in links)
+
+
+def _is_stylesheet(link: Element) -> bool:
+    return "stylesheet" in link.get("rel", "").lower() or link.get("as") == "style"
+
+
 def text_elements(page: Page) -> list[Element]:
     """The elements whose font size matters."""
     return list(dict.fromkeys(run.element for block in page.blocks for run in block.runs))
@@ -48,7 +64,7 @@ def stamped(page: Page, elements: list[Element]) -> bytes:
             twin.set(_PLACE, str(places[original]))
     for link in root.iter("link"):
         # Sites defer a stylesheet by having a script switch it on.
-        if link.get("as") == "style" or (link.get("onload") and "stylesheet" in link.get("rel", "")):
+        if _is_stylesheet(link) and link.get("onload"):
             link.set("rel", "stylesheet")
             link.set("media", "all")
     etree.strip_elements(root, "script", "meta", "iframe", "svg", with_tail=False)

@@ -47,7 +47,7 @@ class Renderer:
         """The sizes that the page's styles give its text. No script runs."""
         if render_markup.is_rendered(page):
             return render_markup.carried_sizes(page)
-        if not self.available:
+        if not (self.available and render_markup.has_styles(page, fetcher.reaches)):
             return None
         elements = render_markup.text_elements(page)
         visit = Visit(page.url, render_markup.stamped(page, elements), fetcher, self._cache, scripts=False)

@@ -72,8 +72,13 @@ class Part:
         )
 
     @cached_property
+    def _page_wide(self) -> int:
+        """The zones round the headline. A class such as "sidebar-right" puts a whole page in one."""
+        return next((block.zones for block in self.page.blocks if block.level == 1), 0)
+
+    @cached_property
     def counters(self) -> set[Counter]:
-        texts = (block.text for block in self.page.blocks if not block.zones & _OUTSIDE)
+        texts = (block.text for block in self.page.blocks if not block.zones & _OUTSIDE & ~self._page_wide)
         found = (match for text in texts if (match := _COUNTER.fullmatch(text)))
         counters = {Counter(int(m["place"]), int(m["total"]), (m["word"] or "").lower()) for m in found}
         return {counter for counter in counters if 1 <= counter.place <= counter.total}
@@ -83,7 +88,7 @@ class Part:
         """The numbers that may be ranks, in page order, for each tag path."""
         numbers = defaultdict(list)
         for block in self.page.blocks:
-            if block.zones & (_OUTSIDE | Zone.NAVIGATION):
+            if block.zones & (_OUTSIDE | Zone.NAVIGATION) & ~self._page_wide:
                 continue
             if block.number and (block.number.marked or not block.number.rest):
                 numbers[block.path].append(block.number.value)

@@ -1,8 +1,48 @@
-"""Whether a page's scripts may hold the list that its markup lacks."""
+"""Whether a page's scripts may build the list that its markup lacks.
+
+Running them takes as long as a hundred other pages, and most pages that pass the gate without a list are
+forums, shops and guides which have none. So a missing list is not enough: there must be room for one.
+"""
+
+from collections.abc import Callable
 
 from topkcrawler.lists.candidate import Ranking
+from topkcrawler.page.document import Page
+
+# Characters outside links. A page that waits for its list has an introduction and small print at most.
+_MOST_TEXT_OF_A_SHELL = 1500
+_MOST_TEXT_OF_A_COUNTED_SHELL = 4500
+_SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript", "text/babel")
 
 
-def may_need_scripts(ranking: Ranking, complete: bool) -> bool:
-    page = ranking.found.pages[0]
-    return (ranking.best is None or not complete) and page.root.find(".//script") is not None
+def may_need_scripts(ranking: Ranking, rank_as_part: Callable[[], Ranking]) -> bool:
+    """For the ranking of one page. `rank_as_part` ranks the same page without regard to k."""
+    page, k = ranking.found.pages[0], ranking.found.title.k
+    if ranking.best:
+        return _falls_short(ranking) and _has_scripts(page)
+    if not _has_scripts(page):
+        return False
+    if _text_length(page) <= (_MOST_TEXT_OF_A_COUNTED_SHELL if k else _MOST_TEXT_OF_A_SHELL):
+        return True
+    return k is not None and _falls_short(rank_as_part())
+
+
+def _falls_short(ranking: Ranking) -> bool:
+    """Whether it is the start of a list whose rest may load on scrolling, and not an author's miscount."""
+    if ranking.best is None:
+        return False
+    candidate = ranking.best.candidate
+    if candidate.numbering.ordering == "countdown" and min(candidate.numbering.ranks) > 2:
+        return True
+    return len(candidate) < 0.75 * (ranking.found.title.k or 0)
+
+
+def _has_scripts(page: Page) -> bool:
+    return any(script.get("type", "").strip().lower() in _SCRIPT_TYPES for script in page.root.iter("script"))
+
+
+def _text_length(page: Page) -> int:
+    """It counts what is offered to readers without scripts, as forums do: such a page is not empty."""
+    shown = sum(len(run.text.strip()) for block in page.blocks for run in block.runs if run.link is None)
+    offered = page.root.xpath("//noscript//p/text()")
+    return shown + sum(len(text.strip()) for text in offered)

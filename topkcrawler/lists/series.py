@@ -136,6 +136,10 @@ class Series:
         """The list of the page that was entered, as if it had no links."""
         return Outcome(self._alone, self._is_whole(self._alone, cut_off=False))
 
+    def as_part(self) -> Ranking:
+        """The page that was entered, ranked without regard to k."""
+        return self._rank([self._entry.page], True)
+
     def conclude(self) -> Outcome:
         """The list on the pages in hand. Without a walk, that is what the one page holds."""
         if (len(self._parts) == 1 and self._looks_whole) or not self.may_go_on:
