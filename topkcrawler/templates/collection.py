@@ -1,0 +1,92 @@
+"""The pages to be clustered. Only their hashes stay in memory; the rest waits in a temporary file."""
+
+import re
+import tempfile
+import zlib
+from typing import NamedTuple, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from topkcrawler.errors import UnreadablePageError
+from topkcrawler.page.document import Page
+from topkcrawler.templates.layout import Layout, layout_of
+from topkcrawler.templates.matrix import PathMatrix
+from topkcrawler.templates.paths import PathIds, page_paths
+
+_TAG = re.compile(rb"<[A-Za-z][^<>]*>")
+
+
+class _Extent(NamedTuple):
+    offset: int
+    size: int
+
+
+class Member(NamedTuple):
+    url: str
+    title: str
+    headline: int
+    """A hash of its <title> and first <h1>."""
+    paths: PathIds
+    line_keys: NDArray[np.int64]
+    layout: _Extent
+    html: _Extent
+
+
+class Collection:
+    """A context manager. Pages are numbered in the order of their addresses, however they arrived."""
+
+    def __init__(self) -> None:
+        self._by_url: dict[str, Member] = {}
+        self._sorted: list[Member] = []
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (closed by __exit__)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._spool.close()
+
+    def __len__(self) -> int:
+        return len(self._by_url)
+
+    def add(self, url: str, page: Page) -> None:
+        """Of pages with one address, the last is kept. Raises UnreadablePageError or LimitError."""
+        if not _TAG.search(page.utf8):
+            raise UnreadablePageError("It holds no HTML tag.")
+        layout = layout_of(page.blocks)
+        title = " ".join((page.root.findtext(".//title") or "").split())[:200]
+        heading = next((line.text for line in layout.lines if line.level == 1), "")
+        self._by_url[url] = Member(
+            url,
+            title or heading[:200],
+            hash((title, heading)),
+            page_paths(page.root),
+            np.unique(np.fromiter((line.key for line in layout.lines), dtype=np.int64)),
+            self._put(msgspec.msgpack.encode(layout)),
+            self._put(page.utf8),
+        )
+        self._sorted = []
+
+    @property
+    def members(self) -> list[Member]:
+        if not self._sorted:
+            self._sorted = [self._by_url[url] for url in sorted(self._by_url)]
+        return self._sorted
+
+    def matrix(self) -> PathMatrix:
+        return PathMatrix([member.paths for member in self.members])
+
+    def layout(self, page: int) -> Layout:
+        return msgspec.msgpack.decode(self._get(self.members[page].layout), type=Layout)
+
+    def page(self, page: int) -> Page:
+        return Page(self._get(self.members[page].html).decode("utf-8", "replace"))
+
+    def _put(self, data: bytes) -> _Extent:
+        return _Extent(self._spool.seek(0, 2), self._spool.write(zlib.compress(data, 1)))
+
+    def _get(self, extent: _Extent) -> bytes:
+        self._spool.seek(extent.offset)
+        return zlib.decompress(self._spool.read(extent.size))

@@ -1,0 +1,87 @@
+"""Clustering by cuts of a hypergraph whose vertices are pages and whose hyperedges are paths.
+
+The weight of a cut cannot tell when to stop: two templates of one site may share more than two long pages of
+one template. So this cuts finely, and then joins the parts whose templates differ only by optional pieces.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from topkcrawler.templates.cuts import best_cut
+from topkcrawler.templates.matrix import Indexes, PathMatrix
+from topkcrawler.templates.parts import Part
+
+_LEAST_DIFFERENCE = 0.05
+"""A cut is made if this share of one side's template is missing from the other."""
+# Cut after lopsided cut would take quadratic time. A template that an even cut splits is joined again.
+_EVEN_SIDE = 0.1
+_MOST_LOPSIDED_CUTS = 12
+_ROUNDS = (0.8, 0.65, 0.5, 0.3, 0.0, 0.0)
+"""The most alike parts join first, so that a part is at its full size when it meets another template."""
+_MOST_PARTS_OF_A_PATH = 30
+_MOST_NEIGHBOURS = 8
+
+
+def cluster(matrix: PathMatrix) -> list[Indexes]:
+    parts = list(_cut_up(matrix))
+    for least_likeness in _ROUNDS:
+        parts = _joined(parts, least_likeness)
+    return [part.pages for part in parts]
+
+
+def _cut_up(matrix: PathMatrix) -> Iterator[Part]:
+    """Parts whose best cut leaves the same template on both sides."""
+    waiting = [(Part(matrix, np.arange(len(matrix))), 0)]
+    while waiting:
+        part, lopsided = waiting.pop()
+        even = lopsided >= _MOST_LOPSIDED_CUTS or not part.has_template
+        if len(part.pages) > 1 and (sides := _sides(part, _EVEN_SIDE if even else 0)):
+            least = _EVEN_SIDE * len(part.pages)
+            waiting += [(side, lopsided + (len(part.pages) - len(side.pages) < least)) for side in sides]
+        else:
+            yield part
+
+
+def _sides(part: Part, least_side: float) -> list[Part]:
+    """The two parts that a part falls into, or none."""
+    cells = part.matrix.cells[part.pages]
+    smaller, larger = (Part(part.matrix, part.pages[side]) for side in best_cut(cells, least_side))
+    if (
+        not part.has_template
+        or max(larger.own_share(smaller), smaller.own_share(larger)) >= _LEAST_DIFFERENCE
+    ):
+        return [smaller, larger]
+    # A page that shares little with any other weighs too little for a cut to find it.
+    fits = part.fitting_pages()
+    if fits.all():
+        return []
+    if fits.mean() < 0.5:
+        return [smaller, larger]
+    return [Part(part.matrix, part.pages[fits]), Part(part.matrix, part.pages[~fits])]
+
+
+def _joined(parts: list[Part], least_likeness: float) -> list[Part]:
+    """Let each part join the most alike larger one of the same template."""
+    groups: list[list[Part]] = []
+    groups_of_path: defaultdict[int, list[int]] = defaultdict(list)
+    for part in sorted(parts, key=lambda part: -len(part.pages)):
+        paths = part.usual.tolist()
+        votes = Counter(group for path in paths for group in groups_of_path.get(path, ()))
+        neighbours = [
+            (part.likeness(groups[group][0]), group) for group, _ in votes.most_common(_MOST_NEIGHBOURS)
+        ]
+        for likeness, group in sorted(neighbours, reverse=True):
+            if likeness >= least_likeness and groups[group][0].admits(part):
+                groups[group].append(part)
+                break
+        else:
+            for path in paths:
+                if len(groups_of_path[path]) < _MOST_PARTS_OF_A_PATH:
+                    groups_of_path[path].append(len(groups))
+            groups.append([part])
+    return [
+        Part(first.matrix, np.concatenate([part.pages for part in (first, *others)])) if others else first
+        for first, *others in groups
+    ]
