@@ -1,6 +1,7 @@
 """The stages in order, for one page. It does no network work: pages and font sizes are handed in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -10,7 +11,9 @@ from topkcrawler.items import Scores, Title, TopKList
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists import paper
 from topkcrawler.lists.candidate import MAX_ITEMS, CandidateSet, Ranking
+from topkcrawler.lists.hint import HINT_RULE, hinted_candidate
 from topkcrawler.lists.outline import Outline
+from topkcrawler.lists.ranker import Ranker
 from topkcrawler.lists.series import Series
 from topkcrawler.page.addresses import record_id, site_of, without_credentials
 from topkcrawler.page.blocks import Block, FontSizes
@@ -47,6 +50,7 @@ class Extractor:
         folder = Path(models) if models else None
         self.classifier = TitleClassifier.load(folder)
         self.taxonomy = Taxonomy.load(Path(taxonomy) if taxonomy else None, folder)
+        self.ranker = Ranker.load(folder) if method == "learned" else None
         self.templates = None
         if templates:
             from topkcrawler.templates.saved import SavedTemplates
@@ -66,7 +70,11 @@ class Extractor:
     ) -> CandidateSet:
         """The candidates on the pages of one list. `hint` is a CSS selector of its items."""
         outline = Outline(pages, self._template_blocks(pages))
-        return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
+        if hint and (hinted := hinted_candidate(outline, hint)):
+            return CandidateSet(pages, title, outline, [hinted], partial)
+        if self.ranker is None:
+            return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
+        return self.ranker.pick(outline, title, self.taxonomy, partial)
 
     def _template_blocks(self, pages: Sequence[Page]) -> set[Block]:
         if self.templates is None:
@@ -75,7 +83,15 @@ class Extractor:
 
     def rank(self, found: CandidateSet, font_sizes: FontSizes | None = None) -> Ranking:
         """Pick the list among the candidates, or say why there is none."""
-        return paper.rank(found, self.taxonomy, font_sizes)
+        if self.ranker is None or any(HINT_RULE in candidate.rules for candidate in found.candidates):
+            ranking, least = paper.rank(found, self.taxonomy, font_sizes), 0.0
+        else:
+            ranking, least = self.ranker.rank(found, font_sizes), self.ranker.min_confidence[found.title.kind]
+        least = least if self.min_confidence is None else self.min_confidence
+        if ranking.best and ranking.confidence < least:
+            reason = f"the best candidate's confidence, {ranking.confidence:.2f}, is below {least:g}"
+            return replace(ranking, reason=reason)
+        return ranking
 
     def build_record(
         self, ranking: Ranking, fetched_at: str | None = None, complete: bool = True

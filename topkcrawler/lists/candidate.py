@@ -7,6 +7,7 @@ from functools import cached_property
 from topkcrawler.items import Title
 from topkcrawler.lists.numbering import Numbering, read_numbering
 from topkcrawler.lists.outline import Outline
+from topkcrawler.lists.reading import Column
 from topkcrawler.page.blocks import Block, Entry, Run
 from topkcrawler.page.document import Page
 
@@ -55,6 +56,8 @@ class CandidateSet:
     candidates: Sequence[Candidate]
     partial: bool = False
     """Whether the list is known to go on elsewhere, so that its length says nothing."""
+    features: Column | None = None
+    """From the wide picker: a row of named features for each candidate."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ class Ranking:
 
     found: CandidateSet
     scored: Sequence[Scored]
-    """The candidates, best first."""
+    """The best few candidates, best first."""
     confidence: float = 0.0
     """How likely the first of them is the list."""
     reason: str | None = None

@@ -1,16 +1,23 @@
 """What the candidates of one page share: its blocks, their headings, and the numbers that stand alone."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from topkcrawler.lists.cells import Cell, read_cells
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.page.zones import Zone
 
+FURNITURE = Zone.NAVIGATION | Zone.FOOTER | Zone.COMMENTS
+"""The zones in which no list is looked for."""
+
 # A badge or a caption may stand between an item's number and its name.
 _NUMBER_REACH = 3
+_LOWEST_YEAR = 1000
+_NUMBERED_CLASS = re.compile(r"[\w-]*[\w-]{2}\d\d[\w-]*|\d+")
 
 
 class Outline:
@@ -22,35 +29,109 @@ class Outline:
         """All blocks, and those that are no part of a saved template."""
 
     @cached_property
+    def zones(self) -> list[int]:
+        """Each block's zones, less those that hold most of the page: a wrapper's class often misleads."""
+        text_in: Counter[int] = Counter()
+        for block in self.blocks:
+            text_in[block.zones] += len(block.text) if block.runs[0].link is None else 1
+        misleading = 0
+        for zone in Zone.MARGINS:
+            if sum(length for zones, length in text_in.items() if zones & zone) > 0.7 * text_in.total():
+                misleading |= zone
+        return [block.zones & ~misleading for block in self.blocks]
+
+    @cached_property
+    def lone_numbers(self) -> dict[Block, int]:
+        return {
+            block: block.number.value
+            for block in self.blocks
+            if block.number and not block.number.rest and block.number.value < _LOWEST_YEAR
+        }
+
+    @cached_property
+    def heads(self) -> list[Block]:
+        """The blocks that could head an item."""
+        zones, lone = self.zones, self.lone_numbers
+        return [block for block in self.usable if not zones[block.index] & FURNITURE and block not in lone]
+
+    @cached_property
+    def headings(self) -> list[Block]:
+        return [block for block in self.heads if block.level]
+
+    @cached_property
+    def bold_leads(self) -> dict[Block, str]:
+        return {block: lead for block in self.heads if not block.level and (lead := block.bold_lead)}
+
+    @cached_property
+    def looks(self) -> dict[Block, str]:
+        """For each head, a key that is equal for those which are styled alike."""
+        plain: dict[str, str] = {}
+        looks = {}
+        for block in self.heads:
+            parent = block.element.getparent()
+            classes = block.element.get("class") or ("" if parent is None else parent.get("class") or "")
+            if classes not in plain:
+                plain[classes] = " ".join(
+                    name for name in classes.split() if not _NUMBERED_CLASS.fullmatch(name)
+                )
+            looks[block] = plain[classes]
+        return looks
+
+    @cached_property
+    def occurrences(self) -> Counter[str]:
+        return Counter(block.text for block in self.blocks)
+
+    @cached_property
+    def cells(self) -> dict[Block, Cell]:
+        """The place of each block that is the first of a table's data cell."""
+        return read_cells(self.blocks)
+
+    @cached_property
     def markers(self) -> dict[int, int]:
         """The number that an `<ol>` gives a block, by the block's index."""
         return {block.index: block.marker for block in self.blocks if block.marker is not None}
 
     @cached_property
-    def _lone_numbers(self) -> dict[int, int]:
-        return {
-            block.index: block.number.value for block in self.blocks if block.number and not block.number.rest
-        }
-
-    @cached_property
     def number_before(self) -> dict[int, int]:
         """The number that stands alone just before a block, or first in its table row."""
-        numbers = {}
-        for index, value in (self.markers | self._lone_numbers).items():
+        numbers: dict[int, int] = {}
+        lone = {block.index: value for block, value in self.lone_numbers.items()}
+        for index, value in sorted((self.markers | lone).items()):
             numbers.update(dict.fromkeys(range(index + 1, index + 1 + _NUMBER_REACH), value))
-        row, value_of_row = None, None
-        for block in self.blocks:
-            if block.zones & Zone.TABLE:
-                block_row = next(block.element.iterancestors("tr"), None)
-                if block_row is not row:
-                    row, value_of_row = block_row, self._lone_numbers.get(block.index)
-                elif value_of_row is not None:
-                    numbers[block.index] = value_of_row
+        for block, cell in self.cells.items():
+            if cell.first_in_row is not None and cell.first_in_row in self.lone_numbers:
+                numbers[block.index] = self.lone_numbers[cell.first_in_row]
+            elif cell.column:
+                numbers.pop(block.index, None)
         return numbers
 
     @cached_property
     def number_after(self) -> dict[int, int]:
-        return {index - 1: value for index, value in self._lone_numbers.items()}
+        return {
+            block.index - 1: value for block, value in self.lone_numbers.items() if block not in self.cells
+        }
+
+    @cached_property
+    def sections(self) -> tuple[list[int], list[int]]:
+        """For each block, the index of the heading that it stands under (or -1), and where its section ends.
+
+        A heading's section ends at the next one of its level or higher; other blocks' at the next of any level.
+        """
+        count = len(self.blocks)
+        under, ends = [-1] * count, [count] * count
+        open_headings: list[Block] = []
+        since = 0
+        for block in self.blocks:
+            if level := block.level:
+                ends[since : block.index] = [block.index] * (block.index - since)
+                since = block.index + 1
+                while open_headings and open_headings[-1].level >= level:
+                    ends[open_headings.pop().index] = block.index
+            if open_headings:
+                under[block.index] = open_headings[-1].index
+            if level:
+                open_headings.append(block)
+        return under, ends
 
 
 def _joined(pages: Sequence[Page], template: Collection[Block]) -> tuple[list[Block], list[Block]]:

@@ -10,11 +10,12 @@ from topkcrawler.page.text import words
 
 def p_score(candidate: Candidate, concept: str | None, taxonomy: Taxonomy) -> float:
     """The mean share of an item's words that its longest known instance of the concept takes."""
-    if not concept:
-        return 0.0
     texts = [node.text for node in candidate.nodes] or candidate.labels
-    shares = [taxonomy.longest_instance(concept, found) / len(found) for found in map(words, texts) if found]
-    return sum(shares) / len(texts)
+    return sum(instance_share(words(text), concept, taxonomy) for text in texts) / len(texts)
+
+
+def instance_share(item_words: Sequence[str], concept: str | None, taxonomy: Taxonomy) -> float:
+    return taxonomy.longest_instance(concept, item_words) / len(item_words) if item_words else 0.0
 
 
 def visual_area(candidate: Candidate, font_sizes: FontSizes | None = None) -> float:

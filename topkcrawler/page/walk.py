@@ -146,7 +146,9 @@ def read_blocks(root: Element, base_url: str | None) -> list[Block]:
                     if role == "heading":
                         tag, bold = f"h{min(max(_integer(attributes.get('aria-level')) or 2, 1), 6)}", True
                     box = _Box(element, tag, path)
-                    zones |= zones_of(tag, f"{classes} {attributes.get('id', '')} {role}")
+                    # A heading's id is made of its words, and its class tells how it looks, not where it is.
+                    if tag not in HEADING_LEVELS:
+                        zones |= zones_of(tag, f"{classes} {attributes.get('id', '')} {role}")
                     if tag in _LIST_TAGS:
                         counter = _Counter(element)
                     elif tag == "li" or tag == "dt" or role == "listitem":

@@ -23,6 +23,9 @@ class Zone:
     LIST = 8192
     SHOP = 16384
 
+    MARGINS = (NAVIGATION, HEADER, FOOTER, ASIDE, CONTENTS, COMMENTS, RELATED, QUESTIONS, ADVERT, CONTROL)
+    """The zones that stand round a page's content."""
+
 
 _TAGS = {
     "nav": Zone.NAVIGATION,
@@ -58,6 +61,7 @@ _ZONE_OF_NAME = {name: zone for zone, names in _NAMES.items() for name in names.
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # "has-sidebar" and "category-social" describe the page, not the element that carries them.
 _DESCRIBES_PAGE = re.compile(r"(?:^|[-_])(?:has|with|no|without|category|tag|layout)[-_]|[\[:]")
+_WORDS_OF_A_SLUG = 5
 
 
 @lru_cache(maxsize=8192)
@@ -67,7 +71,7 @@ def zones_of(tag: str, names: str) -> int:
     if tag in ("html", "body", "main"):
         return zones
     for name in names.split():
-        if not _DESCRIBES_PAGE.search(name):
+        if name.count("-") < _WORDS_OF_A_SLUG and not _DESCRIBES_PAGE.search(name):
             for word in _NAME_WORD.findall(name):
                 zones |= _ZONE_OF_NAME.get(word.lower(), 0)
     return zones

@@ -1,0 +1,79 @@
+"""From the candidates' scores to one winner, and the evidence for trusting it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from topkcrawler.lists.candidate import Candidate
+from topkcrawler.lists.features import FEATURES
+from topkcrawler.lists.reading import OPENING_LENGTH, Column
+from topkcrawler.page.text import words
+
+_LEAST_CHANCE = 0.01
+# Two different lists are close if the second has this share of the first's chance, and one of them is likely.
+_CLOSE = 1 / 3
+_LIKELY = 0.5
+
+_OF_THE_WINNER = [
+    "no_k", "has_k_items", "k_likely_items", "cut_to_k", "whole_group", "numbered_throughout", "heading",
+    "long_line", "text_covered", "title_confidence", "page_is_article", "page_is_forum", "page_is_offer",
+]  # fmt: skip
+ACCEPTANCE_FEATURES = ["lead_over_rivals", "lead_over_no_list", *_OF_THE_WINNER]
+_COLUMNS = [FEATURES.index(name) for name in _OF_THE_WINNER]
+
+
+class Choice:
+    """A list often stands two or three times on its page. Candidates that name the same things pool their chances."""
+
+    def __init__(self, candidates: Sequence[Candidate], chances: Column) -> None:
+        self.candidates, self.chances = candidates, chances
+        order: list[int] = np.argsort(-chances, kind="stable").tolist()
+        lists: list[list[int]] = []
+        for place in order[: max(1, int((chances >= _LEAST_CHANCE).sum()))]:
+            same = next(
+                (each for each in lists if _name_the_same(candidates[each[0]], candidates[place])), None
+            )
+            if same is None:
+                lists.append([place])
+            else:
+                same.append(place)
+        self.lists = sorted(lists, key=lambda each: -chances[each].sum())
+        """The distinct lists, likeliest first, each as its candidates' places."""
+        self.winner = self.lists[0][0]
+        self.order = [self.winner, *(place for place in order if place != self.winner)]
+
+    def features(self, rows: Column) -> Column:
+        """ACCEPTANCE_FEATURES, given the rows of all candidates' features."""
+        own, all_lists = self.chances[self.lists[0]].sum(), self.chances.sum()
+        leads = np.log([(own + 1e-3) / (all_lists - own + 5e-3), (own + 1e-3) / (1 - all_lists + 5e-3)])
+        return np.concatenate([leads, rows[self.winner, _COLUMNS]], dtype=np.float32)
+
+    def close_rivals(self) -> list[int]:
+        """The candidates of the winner and of other lists close to it; empty if it has no such rival.
+
+        The same blocks with one more or less are no rival: font sizes would say the same of both.
+        """
+        own, blocks = self.chances[self.lists[0]].sum(), set(self.candidates[self.winner].blocks)
+        close = [
+            place
+            for each in self.lists[1:]
+            if self.chances[each].sum() >= _CLOSE * own and blocks.isdisjoint(self.candidates[each[0]].blocks)
+            for place in each
+        ]
+        return self.lists[0] + close if close and own + self.chances[close].sum() >= _LIKELY else []
+
+
+def choose(candidates: Sequence[Candidate], scores: Column) -> Choice:
+    """A softmax over the candidates and "no list here", whose score is zero."""
+    weights = np.exp(scores.astype(float).clip(-50, 50))
+    return Choice(candidates, weights / (1 + weights.sum()))
+
+
+def _name_the_same(one: Candidate, other: Candidate) -> bool:
+    if len(one) != len(other):
+        return False
+    agreeing = 0
+    for first, second in zip(one.entries, other.entries, strict=True):
+        ours, theirs = (set(words(entry.label[:OPENING_LENGTH])) for entry in (first, second))
+        agreeing += 2 * len(ours & theirs) >= min(len(ours), len(theirs))
+    return agreeing >= 0.8 * len(one)

@@ -1,0 +1,309 @@
+"""The named features of a candidate, which the ranker weighs and `extract --explain` shows.
+
+Each gives a value for every candidate of a page, or one value for the page, which speaks for or against its
+having a list at all. Beside these, each trait of batch.py is a feature: its mean over the candidate's blocks.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from topkcrawler.lists import markup, vocabulary, wording
+from topkcrawler.lists.batch import KEY_NAMES, VALUE_NAMES
+from topkcrawler.lists.field import Field
+from topkcrawler.lists.reading import Column
+from topkcrawler.page.text import words
+
+Feature = Callable[[Field], Column | float]
+_FEATURES: list[Feature] = []
+
+
+def feature(function: Feature) -> Feature:
+    _FEATURES.append(function)
+    return function
+
+
+# Length
+
+
+@feature
+def has_k_items(field: Field) -> Column:
+    return field.has_k
+
+
+@feature
+def whole_group_of_k(field: Field) -> Column:
+    return field.has_k & field.whole
+
+
+@feature
+def k_likely_items(field: Field) -> Column:
+    """It has k items without having been cut to that length against the evidence."""
+    return field.has_k * np.exp(-field.fit.doubts - field.fit.losses)
+
+
+@feature
+def numbered_to_k(field: Field) -> Column:
+    return field.has_k & field.counts_from_one
+
+
+@feature
+def k_is_telling(field: Field) -> Column:
+    """Three blocks are alike by chance far more often than twenty-six."""
+    return field.has_k * (np.log(field.sizes) - 1) * (1 - cut_to_k(field))
+
+
+@feature
+def cut_to_k(field: Field) -> Column:
+    return field.each(lambda candidate: all(rule.startswith("k_") for rule in candidate.rules))
+
+
+@feature
+def nearly_k_items(field: Field) -> Column | float:
+    return np.abs(field.sizes - field.k) == 1 if field.k else 0
+
+
+@feature
+def short_of_k(field: Field) -> Column | float:
+    return np.log(field.k / field.sizes).clip(0) if field.k else 0
+
+
+@feature
+def beyond_k(field: Field) -> Column | float:
+    return np.log(field.sizes / field.k).clip(0, 2) if field.k and not field.page.title.open_ended else 0
+
+
+@feature
+def meets_open_k(field: Field) -> Column | float:
+    return field.sizes >= field.k if field.k and field.page.title.open_ended else 0
+
+
+@feature
+def declared_length(field: Field) -> Column:
+    lengths = {len(names) for names in field.page.declared.item_lists}
+    return field.each(lambda candidate: len(candidate) in lengths)
+
+
+@feature
+def length(field: Field) -> Column:
+    return np.log(np.minimum(field.sizes, 30)) - 2
+
+
+@feature
+def very_short(field: Field) -> Column:
+    return (field.sizes < 4) & ~field.has_k
+
+
+@feature
+def same_length_elsewhere(field: Field) -> Column:
+    """Other groups have as many blocks: its contents, its pictures, its prices."""
+    same = field.whole[:, None] & (field.sizes[:, None] == field.sizes) & (field.contains < 0.3)
+    return np.log1p(same.sum(axis=0))
+
+
+# Numbering
+
+
+@feature
+def steady_numbers(field: Field) -> Column:
+    return field.steadiness
+
+
+@feature
+def numbered_throughout(field: Field) -> Column:
+    return field.counts_from_one & (field.steadiness == 1)
+
+
+@feature
+def numbered_headings(field: Field) -> Column:
+    return field.counts_from_one * field.mean(field.of(markup.heading))
+
+
+@feature
+def starts_late(field: Field) -> Column:
+    return field.first_rank > 1
+
+
+@feature
+def partly_numbered(field: Field) -> Column:
+    share = field.mean(field.of(markup.numbered))
+    return (share > 0) & (share < 1)
+
+
+@feature
+def jumbled_numbers(field: Field) -> Column:
+    return field.mean(field.of(markup.numbered)) * (1 - field.steadiness)
+
+
+@feature
+def numbering_goes_on(field: Field) -> Column:
+    """A longer candidate holds this one and is numbered throughout."""
+    longer = (field.steadiness == 1)[:, None] & (field.sizes[:, None] > field.sizes)
+    return (longer & (field.contains == 1)).any(axis=0)
+
+
+# Extent and regularity
+
+
+@feature
+def text_covered(field: Field) -> Column:
+    return field.coverage
+
+
+@feature
+def text_covered_against_rivals(field: Field) -> Column:
+    return np.log(field.coverage / (field.coverage.max() or 1) + 0.02) / 2
+
+
+@feature
+def v_score(field: Field) -> Column:
+    areas = field.total(field.of(markup.area))
+    return areas / (areas.max() or 1)
+
+
+@feature
+def starts_at(field: Field) -> Column:
+    return field.text_before[field.index[field.firsts]] / max(field.text_before[-1], 1)
+
+
+@feature
+def gaps(field: Field) -> Column:
+    """The share of the text from its first item to its last that belongs to none of them."""
+    span = field.text_before[field.section_ends[field.lasts]] - field.text_before[field.index[field.firsts]]
+    return 1 - (field.total(field.section_text) + 1) / (span + 1)
+
+
+@feature
+def adjacent(field: Field) -> Column:
+    return field.mean(field.section_ends - field.index == 1)
+
+
+@feature
+def uneven_sections(field: Field) -> Column:
+    return field.spread(np.log1p(field.section_text))
+
+
+@feature
+def uneven_blocks(field: Field) -> Column:
+    return field.spread(np.log(field.section_ends - field.index))
+
+
+@feature
+def uneven_lines(field: Field) -> Column:
+    return field.spread(field.of(wording.word_count))
+
+
+@feature
+def duplicates(field: Field) -> Column:
+    return field.mean(field.likeness[:, KEY_NAMES.index("opening")] > 0)
+
+
+@feature
+def any_stock_heading(field: Field) -> Column:
+    return field.most(field.of(wording.stock_heading))
+
+
+# The members' own evidence
+
+
+@feature
+def whole_group(field: Field) -> Column:
+    return field.whole
+
+
+@feature
+def rules_agree(field: Field) -> Column:
+    return np.log(field.each(lambda candidate: len(candidate.rules)))
+
+
+@feature
+def strays(field: Field) -> Column:
+    return np.log1p(field.fit.strays)
+
+
+@feature
+def clear_strays(field: Field) -> Column:
+    return 1 - np.exp(-2 * field.fit.doubts)
+
+
+@feature
+def items_left_out(field: Field) -> Column:
+    return np.log1p(field.fit.left_out)
+
+
+@feature
+def clear_items_left_out(field: Field) -> Column:
+    return 1 - np.exp(-2 * field.fit.losses)
+
+
+# The page
+
+
+@feature
+def no_k(field: Field) -> float:
+    return field.k is None
+
+
+@feature
+def title_confidence(field: Field) -> float:
+    return field.page.title.confidence
+
+
+@feature
+def title_has_time(field: Field) -> float:
+    return field.page.title.when is not None
+
+
+@feature
+def title_has_criterion(field: Field) -> float:
+    return field.page.title.criterion is not None
+
+
+@feature
+def title_asks(field: Field) -> float:
+    text = field.page.title.text
+    return "?" in text or not vocabulary.QUESTION_OPENERS.isdisjoint(words(text)[:1])
+
+
+@feature
+def title_names_many(field: Field) -> float:
+    return (field.page.title.concept or "").lower().endswith("s")
+
+
+@feature
+def page_is_article(field: Field) -> float:
+    return not field.page.declared.types.isdisjoint(vocabulary.ARTICLE_TYPES)
+
+
+@feature
+def page_is_forum(field: Field) -> float:
+    page = field.page
+    return not page.declared.types.isdisjoint(vocabulary.FORUM_TYPES) or "forum" in page.title.text.lower()
+
+
+@feature
+def page_is_offer(field: Field) -> float:
+    return not field.page.declared.types.isdisjoint(vocabulary.OFFER_TYPES)
+
+
+@feature
+def shop_phrases(field: Field) -> float:
+    short = [block.text.lower() for block in field.page.blocks if len(block.text) < 40]
+    return float(np.log1p(sum([text.startswith(vocabulary.SHOP_PHRASES) for text in short])))
+
+
+@feature
+def page_is_prose(field: Field) -> float:
+    page = field.page
+    return float(page[markup.content_length] @ page[markup.prose] / max(field.text_before[-1], 1))
+
+
+FEATURES = [*(each.__name__ for each in _FEATURES), *VALUE_NAMES, *(f"same_{name}" for name in KEY_NAMES)]
+
+
+def candidate_features(field: Field) -> Column:
+    """A row for each candidate, with a column for each of FEATURES."""
+    own = np.empty((len(_FEATURES), len(field.sizes)), dtype=np.float32)
+    for row, each in enumerate(_FEATURES):
+        own[row] = each(field)
+    return np.hstack([own.T, field.mean(field.values), field.mean(field.likeness)], dtype=np.float32)

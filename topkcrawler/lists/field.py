@@ -1,0 +1,95 @@
+"""The candidates of one page as they compete: what their features are computed from."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from topkcrawler.lists.batch import Batch
+from topkcrawler.lists.candidate import Candidate
+from topkcrawler.lists.network import probability
+from topkcrawler.lists.reading import Column
+
+_BLOCKS_AT_ONCE = 4096
+
+
+class Fit(NamedTuple):
+    """How well each candidate agrees with the odds of its members, averaged over the groups that hold it."""
+
+    strays: Column
+    """The log-odds against those of its members that are likely no items."""
+    doubts: Column
+    """About how many of its members are clearly no items."""
+    left_out: Column
+    """The log-odds for the likely items that it leaves out."""
+    losses: Column
+    """About how many clear items it leaves out."""
+
+
+class Field(Batch):
+    def __init__(self, candidates: Sequence[Candidate], groups: Batch, odds: Column, k: int | None) -> None:
+        """The first candidates are the whole `groups`, whose members have those `odds`."""
+        super().__init__([candidate.blocks for candidate in candidates], groups.page)
+        self.candidates, self.k = candidates, k
+        self._groups, self._odds = groups, odds
+        self.whole = np.arange(len(candidates)) < len(groups.sizes)
+
+    def each(self, value: Callable[[Candidate], float]) -> Column:
+        return np.array([value(candidate) for candidate in self.candidates], dtype=float)
+
+    @cached_property
+    def has_k(self) -> Column:
+        return self.sizes == (self.k or 0)
+
+    @cached_property
+    def likeness(self) -> Column:
+        return self.alike(np.ones(len(self.index)))
+
+    @cached_property
+    def steadiness(self) -> Column:
+        return self.each(lambda candidate: candidate.numbering.steadiness)
+
+    @cached_property
+    def first_rank(self) -> Column:
+        return self.each(lambda candidate: min(candidate.numbering.ranks))
+
+    @cached_property
+    def counts_from_one(self) -> Column:
+        return (self.steadiness > 0.7) & (self.first_rank == 1)
+
+    @cached_property
+    def coverage(self) -> Column:
+        """The share of the page's content that lies in its items' sections."""
+        coverage: Column = self.total(self.section_text) / max(self.text_before[-1], 1)
+        return coverage
+
+    @cached_property
+    def contains(self) -> Column:
+        """contains[a, b] is the share of b's blocks that a has too."""
+        return self._shared(self, np.ones((len(self.index), 1)))[0] / self.sizes
+
+    @cached_property
+    def fit(self) -> Fit:
+        odds, likely = self._odds, probability(self._odds)
+        costs = np.array([np.maximum(-odds, 0), (1 - likely) ** 3, np.maximum(odds, 0), likely**3]).T
+        sums = self._shared(self._groups, costs)
+        sums[2:] = self._groups.total(costs[:, 2:]).T[:, :, None] - sums[2:]
+        holds = self.contains[self.whole] == 1
+        return Fit(*((sums * holds).sum(axis=1) / holds.sum(axis=0)).clip(0))
+
+    def _shared(self, groups: Batch, values: Column) -> Column:
+        """[v, g, c] is the sum of column v of `values` over the members of group g that candidate c has too."""
+        sums = np.zeros((values.shape[1], len(groups.sizes), len(self.sizes)), dtype=np.float32)
+        for start in range(0, len(self.page.blocks), _BLOCKS_AT_ONCE):
+            width = min(_BLOCKS_AT_ONCE, len(self.page.blocks) - start)
+            ours, theirs = (
+                (batch.index >= start) & (batch.index < start + width) for batch in (self, groups)
+            )
+            if ours.any():
+                has = np.zeros((width, len(self.sizes)), dtype=np.float32)
+                has[self.index[ours] - start, self.group[ours]] = 1
+                spread = np.zeros((*sums.shape[:2], width), dtype=np.float32)
+                spread[:, groups.group[theirs], groups.index[theirs] - start] = values[theirs].T
+                sums += spread @ has
+        return sums

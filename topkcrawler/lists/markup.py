@@ -1,0 +1,183 @@
+"""Traits of a block's markup. Each gives a number for every block; `batch.TRAITS` lists those in use."""
+
+import numpy as np
+
+from topkcrawler.lists.outline import FURNITURE
+from topkcrawler.lists.reading import Column, Reading, numbered_keys
+from topkcrawler.page.zones import Zone
+
+_LONG_LINE = 120
+_PROSE = 150
+
+
+def heading(page: Reading) -> Column:
+    return page.level > 0
+
+
+def high_heading(page: Reading) -> Column:
+    return (page.level > 0) & (page.level < 4)
+
+
+def follows_heading(page: Reading) -> Column:
+    return np.roll(page.level > 0, 1) & (page.level == 0)
+
+
+def bold(page: Reading) -> Column:
+    return page.of_heads([block in page.outline.bold_leads for block in page.heads])
+
+
+def long_line(page: Reading) -> Column:
+    return (page.length > _LONG_LINE) & (page[bold] == 0)
+
+
+def prose(page: Reading) -> Column:
+    return page.length > _PROSE
+
+
+def later_line(page: Reading) -> Column:
+    return page.of_heads([block.line > 0 for block in page.heads])
+
+
+def list_item(page: Reading) -> Column:
+    return page.of_heads([block.list_item is not None for block in page.heads])
+
+
+def nested_list_item(page: Reading) -> Column:
+    items = [block.list_item for block in page.heads]
+    return page.of_heads(
+        [item is not None and next(item.iterancestors("li"), None) is not None for item in items]
+    )
+
+
+def cell(page: Reading) -> Column:
+    return page.of_heads([block in page.outline.cells for block in page.heads])
+
+
+def header_cell(page: Reading) -> Column:
+    cells = page.outline.cells
+    return page.of_heads([block in cells and cells[block].in_header for block in page.heads])
+
+
+def linked(page: Reading) -> Column:
+    return page.of_heads([any(run.link is not None for run in block.runs) for block in page.heads])
+
+
+def starts_with_link(page: Reading) -> Column:
+    return page.of_heads([block.runs[0].link is not None for block in page.heads])
+
+
+def jumps(page: Reading) -> Column:
+    """It links to a place in a page, as a table of contents does."""
+    links = [block.runs[-1].link for block in page.heads]
+    return page.of_heads([link is not None and "#" in link.get("href", "") for link in links]) * (
+        page.level == 0
+    )
+
+
+def image_before(page: Reading) -> list[bool]:
+    return [bool(block.images) for block in page.blocks]
+
+
+def image_after(page: Reading) -> Column:
+    return np.roll(page[image_before], -1)
+
+
+def numbered(page: Reading) -> Column:
+    before = page.outline.number_before
+    return page.of_heads(
+        [
+            (block.number is not None and block.number.marked)
+            or block.marker is not None
+            or (block.index in before and block.level > 0)
+            for block in page.heads
+        ]
+    )
+
+
+def number(page: Reading) -> Column:
+    before = page.outline.number_before
+    return page.of_heads(
+        [
+            block.number.value if block.number else block.marker or before.get(block.index, 0)
+            for block in page.heads
+        ]
+    )
+
+
+def in_margin(page: Reading) -> Column:
+    return page.in_zone(Zone.ASIDE | Zone.RELATED | Zone.ADVERT)
+
+
+def in_aside(page: Reading) -> Column:
+    return page.in_zone(Zone.ASIDE)
+
+
+def in_header(page: Reading) -> Column:
+    return page.in_zone(Zone.HEADER)
+
+
+def in_contents(page: Reading) -> Column:
+    return page.in_zone(Zone.CONTENTS)
+
+
+def in_questions(page: Reading) -> Column:
+    return page.in_zone(Zone.QUESTIONS)
+
+
+def in_control(page: Reading) -> Column:
+    return page.in_zone(Zone.CONTROL)
+
+
+def in_caption(page: Reading) -> Column:
+    return page.in_zone(Zone.CAPTION)
+
+
+def in_main(page: Reading) -> Column:
+    return page.in_zone(Zone.MAIN)
+
+
+def in_shop(page: Reading) -> Column:
+    return page.in_zone(Zone.SHOP)
+
+
+def content_length(page: Reading) -> Column:
+    return page.length * ~page.in_zone(FURNITURE | Zone.ASIDE | Zone.RELATED)
+
+
+def area(page: Reading) -> Column:
+    return page.length * page.of_heads([block.runs[0].size for block in page.heads]) ** 2
+
+
+# Keys: numbers that are equal for blocks which are alike in one respect.
+
+
+def path(page: Reading) -> list[int]:
+    return numbered_keys([block.path for block in page.blocks])
+
+
+def look(page: Reading) -> Column:
+    return page.of_heads(numbered_keys(page.outline.looks.values()))
+
+
+def inline_path(page: Reading) -> list[int]:
+    return numbered_keys([block.runs[0].path for block in page.blocks])
+
+
+def level(page: Reading) -> Column:
+    return page.level
+
+
+def section(page: Reading) -> Column:
+    return page.under + 1
+
+
+def next_block(page: Reading) -> Column:
+    return np.roll(page[inline_path], -1)
+
+
+def second_block(page: Reading) -> Column:
+    return np.roll(page[path], -2)
+
+
+def previous_block(page: Reading) -> Column:
+    return np.roll(page[inline_path], 1)

@@ -1,0 +1,56 @@
+"""The form of the ranker's models: a weight for each named feature, and a few hidden units beside them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from topkcrawler.lists.reading import Column
+
+
+@dataclass(frozen=True)
+class Network:
+    """score = x · w + b + Σ vᵢ · max(0, x · Wᵢ + cᵢ). With no hidden units it is a linear model."""
+
+    weights: Column
+    """A row for each feature: w, then each Wᵢ."""
+    biases: Column
+    """b, then each cᵢ."""
+    outputs: Column
+    """Each vᵢ."""
+
+    def __call__(self, rows: Column) -> Column:
+        units = rows @ self.weights + self.biases
+        scores: Column = units[:, 0] + np.maximum(units[:, 1:], 0) @ self.outputs
+        return scores
+
+    def slopes(self, row: Column) -> Column:
+        """The weight that each feature has for this row."""
+        active = (row @ self.weights + self.biases)[1:] > 0
+        slopes: Column = self.weights[:, 0] + self.weights[:, 1:] @ (self.outputs * active)
+        return slopes
+
+    def to_json(self, names: Sequence[str]) -> dict[str, Any]:
+        def rounded(values: Column) -> Any:
+            return values.astype(float).round(3).tolist()
+
+        weights = dict(zip(names, rounded(self.weights), strict=True))
+        return {"biases": rounded(self.biases), "outputs": rounded(self.outputs), "weights": weights}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any], names: Sequence[str]) -> Self:
+        """A feature that the file does not name weighs nothing, so a file outlives new features."""
+        nothing = [0.0] * len(data["biases"])
+        weights = [data["weights"].get(name, nothing) for name in names]
+        network = cls(
+            *(np.array(part, dtype=np.float32) for part in (weights, data["biases"], data["outputs"]))
+        )
+        if not np.isfinite(network(np.ones((1, len(names))))).all():
+            raise ValueError("a weight is no number")
+        return network
+
+
+def probability(odds: Column) -> Column:
+    """From log-odds."""
+    return 1 / (1 + np.exp(-odds.clip(-30, 30)))

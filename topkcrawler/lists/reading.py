@@ -1,0 +1,65 @@
+"""A page's blocks as they read under its title. Traits are computed from this, each once."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topkcrawler.items import Title
+from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.lists.declared import read_declared
+from topkcrawler.lists.outline import Outline
+from topkcrawler.page.blocks import Block
+from topkcrawler.page.text import words
+
+Column = NDArray[Any]
+Trait = Callable[["Reading"], Sequence[float] | Column]
+"""Gives a number for each block of the page."""
+
+OPENING_LENGTH = 100
+
+
+class Reading:
+    def __init__(self, outline: Outline, title: Title, taxonomy: Taxonomy) -> None:
+        self.outline, self.blocks, self.title, self.taxonomy = outline, outline.blocks, title, taxonomy
+        self.declared = read_declared(outline.pages)
+        self.zones = np.array(outline.zones)
+        self.under, self.section_end = (np.array(column) for column in outline.sections)
+        self.level = np.array([block.level for block in self.blocks])
+        self.length = np.array([len(block.text) for block in self.blocks])
+        self.heads = outline.heads
+        self.openings = [_opening(block, outline.bold_leads.get(block)) for block in self.heads]
+        """Each head's bold lead or first words, without its number."""
+        self.words = [words(opening) for opening in self.openings]
+        self._head_indexes = np.array([block.index for block in self.heads], dtype=int)
+        self._traits: dict[Trait, Column] = {}
+
+    def __getitem__(self, trait: Trait) -> Column:
+        if trait not in self._traits:
+            self._traits[trait] = np.asarray(trait(self))
+        return self._traits[trait]
+
+    def of_heads(self, values: Sequence[float] | Column) -> Column:
+        """Values of the heads as a column over all blocks, with zero for the others."""
+        column = np.zeros(len(self.blocks), dtype=np.float32)
+        column[self._head_indexes] = values
+        return column
+
+    def has_word_of(self, wanted: frozenset[str]) -> Column:
+        return self.of_heads([not wanted.isdisjoint(found) for found in self.words])
+
+    def in_zone(self, zone: int) -> Column:
+        return self.zones & zone > 0
+
+
+def numbered_keys(keys: Iterable[Hashable]) -> list[int]:
+    """Small numbers that are equal where the keys are."""
+    numbers: dict[Hashable, int] = {}
+    return [numbers.setdefault(key, len(numbers)) for key in keys]
+
+
+def _opening(block: Block, bold_lead: str | None) -> str:
+    if bold_lead:
+        return (bold_lead.lstrip("#0123456789.):- ") if block.number else bold_lead)[:OPENING_LENGTH]
+    return (block.number.rest if block.number and block.number.marked else block.text)[:OPENING_LENGTH]

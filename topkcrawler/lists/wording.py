@@ -1,0 +1,218 @@
+"""Traits of a block's words. Each gives a number for every block; `batch.TRAITS` lists those in use."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from topkcrawler.knowledge.lexicon import singular
+from topkcrawler.lists import markup, vocabulary
+from topkcrawler.lists.reading import OPENING_LENGTH, Column, Reading, numbered_keys
+from topkcrawler.lists.scores import instance_share
+from topkcrawler.page.text import words
+
+_SEPARATOR = re.compile(r"[:(|,—]| (?:[-–]|by) ")
+_PRICE = re.compile(r"[$£€₹¥](?: ?\d|$)")
+_YEAR = re.compile(r"\b20[0-3]\d\b")
+_DIGIT = re.compile(r"\d")
+_FIGURE = re.compile(r"[^\w]*\d[\W\d]*[^\W\d]{0,8}[\W\d]{0,6}")
+_LONGEST_FIGURE = 30
+_SAMPLE_OF_PROSE = 30_000
+
+
+def word_count(page: Reading) -> Column:
+    return np.log1p(page.of_heads([len(found) for found in page.words]))
+
+
+def figure(page: Reading) -> Column:
+    """It is an amount, a date or another figure with at most a unit."""
+    texts = [block.text for block in page.heads]
+    return page.of_heads(
+        [len(text) < _LONGEST_FIGURE and _FIGURE.fullmatch(text) is not None for text in texts]
+    ) * (1 - page[markup.numbered])
+
+
+def digits(page: Reading) -> Column:
+    return page.of_heads([_DIGIT.search(opening) is not None for opening in page.openings])
+
+
+def year(page: Reading) -> Column:
+    return page.of_heads(["20" in opening and _YEAR.search(opening) is not None for opening in page.openings])
+
+
+def price(page: Reading) -> Column:
+    return page.of_heads([_PRICE.search(block.text, 0, OPENING_LENGTH) is not None for block in page.heads])
+
+
+def step(page: Reading) -> Column:
+    return page.of_heads([block.number is not None and block.number.word == "step" for block in page.heads])
+
+
+def label(page: Reading) -> Column:
+    """It stands three times or more in the same markup, as "Pros" does."""
+    keys = [(block.path, opening) for block, opening in zip(page.heads, page.openings, strict=True)]
+    counts = Counter(keys)
+    return page.of_heads([counts[key] > 2 for key in keys])
+
+
+def subheading(page: Reading) -> Column:
+    return (page.level > 0) & (page[label] == 0)
+
+
+def question(page: Reading) -> Column:
+    return page.of_heads([opening[-1:] == "?" for opening in page.openings])
+
+
+def asks(page: Reading) -> Column:
+    return page.of_heads([bool(found) and found[0] in vocabulary.QUESTION_OPENERS for found in page.words])
+
+
+def stock_heading(page: Reading) -> Column:
+    return page.of_heads(
+        [vocabulary.STOCK_HEADING.match(" ".join(found[:6])) is not None for found in page.words]
+    )
+
+
+def closing(page: Reading) -> Column:
+    return page.has_word_of(vocabulary.CLOSING_WORDS)
+
+
+def advice(page: Reading) -> Column:
+    return page.has_word_of(vocabulary.ADVICE_WORDS)
+
+
+def pronoun(page: Reading) -> Column:
+    return page.has_word_of(vocabulary.PRONOUNS)
+
+
+def award(page: Reading) -> Column:
+    return page.has_word_of(vocabulary.AWARD_WORDS)
+
+
+def function_words(page: Reading) -> Column:
+    return page.of_heads([not vocabulary.FUNCTION_WORDS.isdisjoint(found[:4]) for found in page.words])
+
+
+def gerund(page: Reading) -> Column:
+    return page.of_heads([bool(found) and found[0][-3:] == "ing" for found in page.words])
+
+
+def plural(page: Reading) -> Column:
+    return page.of_heads([bool(found) and found[-1][-1] == "s" for found in page.words])
+
+
+def sentence(page: Reading) -> Column:
+    return page.of_heads([block.text[-1] in ".!…" for block in page.heads]) * (1 - page[markup.bold])
+
+
+def introduces(page: Reading) -> Column:
+    return page.of_heads([block.text[-1] == ":" for block in page.heads])
+
+
+def capitals(page: Reading) -> Column:
+    """Its second word has a capital too, as in a name."""
+    return page.of_heads([not opening.partition(" ")[2][:1].islower() for opening in page.openings])
+
+
+def proper(page: Reading) -> Column:
+    """The page's running text never has its first word in lower case."""
+    text = " ".join([block.text for block in page.heads if not block.level])
+    used = set(text[:_SAMPLE_OF_PROSE].split())
+    return page.of_heads([bool(found) and found[0] not in used for found in page.words])
+
+
+def echoed(page: Reading) -> Column:
+    """A block in other markup opens with the same words, as in a table of contents or a summary."""
+    starts = [tuple(found[:3]) for found in page.words]
+    paths = Counter(
+        [start for start, _ in set(zip(starts, [block.path for block in page.heads], strict=True))]
+    )
+    return page.of_heads([paths[start] > 1 for start in starts])
+
+
+def discussed(page: Reading) -> Column:
+    """It is a heading whose first word the text right after it takes up."""
+    column = np.zeros(len(page.blocks))
+    for block, opening in zip(page.heads, page.openings, strict=True):
+        if block.level and len(first := opening.partition(" ")[0].rstrip(":,")) > 2:
+            column[block.index] = any(
+                first in after.text for after in page.blocks[block.index + 1 : block.index + 5]
+            )
+    return column
+
+
+def naming_cell(page: Reading) -> Column:
+    """It is the first cell of its row that holds words."""
+    column = np.zeros(len(page.blocks))
+    named = set()
+    wordy = (page[word_count] > 0) & (page[figure] == 0)
+    for block, cell in page.outline.cells.items():
+        if wordy[block.index] and (cell.table, cell.row) not in named:
+            named.add((cell.table, cell.row))
+            column[block.index] = 1
+    return column
+
+
+def under_name_header(page: Reading) -> Column:
+    noun = _concept_noun(page)
+    wanted, cells = vocabulary.NAME_HEADERS | noun | set(map(singular, noun)), page.outline.cells
+    names = {
+        header: not wanted.isdisjoint(words(header)) for header in {cell.header for cell in cells.values()}
+    }
+    return page.of_heads([block in cells and names[cells[block].header] for block in page.heads])
+
+
+def _concept_noun(page: Reading) -> frozenset[str]:
+    return frozenset(words(page.title.concept or "")[-1:])
+
+
+def names_concept(page: Reading) -> Column:
+    """It has the concept's noun as the title has it: "laptops" heads a section, "laptop" an item."""
+    return page.has_word_of(_concept_noun(page))
+
+
+def p_score(page: Reading) -> Column:
+    concept, taxonomy = page.title.concept, page.taxonomy
+    return page.of_heads(
+        [instance_share(found, concept, taxonomy) if len(found) < 9 else 0 for found in page.words]
+    )
+
+
+def title_share(page: Reading) -> Column:
+    """The share of its words that stand in the title."""
+    titled = frozenset(words(page.title.text)) - vocabulary.FUNCTION_WORDS
+    return page.of_heads([len(titled.intersection(found)) / (len(found) or 1) for found in page.words])
+
+
+def states_k(page: Reading) -> Column:
+    return page.has_word_of(frozenset({str(page.title.k)}))
+
+
+def after_title(page: Reading) -> Column:
+    """It comes after the page's main heading."""
+    likeness = page[title_share] * page[word_count] * (page.level == 1)
+    return np.arange(len(page.blocks)) > (likeness.argmax() if likeness.any() else -1)
+
+
+def declared_item(page: Reading) -> Column:
+    """An `ItemList` of the page names it."""
+    names = {tuple(words(name)[:3]) for names in page.declared.item_lists for name in names}
+    if not names:
+        return np.zeros(len(page.blocks))
+    return page.of_heads([any(tuple(found[:n]) in names for n in (1, 2, 3)) for found in page.words])
+
+
+# Keys: numbers that are equal for blocks which are alike in one respect.
+
+
+def opening(page: Reading) -> Column:
+    return page.of_heads(numbered_keys(page.openings))
+
+
+def first_word(page: Reading) -> Column:
+    return page.of_heads(numbered_keys([found and found[0] or "" for found in page.words]))
+
+
+def separator(page: Reading) -> Column:
+    found = [_SEPARATOR.search(block.text, 0, OPENING_LENGTH) for block in page.heads]
+    return page.of_heads(numbered_keys([match and match[0] for match in found]))
