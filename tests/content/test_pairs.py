@@ -71,6 +71,12 @@ def test_the_papers_hosted_by():
     assert field(page, "attributes") == [{"Hosted by": "Jo Marsh"}, {"Hosted by": "Li Wen"}]
 
 
+def test_unlabelled_lines_under_the_names_are_named_by_their_values():
+    lines = ("France · 1999", "Japan · 2004", "Brazil · 1987", "Kenya · 2020")
+    page = sections(*(f"<div>{line}</div><div>Quite odd, number {n}</div>" for n, line in enumerate(lines)))
+    assert read(page)[1].attributes == {"country": "Japan", "year": "2004"}
+
+
 def test_a_missing_value_is_not_taken_from_a_neighbour():
     page = sections("<p>Weight: 1 kg</p>", "<p>Unknown weight.</p>", "<p>weight: 3 kg</p><p>Lid: Glass</p>")
     assert field(page, "attributes") == [{"Weight": "1 kg"}, {}, {"Weight": "3 kg", "Lid": "Glass"}]
@@ -93,6 +99,7 @@ def test_values_keep_their_colons():
         ("<p>Photo: Jo Marsh</p>", "<p>Photo: Li Wen</p>"),
         ("<p>It opens at 10:30 daily.</p>", "<p>It opens at 10:45 daily.</p>"),
         ("<p>Here is why: it is light.</p>", "<p>Here is why: it is cheap.</p>"),
+        ("<p>Benefit: Warm.</p><p>Benefit: Dry.</p><p>Benefit: Light.</p>",) * 2,
         ("<div>Best prices</div><div>Retailer</div>",) * 2,
         ("<table><tr><th>Plan<th>Price<tr><td>Solo<td>$5<tr><td>Team<td>$9</table>",) * 2,
     ],

@@ -18,7 +18,7 @@ INSET_ZONES = Zone.NAVIGATION | Zone.COMMENTS | Zone.RELATED | Zone.ADVERT | Zon
 
 _CLOSING_ZONES = Zone.FOOTER | Zone.COMMENTS
 _LONGEST_LINE_ABOVE = 90
-_BARE_RANK = re.compile(r"(?:#|no\.? ?)?\d{1,4}(?:[.)]| ?(?:of|/) ?\d{1,4})?", re.IGNORECASE)
+_BARE_RANK = re.compile(r"rank|(?:#|no\.? ?|rank )?\d{1,4}(?:[.)]| ?(?:of|/) ?\d{1,4})?", re.IGNORECASE)
 _END_OF_NAME = re.compile(r"[:(–—|]| - ")
 
 

@@ -70,6 +70,18 @@ class Schema:
                 unlabelled.setdefault(_PRICE, {})[place] = reading.headline.price
         for key, values in unlabelled.items():
             self._add_field(key, values)
+        self._add_facts(readings)
+
+    def _add_facts(self, readings: Mapping[int, Reading]) -> None:
+        """Adds the unlabelled lines that most items have in one place, if their values share a concept."""
+        columns: dict[tuple[int, int], dict[int, str]] = {}
+        for place, reading in readings.items():
+            for key, value in reading.facts.items():
+                columns.setdefault(key, {})[place] = value
+        for values in columns.values():
+            is_column = len(values) > 0.7 * len(readings) and len(set(values.values())) > 1
+            if is_column and (concept := concept_of(list(values.values()), self._taxonomy)):
+                self._add_concept(concept, values)
 
     def _add_field(self, key: str, values: dict[int, str]) -> None:
         """Adds the values that share a place in the items' lines, under the best name that there is."""

@@ -17,6 +17,7 @@ _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
 # Most addresses are so, and joining them to the base would be most of the time spent here.
 _PLAIN_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
 _BLANKS = "".join(map(chr, range(33)))
+_MOST_LINKS = 40
 _UNPRINTED = re.compile(r"[\t\r\n]")
 
 
@@ -76,6 +77,8 @@ def _anchors(section: Section) -> dict[Element, tuple[Line, str]]:
         *section.tabled,
     ):
         for run in line.runs:
+            if len(found) == _MOST_LINKS:
+                return found
             if run.link is not None:
                 first, text = found.get(run.link, (line, ""))
                 if first is line and len(text) < 200:

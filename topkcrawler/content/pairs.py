@@ -13,7 +13,7 @@ from topkcrawler.content.labels import (
     tidy_label,
 )
 from topkcrawler.content.lines import Line, key_of, undecorated
-from topkcrawler.content.vocabulary import CALL_TO_ACTION, PROS_OR_CONS
+from topkcrawler.content.vocabulary import CALL_TO_ACTION, PRICE_LABEL, PROS_OR_CONS
 
 _LONGEST_SHORT_VALUE = 80
 _LONGEST_POINT = 160
@@ -27,7 +27,7 @@ def find_pairs(bodies: Sequence[Sequence[Line]]) -> list[list[Pair]]:
     )
     often = max(2, len(bodies) / 3)
     stock = {text for text, count in texts.items() if count >= often}
-    found = [list(_pairs_in(body, stock)) for body in bodies]
+    found = [_of_the_whole(list(_pairs_in(body, stock))) for body in bodies]
     keys = {label: key_of(label) for label in {pair.label for pairs in found for pair in pairs}}
     counts = Counter(key for pairs in found for key in {keys[pair.label] for pair in pairs})
     values: dict[str, set[str]] = {}
@@ -39,32 +39,43 @@ def find_pairs(bodies: Sequence[Sequence[Line]]) -> list[list[Pair]]:
         count = counts[keys[pair.label]]
         if pair.form is Form.TABLE or _is_verdict(pair.label):
             return True
+        # Any sentence may have a colon, and two lists of features may share a word by chance.
         if pair.form is Form.COLON:
-            return count >= max(2, min(len(bodies) / 5, 4))
+            return count >= (max(2, min(len(bodies) / 4, 4)) if _is_short(pair) else often)
         # Two lines that are the same in every item are the page's own.
         return count >= often and (len(values[pair.label]) > 1 or len(pair.value) <= len("Yes"))
 
-    return [_with_neighbours(pairs, list(map(is_believed, pairs))) for pairs in found]
+    def own(pairs: list[Pair]) -> list[Pair]:
+        common = [
+            pair for pair in pairs if _is_short(pair) and counts[keys[pair.label]] > max(1, len(bodies) / 2)
+        ]
+        beside = {
+            (x.path, x.index + step) for x in (pair.lines[0].block for pair in common) for step in (-1, 0, 1)
+        }
+        # A rare label counts too if it stands next to one that most items have.
+        return [
+            pair
+            for pair in pairs
+            if is_believed(pair)
+            or (_is_short(pair) and (pair.lines[0].block.path, pair.lines[0].block.index) in beside)
+        ]
+
+    return list(map(own, found))
+
+
+def _is_short(pair: Pair) -> bool:
+    is_sentence = pair.value.endswith(".") and pair.value.count(" ") > 3
+    return pair.form is Form.COLON and len(pair.value) <= _LONGEST_SHORT_VALUE and not is_sentence
+
+
+def _of_the_whole(pairs: list[Pair]) -> list[Pair]:
+    """Without the labels that have three values or more: those speak of the item's parts, each in turn."""
+    counts = Counter(label for label, _ in {(pair.label, pair.value) for pair in pairs})
+    return [pair for pair in pairs if counts[pair.label] < 3 and pair.label.casefold() != "rank"]
 
 
 def _is_verdict(text: str) -> bool:
     return len(text) <= LONGEST_LABEL and PROS_OR_CONS.fullmatch(tidy_label(text)) is not None
-
-
-def _with_neighbours(pairs: list[Pair], believed: list[bool]) -> list[Pair]:
-    """A rare label counts too if it stands, with a short value, next to one that recurs."""
-
-    def place_of(pair: Pair) -> tuple[int, int] | None:
-        block = pair.lines[0].block
-        is_short = pair.form is Form.COLON and len(pair.value) <= _LONGEST_SHORT_VALUE
-        return (block.path, block.index) if is_short else None
-
-    places = {place_of(pair) for pair, ok in zip(pairs, believed, strict=True) if ok}
-    return [
-        pair
-        for pair, ok in zip(pairs, believed, strict=True)
-        if ok or ((at := place_of(pair)) and any((at[0], at[1] + step) in places for step in (-1, 0, 1)))
-    ]
 
 
 def _pairs_in(body: Sequence[Line], stock: set[str]) -> Iterator[Pair]:
@@ -168,7 +179,18 @@ def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> li
         return [] if is_stock or first.is_link or len(first.text) > _LONGEST_SHORT_VALUE else [first]
     if len(first.text) > _LONGEST_PARAGRAPH_VALUE or (first.is_link and CALL_TO_ACTION.match(first.text)):
         return []
-    return [first, *_bullets(body, place + 2)] if first.text.endswith(":") else [first]
+    if first.text.endswith(":"):
+        return [first, *_bullets(body, place + 2)]
+    opens_prose = (
+        len(first.text) > _LONGEST_SHORT_VALUE
+        and any(_is_paragraph_after(first, line) for line in body[place + 2 : place + 3])
+        and not PRICE_LABEL.search(head.text)
+    )
+    return [] if opens_prose else [first]
+
+
+def _is_paragraph_after(first: Line, line: Line) -> bool:
+    return line.block.path == first.block.path and line.is_sentence and not split_pair(line.text)
 
 
 def _is_short_pair(line: Line) -> bool:

@@ -49,9 +49,12 @@ def process(
     for item in items:
         described = (value for label, value in item.attributes.items() if DESCRIPTION_LABEL.fullmatch(label))
         item.description = item.description or next(described, None)
-        item.price = (
-            item.price or labelled_price(item.attributes.items()) or stated_price(item.description or "")
-        )
+        item.price = item.price or labelled_price(item.attributes.items())
+    # A sum in prose is the item's price only in a list of things that have prices.
+    prices = [item.price or stated_price(item.description or "") for item in items]
+    if is_usual(prices, 0.3):
+        for item, price in zip(items, prices, strict=True):
+            item.price = price
     return items, schema.columns
 
 

@@ -1,5 +1,6 @@
 """What one appearance of a list says of its items. A page may show the list two or three times."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,9 @@ from topkcrawler.items import ListItem, Price, Title
 from topkcrawler.page.blocks import Block, Entry
 
 _MOST_PRICE_LINES = 4
+_MOST_LINES_OF_FACTS = 3
+_LONGEST_LINE_OF_FACTS = 80
+_BETWEEN_FACTS = re.compile(" ?[|•·] ?")
 
 
 @dataclass(slots=True)
@@ -31,6 +35,20 @@ class Reading:
     headline: Headline
     row: TableRow
     pairs: list[Pair]
+
+    @property
+    def facts(self) -> dict[tuple[int, int], str]:
+        """The short, unlabelled parts of the first lines ("Norway · 2019"), by line and place in it."""
+        labelled = {line for pair in self.pairs for line in pair.lines}
+        return {
+            (row, place): part
+            for row, line in enumerate(self.section.body[:_MOST_LINES_OF_FACTS])
+            if len(line.text) <= _LONGEST_LINE_OF_FACTS
+            and not line.is_sentence
+            and line not in labelled
+            and ": " not in line.text
+            for place, part in enumerate(_BETWEEN_FACTS.split(line.text))
+        }
 
 
 def read_items(

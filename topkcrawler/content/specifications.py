@@ -33,9 +33,11 @@ def _is_name(label: str) -> bool:
 
 
 def _holds_data(table: Table) -> bool:
-    """Whether it is more than a frame for a picture and its text, or for boxes with labels of their own."""
+    """Whether it is more than a frame for a picture and its text, for links, or for labelled boxes."""
     cells = table.cells.values()
     if len(cells) < 2 or any(len(blocks) > _MOST_LINES_IN_A_VALUE for blocks in cells):
+        return False
+    if all(blocks[0].runs[0].link is not None for blocks in cells):
         return False
     boxes = (
         ": " in b[0].text[:40] or (len(b) > 1 and PROS_OR_CONS.fullmatch(tidy_label(b[0].text)))

@@ -65,12 +65,12 @@ FURNITURE = _any_of(
     (?:advertisements?|ads?|sponsored(?: content| links?)?|promoted|loading)\W*$
     (?:share|tweet|pin it|save|print|close|facebook|twitter|pinterest|reddit|linkedin)\W*$(?<!:)
     (?:(?:show|see|view|read) (?:more|less|all|fullsize)|back to (?:the )?top|next|previous)\W*$
-    (?:page|image|slide) \d+ (?:of|/) \d+$
+    (?:(?:page|image|slide) \d+ )?of \d+$
     (?:read (?:more|also|next)|(?:see|read) also|also (?:read|see)|related(?: \w+)?|learn more|more) ?[:|»>]
     (?:recommended reading|further reading|don't miss|up next|advertisement|sponsored|ad|share this) ?[:|»>]
     (?:(?:image|photo|picture)s? (?:credits?|source)|credits?|image|photo(?:graph)?|picture) ?[:|]
-    (?:image|photo(?:graph)?) (?:by|via|courtesy)\b|courtesy of\b|©|a post shared by
-    (?:article|story|content) continues|continue reading|read (?:our|my|the) (?:full|complete|in-depth)\b
+    (?:image|photo(?:graph)?) (?:by|via|from|courtesy)\b|courtesy of\b|©|a post shared by
+    (?:article|story|content) continues|continue reading
     (?:sign up|subscribe) (?:for|to) (?:our|my)\b|we (?:may )?earn (?:a )?commission
     (?:swipe|scroll|jump|skip) to\b
     """,
@@ -90,7 +90,8 @@ CALL_TO_ACTION = _any_of(
     r"""
     visit|buy|shop|order|book|try|get|download|view|check|go to|watch|listen
     see (?:it|at|on|price|deal|details)|learn more|more (?:info|details)
-    read (?:more|(?:our |the |full ){0,2}review)|(?:official )?(?:web)?site|homepage
+    read (?:more|review|(?:our|my|the) (?:full|complete|in-depth|review))
+    (?:official )?(?:web)?site|homepage
     \S{0,3}\d[\d.,]{0,12} (?:at|from|on)
     """,
     before=r"\W{0,3}",
