@@ -116,6 +116,7 @@ class _UsualBody:
         bodies = bodies[-20:]
         self.most_blocks = max(map(len, bodies))
         self._paths = {block.path for body in bodies for block in body}
+        self._tags = {block.tag for body in bodies for block in body}
         self._openings = {_opening(block) for body in bodies for block in body if len(block.text) < 60}
         counts = [sum(map(_is_paragraph, body)) for body in bodies]
         alike = min(counts) == max(counts) and (len(counts) > 1 or not counts[0])
@@ -130,13 +131,15 @@ class _UsualBody:
                 break
             if place and self._opens_another_part(block):
                 break
-            if (
-                not place
-                or block.path in self._paths
-                or block.zones & (Zone.TABLE | Zone.LIST | Zone.CAPTION)
-            ):
+            if not place or self._is_usual(block, head):
                 length = place + 1
         return length
+
+    def _is_usual(self, block: Block, head: Block) -> bool:
+        if block.path in self._paths or block.zones & (Zone.TABLE | Zone.LIST | Zone.CAPTION):
+            return True
+        # Where the items' wrappers are never closed, each item lies deeper and has paths of its own.
+        return block.tag in self._tags and block.element.getparent() is head.element.getparent()
 
     def _opens_another_part(self, block: Block) -> bool:
         if _opening(block) in self._openings:

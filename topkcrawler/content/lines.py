@@ -14,6 +14,7 @@ _FOOTNOTE = re.compile(r"\[ ?(?:\d{1,3}|[a-z]{1,2}|(?:note|nb|n|#) ?\d{1,3}|cita
 _RAISED_MARK = re.compile(r"[\s\[\]()*†‡§,]*(?:\d{1,3}(?:, ?\d{1,3})*|[a-z])?[\s\[\]()*†‡§,]*")
 _TAKES_A_POWER = re.compile(r"(?:(?<![^\W\d])(?:[kcm]?m|ft|mi|in|yd|s)|\b10)$")
 _TAKES_CENTS = re.compile(r"[$£€] ?[\d,]+\.?$")
+_PERMALINKS = frozenset("#¶§")
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PICTOGRAPHS = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3•·"
 _LEADING_DECORATION = re.compile(f"[{_PICTOGRAPHS} ]+")
@@ -54,6 +55,8 @@ class Line:
 
 def line_of(block: Block) -> Line:
     runs, text = block.runs, block.text
+    if text[-1] in _PERMALINKS and (own := [run for run in runs if not _is_permalink(run)]):
+        runs, text = own, visible_text("".join(run.text for run in own))
     size = runs[0].size
     for run in runs:
         if run.struck or run.size != size:
@@ -62,6 +65,10 @@ def line_of(block: Block) -> Line:
                 text = visible_text("".join(run.text for run in runs))
             break
     return Line(block, without_footnotes(text), runs)
+
+
+def _is_permalink(run: Run) -> bool:
+    return run.link is not None and run.text.strip() in _PERMALINKS
 
 
 def without_footnotes(text: str) -> str:
