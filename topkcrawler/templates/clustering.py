@@ -1,7 +1,7 @@
 """The four methods behind one interface."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -52,7 +52,7 @@ def check_size(method: str, pages: int) -> None:
     """Raises InputError if the method would take too long over that many pages."""
     if not METHODS[method].takes(pages):
         raise InputError(
-            f"The {method} method compares all pairs of pages, so its limit is {METHODS[method].most_pages:,} "
+            f"The {method} method compares all pairs, so its limit is {METHODS[method].most_pages:,} "
             f"pages. Use --method {DEFAULT_METHOD}, or give it fewer."
         )
 
@@ -76,6 +76,6 @@ def cluster(matrix: PathMatrix, method: str = DEFAULT_METHOD) -> Clustering:
     )
 
 
-def cheapest(runs: list[Clustering]) -> Clustering:
+def cheapest(runs: Sequence[Clustering]) -> Clustering:
     """The paper's best method: the one of the lowest cost, and of those the fastest."""
     return min(runs, key=lambda run: (round(run.cost, 3), run.seconds))

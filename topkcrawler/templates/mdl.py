@@ -25,7 +25,7 @@ class Description(NamedTuple):
 
 
 def describe(matrix: PathMatrix, clusters: Sequence[Indexes]) -> Description:
-    """A path is in a template where listing the pages that lack it is shorter than listing those that have it."""
+    """A path is in a template where listing the pages without it is shorter than listing those with it."""
     templates = []
     extra = missing = 0
     for pages in clusters:
@@ -59,7 +59,7 @@ def cluster(matrix: PathMatrix) -> list[Indexes]:
 
 
 def _entries(counts: NDArray[np.integer], pages: NDArray[np.integer] | int) -> NDArray[np.integer]:
-    """The entries of M_T and M_Δ that a path on `counts` of a cluster's pages takes: its cost, made linear."""
+    """A linear stand-in for the cost of a path on `counts` of some pages: its entries in M_T and M_Δ."""
     return np.asarray(np.minimum(counts, pages - counts + 1))
 
 

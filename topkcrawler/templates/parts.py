@@ -48,7 +48,7 @@ class Part:
         return (whole - self._weight(self._usual_in(other))) / (whole + _PRIOR_WEIGHT)
 
     def admits(self, smaller: "Part") -> bool:
-        """Of two templates, each has paths that the other lacks. Of two variants of one, only the richer has."""
+        """Two templates each have paths that the other lacks. Of two variants, only the richer has."""
         tolerance = _LEAST_OWN_SHARE + _CHANCE_OWN_SHARE / len(smaller.pages)
         own = min(self.own_share(smaller), smaller.own_share(self))
         return own < tolerance and self._is_template(self._usual_in(smaller))

@@ -1,4 +1,4 @@
-"""Clustering by MinHash: an estimate of the Jaccard coefficient stands in for comparing every pair of pages."""
+"""Clustering by MinHash: an estimate of the Jaccard coefficient stands in for comparing every pair."""
 
 import numpy as np
 

@@ -1,0 +1,183 @@
+"""`templates`: groups pages by the template that made them."""
+
+import argparse
+import os
+import re
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from topkcrawler import cli
+from topkcrawler.commands import _library as shared
+from topkcrawler.commands._progress import Progress
+from topkcrawler.errors import InputError
+from topkcrawler.templates import DEFAULT_METHOD, METHOD_NAMES
+
+if TYPE_CHECKING:
+    from topkcrawler.page.document import Page
+    from topkcrawler.templates.clustering import Clustering
+    from topkcrawler.templates.collection import Collection
+    from topkcrawler.templates.separation import Content
+    from topkcrawler.templates.survey import Survey
+
+_LOGIN = re.compile(r"//[^/\s]*@")
+
+
+class Command(cli.Command):
+    summary = "Group pages by template, and separate each template from the content"
+    usage = "[options] SOURCE..."
+    example = "topkcrawler templates example.com --report templates.html --save templates.json"
+
+    def add_flags(self, parser: argparse.ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--method", choices=METHOD_NAMES, default=DEFAULT_METHOD, help=f"default: {DEFAULT_METHOD}")
+        add("--compare", action="store_true", help="run all four methods, and print clusters, cost and time")
+        add("--report", metavar="FILE", type=_path, help="write an HTML page on the methods and templates")
+        add("--content", metavar="DIR", type=_path, help="write each page's text without its template")
+        add("--save", metavar="FILE", type=_path, help="keep the templates, for TOPK_TEMPLATES")
+        add("--library", metavar="FILE", nargs="?", const="", help="store clusters, costs and times there")
+        add("--depth", metavar="N", type=_count, help="links to follow from a URL (default: 2)")
+        add("--max-pages", metavar="N", type=_count, help="linked pages for each site (default: 1000)")
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from topkcrawler.commands import _templates as output
+        from topkcrawler.templates.collection import Collection
+        from topkcrawler.templates.filenames import content_names
+        from topkcrawler.templates.report import render
+        from topkcrawler.templates.saved import SavedTemplates
+
+        source = ", ".join(args)
+        if not source.strip():
+            raise cli.WrongUsage(f"Name a URL, a folder of pages or a WARC file. Example: {self.example}")
+        shown = _LOGIN.sub("//", source)
+        _check_source(source, opts)
+        _check_outputs(opts)
+        with ExitStack() as stack:
+            storing = opts.library is not None or self.settings.get("TOPK_LIBRARY")
+            library = stack.enter_context(shared.open_library(opts, self.settings, True)) if storing else None
+            collection = stack.enter_context(Collection())
+            with Progress() as progress:
+                self._read(source, collection, opts, progress)
+                urls = [member.url for member in collection.members]
+                files = [opts.content / name for name in content_names(urls)] if opts.content else []
+                runs = _cluster(collection, opts, progress)
+                needs_content = not opts.compare or opts.content or opts.save or opts.report
+                found = _survey(collection, runs[opts.method], files, progress) if needs_content else None
+            output.tell_of_limits(len(collection), runs, compared=opts.compare or opts.report)
+            if files:
+                shared.notice(f"Wrote the content of each page to {opts.content}.")
+            if found and opts.save:
+                _write(opts.save, SavedTemplates(found.templates).to_json())
+                output.tell_if_useless(found)
+            if found and opts.report:
+                _write(
+                    opts.report, render(shown, collection, found, [*runs.values()]).encode(errors="replace")
+                )
+            if library is not None:
+                for run in runs.values():
+                    clusters = {url: run.labels[page] for page, url in enumerate(urls)}
+                    library.store_template_run(shown, run.method, run.cost, run.seconds, clusters)
+        if opts.compare:
+            output.print_comparison([*runs.values()], opts.json)
+        elif found and opts.json:
+            output.print_rows(found, urls, files)
+        elif found:
+            output.print_clusters(found, urls)
+
+    def _read(
+        self, source: str, collection: "Collection", opts: argparse.Namespace, progress: Progress
+    ) -> None:
+        from topkcrawler.crawl.collecting import collect_pages
+        from topkcrawler.templates.clustering import check_size
+
+        def receive(url: str, page: "Page") -> None:
+            collection.add(url, page)
+            check_size(opts.method, len(collection))
+            progress.show(f"Reading pages: {len(collection):,}")
+
+        given = {name: value for name in ("depth", "max_pages") if (value := getattr(opts, name)) is not None}
+        collect_pages(source, receive, self.settings, **given)
+        if not len(collection):
+            raise InputError("The source gave no HTML page. Name a URL, a folder of pages or a WARC file.")
+
+
+def _path(text: str) -> Path:
+    if not text:
+        raise argparse.ArgumentTypeError("the name is empty")
+    return Path(text).expanduser()
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is no whole number")
+    return int(text)
+
+
+def _check_source(source: str, opts: argparse.Namespace) -> None:
+    """Refuse a bad source, or too many saved pages, before reading any."""
+    from topkcrawler.crawl.saved import saved_entries
+    from topkcrawler.crawl.seeds import read_seeds, split_seeds
+    from topkcrawler.templates.clustering import METHODS, check_size
+
+    seeds = read_seeds(split_seeds(source))
+    if limit := METHODS[opts.method].most_pages:
+        check_size(opts.method, sum(1 for _ in islice(saved_entries(seeds.saved), limit + 1)))
+    for path in filter(None, (opts.report, opts.save)):
+        if path.resolve() in seeds.saved:
+            raise InputError(f"{path} is one of the sources. Write to another file.")
+
+
+def _check_outputs(opts: argparse.Namespace) -> None:
+    """A mistake in these must not come to light only after a long crawl."""
+    files = [path for path in (opts.report, opts.save) if path]
+    if len({path.resolve() for path in files}) < len(files):
+        raise cli.WrongUsage("--report and --save name the same file. Give each its own.")
+    for path in files:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file to write.")
+    for folder in filter(None, (opts.content, *(path.parent for path in files))):
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(
+                f"Cannot write in {folder}: {nearest} is no folder, or is read-only. Name another."
+            )
+
+
+def _cluster(
+    collection: "Collection", opts: argparse.Namespace, progress: Progress
+) -> "dict[str, Clustering]":
+    from topkcrawler.templates.clustering import METHODS, cluster
+
+    matrix = collection.matrix()
+    runs = {}
+    for name in METHODS if opts.compare or opts.report else [opts.method]:
+        if METHODS[name].takes(len(matrix)):
+            progress.start(f"Clustering {len(matrix):,} pages by {name}")
+            runs[name] = cluster(matrix, name)
+    return runs
+
+
+def _survey(
+    collection: "Collection", clustering: "Clustering", files: list[Path], progress: Progress
+) -> "Survey":
+    from topkcrawler.templates.survey import survey
+
+    done = 0
+
+    def receive(content: "Content") -> None:
+        nonlocal done
+        done += 1
+        progress.show(f"Separating the content: {done:,} of {len(collection):,}")
+        if files:
+            files[content.page].write_text(content.text, encoding="utf-8")
+
+    if files:
+        files[0].parent.mkdir(parents=True, exist_ok=True)
+    return survey(collection, clustering, receive)
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    shared.notice(f"Wrote {path}.")
