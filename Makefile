@@ -27,3 +27,11 @@ $(BIN)/python:
 .venv/installed-%: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@
+
+# docs/training.md says how to get NLTK's data. Each step reads what the steps before it wrote.
+NLTK_DATA ?= $(HOME)/nltk_data
+CORPUS = $(SHARED)/corpus
+
+models: .venv/installed-models
+	$(BIN)/python -m topkcrawler.training.shipped --nltk-data $(NLTK_DATA) --output models
+	$(BIN)/topkcrawler train titles --labels $(CORPUS)/titles.jsonl --lists $(CORPUS)/lists.jsonl --pages $(CORPUS)/lists --output models

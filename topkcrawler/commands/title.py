@@ -18,7 +18,9 @@ class TitleCommand(Command):
     example = 'topkcrawler title "The 10 Best Bars in Chicago (2026)"'
 
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("--file", metavar="FILE", help="read the titles from a file, one a line (- for stdin)")
+        parser.add_argument(
+            "--file", metavar="FILE", help="read the titles from a file, one a line (- for stdin)"
+        )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.page.text import visible_text
@@ -47,7 +49,11 @@ def _lines_of(file: str) -> Iterable[str]:
 def _row(text: str, title: Title | None) -> dict[str, Any]:
     fields = asdict(title or Title(text))
     del fields["text"]
-    return {"title": text, "kind": title.kind, **fields} if title else {"title": text, "kind": "none", **fields, "confidence": None}
+    return (
+        {"title": text, "kind": title.kind, **fields}
+        if title
+        else {"title": text, "kind": "none", **fields, "confidence": None}
+    )
 
 
 def _description(text: str, title: Title | None) -> str:

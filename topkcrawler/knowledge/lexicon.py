@@ -21,7 +21,7 @@ class Word(NamedTuple):
     concept: str = ""
     """The WordNet category of its commonest sense as a noun, such as "artifact" or "time"."""
     use: str = ""
-    """Is "opinion" for a word that praises or blames, "relation" for an adjective that only classifies ("solar")."""
+    """Is "opinion" for a word that praises or blames, "relation" for an adjective such as "solar"."""
 
     @property
     def is_plural(self) -> bool:

@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ CREATE TABLE source (stamp TEXT);
 """
 
 
+@lru_cache(maxsize=50_000)
 def concept_key(concept: str) -> str:
     """What a concept is looked up by: "Gaming Laptops" is "gaming laptop"."""
     *modifiers, head = name_key(concept).split(" ")
@@ -58,7 +60,7 @@ class Probase:
         return bool(self._rows("SELECT 1 FROM concepts WHERE concept = ?", concept))
 
     def instances_among(self, concept: str, names: list[str]) -> set[str]:
-        found = set()
+        found: set[str] = set()
         for start in range(0, len(names), _NAMES_A_QUERY):
             some = names[start : start + _NAMES_A_QUERY]
             query = (

@@ -2,11 +2,12 @@
 
 import html
 import re
+from functools import cache
 from typing import NamedTuple
 
 from topkcrawler.page.styles import look_of
-from topkcrawler.page.walk import INLINE_TAGS
 from topkcrawler.page.text import visible_text
+from topkcrawler.page.walk import INLINE_TAGS
 
 
 class PageTitles(NamedTuple):
@@ -33,22 +34,25 @@ _END_TAGS = {tag: re.compile(b"</" + tag + _NAME_END, re.IGNORECASE) for tag in 
 _OG_TITLE = rb"meta(?=\s[^<o]*+(?:(?:o(?!g:title)|<(?![a-z/!]))[^<o]*+)*+o)"
 
 
-def _finder(*tags: bytes) -> re.Pattern[bytes]:
-    """Finds these tags and comments. It reads no other tag's attributes, which would take much longer."""
-    names = b"|".join([*_UNDRAWN_TAGS, *tags, _OG_TITLE])
-    return re.compile(
-        rb"<(?=[!hmnt]|s[ctv]|if|/[st][ve])(?:%s|(%s)%s(%s))" % (_COMMENT, names, _NAME_END, _ATTRIBUTES),
-        re.IGNORECASE,
-    )
+@cache
+def _finder(title: bool, og_title: bool, nested: bool) -> re.Pattern[bytes]:
+    """Finds comments and the tags that still matter. Reading every tag would take five times as long."""
+    tags = [b"h1", b"template", *_UNDRAWN_TAGS]
+    tags += [b"title", b"svg"] * title + [_OG_TITLE] * og_title + [b"/svg", b"/template"] * nested
+    # Most tags fail at their first letters, which are tested in a way that is quicker than the names.
+    first, second = (bytes({tag[at] for tag in [*tags, b"!-"]}) for at in (0, 1))
+    start = rb"(?-i:(?=[%s][%s]))" % (re.escape(first + first.upper()), re.escape(second + second.upper()))
+    pattern = rb"<%s(?:%s|(%s)%s(%s))" % (start, _COMMENT, b"|".join(tags), _NAME_END, _ATTRIBUTES)
+    return re.compile(pattern, re.IGNORECASE)
 
 
-_BEFORE_TITLE = _finder(b"h1", b"/?template", b"title", b"/?svg")
-_AFTER_TITLE = _finder(b"h1", b"/?template")
 _MARKUP = re.compile(
     rb"<(?:%s|(/?)([a-z][^\s/>]*+)(%s)|[!?/][^>]*+>?)" % (_COMMENT, _ATTRIBUTES), re.IGNORECASE
 )
 _ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""")
-_OPEN_VALUE = re.compile(rb"""\s[\w:@.-]++=(?:"[^"]*+|'[^']*+)\Z""")
+# Not the quote that ends a value such as content="a b=".
+_VALUE_START = re.compile(rb"""\s[\w:@.-]++=["'](?!\s*/?>)""")
+_EQUALS = ord("=")
 _VALUE_REACH = 400
 _HEADING_TAG = re.compile(r"h[1-6]")
 _TEXTLESS_TAGS = frozenset({"svg", "template", "select", "title"})
@@ -61,7 +65,7 @@ def sniff_titles(utf8: bytes) -> PageTitles:
     title: str | None = None
     og_title = h1 = ""
     headings = svgs = templates = at = 0
-    while match := (_BEFORE_TITLE if title is None else _AFTER_TITLE).search(utf8, at):
+    while match := _finder(title is None, not og_title, svgs + templates > 0).search(utf8, at):
         tag, at = (match[1] or b"").lower(), match.end()
         if not tag or _is_in_a_value(utf8, match.start()):
             continue
@@ -75,7 +79,7 @@ def sniff_titles(utf8: bytes) -> PageTitles:
         elif templates:
             continue
         elif tag == b"meta":
-            og_title = og_title or _og_title(_attributes(match[2]))
+            og_title = _og_title(_attributes(match[2]))
         elif tag == b"title" and not svgs:
             at = _end_of(tag, utf8, at)
             title = _text(utf8[match.end() : at])
@@ -96,9 +100,14 @@ def _end_of(tag: bytes, utf8: bytes, at: int) -> int:
 
 def _is_in_a_value(utf8: bytes, at: int) -> bool:
     """Whether a tag is only text in an attribute, as in data-template="<h1>…</h1>"."""
-    start = max(at - _VALUE_REACH, 0)
-    quote = max(utf8.rfind(b'"', start, at), utf8.rfind(b"'", start, at))
-    return quote > 0 and utf8[quote - 1] == ord("=") and bool(_OPEN_VALUE.search(utf8, start, at))
+    start = at - _VALUE_REACH if at > _VALUE_REACH else 0
+    for quote in b"\"'":
+        last = utf8.rfind(quote, start, at)
+        if last > 0 and utf8[last - 1] == _EQUALS:
+            openings = _VALUE_START.finditer(utf8, start, at)
+            if any(opening.end() == last + 1 for opening in openings):
+                return True
+    return False
 
 
 def _attributes(markup: bytes) -> dict[str, str]:

@@ -25,11 +25,16 @@ _YEARS = range(1500, 2100)
 _DIGITS = re.compile(r"([1-9][0-9]{0,4}|[1-9][0-9]?,[0-9]{3}|0[2-9])(\+|-plus)?")
 _STEPS = re.compile(r"(\w+)-(?:step|point)")
 
-_RANKING_WORD = r"(?:best|top|worst|most|least|must)(?:-[\w-]+)?|bestsell\w+|rank(?:ed|ings?)|favou?rites?|leading|essential"
+_RANKING_WORD = (
+    r"(?:best|top|worst|most|least|must)(?:-[\w-]+)?"
+    r"|bestsell\w+|rank(?:ed|ings?)|favou?rites?|leading|essential"
+)
 _IS_RANKING_WORD = re.compile(_RANKING_WORD).fullmatch
 _NO_RANKING = frozenset({"latest"})
+# Digits that are no recent year, price, version or share; a superlative; a number word or a ranking word.
 _HINT = re.compile(
-    rf"(?<![\d.$#])(?!20[1-3]\d)\d{{1,5}}(?![\w.]\w|%)|est\b|\b(?:{'|'.join([*_UNITS[1:], *_TEENS, *_TENS, *_MULTIPLES, _RANKING_WORD])})"
+    r"(?<![\d$#])(?<!\d\.)(?!20[1-3]\d)\d{1,5}(?![\w%]|\.\d)|est\b"
+    rf"|\b(?:{'|'.join([*_UNITS[1:], *_TEENS, *_TENS, *_MULTIPLES, _RANKING_WORD])})"
 )
 
 

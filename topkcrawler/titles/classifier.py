@@ -20,7 +20,7 @@ from topkcrawler.titles.tokens import LONGEST_TITLE
 _SURE = 0.9
 _LIKELY = 0.7
 # A page that the gate drops is lost, while one that it passes still has to satisfy the ranker.
-_WORTH_A_LOOK = 0.04
+_WORTH_A_LOOK = 0.02
 
 _SLUG_JOINT = re.compile(r"[-_+/]+")
 
@@ -54,7 +54,7 @@ class TitleClassifier:
         return None
 
     def classify_page(self, titles: PageTitles) -> Title | None:
-        """The reading of a page's titles, if it may well hold a list. `confidence` says how likely that is."""
+        """The reading of a page's titles, if it may well hold a list. `confidence` says how likely."""
         readings = self._readings(_distinct(titles))
         counted = self._promises(NUMBERS, readings)
         if likely := [promise for promise in counted if promise.chance >= _LIKELY]:

@@ -61,7 +61,8 @@ def read_crfs(models: Path | None) -> dict[str, Crf]:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
         raise InputError(
-            f"Cannot use {TITLES_FILE} in {models or 'the package'}: {error}. Build it again with `train titles`."
+            f"Cannot use {TITLES_FILE} in {models or 'the package'}: {error}. "
+            "Build it again with `train titles`."
         ) from error
 
 

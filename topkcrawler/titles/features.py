@@ -104,6 +104,7 @@ def _lead_in(tokens: list[Token], roles: list[str], anchor: Anchor, clause: rang
         yield from dict.fromkeys(f"lead_has={role}" for role in roles[clause.start : start])
     if any(token.lower in _PLACE_IN_A_LIST or token.lower[0] == "#" for token in tokens[:start]):
         yield "after_a_rank"
+        yield f"after_a_rank={start == clause.start or roles[start - 1]}"
 
 
 def _counted_things(tokens: list[Token], roles: list[str], anchor: Anchor) -> Iterator[str]:
@@ -191,11 +192,9 @@ def word_features(
 def _judgement(tokens: list[Token], roles: list[str], phrase: range) -> range:
     """The phrase's first words, if they judge: "most oddly satisfying", "weird and wonderful"."""
     start = phrase.start
-    while (
-        start < phrase.stop
-        and roles[start] in ("DT", "'s")
-        or "'s" in roles[start : min(start + 2, phrase.stop)]
-    ):
+    while (start < phrase.stop and roles[start] in ("DT", "'s")) or "'s" in roles[
+        start : min(start + 2, phrase.stop)
+    ]:
         start += 1
     stop = start
     while stop < phrase.stop - 1 and (

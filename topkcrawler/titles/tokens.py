@@ -10,9 +10,9 @@ LONGEST_TITLE = 300
 """Characters past this are not read."""
 
 PREPOSITIONS = frozenset(
-    "about across after against along among around as at before behind below between by during for from in "  # noqa: SIM905
-    "inside into like near of on outside over per since than through throughout to under until versus vs with "
-    "within without".split()
+    "about across after against along among around as at before behind below between by during for from "  # noqa: SIM905
+    "in inside into like near of on outside over per since than through throughout to under until versus vs "
+    "with within without".split()
 )
 PRONOUNS = frozenset(
     "i you we he she they it that who which what where when why how every everyone your my our their "  # noqa: SIM905
@@ -46,7 +46,7 @@ class Token(NamedTuple):
     segment: int
     """Segments stand between bars and dashes: the topic in one, the site's name in another."""
     clause: int
-    """Clauses also end at colons, brackets and the ends of sentences. A mark between two is in neither: -1."""
+    """Clauses also end at colons, brackets and the ends of sentences. A mark between two has -1."""
 
 
 def tokenise(title: str) -> list[Token]:
@@ -71,8 +71,10 @@ def tokenise(title: str) -> list[Token]:
 
 
 def _is_ornament(char: str) -> bool:
-    """Emoji, their modifiers, trade mark signs and stars."""
-    return char == "*" or (char > "\x7f" and unicodedata.category(char) in ("So", "Sk", "Mn", "Me", "Cf"))
+    """Emoji, their modifiers and broken halves, trade mark signs and stars."""
+    return char == "*" or (
+        char > "\x7f" and unicodedata.category(char) in ("So", "Sk", "Mn", "Me", "Cf", "Cs")
+    )
 
 
 def _compound(lower: str) -> Word:

@@ -58,9 +58,9 @@ def find_times(title: str) -> list[re.Match[str]]:
 
 
 def read_time(time: re.Match[str], country: str | None = None) -> When:
-    """The dates are those of the time named, and None where it depends on the day of writing ("this fall")."""
-    start, end = _dates(time, country in _SOUTHERN_COUNTRIES) or (None, None)
-    return When(time[0], _relation(time), start and start.isoformat(), end and end.isoformat())
+    """The dates are those of the time named, or None where it depends on the day ("this fall")."""
+    dates = _dates(time, country in _SOUTHERN_COUNTRIES) or ()
+    return When(time[0], _relation(time), *(day.isoformat() for day in dates))
 
 
 def _relation(time: re.Match[str]) -> Relation:

@@ -2,18 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterable
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from topkcrawler.errors import InputError
+from topkcrawler.errors import InputError, TopKError
 from topkcrawler.page.sniff import PageTitles
 from topkcrawler.page.text import words
 from topkcrawler.textfiles import read_lines
 from topkcrawler.titles.anchors import numbers
 from topkcrawler.titles.fields import FIELD_NAMES
 from topkcrawler.titles.tokens import tokenise
+from topkcrawler.training.labelled_pages import saved_page
 
 Kind = Literal["counted", "uncounted", "none"]
 
@@ -42,22 +45,44 @@ def occurrences(piece: str, text: str) -> list[re.Match[str]]:
 
 def read_labelled(path: Path) -> list[LabelledTitle]:
     """A JSON Lines file, as docs/training.md describes it and as `title --json` prints it."""
+    return _read(path, lambda row: [_from_row(row)])
+
+
+def read_page_examples(path: Path, pages: Path) -> list[LabelledTitle]:
+    """The titles of the saved pages that a file of page labels names."""
+
+    def examples(row: dict[str, Any]) -> list[LabelledTitle]:
+        if "id" not in row or "kind" not in row:
+            raise InputError('a page needs an "id" and a "kind"')
+        return page_examples(row, saved_page(pages, str(row["id"])).titles)
+
+    return _read(path, examples)
+
+
+def _read(path: Path, examples_of: Callable[[dict[str, Any]], list[LabelledTitle]]) -> list[LabelledTitle]:
     examples = []
     for number, line in enumerate(read_lines(path), 1):
-        if line.strip():
-            try:
-                examples.append(_from_row(json.loads(line)))
-            except (ValueError, RecursionError) as error:
-                cause = error if isinstance(error, InputError) else "this is not one JSON object"
-                raise InputError(f"{path}, line {number}: {cause}. See docs/training.md.") from error
+        try:
+            examples += examples_of(_json_object(line)) if line.strip() else []
+        except (TopKError, EOFError, zlib.error) as error:
+            raise InputError(
+                f"{path}, line {number}: {str(error).rstrip('.')}. See docs/training.md."
+            ) from error
     if not examples:
         raise InputError(f"{path} holds no titles. docs/training.md shows the form of the file.")
     return examples
 
 
-def _from_row(row: Any) -> LabelledTitle:
-    if not isinstance(row, dict) or not isinstance(row.get("title"), str):
-        raise InputError('expected an object with a "title"')
+def _json_object(line: str) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(row := json.loads(line), dict):
+            return row
+    raise InputError("expected one JSON object on the line")
+
+
+def _from_row(row: dict[str, Any]) -> LabelledTitle:
+    if not isinstance(row.get("title"), str):
+        raise InputError('the text "title" is missing')
     kind, k = row.get("kind"), row.get("k")
     if kind is None and (row.get("topk") or k is not None):
         kind = "counted"
@@ -67,6 +92,8 @@ def _from_row(row: Any) -> LabelledTitle:
         return LabelledTitle(row["title"], kind)
     if kind == "counted" and type(k) is not int:
         raise InputError('a counted title needs a whole number as "k"')
+    if kind == "counted" and k not in _stated_numbers(row["title"]):
+        raise InputError(f'"k" must be a number from 2 up that the title states, which {k} is not')
     fields = {}
     for name in FIELD_NAMES:
         piece = row[name].get("text") if isinstance(row.get(name), dict) else row.get(name)
@@ -76,10 +103,14 @@ def _from_row(row: Any) -> LabelledTitle:
     return LabelledTitle(row["title"], kind, k if kind == "counted" else None, **fields)
 
 
+def _stated_numbers(text: str) -> list[int | None]:
+    return [number.k for number in numbers(tokenise(text))]
+
+
 def page_examples(label_row: dict[str, Any], titles: PageTitles) -> list[LabelledTitle]:
     """What a page's label says of each of its titles. Fields are kept only where the title has them all."""
     kind, k = label_row["kind"], label_row.get("k")
-    examples = []
+    examples: list[LabelledTitle] = []
     for text in dict.fromkeys(filter(None, titles)):
         # og:title is mostly the title less the site's name, and would only count it twice.
         if any(text in example.text for example in examples):
@@ -88,11 +119,13 @@ def page_examples(label_row: dict[str, Any], titles: PageTitles) -> list[Labelle
             examples.append(LabelledTitle(text, "none"))
             continue
         fields = {
-            n: label_row[n] for n in FIELD_NAMES if label_row.get(n) and occurrences(label_row[n], text)
+            n: label_row[n]
+            for n in FIELD_NAMES
+            if isinstance(label_row.get(n), str) and occurrences(label_row[n], text)
         }
-        if label_row.get("criterion") and "criterion" not in fields or "concept" not in fields:
+        if (label_row.get("criterion") and "criterion" not in fields) or "concept" not in fields:
             fields = {}
-        stated = [number.k for number in numbers(tokenise(text))]
+        stated = _stated_numbers(text)
         if k is not None and k in stated:
             examples.append(LabelledTitle(text, "counted", k, **fields))
         elif k is None or not stated:  # another number than the page's k may be an older k

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from topkcrawler.titles.anchors import NUMBER_WORDS
 from topkcrawler.training.labels import Kind, LabelledTitle
 
-_TITLES_A_PATTERN = 8
+_TITLES_A_PATTERN = 10
 
 
 def _listed(words: str) -> list[str]:
@@ -20,24 +20,27 @@ def _listed(words: str) -> list[str]:
 
 _FILLERS = {
     "things": _listed(
-        """singers, buildings, football teams, laptops, hiking trails, museums, novels, coffee makers, podcasts,
-        universities, beaches, horror movies, project management tools, cities, running shoes, restaurants,
-        board games, electric cars, hotels, songs, dog breeds, credit cards, national parks, TV shows, rivers,
-        players, apps, houseplants, pasta recipes, albums, startups, islands, bridges, air purifiers, painters,
-        accounting software, camping gear, Python libraries, mountains, airlines, web hosting services, gifts,
-        countries, languages, banks, wireless headphones, inventions, castles, exercises, companies, people"""
+        """singers, buildings, football teams, laptops, hiking trails, museums, novels, coffee makers,
+        podcasts, universities, beaches, horror movies, project management tools, cities, running shoes,
+        restaurants, board games, electric cars, hotels, songs, dog breeds, credit cards, national parks,
+        TV shows, rivers, players, apps, houseplants, pasta recipes, albums, startups, islands, bridges,
+        air purifiers, painters, accounting software, camping gear, Python libraries, mountains, airlines,
+        web hosting services, gifts, countries, languages, banks, wireless headphones, inventions,
+        castles, exercises, companies, people"""
     ),
     "thing": _listed(
         "laptop, restaurant, film, hotel, dentist, law firm, player, airline, city, pizza, album"
     ),
     "advice": _listed(
-        """tips, ways, reasons, steps, ideas, mistakes, facts, habits, lessons, signs, questions, strategies,
-        examples, rules, myths, secrets, tricks, benefits, trends, things, methods, principles, skills"""
+        """tips, ways, reasons, steps, ideas, mistakes, facts, habits, lessons, signs, questions,
+        strategies, examples, rules, myths, secrets, tricks, benefits, trends, things, methods,
+        principles, skills"""
     ),
     "best": _listed("best, best, best, worst, greatest"),
     "superlative": _listed(
-        """tallest, fastest, largest, cheapest, oldest, richest, safest, longest, smallest, happiest, deadliest,
-        scariest, healthiest, busiest, strongest, best-selling, highest-paid, highest rated, fastest growing"""
+        """tallest, fastest, largest, cheapest, oldest, richest, safest, longest, smallest, happiest,
+        deadliest, scariest, healthiest, busiest, strongest, best-selling, highest-paid, highest rated,
+        fastest growing"""
     ),
     "most": [
         f"{degree} {adjective}"
@@ -45,24 +48,27 @@ _FILLERS = {
         for adjective in _listed("expensive, popular, beautiful, influential, visited, reliable, anticipated")
     ],
     "opinion": _listed(
-        """amazing, essential, great, useful, simple, easy, stunning, fun, powerful, famous, underrated, classic,
-        incredible, affordable, clever, delicious, unforgettable, must-have, iconic, brilliant, proven, cute,
-        gorgeous, strange, terrifying, excellent, handy, beautiful, popular, awesome, favorite, legendary, smart,
-        remarkable, effective, crucial, fantastic, unexpected, overlooked, charming, epic, genius, hidden, rare"""
+        """amazing, essential, great, useful, simple, easy, stunning, fun, powerful, famous, underrated,
+        classic, incredible, affordable, clever, delicious, unforgettable, must-have, iconic, brilliant,
+        proven, cute, gorgeous, strange, terrifying, excellent, handy, beautiful, popular, awesome,
+        favorite, legendary, smart, remarkable, effective, crucial, fantastic, unexpected, overlooked,
+        charming, epic, genius, hidden, rare"""
     ),
     "opinions": _listed(
-        """quick and easy, weird and wonderful, fun and creative, really useful, super simple, truly great,
-        surprisingly good, incredibly cheap, very best, most oddly satisfying, most widely used, must read"""
+        """quick and easy, weird and wonderful, fun and creative, really useful, super simple,
+        truly great, surprisingly good, incredibly cheap, very best, most oddly satisfying,
+        most widely used, must read"""
     ),
     "kinded": _listed(
         """French films, solar panels, medical schools, Japanese snacks, digital cameras, legal dramas,
-        types of coffee, kinds of clouds, financial planners, public parks, social networks, nuclear plants"""
+        types of coffee, kinds of clouds, financial planners, public parks, social networks,
+        nuclear plants"""
     ),
     "top": ["top"],
     "place": _listed(
-        """the world, Europe, Canada, the UK, London, New York, Texas, Japan, Australia, the US, Paris, India,
-        Chicago, South Africa, Scotland, San Francisco, Berlin, Mexico, Southeast Asia, New Zealand, Lisbon,
-        Asheville, Santa Fe, Tuscany, Bruges, Mallorca"""
+        """the world, Europe, Canada, the UK, London, New York, Texas, Japan, Australia, the US, Paris,
+        India, Chicago, South Africa, Scotland, San Francisco, Berlin, Mexico, Southeast Asia,
+        New Zealand, Lisbon, Asheville, Santa Fe, Tuscany, Bruges, Mallorca"""
     ),
     "city": _listed("Chicago, London, NYC, Seattle, Toronto, UK, Texas, Boston, Sydney"),
     "owner": _listed("the world, America, Europe, Britain, Canada, Asia, London, Australia"),
@@ -74,21 +80,26 @@ _FILLERS = {
     "always": _listed("all time, the decade, the year"),
     "relation": _listed("since, before, after, from, during, until"),
     "site": _listed(
-        """Daily Ledger, New York Times, Gadget Lab, Channel 4 News, Boston Globe, Travel Notes, Route 66 Blog,
-        Top Gear, Studio 54, The Kitchen Table, Best Buy, USA Today, Chicago Tribune, Reviews"""
+        """Daily Ledger, New York Times, Gadget Lab, Channel 4 News, Boston Globe, Travel Notes,
+        Route 66 Blog, Top Gear, Studio 54, The Kitchen Table, Best Buy, USA Today, Chicago Tribune,
+        Reviews"""
     ),
     "purpose": _listed(
-        """for beginners, for small businesses, to try, you need to know, for every budget, that are worth it,
-        we tested, to buy, for students, money can buy, under $500, according to experts, you should avoid"""
+        """for beginners, for small businesses, to try, you need to know, for every budget,
+        that are worth it, we tested, to buy, for students, money can buy, under $500,
+        according to experts, you should avoid"""
     ),
     "relative": _listed(
-        """that changed everything, that will surprise you, you won't believe exist, everyone is talking about,
-        worth your time, explained, compared, and why they matter, we can't forget, to watch"""
+        """that changed everything, that will surprise you, you won't believe exist,
+        everyone is talking about, worth your time, explained, compared, and why they matter,
+        we can't forget, to watch"""
     ),
     "explaining": _listed("understanding, discover, exploring, meet, comparing, what are, learn, here are"),
     "news": _listed("are closing, have been sold, were fined, will merge, face inquiry, go on sale"),
     "task": _listed("save money, sleep better, learn a language, clean an oven, grow tomatoes, find a job"),
-    "name": _listed("Maria Lopez, Acme, Oakfield College, Local bakery, Jordan Lee, Riverside Hospital"),
+    "name": _listed(
+        "Maria Lopez, Acme, Oakfield College, Local bakery, Our city, Jordan Lee, Riverside Hospital"
+    ),
     "product": _listed("Windows, iPhone, Pixel, Android, PlayStation, Python, Fallout, Galaxy, Java, Apollo"),
     "part": _listed("part, chapter, episode, season, day, week, level, page, volume, lesson, round, issue"),
     "units": _listed("years, days, minutes, hours, weeks, months, miles, pounds, dollars, percent, points"),
@@ -179,6 +190,9 @@ _PATTERNS: dict[Kind, str] = {
     """,
     "none": """
         {NAME} named one of the {N} {BEST} {THINGS} in {PLACE}
+        {NAME} is one of {OWNER}'s top {N} {THINGS}
+        {NAME} voted among the {N} {MOST} {THINGS}
+        {NAME} tops list of the {N} {BEST} {THINGS}
         {NAME} makes top {N} {THINGS} list
         {NAME} ranked #{N} in top 100 {THINGS} of {YEAR}
         {NAME} is among the {SUPERLATIVE} {THINGS} in {PLACE}
@@ -213,10 +227,10 @@ _USUAL_KS = (3, 4, 5, 5, 6, 7, 8, 9, 10, 10, 10, 11, 12, 15, 20, 21, 25, 30, 35,
 
 
 def generated_titles() -> Iterator[LabelledTitle]:
-    """The same titles at every call."""
-    chance = random.Random(0)
+    """The same titles at every call. Each pattern has its own seed, so that a new one changes no other."""
     for kind, patterns in _PATTERNS.items():
         for pattern in patterns.strip().splitlines():
+            chance = random.Random(pattern.strip())
             for _ in range(_TITLES_A_PATTERN):
                 yield _filled(pattern.strip(), kind, chance)
 

@@ -1,4 +1,4 @@
-"""Builds the table of places: GeoNames' countries, US states and cities, and WordNet's regions and islands."""
+"""Builds the table of places: GeoNames' countries, US states and cities, and WordNet's regions."""
 
 from collections.abc import Iterator
 from pathlib import Path

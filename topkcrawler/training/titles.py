@@ -6,15 +6,23 @@ from pathlib import Path
 
 from sklearn_crfsuite import CRF
 
+from topkcrawler.errors import InputError
 from topkcrawler.knowledge.places import Places
 from topkcrawler.titles.anchors import Anchor
-from topkcrawler.titles.crf import FIELDS, NO, NUMBERS, RANKINGS, YES, write_crfs
+from topkcrawler.titles.crf import FIELDS, NO, NUMBERS, RANKINGS, TITLES_FILE, YES, write_crfs
 from topkcrawler.titles.reading import Reading
 from topkcrawler.titles.tokens import tokens_within
-from topkcrawler.training.labels import LabelledTitle, occurrences, page_examples, read_labelled, unseen
+from topkcrawler.training.labels import (
+    LabelledTitle,
+    occurrences,
+    page_examples,
+    read_labelled,
+    read_page_examples,
+    unseen,
+)
 from topkcrawler.training.patterns import generated_titles
 
-__all__ = ["LabelledTitle", "page_examples", "read_labelled", "train_titles", "unseen"]
+__all__ = ["LabelledTitle", "page_examples", "read_labelled", "train_from_files", "train_titles", "unseen"]
 
 # L1 and L2 penalties.
 _PENALTIES = {NUMBERS: (0.0, 0.5), RANKINGS: (0.0, 2.0), FIELDS: (0.05, 0.2)}
@@ -22,6 +30,18 @@ _ITERATIONS = 80
 
 Sequence = tuple[list[list[str]], list[str]]
 """Features and labels, position by position."""
+
+
+def train_from_files(labels: Path, output: Path, lists: Path | None = None, pages: Path | None = None) -> str:
+    """Learn from labelled titles and the titles of labelled pages, and hand back a one-line summary."""
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file. Give --output a folder, which TOPK_MODELS can then name.")
+    examples = read_labelled(labels) + (read_page_examples(lists, pages) if lists and pages else [])
+    train_titles(examples, output)
+    counted = sum(example.kind == "counted" for example in examples)
+    return (
+        f"Wrote {output / TITLES_FILE}, from {len(examples):,} labelled titles, {counted:,} of them with a k."
+    )
 
 
 def train_titles(examples: Iterable[LabelledTitle], folder: Path) -> None:

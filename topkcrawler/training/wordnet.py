@@ -87,7 +87,7 @@ def _geonames() -> dict[str, Counter[str]]:
 
 
 def _members(wordnet: Any, places: dict[Any, Counter[str]]) -> Iterator[tuple[str, ...]]:
-    members = defaultdict(list)
+    members: dict[str, list[str]] = defaultdict(list)
     for concept, roots in _COLUMN_CONCEPTS.items():
         counts: Counter[str] = Counter()
         for root in map(wordnet.synset, roots.split()):

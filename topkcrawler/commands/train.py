@@ -1,0 +1,76 @@
+"""The `train` command."""
+
+import argparse
+from pathlib import Path
+
+from topkcrawler.cli import Command, WrongUsage, print_row
+
+# For each model, the flags that it needs and those that it may be given.
+_FLAGS = {
+    "titles": (("labels",), ("lists", "pages")),
+    "ranker": (("labels", "pages"), ()),
+    "taxonomy": ((), ("library",)),
+}
+
+
+class TrainCommand(Command):
+    summary = "Build a model from your own data"
+    usage = "titles|ranker|taxonomy --output PATH [options]"
+    example = "topkcrawler train titles --labels titles.jsonl --output my-models"
+
+    def add_flags(self, parser: argparse.ArgumentParser) -> None:
+        for flag, metavar, purpose in (
+            (
+                "--output",
+                "PATH",
+                "titles, ranker: a folder for TOPK_MODELS; taxonomy: a file for TOPK_TAXONOMY",
+            ),
+            ("--labels", "FILE", "titles: labelled titles; ranker: labelled pages (JSON Lines)"),
+            ("--lists", "FILE", "titles: labelled pages, whose titles are learned too"),
+            ("--pages", "DIR", "the saved pages that the labels name"),
+            (
+                "--library",
+                "FILE",
+                "taxonomy: the library to learn from (default: TOPK_LIBRARY, else lists.db)",
+            ),
+        ):
+            parser.add_argument(flag, metavar=metavar, type=Path, help=purpose)
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        if len(args) != 1 or args[0] not in _FLAGS:
+            raise WrongUsage(f"Name one model: titles, ranker or taxonomy. Example: {self.example}")
+        model = args[0]
+        _check_flags(model, opts)
+        summary = self._train(model, opts)
+        if opts.json:
+            print_row({"model": model, "output": str(opts.output), "summary": summary})
+        else:
+            print(summary)
+
+    def _train(self, model: str, opts: argparse.Namespace) -> str:
+        if model == "titles":
+            from topkcrawler.training.titles import train_from_files
+
+            return train_from_files(opts.labels, opts.output, opts.lists, opts.pages)
+        if model == "ranker":
+            from topkcrawler.training.ranker import train_ranker
+
+            models = self.settings.get("TOPK_MODELS")
+            return train_ranker(opts.labels, opts.pages, opts.output, Path(models) if models else None)
+        from topkcrawler.training.taxonomy import write_taxonomy
+
+        return write_taxonomy(
+            opts.library or Path(self.settings.get("TOPK_LIBRARY") or "lists.db"), opts.output
+        )
+
+
+def _check_flags(model: str, opts: argparse.Namespace) -> None:
+    needed, allowed = _FLAGS[model]
+    for flag in ("output", *needed):
+        if getattr(opts, flag) is None:
+            raise WrongUsage(f"train {model} needs --{flag}. --help describes it.")
+    for flag in ("labels", "lists", "pages", "library"):
+        if getattr(opts, flag) is not None and flag not in (*needed, *allowed):
+            raise WrongUsage(f"train {model} takes no --{flag}. --help lists the options.")
+    if model == "titles" and (opts.lists is None) != (opts.pages is None):
+        raise WrongUsage("--lists and --pages go together. Give both or neither.")
