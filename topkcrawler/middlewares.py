@@ -84,7 +84,9 @@ class PageBudget:
 
     def process_request(self, request: Request) -> None:
         meta, frontier = request.meta, self._spider.frontier
-        if (site := meta.get("topk_sitemap")) and not frontier.budgets.allows(site):
+        if "topk_sitemap" in meta and not frontier.budgets.allows(
+            meta["topk_sitemap"] or scope_of(request.url)
+        ):
             raise Skip("budget")
         if "topk_site" not in meta or "redirect_urls" in meta or "retry_times" in meta:
             return

@@ -7,5 +7,5 @@ from twisted.internet.error import DNSLookupError
 
 class LoopbackResolver(CachingThreadedResolver):
     def getHostByName(self, name, timeout=()):
-        known = name.endswith("example.com") and not name.startswith("missing.")
+        known = name == "127.0.0.1" or (name.endswith("example.com") and not name.startswith("missing."))
         return defer.succeed("127.0.0.1") if known else defer.fail(DNSLookupError(name))

@@ -88,7 +88,7 @@ def test_saved_pages_decodes_what_servers_sent_and_leaves_out_the_rest(tmp_path,
         record("file:///etc/hostname", page),
     ]
     written(tmp_path, "a.warc", b"".join(records))
-    file = written(tmp_path, "b.HTML.gz", packed)
+    file = written(tmp_path, "b.HTML.gz", gzip.compress(page[:5]) + gzip.compress(page[5:]))
     written(tmp_path, "._b.html", b"\0")
     found = [(saved.url, saved.body) for saved in saved_pages(str(tmp_path))]
     assert found == [(url, page) for url in (*URLS[:3], file.as_uri())]

@@ -27,7 +27,7 @@ def urlset(*urls, tag="url", root="urlset"):
         b"\xef\xbb\xbf\n\n" + urlset(ESCAPED, B).encode()[:-5],
         gzip.compress(urlset(ESCAPED, B).encode()),
         f"{A}\r\n{B}\r\n".encode(),
-        f"<urlset><url><image><loc>x</loc></image><loc>{ESCAPED}</loc></url><url><loc>2</loc></url>".encode(),
+        urlset(ESCAPED, "2").replace("<url>", "<url><image><loc>x.png</loc></image>").encode(),
         f"<!-- <html> --><rss><channel><link>/</link><image><url>/logo</url></image><item><link><![CDATA[{A}]]>"
         f"</link></item><item><guid>{B}</guid></item></channel></rss>".encode(),
         f'<feed xmlns="http://www.w3.org/2005/Atom"><link href="/"/><entry><link rel="edit" href="/e"/>'

@@ -23,6 +23,7 @@ _HUB_WORDS = frozenset(
     "hub lists picks ranking rankings resources reviews roundups section sections tag tags top "
     "topic topics".split()
 )
+_TEASER_WORDS = frozenset({"read", "more", "continue", "here", "comment", "comments", "share"})
 _CHORE_WORDS = frozenset(
     "account cart checkout contact cookies login logout privacy register signin signup "  # noqa: SIM905
     "subscribe terms".split()
@@ -31,7 +32,8 @@ _PAGE_NUMBER = re.compile(
     r"/page[/-]?\d+(?=/?(?:$|\?)|\.html?$)|(?<=[?&])(?:page|paged|pg|offset|start)=\d+(?:&|$)", re.I
 )
 _PAGER_TEXT = re.compile(
-    r"\W*(?:(?:next|older|more|load more)(?: (?:page|posts|articles|stories))?)\W*", re.I
+    r"\W*(?:(?:next|older|load more)(?: \w+)?|more (?:posts|articles|stories)|(?:page )?\d{1,3})\W*|[»›>→]+",
+    re.I,
 )
 _PAGE_SUFFIX = re.compile(r"\.(?:s?html?|php|aspx?)$")
 
@@ -72,9 +74,11 @@ def link_priority(link: Link, promise: float, *, expands: bool, among_lists: boo
         return LAST
     if expands and is_pagination(link):
         return RICH_HUB if among_lists else HUB
-    if expands and len(path) <= 4 and link.text.count(" ") <= 2:
-        if not _HUB_WORDS.isdisjoint(path + words(link.text)) and slug_text(link.url).count(" ") <= 2:
+    text = words(link.text)
+    if expands and len(path) <= 4 and len(text) <= 3 and slug_text(link.url).count(" ") <= 2:
+        if not _HUB_WORDS.isdisjoint(path + text):
             return HUB + 5
-        if len(path) <= 2 and not any(map(str.isdigit, path)):
+        # A section has a name; an article has a headline or a "Read more".
+        if text and _TEASER_WORDS.isdisjoint(text):
             return HUB - 5
     return DOUBTFUL_LIST + 5 * int(promise * 5) if promise >= 0.05 else REST

@@ -17,6 +17,8 @@ from topkcrawler.page.document import Page
 _QUEUED_BUDGETS = 4
 _QUEUED_AT_LEAST = 1000
 _REMEMBERED_HREFS = 5000
+_SITEMAPS_AT_LEAST = 50
+_PAGES_A_SITEMAP = 20
 
 
 class Step(NamedTuple):
@@ -46,6 +48,17 @@ class Frontier:
         self._queued: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._addresses: LocalCache[tuple[str, str], tuple[str, str] | None] = LocalCache(_REMEMBERED_HREFS)
         self._titles: set[int] = set()
+        self._sitemaps: Counter[str] = Counter()
+
+    def add_seeds(self, urls: Iterable[str]) -> None:
+        """A seed stays one, free and at depth 0, even if a link to it is found before its turn."""
+        self._depths.update((hash(url), 0) for url in urls)
+
+    def admits_sitemap(self, site: str) -> bool:
+        """Count one more of the sitemaps that a site names, of which a news archive has thousands."""
+        self._sitemaps[site] += 1
+        budget = self.budgets.max_pages
+        return not budget or self._sitemaps[site] <= max(_SITEMAPS_AT_LEAST, budget // _PAGES_A_SITEMAP)
 
     def depth_of(self, url: str, queued_at: int) -> int:
         """Best first is not shortest first: a shorter way to a page may turn up while it is in the queue."""

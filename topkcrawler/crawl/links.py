@@ -1,16 +1,21 @@
 """Reads a page's links from the tree that the page already has."""
 
+import logging
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from lxml import etree
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials, without_tracking
 from topkcrawler.page.document import Page
 from topkcrawler.page.tree import Element
+
+logger = logging.getLogger(__name__)
+
+MAX_LINKS = 50_000
+"""On one page: as many as a sitemap may hold."""
 
 _FILE_SUFFIXES = frozenset(IGNORED_EXTENSIONS) | {
     *("avif", "csv", "eot", "epub", "gz", "ics", "json", "mjs", "mkv", "otf", "tgz", "ttf", "txt"),
@@ -19,7 +24,6 @@ _FILE_SUFFIXES = frozenset(IGNORED_EXTENSIONS) | {
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
 _LONGEST_TEXT = 200
 _LONGEST_URL = 2000
-_anchors = etree.XPath("//a[@href] | //area[@href] | //link[@href][@rel='next']")
 
 
 class Link(NamedTuple):
@@ -32,8 +36,12 @@ class Link(NamedTuple):
 def anchors_by_href(page: Page) -> dict[str, list[Element]]:
     """A teaser often links to its article three times: by a picture, a headline and "Read more"."""
     found: dict[str, list[Element]] = {}
-    for anchor in _anchors(page.root):
-        found.setdefault(anchor.get("href").partition("#")[0].strip(), []).append(anchor)
+    for anchor in page.root.iter("a", "area", "link"):
+        if (href := anchor.get("href")) and (anchor.tag != "link" or anchor.get("rel") == "next"):
+            found.setdefault(href.partition("#")[0].strip(), []).append(anchor)
+            if len(found) > MAX_LINKS:
+                logger.warning("%s has over %s links. The rest are not followed.", page.url, f"{MAX_LINKS:,}")
+                break
     found.pop("", None)
     return found
 

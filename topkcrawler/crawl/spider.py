@@ -2,13 +2,14 @@
 
 import asyncio
 import re
-from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import chain, islice
 from typing import Any, Self
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadConnectionRefusedError
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -21,7 +22,7 @@ from topkcrawler.crawl.gate import page_of, title_of
 from topkcrawler.crawl.hosts import host_of, origin_of, scope_of, server_of
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.offline import SavedPages
-from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, DroppedByTitle, Skip, as_skip, failure_cause, report
+from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, DroppedByTitle, Skip, as_skip, report
 from topkcrawler.crawl.robots import Robots
 from topkcrawler.crawl.saved import saved_entries
 from topkcrawler.crawl.seeds import Seeds
@@ -36,8 +37,8 @@ SEEDS_STARTED = "topk/seeds/started"
 SEEDS_FAILED = "topk/seeds/failed"
 
 _LISTING_URL = re.compile(r"sitemap|\.xml\b", re.IGNORECASE)
-_NO_HTTPS = ("connection refused", "timed out")
-_SITEMAPS_AT_LEAST = 50
+_SITEMAP_NESTING = 4
+_ENTRIES_AT_A_TIME = 200
 _SEED_WAIT = 0.005
 
 
@@ -58,7 +59,6 @@ class ListSpider(Spider):
         self.arguments = Arguments.read({"depth": self.depth, "max_pages": self.max_pages, **arguments})
         self.depth, self.max_pages = self.arguments.depth, self.arguments.max_pages
         super().__init__(name, **{key: value for key, value in arguments.items() if key.startswith("_")})
-        self._sitemaps: Counter[str] = Counter()
         self._explored: set[str] = set()
 
     @classmethod
@@ -67,6 +67,7 @@ class ListSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         spider.seeds = gather_seeds(spider.arguments, spider.own_seeds, crawler.settings)
         spider.frontier = Frontier(spider.depth, spider.max_pages, spider._promise, spider.wants)
+        spider.frontier.add_seeds(seed.url for seed in spider.seeds.urls)
         return spider
 
     def own_seeds(self) -> Sequence[str]:
@@ -129,17 +130,18 @@ class ListSpider(Spider):
             return True
         return is_seed(request) and not request.meta.get("topk_saved") and may_be_listing(response.body)
 
-    def parse(self, response: Response) -> Iterator[Any]:
+    async def parse(self, response: Response) -> AsyncIterator[Any]:
         request = response.request
         assert request is not None
         try:
             if self.expects_listing(request, response):
-                yield from self._listing_requests(request, response)
+                async for entry in self._listing_requests(request, response):
+                    yield entry
                 return
             page = page_of(response, self.crawler)
-            requests = list(self._link_requests(request, page)) if self.wants_links(request) else []
-            yield from requests
-            yield from self.parse_page(page, response)
+            links = self._link_requests(request, page) if self.wants_links(request) else ()
+            for result in chain(links, self.parse_page(page, response)):
+                yield result
         except (Skip, LimitError, UnreadablePageError) as error:
             report(self.crawler, response.url, error, seed=is_seed(request))
 
@@ -149,11 +151,8 @@ class ListSpider(Spider):
         assert error is not None
         if isinstance(error, DroppedByTitle):
             return
-        if (
-            request.meta.get("topk_bare")
-            and request.url.startswith("https:")
-            and failure_cause(error) in _NO_HTTPS
-        ):
+        guessed_https = request.meta.get("topk_bare") and request.url.startswith("https:")
+        if guessed_https and isinstance(error, DownloadConnectionRefusedError):
             trusted = request.meta["topk_seed_host"] is not None
             yield self._seed_request(UrlSeed(request.url.replace("https:", "http:", 1), trusted=trusted))
             return
@@ -170,16 +169,15 @@ class ListSpider(Spider):
         return self.frontier.depth_of(first_url, request.meta.get("topk_depth", 0))
 
     def _link_requests(self, request: Request, page: Page) -> Iterator[Request]:
-        site = scope_of(request.url)
-        family = request.meta.get("topk_family")
-        for step in self.frontier.steps_from_page(page, site, self._depth_of(request), family):
-            yield from self._step_request(step, request)
+        site, family = scope_of(request.url), request.meta.get("topk_family")
         robots = self.crawler.get_downloader_middleware(Robots)
         if robots and (origin := origin_of(request.url)) not in self._explored:
             self._explored.add(origin)
             yield from self._sitemap_requests(robots.sitemaps(origin), site, request)
+        for step in _best_first(self.frontier.steps_from_page(page, site, self._depth_of(request), family)):
+            yield from self._step_request(step, request)
 
-    def _listing_requests(self, request: Request, response: Response) -> Iterator[Request]:
+    async def _listing_requests(self, request: Request, response: Response) -> AsyncIterator[Request]:
         listing = read_listing(response.body, response.url)
         if listing is None:
             raise Skip("not_a_page", "It is no sitemap or feed.")
@@ -187,26 +185,28 @@ class ListSpider(Spider):
         # A sitemap or feed that the user seeded may list any site; one that robots.txt names, only its own.
         site = request.meta.get("topk_sitemap")
         if listing.is_index:
-            yield from self._sitemap_requests((link.url for link in listing.links), site, request)
-        else:
-            for step in self.frontier.steps_from_listing(listing.links, site):
-                yield from self._step_request(step, request, any_site=site is None)
+            for sitemap in self._sitemap_requests((link.url for link in listing.links), site, request):
+                yield sitemap
+            return
+        steps: list[Step] = []
+        while links := list(islice(listing.links, _ENTRIES_AT_A_TIME)):
+            steps += self.frontier.steps_from_listing(links, site)
+            # Judging 50,000 entries takes seconds, which downloads under way must not count as the server's.
+            await asyncio.sleep(0)
+        for step in _best_first(steps):
+            for entry in self._step_request(step, request, any_site=site is None):
+                yield entry
 
     def _sitemap_requests(self, urls: Iterable[str], site: str | None, source: Request) -> Iterator[Request]:
-        for address in urls:
-            url = absolute_url(address, source.url)
-            if url is None or not is_web_url(url):
-                continue
-            if (
-                site
-                and self.max_pages
-                and self._sitemaps[site] >= max(_SITEMAPS_AT_LEAST, self.max_pages // 20)
-            ):
+        nesting = source.meta.get("topk_nesting", 0) + 1
+        meta = {"topk_sitemap": site, "topk_nesting": nesting, "topk_depth": 1}
+        for address in urls if nesting <= _SITEMAP_NESTING else ():
+            if site and not self.frontier.admits_sitemap(site):
                 self.logger.info("%s has more sitemaps than its budget needs. The rest are not read.", site)
                 return
-            self._sitemaps[site or ""] += 1
-            meta = {"topk_sitemap": site, "topk_depth": 1, "download_maxsize": MAX_SITEMAP_BYTES}
-            yield from self._linked_request(without_credentials(url), focus.SITEMAP, meta, source)
+            if (url := absolute_url(address, source.url)) and is_web_url(url):
+                sized = {**meta, "download_maxsize": MAX_SITEMAP_BYTES}
+                yield from self._linked_request(without_credentials(url), focus.SITEMAP, sized, source)
 
     def _step_request(self, step: Step, source: Request, any_site: bool = False) -> Iterator[Request]:
         meta: dict[str, Any] = {"topk_site": step.site, "topk_depth": step.depth}
@@ -237,6 +237,11 @@ class ListSpider(Spider):
             meta["topk_pass_gate"] = True
         meta.setdefault("download_slot", server_of(url))
         return Request(url, callback=self.parse, errback=self.parse_failure, priority=priority, meta=meta)
+
+
+def _best_first(steps: list[Step]) -> list[Step]:
+    """An idle downloader takes the first requests before the rest are queued."""
+    return sorted(steps, key=lambda step: -step.priority)
 
 
 def is_seed(request: Request) -> bool:
