@@ -32,7 +32,14 @@ NAMES = ["Aster Air", "Birch 2", "Cedar"]
         "{} [Light and cheap to run]",
         "{} by Jo Marsh (2019)",
         "{} <small>the quiet one</small>",
-        "{}, Norway",
+        "{}, 36, from Norway",
+        "{} 4.5/5",
+        "{}, best for travel",
+        "{}<br>The quiet one",
+        "<span>Best for travel</span> <a href=/x>{}</a>",
+        "<a href=/x>{}</a><span>Quiet and light</span>",
+        "Jo Marsh, “{}”",
+        "{} from Slow Kitchen",
     ],
 )
 def test_a_heading_gives_the_thing_alone(line):
@@ -55,6 +62,7 @@ def test_a_heading_gives_the_thing_alone(line):
         ("1917", "300", "1984"),
         ("Rock ’n’ Roll", "’Salem’s Lot", "Farmers’"),
         ("Sleep well, then work", "Eat less, move more", "Save first, spend later"),
+        ("The ending, Whiplash", "First race, Rush", "The dance, Ex Machina"),
         ("Washington, D.C.", "Paris", "St. Louis"),
     ],
 )
@@ -143,6 +151,32 @@ def test_a_description_that_shares_the_names_block(line):
 def test_a_name_that_is_the_subject_leaves_the_sentence_whole():
     item = read(bullets("<b>Aster</b> runs all day.", "<b>Birch</b> folds flat."))[0]
     assert (item.name, item.description) == ("Aster", "Aster runs all day.")
+
+
+def test_a_paragraphs_subject_is_its_name():
+    text = " is a small and quiet machine that runs for most of a week on one charge. We like it."
+    assert field(bullets(*(name + text for name in NAMES)), "name") == NAMES
+
+
+def test_a_link_in_one_tip_is_not_its_name():
+    tips = [
+        "Keep every login of the family in a <a href=/x>password manager</a> that you trust.",
+        "Lock it.",
+        "Log out.",
+    ]
+    assert field(bullets(*tips), "name")[0].startswith("Keep every login")
+
+
+def test_taglines_on_some_lines_only():
+    page = headings(
+        "Aster: light enough to carry", "Birch", "Cedar – built for daily use", "Elm", "Fir: Part Two"
+    )
+    assert field(page, "name") == ["Aster", "Birch", "Cedar", "Elm", "Fir: Part Two"]
+
+
+def test_a_comma_before_values_of_one_kind():
+    items = read(headings("Lyon, France", "Kyoto, Japan", "Recife, Brazil", "Lamu, Kenya"))
+    assert (items[1].name, items[1].attributes) == ("Kyoto", {"country": "Japan"})
 
 
 def test_letters_that_count_are_no_part_of_the_name():

@@ -30,6 +30,7 @@ from topkcrawler.items import Column
         "<table><tr><th>Weight<th>Colour<tr><td>{}<td>{}</table>",
         "<table><tr><td>Weight:<td>{}<td>Colour:<td>{}</table>",
         "<table><tr><td><b>Weight:</b> {}<td><b>Colour:</b> {}</table>",
+        "<aside><p>Weight: {}</p><p>Colour: {}</p></aside>",
         "<details><summary>Specs</summary><p>Weight: {}</p><p>Colour: {}</p></details>",
     ],
 )

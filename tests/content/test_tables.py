@@ -53,6 +53,13 @@ def test_a_table_of_aria_roles():
     assert field(f"<div role=table>{rows}</div>", "attributes") == BOTH
 
 
+def test_a_table_that_only_css_draws():
+    page = """<div><div>#</div><div>Peak</div><div>Height</div><div>Range</div></div>
+        <div><div>1</div><div item>Aster</div><div>900 m</div><div>North</div></div>
+        <div><div>2</div><div item>Birch</div><div>850 m</div><div>South</div></div>"""
+    assert field(page, "attributes") == BOTH
+
+
 def test_a_list_cut_into_tables():
     more = ASTER.replace("Aster", "Cedar") + BIRCH.replace("Birch", "Elder")
     page = f"<table>{HEAD}{ASTER}{BIRCH}</table><p>More.</p><table>{HEAD}{more}</table>"

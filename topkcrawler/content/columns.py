@@ -1,43 +1,15 @@
 """The list's columns: one name for each attribute, also for those that the page leaves unlabelled."""
 
-import re
 from collections.abc import Mapping, Sequence
 
+from topkcrawler.content.concepts import PRICE, concept_of
+from topkcrawler.content.headlines import BYLINE, SOURCE
 from topkcrawler.content.labels import is_gap, split_pair
 from topkcrawler.content.lines import is_usual, key_of
-from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.readings import Reading
 from topkcrawler.content.rows import TableRow
-from topkcrawler.content.separators import BYLINE
 from topkcrawler.items import Column, ColumnSource, ListItem
 from topkcrawler.knowledge.taxonomy import Taxonomy
-
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,6}|\.)"
-# The taxonomy holds no numbers, so these concepts are known by their form.
-_FORMS = {
-    "year": re.compile(r"(?:1\d|20)\d\d(?: ?[–—/-] ?(?:\d\d|\d{4}|present)?)?", re.IGNORECASE),
-    "date": re.compile(
-        rf"(?:\d\d?\w{{0,2}}(?:[–-]\d\d?)? {_MONTH}|{_MONTH} \d)[\w ,–—-]{{0,24}}|\d{{4}}-\d\d-\d\d"
-    ),
-    "rating": re.compile(r"\d\d?(?:\.\d\d?)? ?(?:/|out of) ?(?:5|10|100)(?: stars)?|[★☆½ ]{3,20}"),
-    "percentage": re.compile(r"[+−-]?\d{1,4}(?:\.\d{1,3})? ?%"),
-}
-_PRICE = "price"
-_MOST_VALUES_SAMPLED = 50
-_MOST_WORDS_IN_AN_INSTANCE = 5
-
-
-def concept_of(values: Sequence[str], taxonomy: Taxonomy) -> str | None:
-    """What a column's values are instances of."""
-    values = values[:_MOST_VALUES_SAMPLED]
-    for concept, form in _FORMS.items():
-        if is_usual(map(form.fullmatch, values), 0.7):
-            return concept
-    if is_usual((len(value) < 25 and is_price_line(value) for value in values), 0.7):
-        return _PRICE
-    if is_usual(value.count(" ") >= _MOST_WORDS_IN_AN_INSTANCE or value[:1].isdigit() for value in values):
-        return None
-    return taxonomy.conceptualise(values)
 
 
 class Schema:
@@ -67,7 +39,7 @@ class Schema:
             for key, value in (reading.headline.fields | reading.row.unlabelled).items():
                 unlabelled.setdefault(key, {})[place] = value
             if reading.headline.price:
-                unlabelled.setdefault(_PRICE, {})[place] = reading.headline.price
+                unlabelled.setdefault(PRICE, {})[place] = reading.headline.price
         for key, values in unlabelled.items():
             self._add_field(key, values)
         self._add_facts(readings)
@@ -86,12 +58,12 @@ class Schema:
     def _add_field(self, key: str, values: dict[int, str]) -> None:
         """Adds the values that share a place in the items' lines, under the best name that there is."""
         pairs = {place: pair for place, value in values.items() if (pair := split_pair(value))}
-        if key == BYLINE:
-            pairs = {place: (BYLINE, value) for place, value in values.items()}
+        if key in (BYLINE, SOURCE):
+            pairs = {place: (key, value) for place, value in values.items()}
         if len({label for label, _ in pairs.values()}) <= len(pairs) / 2 and len(pairs) > len(values) / 2:
             for place, (label, value) in pairs.items():
                 self._add(place, label, value, "pair")
-        elif concept := _PRICE if key == _PRICE else concept_of(list(values.values()), self._taxonomy):
+        elif concept := PRICE if key == PRICE else concept_of(list(values.values()), self._taxonomy):
             self._add_concept(concept, values)
         elif not is_usual(value.count(" ") > 2 for value in values.values()):
             if len(set(values.values())) > 1:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from topkcrawler.content.headlines import BREAK, BYLINE, Headline, breaks, is_titled
 from topkcrawler.content.lines import Line, in_bold, in_italics, in_link, is_usual, undecorated
 from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.sections import Section
-from topkcrawler.content.separators import BREAK, BYLINE, Headline, breaks
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
 
 LONGEST_HEADLINE = 200
@@ -17,6 +17,12 @@ ABBREVIATION = re.compile(
 _FULL_STOP = re.compile(r"[.!?][”’\"]?(?= [^a-z])")
 _ASIDE = re.compile(r" ?\([^()]{1,120}\)")
 _BYLINE = re.compile(r",? by [^,.:–—(]{3,60}(?=$|[,.:–—(])")
+_NAMED_SUBJECT = re.compile(
+    r"(?!(?:It|This|There|That|He|She|They|You|We|I)\b)"
+    r"((?:[A-Z\d]\S{0,30} (?:(?:of|and|the|&) )?){0,5}[A-Z\d]\S{0,30}?)"
+    r"(?: \([^()]{1,60}\))? (?:is|was|offers|provides)\b"
+)
+_LONGEST_CLAUSE = 60
 _EDGE = " :|–—-,;"
 
 
@@ -24,25 +30,36 @@ def apart_from_prose(sections: Sequence[Section], labels: Sequence[str]) -> list
     """Headlines without the description that follows them in the same block."""
     are_long = is_usual(len(label) > LONGEST_NAME or label.endswith(".") for label in labels)
     leads = [_lead(section.head, label, are_long) for section, label in zip(sections, labels, strict=True)]
-    have_leads = is_usual(leads, 0.4)
+    have_leads, are_awards = is_usual(leads, 0.4), is_usual(map(AWARD.match, leads), 0.3)
+    subjects = [
+        _subject(s.head, label) if are_long else "" for s, label in zip(sections, labels, strict=True)
+    ]
+    have_subjects = is_usual(subjects)
     headlines = []
-    for section, label, lead in zip(sections, labels, leads, strict=True):
-        if lead and have_leads:
-            headlines.append(_after_lead(label, lead))
-        elif len(label) > LONGEST_HEADLINE or (are_long and not section.head.block.level):
-            headlines.append(_from_prose(section.head, label))
+    for section, label, lead, subject in zip(sections, labels, leads, subjects, strict=True):
+        is_prose = len(label) > LONGEST_HEADLINE or (are_long and not section.head.block.level)
+        if lead and (have_leads or (_ends_in_prose(label) and BREAK.match(label, len(lead.rstrip(":"))))):
+            headlines.append(_after_lead(label, lead, are_awards))
+        elif is_prose and subject and have_subjects:
+            headlines.append(Headline(subject, prose=label))
+        elif is_prose or (not section.head.block.level and _ends_in_prose(label)):
+            clause = _first_clause(label)
+            headlines.append(Headline(clause, prose=label[len(clause) :].lstrip(_EDGE)))
         else:
             headlines.append(Headline(label))
     return headlines
 
 
+def _ends_in_prose(label: str) -> bool:
+    return len(label) > _LONGEST_CLAUSE and label.endswith((".", "!"))
+
+
 def _lead(head: Line, label: str, are_long: bool) -> str:
     """The part at the start of a line that its markup sets off from the rest."""
-    if len(head.runs) < 2:
+    if len(head.runs) < 2 or head.block.level:
         return ""
-    tests = (in_bold, in_link, in_italics) if not head.block.level else ()
     number = head.text.removesuffix(label).strip()
-    for test in tests:
+    for test in (in_bold, in_link, in_italics):
         for span in head.spans(test)[:2]:
             lead = undecorated(span.removeprefix(number).strip() if not label.startswith(span) else span)
             start = label.find(lead, 0, len(lead) + 1)
@@ -54,14 +71,13 @@ def _lead(head: Line, label: str, are_long: bool) -> str:
             )
             if not goes_on or are_long or (test is in_bold and rest[0] == " "):
                 return label[: start + len(lead) + (start and not rest[0].isalnum())]
-    if head.block.level and (small := head.runs[-1].text.strip()) and head.runs[-1].element.tag == "small":
-        return label.removesuffix(small).strip() if label.endswith(small) else ""
     return ""
 
 
-def _after_lead(label: str, lead: str) -> Headline:
+def _after_lead(label: str, lead: str, are_awards: bool) -> Headline:
     rest = label[len(lead) :]
-    if AWARD.match(lead) and (lead.endswith(":") or BREAK.match(rest)) and not BREAK.search(lead):
+    is_award = (AWARD if are_awards else PLAIN_AWARD).match(lead)
+    if is_award and (lead.endswith(":") or BREAK.match(rest)) and not BREAK.search(lead):
         name = _first_clause(rest.lstrip(_EDGE))
         if (len(name) < LONGEST_NAME and not name.endswith(".")) or len(name.split()) < 6:
             return Headline(name, lead, prose=rest.lstrip(_EDGE)[len(name) :].lstrip(_EDGE))
@@ -106,16 +122,19 @@ def _first_clause(text: str) -> str:
     sentence = first_sentence(text)
     cuts = breaks(sentence, BREAK)
     # "Mad Max: Fury Road – a chase" has a colon in its name.
-    cut = next((cut for cut in cuts if ":" not in cut[0] and cut.start() < 50), cuts[0] if cuts else None)
+    titled = (cut for cut in cuts if ":" not in cut[0] and is_titled(sentence[: cut.start()]))
+    cut = next(titled, cuts[0] if cuts else None)
     return sentence[: cut.start()] if cut and cut.start() < LONGEST_NAME else sentence
 
 
-def _from_prose(head: Line, label: str) -> Headline:
-    """The name in a paragraph with no lead: its first clause, or what a long first sentence marks."""
+def _subject(head: Line, label: str) -> str:
+    """What a long first sentence is about: the phrase that it marks, or the name that it starts with."""
     clause = _first_clause(label)
-    if len(clause) > 60:
-        for test in (in_bold, in_link):
-            marked = [span for span in head.spans(test) if span in clause and 3 < len(span) < len(clause) - 1]
-            if len(marked) == 1 or (marked and test is in_bold):
-                return Headline(marked[0], prose=label)
-    return Headline(clause, prose=label[len(clause) :].lstrip(_EDGE))
+    if len(clause) <= _LONGEST_CLAUSE:
+        return ""
+    for test in (in_bold, in_link):
+        marked = [span for span in head.spans(test)[:3] if span in clause and 3 < len(span) < len(clause) - 1]
+        if marked:
+            return marked[0]
+    named = _NAMED_SUBJECT.match(clause)
+    return named[1] if named else ""

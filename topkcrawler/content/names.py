@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
+from topkcrawler.content.headlines import BREAK, Headline, breaks
 from topkcrawler.content.leads import ABBREVIATION, LONGEST_HEADLINE, LONGEST_NAME, apart_from_prose
 from topkcrawler.content.lines import (
     Line,
@@ -17,26 +19,29 @@ from topkcrawler.content.lines import (
 )
 from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.sections import Section
-from topkcrawler.content.separators import Headline, split_fields
+from topkcrawler.content.separators import split_fields
 from topkcrawler.content.vocabulary import AWARD, CALL_TO_ACTION, PLAIN_AWARD, PROS_OR_CONS
 from topkcrawler.items import Title
-from topkcrawler.page.text import words
+from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.page.text import visible_text, words
 
 _NEARBY_LINES = 4
+_MOST_RUNS_IN_A_HEADING = 12
 _ENUMERATOR = re.compile(r"(?:\(?(?:[A-Za-z]|[IVXL]{1,6}|[ivxl]{1,6})[.)\]]|[^:#]{3,40}#\d{1,3}[:.]|[*+-]) ")
 _WRAPPED = re.compile(r"“([^“”]+)”|\"([^\"]+)\"|['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)|(?<=[sn])['’](?= ))+)['’]")
 
 
-def read_headlines(sections: Sequence[Section], title: Title) -> list[Headline]:
+def read_headlines(sections: Sequence[Section], title: Title, taxonomy: Taxonomy) -> list[Headline]:
     """The headline of each section. Lines that prove to be a name or an award leave the section's body."""
     labels = [_label(section) for section in sections]
     if is_usual((_ENUMERATOR.match(label) for label in labels), 0.8) and _are_enumerated(labels):
         labels = [_ENUMERATOR.sub("", label, 1) if _ENUMERATOR.match(label) else label for label in labels]
+    labels = _with_seams(sections, labels)
     headlines = apart_from_prose(sections, labels)
     for section, headline in zip(sections, headlines, strict=True):
         _add_evidence(headline, section.head, section)
-    split_fields(headlines)
-    _find_names_by_awards(sections, headlines)
+    split_fields(headlines, taxonomy)
+    _find_names_by_awards(sections, headlines, taxonomy)
     _find_awards_by_names(sections, headlines)
     _drop_concept(headlines, title)
     for section, headline in zip(sections, headlines, strict=True):
@@ -59,6 +64,28 @@ def _are_enumerated(labels: Sequence[str]) -> bool:
     return len(marks[0]) > 6 or marks[0] in "*+-" or {"a", "b"} <= set(marks) or {"i", "ii"} <= set(marks)
 
 
+def _with_seams(sections: Sequence[Section], labels: Sequence[str]) -> list[str]:
+    """The labels with a bar between their parts, where only markup parts the list's headings."""
+    parted = [_parted(section.head, label) for section, label in zip(sections, labels, strict=True)]
+    return [a or b for a, b in zip(parted, labels, strict=True)] if is_usual(parted, 0.6) else list(labels)
+
+
+def _parted(head: Line, label: str) -> str | None:
+    if not head.block.level or not 1 < len(head.runs) < _MOST_RUNS_IN_A_HEADING or breaks(label, BREAK):
+        return None
+    for place, (left, right) in enumerate(pairwise(head.runs), 1):
+        rest = visible_text("".join(run.text for run in head.runs[place:]))
+        start = label.removesuffix(rest).strip()
+        if not label.endswith(rest) or not rest[:1].isalnum() or len(start) < 2 or start.isdecimal():
+            continue
+        is_glued = left.text[-1].isalnum() and right.text[0].isupper() and left.element is not right.element
+        is_new_line = left.text == " " and left.element is head.runs[place - 2].element and place > 1
+        is_smaller = right.size != left.size and not left.text.isspace()
+        if is_glued or is_new_line or is_smaller or bool(AWARD.match(start)) != bool(AWARD.match(rest)):
+            return f"{start} | {rest}"
+    return None
+
+
 def _add_evidence(headline: Headline, line: Line, section: Section) -> None:
     # A link round a whole line says nothing of its parts.
     links = [text for text in line.spans(in_link) if len(text) < len(headline.name)]
@@ -66,7 +93,9 @@ def _add_evidence(headline: Headline, line: Line, section: Section) -> None:
     headline.context = " ".join([headline.prose[:400], *(x.text[:400] for x in section.body[:4])]).casefold()
 
 
-def _find_names_by_awards(sections: Sequence[Section], headlines: Sequence[Headline]) -> None:
+def _find_names_by_awards(
+    sections: Sequence[Section], headlines: Sequence[Headline], taxonomy: Taxonomy
+) -> None:
     """Where the heads are awards, the names are the nearest lines that look alike from item to item."""
     bare = [headline.award is None and bool(AWARD.match(headline.name)) for headline in headlines]
     all_are = is_usual(bare) or is_usual(
@@ -94,7 +123,7 @@ def _find_names_by_awards(sections: Sequence[Section], headlines: Sequence[Headl
         headline.award = headline.name if any(map(str.isalpha, headline.name)) else None
         headline.name = undecorated(name[:LONGEST_HEADLINE])
         named.append(headline)
-    split_fields(named)
+    split_fields(named, taxonomy)
 
 
 def _name_lines(section: Section, repeats: Counter[str]) -> list[Line]:

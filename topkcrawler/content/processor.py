@@ -26,7 +26,7 @@ def process(
         return [], []
     first_place = place_of(entries[0].block)
     tables = Tables(blocks, roles=first_place is not None and first_place[0].tag != "table")
-    readings = read_items(blocks, entries, title, tables)
+    readings = read_items(blocks, entries, title, tables, taxonomy)
     items = [reading.item for reading in readings]
     names = NameIndex([item.name for item in items])
     schema = Schema(items, taxonomy)
@@ -36,7 +36,7 @@ def process(
         taken = {block for reading in readings for block in reading.section.blocks}
         if repeats := find_repeats(blocks, names, taken):
             fuller = dict(
-                zip(repeats, read_items(blocks, list(repeats.values()), title, tables), strict=True)
+                zip(repeats, read_items(blocks, list(repeats.values()), title, tables, taxonomy), strict=True)
             )
             schema.add_readings(fuller)
             _complete(items, fuller)

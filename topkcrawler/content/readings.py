@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from topkcrawler.content.boxes import rows_of_boxes
 from topkcrawler.content.descriptions import find_descriptions
 from topkcrawler.content.grids import Tables
+from topkcrawler.content.headlines import Headline
 from topkcrawler.content.images import find_images
 from topkcrawler.content.labels import Pair
 from topkcrawler.content.leads import LONGEST_HEADLINE, first_sentence
@@ -15,9 +17,9 @@ from topkcrawler.content.pairs import find_pairs
 from topkcrawler.content.prices import is_price_line, labelled_price, read_price
 from topkcrawler.content.rows import TableRow, read_rows
 from topkcrawler.content.sections import Section, cut_sections
-from topkcrawler.content.separators import Headline
 from topkcrawler.content.specifications import take_specifications
 from topkcrawler.items import ListItem, Price, Title
+from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.page.blocks import Block, Entry
 
 _MOST_PRICE_LINES = 4
@@ -52,12 +54,12 @@ class Reading:
 
 
 def read_items(
-    blocks: Sequence[Block], entries: Sequence[Entry], title: Title, tables: Tables
+    blocks: Sequence[Block], entries: Sequence[Entry], title: Title, tables: Tables, taxonomy: Taxonomy
 ) -> list[Reading]:
     """A reading for each entry, in the entries' order."""
-    rows = read_rows(entries, tables) or [(section, TableRow()) for section in cut_sections(blocks, entries)]
+    rows = read_rows(entries, tables) or rows_of_boxes(blocks, cut_sections(blocks, entries))
     sections = [section for section, _ in rows]
-    headlines = read_headlines(sections, title)
+    headlines = read_headlines(sections, title, taxonomy)
     names = [headline.name for headline in headlines]
     specifications = [take_specifications(s, name, tables) for s, name in zip(sections, names, strict=True)]
     pairs = find_pairs([[*section.above, *section.body] for section in sections])

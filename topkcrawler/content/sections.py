@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from topkcrawler.content.bounds import INSET_ZONES, find_bounds
 from topkcrawler.content.cards import find_cards
-from topkcrawler.content.lines import Line, line_of
+from topkcrawler.content.labels import split_pair
+from topkcrawler.content.lines import Line, is_usual, line_of
 from topkcrawler.content.vocabulary import FURNITURE
 from topkcrawler.page.blocks import Block, Entry
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone
 
+_BOX_ZONES = Zone.ASIDE | Zone.ADVERT | Zone.RELATED | Zone.CAPTION
 _FOREIGN_ZONES = INSET_ZONES | Zone.CONTROL | Zone.CAPTION | Zone.QUESTIONS
 
 
@@ -49,19 +51,38 @@ def cut_sections(blocks: Sequence[Block], entries: Sequence[Entry]) -> list[Sect
     places = dict(zip(blocks, range(len(blocks)), strict=True))
     entries = sorted(entries, key=lambda entry: places[entry.block])
     cards = find_cards(blocks, [places[entry.block] for entry in entries])
+    bounds = find_bounds(blocks, cards)
+    own_zones = _zones_of_fact_boxes(
+        [blocks[card.head : end] for card, (_, end) in zip(cards, bounds, strict=True)]
+    )
     return [
         Section(
             entry,
             line_of(entry.block),
             above=own_lines(blocks[start : card.head], entry.block),
-            body=own_lines(blocks[card.head + 1 : end], entry.block),
+            body=own_lines(blocks[card.head + 1 : end], entry.block, own_zones),
             card=card.element,
             blocks=blocks[start:end],
             preceding=closing_captions(blocks[max(start - 3, 0) : start]),
             following=blocks[end] if end < len(blocks) and blocks[end].index else None,
         )
-        for entry, card, (start, end) in zip(entries, cards, find_bounds(blocks, cards), strict=True)
+        for entry, card, (start, end) in zip(entries, cards, bounds, strict=True)
     ]
+
+
+def _zones_of_fact_boxes(bodies: Sequence[Sequence[Block]]) -> int:
+    """The zones of the boxes in which most items have labelled values of their own, such as an <aside>."""
+    boxed = [[block for block in body if block.zones & _BOX_ZONES and _is_fact(block)] for body in bodies]
+    zones = 0
+    for zone in (Zone.ASIDE, Zone.ADVERT, Zone.RELATED, Zone.CAPTION) if is_usual(boxed) else ():
+        facts = [[block.text for block in found if block.zones & zone] for found in boxed]
+        if len({tuple(texts) for texts in facts if len(texts) > 1}) > len(bodies) / 2:
+            zones |= zone
+    return zones
+
+
+def _is_fact(block: Block) -> bool:
+    return block.tag in ("dt", "dd", "td", "th") or split_pair(block.text) is not None
 
 
 def closing_captions(blocks: Sequence[Block]) -> Sequence[Block]:
@@ -71,9 +92,9 @@ def closing_captions(blocks: Sequence[Block]) -> Sequence[Block]:
     return blocks[start:]
 
 
-def own_lines(blocks: Sequence[Block], head: Block) -> list[Line]:
+def own_lines(blocks: Sequence[Block], head: Block, own_zones: int = 0) -> list[Line]:
     """The lines that speak of the item. A zone that holds its head too says nothing against a line."""
-    foreign = _FOREIGN_ZONES & ~head.zones
+    foreign = _FOREIGN_ZONES & ~head.zones & ~own_zones
     lines = (
         line_of(block)
         for block in blocks

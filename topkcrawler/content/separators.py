@@ -3,117 +3,57 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
-from topkcrawler.content.lines import is_usual, undecorated
-from topkcrawler.content.prices import CURRENCY_SYMBOL, is_price_line
-from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
+from topkcrawler.content.concepts import concept_of
+from topkcrawler.content.headlines import (
+    BREAK,
+    BYLINE,
+    COLON,
+    DASH,
+    QUOTED,
+    SOURCE,
+    Headline,
+    breaks,
+    is_titled,
+    last_bracket,
+    take_plain_parts,
+)
+from topkcrawler.content.lines import is_usual
+from topkcrawler.content.vocabulary import AWARD, PLAIN_AWARD
+from topkcrawler.knowledge.taxonomy import Taxonomy
 
-# A separator is the list's own when more than this share of the headlines have it. Colons and commas are
-# common inside names, so they need more.
-_SPIKE = 0.6
+# A separator is the list's own when more than this share of the headlines have it. Those that are common
+# inside names need more, and one before a phrase that is plainly no part of a name needs less.
+_SPIKE = 0.5
 _SHARP_SPIKE = 0.75
-_DASHES = re.compile(r" [–—|•·-]{1,2} |(?<=\D)[–—] |(?<=\D) ?— ?| –(?=\D)|(?<=[a-z)])- (?=[A-Z])")
-_COLON = re.compile(r" ?: ")
-BREAK = re.compile(f"{_DASHES.pattern}|{_COLON.pattern}")
-BYLINE = "by"
+_LOW_SPIKE = 0.3
 _BY = re.compile(r",? by (?=[A-Z\d]|[^\x00-\x7f])")
+_FROM = re.compile(r" from (?=[A-Z])")
 _COMMA = re.compile(r", (?!(?:Inc|LLC|Ltd|Co|Jr|Sr|LLP|PLC|The)\b)")
-_ANY_SEPARATOR = re.compile("[-–—|•·:,]| by ")
-_BRACKET = re.compile(r" ?[(\[]((?:[^()\[\]]|\([^()]{0,60}\)){1,160})[)\]](?P<score> \d[\d.]*(?:%|/\d+))?$")
-_PRICE_TAIL = re.compile(r"(?:,| for| at| from|) (?=\S{0,3}[$£€¥₹]\d[\d.,]*(?:/\w+)?$)")
 _CODE = re.compile(r"(?=.*[A-Z])[A-Z\d&./-]+[a-z]?")
-_QUOTED = re.compile(r"“[^“”]{1,160}”|\"[^\"]{1,160}\"|(?<!\S)['‘].{1,160}?['’](?![^\s,:])")
-_ENCLOSED = re.compile(rf"{_QUOTED.pattern}|\([^()]{{1,160}}\)|\[[^\[\]]{{1,160}}\]")
+
+_Cuts = list[tuple[Headline, list[re.Match[str]]]]
 
 
-@dataclass(slots=True, eq=False)
-class Headline:
-    """An item's line, taken apart step by step: what is left in `name` is the thing alone."""
-
-    name: str
-    award: str | None = None
-    price: str | None = None
-    fields: dict[str, str] = field(default_factory=dict)
-    """The other parts, under the separator that set them off and their place after it."""
-    had_brackets: bool = False
-    prose: str = ""
-    """The description that shares its block."""
-    marked: Sequence[str] = ()
-    """The parts of the line that are links or in italics."""
-    context: str = ""
-    """The start of the item's text, in lower case, which tends to repeat the name."""
-
-
-def split_fields(headlines: Sequence[Headline]) -> None:
+def split_fields(headlines: Sequence[Headline], taxonomy: Taxonomy) -> None:
     for headline in headlines:
-        _take_plain_parts(headline)
+        take_plain_parts(headline)
     _take_brackets(headlines, "()")
     _take_awards(headlines)
-    for separator, pattern, share in (
-        ("–", _DASHES, _SPIKE),
-        (":", _COLON, _SHARP_SPIKE),
-        ("–", BREAK, 0.85),
-    ):
-        _take_parts(headlines, separator, pattern, share)
+    _cut_at_either_side(_spike(headlines, DASH, _SPIKE), "–")
+    _cut_at_either_side(_spike(headlines, COLON, _SHARP_SPIKE), ":")
+    _cut_at_either_side(_spike(headlines, BREAK, _SHARP_SPIKE), "–")
+    _take_taglines(headlines)
     _take_brackets(headlines, "() 2")
-    _take_parts(headlines, BYLINE, _BY, _SPIKE)
-    _take_parts(headlines, ",", _COMMA, _SHARP_SPIKE)
+    _cut(_spike(headlines, _BY, _SPIKE), BYLINE)
+    _take_quoted_names(headlines)
+    _cut_at_commas(_spike(headlines, _COMMA, _SHARP_SPIKE), taxonomy)
+    _cut([cut for cut in _spike(headlines, _FROM, _SHARP_SPIKE) if is_titled(cut[0].name)], SOURCE)
     _take_brackets(headlines, "() 3")
 
 
-def breaks(text: str, pattern: re.Pattern[str]) -> list[re.Match[str]]:
-    """The separators that stand outside brackets and quotation marks."""
-    if not _ANY_SEPARATOR.search(text):
-        return []
-    found = [match for match in pattern.finditer(text) if match.start() and match.end() < len(text)]
-    if not found:
-        return found
-    enclosed = [match.span() for match in _ENCLOSED.finditer(text)]
-    return [match for match in found if not any(start < match.start() < end - 1 for start, end in enclosed)]
-
-
-def _last_bracket(text: str) -> re.Match[str] | None:
-    return _BRACKET.search(text) if "(" in text or "[" in text else None
-
-
-def _take_plain_parts(headline: Headline) -> None:
-    """Prices, badges and some awards are known for what they are, even in one headline alone."""
-    for _ in range(3):
-        name = headline.name
-        if bracket := _last_bracket(name):
-            start, part = bracket.start(), bracket[1]
-        elif cuts := breaks(name, BREAK):
-            start, part = cuts[-1].start(), name[cuts[-1].end() :]
-        else:
-            start, part = 0, ""
-        if start and BADGE.fullmatch(part):
-            pass
-        elif start and PLAIN_AWARD.match(undecorated(part)) and not AWARD.match(name):
-            headline.award = undecorated(part)
-        elif start and is_price_line(part) and (bracket or not part[0].isalpha() or len(part) < 20):
-            headline.price = part
-        elif tail := _price_tail(name):
-            start, headline.price = tail.start(), name[tail.end() :]
-        else:
-            return
-        headline.name = name[:start]
-        headline.had_brackets |= bracket is not None
-
-
-def _price_tail(name: str) -> re.Match[str] | None:
-    """The price that ends a line, unless it completes a phrase, as in "Gifts under $50"."""
-    tail = _PRICE_TAIL.search(name) if CURRENCY_SYMBOL.search(name) else None
-    if tail is None or tail[0] != " ":
-        return tail
-    last = name[: tail.start()].rpartition(" ")[2]
-    return (
-        None if last.islower() or last in ("Under", "Over", "Than", "Save", "To", "Of", "A", "For") else tail
-    )
-
-
 def _take_brackets(headlines: Sequence[Headline], key: str) -> None:
-    found = [(h, match) for h in headlines if (match := _last_bracket(h.name)) and match.start()]
+    found = [(h, match) for h in headlines if (match := last_bracket(h.name)) and match.start()]
     # An abbreviation or a model number is part of the name.
     bracketed = {h for h, _ in found} | {h for h in headlines if h.had_brackets and key == "()"}
     if len(bracketed) <= _SPIKE * len(headlines) or is_usual(_CODE.fullmatch(match[1]) for _, match in found):
@@ -151,38 +91,84 @@ def _take_awards(headlines: Sequence[Headline]) -> None:
             headline.name, headline.award = name[: cut.start()], name[cut.end() :]
 
 
-def _take_parts(headlines: Sequence[Headline], key: str, pattern: re.Pattern[str], share: float) -> None:
+def _spike(headlines: Sequence[Headline], pattern: re.Pattern[str], share: float) -> _Cuts:
+    """The headlines with this separator, and where they have it, if it is the list's own."""
     found = [(headline, cuts) for headline in headlines if (cuts := _free_breaks(headline, pattern))]
-    # A line whose award is gone had a separator there, unless every line has both.
-    awarded = (
-        {h for h in headlines if h.award}
-        if key in "–:" and not is_usual(h.award for h in headlines)
-        else set()
-    )
-    if len(awarded.union(h for h, _ in found)) <= share * len(headlines) or len(found) < 2:
+    having = {headline for headline, _ in found}
+    # A line whose award is gone had a dash or a colon there, unless every line has both.
+    if pattern in (DASH, COLON, BREAK) and not is_usual(headline.award for headline in headlines):
+        having.update(headline for headline in headlines if headline.award)
+    return found if len(found) > 1 and len(having) > share * len(headlines) else []
+
+
+def _sides(found: _Cuts) -> tuple[list[tuple[Headline, str]], list[tuple[Headline, str]]]:
+    lefts = [(headline, headline.name[: cuts[0].start()]) for headline, cuts in found]
+    return lefts, [(headline, headline.name[cuts[0].end() :]) for headline, cuts in found]
+
+
+def _cut_at_either_side(found: _Cuts, key: str) -> None:
+    if not found:
         return
-    usual = Counter(len(cuts) for _, cuts in found).most_common(1)[0][0]
-    lefts = [(h, h.name[: cuts[0].start()]) for h, cuts in found]
-    rights = [(h, h.name[cuts[0].end() :]) for h, cuts in found]
-    if key == "," and not is_usual(not right[0].islower() for _, right in rights):
-        return
-    is_series = len({left for _, left in lefts}) <= len(lefts) / 2
-    if is_series and (key in (BYLINE, ",") or is_usual(left.istitle() for _, left in lefts)):
+    lefts, rights = _sides(found)
+    is_repeated = len({left for _, left in lefts}) <= len(lefts) / 2
+    if is_repeated and is_usual(is_titled(left) for _, left in lefts):
         return  # "Star Wars: A New Hope" and its sequels.
-    name_is_last = key not in (BYLINE, ",") and (is_series or _likeness(rights) > _likeness(lefts) + 0.5)
+    _cut(found, key, name_is_last=is_repeated or _likeness(rights) > _likeness(lefts) + 0.5)
+
+
+def _cut_at_commas(found: _Cuts, taxonomy: Taxonomy) -> None:
+    """Commas join phrases too, so what follows them must be several fields, or values of one kind."""
+    rests = [rest for _, rest in _sides(found)[1]]
+    if not is_usual(not rest[0].islower() for rest in rests):
+        return
+    if is_usual(len(cuts) > 1 for _, cuts in found) or concept_of(rests, taxonomy):
+        _cut(found, ",")
+
+
+def _cut(found: _Cuts, key: str, *, name_is_last: bool = False) -> None:
+    """Cuts each headline into as many parts as most have."""
+    counts = Counter(len(cuts) for _, cuts in found)
+    usual = 1 if key in (BYLINE, SOURCE) else max(counts, key=counts.__getitem__, default=1)
     for headline, cuts in found:
-        name = headline.name
-        # Separators beyond the usual number lie within the name, but commas within what follows it.
-        cuts = cuts[:usual] if name_is_last or key in (BYLINE, ",") else cuts[-usual:]
-        edges = zip(
-            [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(name)], strict=True
-        )
-        parts = [name[start:end] for start, end in edges]
+        line = headline.name
+        # A colon beyond the usual number is the name's own, if a subtitle follows it.
+        if key == ":" and not name_is_last and len(cuts) > usual and is_titled(line[: cuts[1].start()]):
+            cuts = cuts[1:]
+        starts = [0, *(cut.end() for cut in cuts[:usual])]
+        ends = [*(cut.start() for cut in cuts[:usual]), len(line)]
+        parts = [line[start:end] for start, end in zip(starts, ends, strict=True)]
         headline.name = parts.pop(-1 if name_is_last else 0)
         for place, part in enumerate(parts):
-            headline.fields[
-                key if key not in headline.fields else f"{key} {place + len(headline.fields)}"
-            ] = part
+            headline.fields[f"{key} {place}" if key in headline.fields else key] = part
+
+
+def _take_taglines(headlines: Sequence[Headline]) -> None:
+    """A phrase after a name is cut off even where only some of the list's lines have one."""
+    found = [
+        (headline, cuts[:1])
+        for headline in headlines
+        if (cuts := _free_breaks(headline, BREAK))
+        and is_titled(headline.name[: cuts[0].start()])
+        and not is_titled(rest := headline.name[cuts[0].end() :])
+        and rest.count(" ") > 1
+    ]
+    if len(found) > _LOW_SPIKE * len(headlines):
+        _cut(found, "–")
+
+
+def _take_quoted_names(headlines: Sequence[Headline]) -> None:
+    """Where most lines quote a title at their start or end, the rest is its maker."""
+    found = [
+        (headline, quotes[0])
+        for headline in headlines
+        if len(quotes := QUOTED.findall(headline.name)) == 1
+        and quotes[0] != headline.name
+        and (headline.name.startswith(quotes[0]) or headline.name.endswith(quotes[0]))
+        and is_titled(quotes[0][1:])
+    ]
+    for headline, quote in found if len(found) > _SHARP_SPIKE * len(headlines) else ():
+        headline.fields["“”"] = headline.name.replace(quote, "").strip(" ,:")
+        headline.name = quote
 
 
 def _free_breaks(headline: Headline, pattern: re.Pattern[str]) -> list[re.Match[str]]:
@@ -199,7 +185,7 @@ def _likeness(parts: Sequence[tuple[Headline, str]]) -> float:
     total = 0.0
     for headline, part in parts:
         terms = part.split()
-        total += part in headline.marked or bool(_QUOTED.fullmatch(part))
+        total += part in headline.marked or bool(QUOTED.fullmatch(part))
         total += part.casefold() in headline.context
         total += sum(not term[0].islower() for term in terms) / max(len(terms), 1)
         total += 2 * any(map(str.isalpha, part)) - max(len(terms) - 5, 0) / 5

@@ -1,0 +1,36 @@
+"""Names for values that no label names: the paper's conceptualisation of a column."""
+
+import re
+from collections.abc import Sequence
+
+from topkcrawler.content.lines import is_usual
+from topkcrawler.content.prices import is_price_line
+from topkcrawler.knowledge.taxonomy import Taxonomy
+
+RATING = re.compile(r"\d\d?(?:\.\d\d?)? ?(?:/|out of) ?(?:5|10|100)(?: stars)?|[★☆][★☆½ ]{2,20}")
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,6}|\.)"
+# The taxonomy holds no numbers, so these concepts are known by their form.
+_FORMS = {
+    "year": re.compile(r"(?:1\d|20)\d\d(?: ?[–—/-] ?(?:\d\d|\d{4}|present)?)?", re.IGNORECASE),
+    "date": re.compile(
+        rf"(?:\d\d?\w{{0,2}}(?:[–-]\d\d?)? {_MONTH}|{_MONTH} \d)[\w ,–—-]{{0,24}}|\d{{4}}-\d\d-\d\d"
+    ),
+    "rating": RATING,
+    "percentage": re.compile(r"[+−-]?\d{1,4}(?:\.\d{1,3})? ?%"),
+}
+PRICE = "price"
+_MOST_VALUES_SAMPLED = 50
+_MOST_WORDS_IN_AN_INSTANCE = 5
+
+
+def concept_of(values: Sequence[str], taxonomy: Taxonomy) -> str | None:
+    """What a column's values are instances of."""
+    values = values[:_MOST_VALUES_SAMPLED]
+    for concept, form in _FORMS.items():
+        if is_usual(map(form.fullmatch, values), 0.7):
+            return concept
+    if is_usual((len(value) < 25 and is_price_line(value) for value in values), 0.7):
+        return PRICE
+    if is_usual(value.count(" ") >= _MOST_WORDS_IN_AN_INSTANCE or value[:1].isdigit() for value in values):
+        return None
+    return taxonomy.conceptualise(values)
