@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
@@ -73,7 +74,7 @@ class RankingPipeline(_Stage):
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, ListPage) and item.ranking:
             if sizes := await self._font_sizes(item, item.ranking):
-                item.ranking = self.extractor.rank(item.ranking.found, sizes)
+                item.ranking = replace(self.extractor.rank(item.ranking.found, sizes), rendered=True)
             if item.ranking.reason is not None:
                 raise self.dropped("no_list", f"No list: {item.ranking.reason}.")
         return item
@@ -132,7 +133,7 @@ class LibraryPipeline:
     def process_item(self, item: Any) -> Any:
         if isinstance(item, TopKList):
             try:
-                [outcome] = self.library.add([item])
+                [outcome] = self.library.add([item], just_seen=True)
                 self.crawler.stats.inc_value(f"topk/library/{outcome}")
             except TopKError as error:
                 stop(self.crawler, str(error))

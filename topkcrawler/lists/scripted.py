@@ -20,7 +20,7 @@ def may_need_scripts(ranking: Ranking, rank_as_part: Callable[[], Ranking]) -> b
     page, k = ranking.found.pages[0], ranking.found.title.k
     if ranking.best:
         return _falls_short(ranking) and _has_scripts(page)
-    if not _has_scripts(page):
+    if ranking.close_call or not _has_scripts(page):
         return False
     if _text_length(page) <= (_MOST_TEXT_OF_A_COUNTED_SHELL if k else _MOST_TEXT_OF_A_SHELL):
         return True

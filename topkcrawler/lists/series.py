@@ -157,7 +157,8 @@ class Series:
         pages = self.pages
         ranking = self._ranked(pages, self._rank(pages, False), cut_off)
         if ranking.best is None:
-            return None
+            # Font sizes may yet decide a close call.
+            return Outcome(ranking, not cut_off) if ranking.close_call and not self._alone.best else None
         candidate = ranking.best.candidate
         roots = {block.element.getroottree().getroot() for block in candidate.blocks}
         if own := self._alone.best and self._alone.best.candidate:
