@@ -117,6 +117,15 @@ def test_a_crawl_refuses_a_foreign_library_before_it_starts(tmp_path):
     assert "not a topkcrawler library" in result.log
 
 
+def test_a_crawl_fails_when_the_library_cannot_be_written(tmp_path, library):
+    refuse = "CREATE TRIGGER full BEFORE INSERT ON versions BEGIN SELECT raise(ABORT, 'no room'); END"
+    list(library.select(refuse))
+    (tmp_path / "laptops.html").write_text(list_page())
+    result = crawl(tmp_path, seeds="laptops.html", settings={"TOPK_LIBRARY": library.path})
+    assert result.status == 1
+    assert "error: Cannot use the library" in result.log
+
+
 def test_search_web_extracts_the_results_that_pass_and_obeys_robots(tmp_path):
     routes = {"/robots.txt": "User-agent: *\nDisallow: /private", "/list": list_page(), "/about": hub()}
     with Server(routes) as site:

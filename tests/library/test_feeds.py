@@ -55,6 +55,7 @@ def test_a_feed_reads_the_same_however_it_was_saved(tmp_path, content):
         (json.dumps(ROWS[0] | {"k": 10**30}), "too large"),
         (json.dumps(ROWS[0] | {"title": "\ud800"}), "not a record"),
         (json.dumps(ROWS[0] | {"fetched_at": "yesterday"}), "fetched_at"),
+        (json.dumps(ROWS[0] | {"when": {"text": "2026", "start": "1/2/2026"}}), "when.start"),
         (json.dumps(ROWS[0] | {"schema": 2}), "newer topkcrawler"),
     ],
     ids=lambda value: value[:20],

@@ -98,6 +98,7 @@ def test_a_thing_is_named_by_its_shortest_and_commonest_spelling():
         ("Salesforce, Sales Cloud, SFDC\n", "utf-8"),
         ("name,alias\r\nSalesforce,Sales Cloud\r\nsalesforce,SFDC\r\n", "utf-8-sig"),
         ('sep=;\n# ours, and theirs\n"Salesforce";Sales Cloud;SFDC;;\n;;\n', "cp1252"),
+        ("Our fixes\nAliases,Checked,Name\nSales Cloud; SFDC,yes,Salesforce\n", "utf-8"),
         ("Salesforce\tSales Cloud\tSFDC", "utf-16"),
     ],
 )
@@ -137,6 +138,7 @@ def test_a_spelling_of_two_things_is_refused(tmp_path):
         ("getharvest.com", "Harvest", True),
         ("educate-me.co.uk", "EducateMe", True),
         ("salesforce.com", "Salesforce Sales Cloud", True),
+        ("aster.com", "The Aster Blog", True),
         ("salesforceben.com", "Salesforce", False),
         ("leader.net", "LeaderBoard", False),
         ("crm.org", "CRM Creatio", False),

@@ -3,7 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.library.made import made, query, year
-from topkcrawler.items import Where
+from topkcrawler.items import When, Where
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.mentions import mentions
 from topkcrawler.library.merge import merge
@@ -19,6 +19,20 @@ LISTS = [
     made("usa", "Elm", "Best Hotels in the USA", "Hotels", where=Where("the USA", "US")),
     made("boston", "Fir", "Best Hotels in Boston", "Hotels", where=Where("Boston", "US")),
     made("paris", "Gum", "Best Hotels and Cafés in Paris", "Hotels and Cafés", where=Where("Paris", "FR")),
+    made(
+        "century",
+        "Maple",
+        "Best Films of the 20th Century",
+        "Films",
+        when=When("20th", "during", "1901-01-01", "2000-12-31"),
+    ),
+    made(
+        "may",
+        "Nutmeg",
+        "Best Films of May 1999",
+        "Films",
+        when=When("May 1999", "during", "1999-05-01", "1999-05-31"),
+    ),
     made("cpp", "Hazel", "Best C++ Books", "C++ Books"),
     made("c", "Ivy", "Best C Books", "C Books"),
     made("mice", "Juniper", "Best Mice for E-Sports", "Mice"),
@@ -47,6 +61,8 @@ def sites(library, text, *paging):
         ("crms after 2024", "new short mail"),
         ("crms since 2024", "new short old mail"),
         ("2025", "mail"),
+        ("best films of the 1990s", "century may"),
+        ("best films of June 1999", "century"),
         ("hotel", "usa boston paris"),
         ("best hotels in the United States", "usa boston"),
         ("hotels in Boston", "boston"),

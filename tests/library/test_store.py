@@ -77,6 +77,14 @@ def test_versions_follow_the_time_of_fetching_whatever_the_order_of_loading(libr
     assert search(library, query("cedar")) == []
 
 
+def test_a_crawl_of_a_saved_page_can_bring_an_old_version_back(library, monkeypatch):
+    old, new = (made("a.example", things, fetched_at=None) for things in ("Aster", "Birch"))
+    library.add([old, new])
+    monkeypatch.setattr("topkcrawler.library.store.timestamp", lambda _: "9999-01-01T00:00:00Z")
+    assert library.add([old], just_seen=True) == {"changed": 1}
+    assert library.get(old.id) == old
+
+
 def test_a_missing_library_is_made_only_on_request(tmp_path):
     path = tmp_path / "a folder?#%20" / "lists.db"
     with pytest.raises(InputError, match="topkcrawler load"):

@@ -11,7 +11,8 @@ from topkcrawler.library.spellings import spelling
 from topkcrawler.page.text import visible_text
 from topkcrawler.textfiles import read_lines
 
-_HEADERS = ("name", "names", "thing")
+_NO_ROW = ("#", "sep=")
+_HEADER_WITHIN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,18 +55,35 @@ class Aliases:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    lines = ["" if line.lstrip('" ').startswith("#") else line for line in read_lines(path)]
+    """Each thing's line number and spellings. Under a header, only `name` and `alias` columns are read."""
+    rows = _table(path)
+    for place, (_, row) in enumerate(rows[:_HEADER_WITHIN]):
+        header = [cell.lower() for cell in row]
+        others = [column for column, cell in enumerate(header) if cell.startswith("alias")]
+        if "name" in header and others:
+            rows = [
+                (number, _under(cells, header.index("name"), others)) for number, cells in rows[place + 1 :]
+            ]
+            break
+    return ((number, cells) for number, row in rows if (cells := list(filter(None, row))))
+
+
+def _under(row: list[str], name: int, others: list[int]) -> list[str]:
+    cells = dict(enumerate(row))
+    # This is how `merge` writes several aliases into one cell.
+    return [cells.get(name, ""), *(part for column in others for part in cells.get(column, "").split("; "))]
+
+
+def _table(path: Path) -> list[tuple[int, list[str]]]:
+    lines = [
+        "\n" if line.lstrip('" ').lower().startswith(_NO_ROW) else f"{line}\n" for line in read_lines(path)
+    ]
     if any("\0" in line for line in lines):
         raise InputError(f"{path} is no text file. Save the aliases as CSV.")
-    if lines and lines[0].lower().startswith("sep="):
-        lines[0] = ""
     # A comma comes last, because it is the one that names themselves hold.
     delimiter = max("\t;|,", key=lambda sign: sum(sign in line for line in lines))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=False)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        for row in reader:
-            cells = [cell for cell in map(visible_text, row) if cell]
-            if cells and not (cells[0].lower() in _HEADERS and "alias" in "".join(cells[1:2]).lower()):
-                yield reader.line_num, cells
+        return [(reader.line_num, list(map(visible_text, row))) for row in reader]
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}. Check its quotation marks.") from error

@@ -40,7 +40,7 @@ CREATE TABLE sightings (
     version INTEGER NOT NULL REFERENCES versions,
     UNIQUE (list, seen_at, version)
 );
-CREATE VIRTUAL TABLE titles USING fts5(concept, title, place, tokenize = "ascii tokenchars '+#'");
+CREATE VIRTUAL TABLE titles USING fts5(concept, title, place, years, tokenize = "ascii tokenchars '+#'");
 CREATE VIRTUAL TABLE contents USING fts5(words, spellings, tokenize = "ascii tokenchars '+#.'");
 CREATE TABLE template_runs (
     run INTEGER PRIMARY KEY,

@@ -8,22 +8,31 @@ from topkcrawler.items import TopKList, When
 from topkcrawler.library.spellings import spelling
 from topkcrawler.library.terms import terms
 
+LONG_PERIOD = "#long"
+_MOST_YEARS = 10
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 def index_list(connection: sqlite3.Connection, row: int, version: int, record: TopKList) -> None:
+    period = _period(record)
     connection.execute(
         "UPDATE lists SET version = ?, site = ?, concept = ?, k = ?, period_start = ?, period_end = ? "
         "WHERE list = ?",
-        (version, record.site, record.concept, record.k, *_period(record), row),
+        (version, record.site, record.concept, record.k, *period, row),
     )
     concept, title = terms(record.concept), terms(record.title)
     place = terms(record.where.text) if record.where else []
     if record.where and record.where.country:
         place.append(country_term(record.where.country))
     connection.execute(
-        "INSERT OR REPLACE INTO titles (rowid, concept, title, place) VALUES (?, ?, ?, ?)",
-        (row, " ".join(concept), " ".join(title + terms(record.criterion)), " ".join(place)),
+        "INSERT OR REPLACE INTO titles (rowid, concept, title, place, years) VALUES (?, ?, ?, ?, ?)",
+        (
+            row,
+            " ".join(concept),
+            " ".join(title + terms(record.criterion)),
+            " ".join(place),
+            " ".join(year_terms(*period)),
+        ),
     )
     names = terms("\n".join(item.name for item in record.items))
     keys = [key for item in record.items for key in spelling(item.name, record.concept).keys]
@@ -36,6 +45,14 @@ def index_list(connection: sqlite3.Connection, row: int, version: int, record: T
 def country_term(code: str) -> str:
     """A term that no word gives."""
     return "#" + "".join(filter(str.isalnum, code.lower()))
+
+
+def year_terms(start: str | None, end: str | None) -> list[str]:
+    """A term for each year of a period, so that the index can sift lists before their dates are compared."""
+    if not (start and end):
+        return [LONG_PERIOD] if start or end else []
+    years = range(int(start[:4]), int(end[:4]) + 1)
+    return [f"#{year}" for year in years] if 0 < len(years) <= _MOST_YEARS else [LONG_PERIOD]
 
 
 def period_of(when: When, title: str) -> tuple[str | None, str | None]:

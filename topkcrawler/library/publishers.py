@@ -23,7 +23,9 @@ def lists_itself(record: TopKList, item: ListItem) -> bool:
     brands = _brands(record.site)
     if spelling(item.name).key in brands:
         return True
-    words = [spelling(word).key for word in _NO_LETTER.split(item.name) if word][:_LONGEST_BRAND]
+    words = [spelling(word).key for word in _NO_LETTER.split(item.name.removeprefix("The ")) if word][
+        :_LONGEST_BRAND
+    ]
     starts = {"".join(words[:end]) for end in range(1, len(words) + 1)}
     if not (shared := brands & {*starts, *spelling(item.name, record.concept).shorter}):
         return False

@@ -134,8 +134,10 @@ def _checked(record: TopKList) -> TopKList:
     numbers = itertools.chain([record.k or 0], (item.rank for item in record.items))
     if not all(0 <= number < _LARGEST_NUMBER for number in numbers):
         raise ValueError("a rank or k is negative or too large")
-    try:
-        timestamp(record.fetched_at)
-    except (ValueError, OverflowError):
-        raise ValueError(f"fetched_at is no ISO time: {record.fetched_at!r:.60}") from None
+    times = [record.fetched_at, *((record.when.start, record.when.end) if record.when else ())]
+    for name, time in zip(("fetched_at", "when.start", "when.end"), times, strict=False):
+        try:
+            timestamp(time)
+        except (ValueError, OverflowError):
+            raise ValueError(f"{name} is no ISO date such as 2026-01-31: {time!r:.60}") from None
     return record

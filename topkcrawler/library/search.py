@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from topkcrawler.items import TopKList, Where
-from topkcrawler.library.index import country_term, period_of
+from topkcrawler.library.index import LONG_PERIOD, country_term, period_of, year_terms
 from topkcrawler.library.query import Query
 from topkcrawler.library.store import Library
 from topkcrawler.library.terms import terms
 
-_TITLE_RELEVANCE = "bm25(titles, 3.0, 1.0, 0.0)"
+_TITLE_RELEVANCE = "bm25(titles, 3.0, 1.0, 0.0, 0.0)"
 _SAME_LENGTH_BONUS = 0.1
 
 
@@ -30,6 +30,8 @@ def titled(library: Library, query: Query, limit: int | None = None) -> list[int
     period, dates = _period(query)
     if not wanted:
         return _rows(library, f"SELECT list FROM lists WHERE {period} ORDER BY list DESC", dates, limit)
+    if query.when and LONG_PERIOD not in (years := year_terms(*period_of(query.when, query.text))):
+        wanted.append(f"years : ({_any([*years, LONG_PERIOD])})")
     # Looking each match up in `lists` costs as much as the search itself, so it is done only at need.
     join = "CROSS JOIN lists ON list = titles.rowid" if query.when or query.k else ""
     bonus = f"* (1 + {_SAME_LENGTH_BONUS} * (k IS ?))" if query.k else ""
@@ -44,8 +46,7 @@ def titled(library: Library, query: Query, limit: int | None = None) -> list[int
 
 def naming(library: Library, keys: Iterable[str]) -> list[int]:
     """The rows of the lists in which a name has one of these keys, or stands for one."""
-    wanted = " OR ".join(f'"{key}"' for key in keys)
-    return _rows(library, "SELECT rowid FROM contents WHERE spellings MATCH ?", [wanted], None)
+    return _rows(library, "SELECT rowid FROM contents WHERE spellings MATCH ?", [_any(keys)], None)
 
 
 def _containing(library: Library, query: Query, limit: int | None) -> list[int]:
@@ -69,6 +70,10 @@ def _rows(library: Library, statement: str, parameters: list[object], limit: int
 
 def _all(wanted: Iterable[str]) -> str:
     return " AND ".join(f'"{term}"' for term in wanted) or '""'
+
+
+def _any(wanted: Iterable[str]) -> str:
+    return " OR ".join(f'"{term}"' for term in wanted)
 
 
 def _place(where: Where) -> str:

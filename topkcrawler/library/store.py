@@ -61,25 +61,28 @@ class Library:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def add(self, records: Iterable[TopKList]) -> Counter[Outcome]:
-        """Store lists, and count what became of them. They are on the disk when it returns."""
+    def add(self, records: Iterable[TopKList], just_seen: bool = False) -> Counter[Outcome]:
+        """Store lists, and count what became of them. They are on the disk when it returns.
+
+        A known record without `fetched_at` may come from an old feed, so it counts only if `just_seen`.
+        """
         outcomes: Counter[Outcome] = Counter()
         records = iter(records)
         # Reading the next batch happens without the lock, which is when another writer gets its turn.
         while batch := [(record, digest(record)) for record in islice(records, _LISTS_A_TRANSACTION)]:
             with explained(self.path), transaction(self._connection):
-                outcomes.update(self._add(*pair) for pair in batch)
+                outcomes.update(self._add(*pair, just_seen) for pair in batch)
         return outcomes
 
-    def _add(self, record: TopKList, content: bytes) -> Outcome:
+    def _add(self, record: TopKList, content: bytes, just_seen: bool) -> Outcome:
         run = self._connection.execute
         run("INSERT OR IGNORE INTO lists (id) VALUES (?)", (record.id,))
         row, newest = run("SELECT list, version FROM lists WHERE id = ?", (record.id,)).fetchone()
         known = run("SELECT version FROM versions WHERE list = ? AND digest = ?", (row, content)).fetchone()
-        if known and record.fetched_at is None:
+        if known and record.fetched_at is None and not just_seen:
             return "known"
         insert = "INSERT INTO versions (list, digest, record) VALUES (?, ?, ?)"
-        version = known[0] if known else run(insert, (row, content, to_json(record))).lastrowid
+        version: int = known[0] if known else run(insert, (row, content, to_json(record))).lastrowid or 0
         sighting = run(
             "INSERT OR IGNORE INTO sightings (list, seen_at, version) VALUES (?, ?, ?)",
             (row, timestamp(record.fetched_at), version),

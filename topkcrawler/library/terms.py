@@ -19,7 +19,8 @@ def folded(text: str) -> str:
     """The text in lower case, without accents and trademark signs."""
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", _TRADEMARKS.sub("", text)).casefold())
+    apart = unicodedata.normalize("NFKD", _TRADEMARKS.sub("", text)).casefold()
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", apart))
 
 
 def terms(text: str | None) -> list[str]:

@@ -105,7 +105,6 @@ def list_page(list_id: str) -> ResponseReturnValue:
         "list.html",
         record=record,
         rows=list(zip(record.items, appearances_in(record), strict=True)),
-        columns=list(dict.fromkeys(name for item in record.items for name in item.attributes)),
         history=history,
         number=number,
         changes=list_changes(history[:number], _aliases()),
