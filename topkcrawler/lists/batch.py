@@ -22,6 +22,7 @@ TRAITS: list[Trait] = [
     wording.label, wording.question, wording.asks, wording.stock_heading, wording.closing, wording.advice,
     wording.pronoun, wording.award, wording.function_words, wording.gerund, wording.plural,
     wording.sentence, wording.introduces, wording.capitals, wording.proper, wording.echoed,
+    wording.imperative, wording.coined, wording.announces,
     wording.discussed, wording.naming_cell, wording.under_name_header, wording.names_concept,
     wording.p_score, wording.title_share, wording.states_k, wording.after_title, wording.declared_item,
 ]  # fmt: skip
@@ -29,7 +30,7 @@ TRAITS: list[Trait] = [
 
 TRAITS_ABOVE: list[Trait] = [
     wording.stock_heading, wording.closing, wording.advice, wording.asks, wording.award,
-    wording.names_concept, wording.title_share, wording.states_k,
+    wording.names_concept, wording.title_share, wording.states_k, wording.announces,
 ]  # fmt: skip
 """Of the heading that it stands under."""
 

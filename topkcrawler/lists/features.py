@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from topkcrawler.knowledge.lexicon import singular
 from topkcrawler.lists import markup, vocabulary, wording
 from topkcrawler.lists.batch import KEY_NAMES, VALUE_NAMES
 from topkcrawler.lists.field import Field
@@ -16,6 +17,7 @@ from topkcrawler.page.text import words
 
 Feature = Callable[[Field], Column | float]
 _FEATURES: list[Feature] = []
+_MARKUP_KEYS = [KEY_NAMES.index(name) for name in ("path", "look", "inline_path", "next_block")]
 
 
 def feature(function: Feature) -> Feature:
@@ -125,6 +127,11 @@ def starts_late(field: Field) -> Column:
 
 
 @feature
+def numbers_skip(field: Field) -> Column:
+    return field.each(lambda candidate: max(candidate.numbering.ranks)) - field.first_rank >= field.sizes
+
+
+@feature
 def partly_numbered(field: Field) -> Column:
     share = field.mean(field.of(markup.numbered))
     return (share > 0) & (share < 1)
@@ -201,6 +208,60 @@ def duplicates(field: Field) -> Column:
 @feature
 def any_stock_heading(field: Field) -> Column:
     return field.most(field.of(wording.stock_heading))
+
+
+@feature
+def odd_one_in(field: Field) -> Column:
+    """One member's markup is unlike the others'."""
+    alike = field.likeness[:, _MARKUP_KEYS].mean(axis=1)
+    return field.most(field.mean(alike)[field.group] - alike)
+
+
+@feature
+def thinnest_section(field: Field) -> Column:
+    sizes = np.log1p(field.section_text)
+    return field.most(field.mean(sizes)[field.group] - sizes) / 2
+
+
+@feature
+def all_echoed(field: Field) -> Column:
+    return field.mean(field.of(wording.echoed)) == 1
+
+
+@feature
+def announced(field: Field) -> Column:
+    """The last heading before its first item announces the list."""
+    page = field.page
+    last_heading = np.maximum.accumulate(np.arange(len(page.blocks)) * page[wording.subheading])
+    return page[wording.announces][last_heading[field.index[field.firsts] - 1]]
+
+
+# What the title promises
+
+
+def _promises_names(field: Field) -> bool:
+    noun = words(field.page.title.concept or "thing")[-1:]
+    return vocabulary.ABSTRACT_CONCEPTS.isdisjoint(map(singular, noun))
+
+
+@feature
+def names_as_promised(field: Field) -> Column:
+    return field.mean(field.of(wording.coined)) * _promises_names(field)
+
+
+@feature
+def advice_for_names(field: Field) -> Column:
+    return field.mean(field.of(wording.imperative)) * _promises_names(field)
+
+
+@feature
+def phrases_for_names(field: Field) -> Column:
+    return field.mean(field.of(wording.function_words) + field.of(wording.pronoun)) * _promises_names(field)
+
+
+@feature
+def promises_names(field: Field) -> float:
+    return _promises_names(field)
 
 
 # The members' own evidence

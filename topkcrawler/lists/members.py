@@ -75,6 +75,13 @@ def after_stock_heading(batch: Batch, likely: Column) -> Column:
     return _after(batch, wording.stock_heading)
 
 
+def before_announcement(batch: Batch, likely: Column) -> Column:
+    """The next heading that announces the list comes after it, but before the group's middle."""
+    seen = np.cumsum(batch.page[wording.announces])[batch.index]
+    middle = seen[(batch.firsts + batch.lasts) // 2][batch.group]
+    return middle - seen == 1
+
+
 def previous_is_item(batch: Batch, likely: Column) -> Column:
     return batch.previous(likely)
 
@@ -92,7 +99,7 @@ def between_items(batch: Batch, likely: Column) -> Column:
 _FEATURES: list[Callable[[Batch, Column], Column]] = [
     heading, bold, cell_or_list_item, long_line, stock_heading, group_size, near_start, near_end,
     far_from_previous, far_from_next, in_sequence, after_closing, after_stock_heading,
-    previous_is_item, next_is_item, between_items,
+    before_announcement, previous_is_item, next_is_item, between_items,
 ]  # fmt: skip
 
 MEMBER_FEATURES = [

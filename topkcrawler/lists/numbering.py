@@ -29,7 +29,9 @@ class Numbering(NamedTuple):
 def read_numbering(blocks: Sequence[Block], outline: Outline) -> Numbering:
     """The steadiest of the ways in which the blocks may be numbered, else their places on the page."""
     places = list(range(1, len(blocks) + 1))
-    in_text = 2 * sum(1 for block in blocks if block.number and block.number.marked) > len(blocks)
+    in_text = 2 * sum(
+        1 for block in blocks if block.number and block.number.marked and not block.number.word
+    ) > len(blocks)
     best = Numbering("unnumbered", places, in_text=in_text)
     for source, numbers in _readings(blocks, outline):
         if 2 * numbers.count(None) >= len(numbers):
@@ -44,6 +46,9 @@ def read_numbering(blocks: Sequence[Block], outline: Outline) -> Numbering:
         first = next(number for number in numbers[::step] if number is not None)
         tied = steps and first == 1 and all(0 <= step * jump <= ties + 1 for jump in steps) and any(steps)
         plausible = first < _HIGHEST_FIRST_RANK and (2 * steady >= len(numbers) - 1 or tied)
+        if source == "text" and first > 1 and not in_text:
+            # Without a mark, only a count from 1 shows that "3 Idiots" and "4 Lions" are numbered.
+            plausible = plausible and steady > 2
         if plausible and (best.source is None or steadiness > best.steadiness):
             ranks = _filled(numbers[::step]) or places
             ordering: Ordering = "ranked" if step == 1 else "countdown"

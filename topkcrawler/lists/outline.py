@@ -42,11 +42,14 @@ class Outline:
 
     @cached_property
     def lone_numbers(self) -> dict[Block, int]:
-        return {
+        """The blocks that are a number and nothing else, unless one is among names, as the film "300" is."""
+        numbers = {
             block: block.number.value
             for block in self.blocks
             if block.number and not block.number.rest and block.number.value < _LOWEST_YEAR
         }
+        alike = Counter([block.path for block in numbers])
+        return {block: value for block, value in numbers.items() if alike[block.path] > 1 or value == 1}
 
     @cached_property
     def heads(self) -> list[Block]:

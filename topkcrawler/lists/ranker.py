@@ -93,7 +93,7 @@ class Ranker:
         v_scores = found.features[:, _V_SCORE].copy()
         if font_sizes is not None and rivals:
             choice = _decided_by_sizes(choice, rivals, font_sizes, v_scores)
-        confidence = float(probability(self.acceptance(choice.features(found.features)[None]))[0])
+        confidence = float(probability(self.acceptance(choice.features(found.title.k)[None]))[0])
         scored = [
             self._scored(
                 found.candidates[place], choice.chances[place], found.features[place], v_scores[place]

@@ -32,6 +32,12 @@ FUNCTION_WORDS = _set("a an the of in on for to and or with at by from that this
 NAME_HEADERS = _set("name title product model company tool app brand team player school university item")
 """They head the column that names a table's rows."""
 
+ABSTRACT_CONCEPTS = _set(
+    "tip way reason step thing trend idea sign mistake strategy benefit habit rule lesson fact myth secret "
+    "trick hack practice question method resolution takeaway principle stage technique prediction"
+)
+"""A list of these has phrases for its items; a list of anything else mostly has names."""
+
 SHOP_PHRASES = (
     "add to cart",
     "add to bag",

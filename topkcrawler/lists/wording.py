@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from topkcrawler.knowledge.lexicon import singular
+from topkcrawler.knowledge.lexicon import look_up, singular
 from topkcrawler.lists import markup, vocabulary
 from topkcrawler.lists.reading import OPENING_LENGTH, Column, Reading, numbered_keys
 from topkcrawler.lists.scores import instance_share
@@ -91,6 +91,31 @@ def award(page: Reading) -> Column:
 
 def function_words(page: Reading) -> Column:
     return page.of_heads([not vocabulary.FUNCTION_WORDS.isdisjoint(found[:4]) for found in page.words])
+
+
+def imperative(page: Reading) -> Column:
+    return page.of_heads([bool(found) and _is_bare_verb(found[0]) for found in page.words])
+
+
+def _is_bare_verb(word: str) -> bool:
+    entry = look_up(word)
+    return entry.lemma == word and (entry.tag in ("VB", "VBP") or entry.classes[:1] == "v")
+
+
+def coined(page: Reading) -> Column:
+    """Its first word is a proper name, or in no dictionary."""
+    return page.of_heads([bool(found) and _is_coined(found[0]) for found in page.words])
+
+
+def _is_coined(word: str) -> bool:
+    entry = look_up(word)
+    return entry.classes[:1] == "N" or (not entry.classes and entry.tag[:2] == "NN")
+
+
+def announces(page: Reading) -> Column:
+    """It is a heading such as "The 10 best laptops" or "Our top picks"."""
+    about = page[names_concept] * (page[award] + page[title_share] > 0.6)
+    return (page[states_k] * (1 - page[markup.numbered]) + about > 0) * page[subheading] * (1 - page[asks])
 
 
 def gerund(page: Reading) -> Column:

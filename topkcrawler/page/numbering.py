@@ -25,6 +25,9 @@ _WORDS = re.compile(
     re.IGNORECASE,
 )
 _NUMBER_WORDS = {"no", "nr", "number", "rank"}
+_COUNTED_THINGS = _NUMBER_WORDS | set(
+    "step tip day part rule reason way idea myth mistake lesson fact trend sign option method".split()  # noqa: SIM905
+)
 
 
 class Number(NamedTuple):
@@ -47,4 +50,7 @@ def leading_number(text: str) -> Number | None:
     value = int(written) if written.isdecimal() else _SPELLED.get(written.casefold(), 0)
     word = (match["word"] or "").lower()
     marked = bool(match["mark"]) or "#" in match[0] or word in _NUMBER_WORDS
-    return Number(value, text[match.end() :], "" if word in _NUMBER_WORDS else word, marked)
+    rest = text[match.end() :]
+    if word and word not in _COUNTED_THINGS and not (marked and (rest or "#" in match[0])):
+        return None  # a name: "Xbox 360", "Pixel 9 Pro"
+    return Number(value, rest, "" if word in _NUMBER_WORDS else word, marked)

@@ -22,7 +22,11 @@ from topkcrawler.lists.picker import Groups
 from topkcrawler.lists.reading import Column, Reading
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
+from topkcrawler.training.generated_pages import generated_page
 from topkcrawler.training.labelled_pages import LabelledPage, likeness, points_at
+
+REAL, OTHER_K, UNNUMBERED, GENERATED = "real", "other k", "unnumbered", "generated"
+"""The forms of a lesson: the page as it is, with k added or taken away, without numbers, or laid out anew."""
 
 _LONGEST_HEAD = 150
 
@@ -39,7 +43,6 @@ class Lesson:
 
     def __init__(self, labelled: LabelledPage, reading: Reading, k: int | None, form: str) -> None:
         self.site, self.names, self.form = labelled.site, labelled.names, form
-        """`form` is `real`, or says what was changed."""
         self.id = labelled.id
         self.groups = Groups(reading, k)
         self._grades: dict[tuple[Block, ...], float] = {}
@@ -103,26 +106,25 @@ def _aligned(blocks: Sequence[Block], names: Sequence[str]) -> list[int]:
     return places
 
 
-def lessons_of(
-    labelled: LabelledPage, title: Title | None, taxonomy: Taxonomy, form: str = "real"
-) -> Iterator[Lesson]:
-    """`title` is the classifier's reading of the page."""
-    if not labelled.names:
-        if title:
-            yield Lesson(labelled, Reading(Outline([labelled.page]), title, taxonomy), title.k, form)
+def lessons_of(labelled: LabelledPage, title: Title | None, taxonomy: Taxonomy) -> Iterator[Lesson]:
+    """`title` is the classifier's reading of the page. A page with no list teaches only if it passes the gate."""
+    if not labelled.page.blocks or not (title or labelled.names):
         return
-    title = replace(
-        title or Title(next(filter(None, labelled.page.titles), ""), confidence=0.5), k=labelled.k
-    )
-    k = labelled.k or len(labelled.names)
+    title = title or Title(next(filter(None, labelled.page.titles), ""), confidence=0.5)
+    if not labelled.names:
+        yield Lesson(labelled, Reading(Outline([labelled.page]), title, taxonomy), title.k, REAL)
+        return
+    title, k = replace(title, k=labelled.k), labelled.k or len(labelled.names)
     reading = Reading(Outline([labelled.page]), title, taxonomy)
-    yield Lesson(labelled, reading, labelled.k, form)
-    yield Lesson(labelled, reading, None if labelled.k else k, "other k")
+    yield Lesson(labelled, reading, labelled.k, REAL)
+    yield Lesson(labelled, reading, None if labelled.k else k, OTHER_K)
     heads = [block for block in reading.heads if block.marker or (block.number and block.number.marked)]
-    if form == "real" and _aligned(heads, labelled.names):
+    if _aligned(heads, labelled.names):
         bare = Reading(Outline([_without_numbers(labelled.page)]), title, taxonomy)
-        yield Lesson(labelled, bare, k, "unnumbered")
-        yield Lesson(labelled, bare, None, "unnumbered, other k")
+        yield Lesson(labelled, bare, k, UNNUMBERED)
+        yield Lesson(labelled, bare, None, OTHER_K)
+    if generated := generated_page(labelled):
+        yield Lesson(generated, Reading(Outline([generated.page]), title, taxonomy), labelled.k, GENERATED)
 
 
 def _without_numbers(page: Page) -> Page:

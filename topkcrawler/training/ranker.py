@@ -18,8 +18,8 @@ from topkcrawler.lists.ranker import RANKER_FILE, Ranker
 from topkcrawler.lists.reading import Column
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.fitting import averaged, fit, logistic_loss, softmax_loss
-from topkcrawler.training.labelled_pages import read_labelled_pages
-from topkcrawler.training.lessons import Lesson, lessons_of
+from topkcrawler.training.labelled_pages import LabelledPage, read_labelled_pages
+from topkcrawler.training.lessons import OTHER_K, REAL, UNNUMBERED, Lesson, lessons_of
 
 MIN_CONFIDENCE = {"counted": 0.6, "uncounted": 0.6}
 
@@ -46,33 +46,33 @@ class Contest:
 
 def train_ranker(labels: Path, pages: Path, output: Path, models: Path | None = None) -> str:
     """Write a ranker to `output`, a folder or a .json file, and say what it learned from."""
-    classifier, taxonomy = TitleClassifier.load(models), Taxonomy.load(None, models)
     labelled = list(read_labelled_pages(labels, pages))
     lists = sum(bool(each.names) for each in labelled)
     if lists < _LEAST_LISTS:
         raise InputError(
-            f"{labels} labels {lists} lists, and a ranker needs at least {_LEAST_LISTS}. Label more pages."
+            f"{labels} labels {lists} lists, and a ranker needs {_LEAST_LISTS}. Label more pages."
         )
-    lessons = [
-        lesson
-        for each in labelled
-        for lesson in lessons_of(each, classifier.classify_page(each.page.titles), taxonomy)
-    ]
     file = output if output.suffix == ".json" else output / RANKER_FILE
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(fit_ranker(lessons).to_json(), encoding="utf-8")
+    file.write_text(learn_ranker(labelled, models).to_json(), encoding="utf-8")
     return f"Wrote {file}, from {lists} pages with a list and {len(labelled) - lists} without."
 
 
-def fit_ranker(lessons: Iterable[Lesson]) -> Ranker:
-    usable = [lesson for lesson in lessons if lesson.groups.rules]
-    members = fit_members(usable)
-    contests = [contest_of(lesson, members) for lesson in usable]
+def learn_ranker(pages: Iterable[LabelledPage], models: Path | None) -> Ranker:
+    classifier, taxonomy = TitleClassifier.load(models), Taxonomy.load(None, models)
+    lessons = [
+        lesson
+        for each in pages
+        for lesson in lessons_of(each, classifier.classify_page(each.page.titles), taxonomy)
+        if lesson.groups.rules
+    ]
+    members = fit_members(lessons)
+    contests = [contest_of(lesson, members) for lesson in lessons]
     return Ranker(members, fit_candidates(contests), fit_acceptance(contests), MIN_CONFIDENCE)
 
 
 def fit_members(lessons: Sequence[Lesson]) -> list[Network]:
-    taught = [lesson.members for lesson in lessons if "other k" not in lesson.form and lesson.members]
+    taught = [lesson.members for lesson in lessons if lesson.form != OTHER_K and lesson.members]
     if not taught:
         raise InputError(
             "No labelled list was found on its page. Give each item's name as the page shows it."
@@ -99,7 +99,13 @@ def contest_of(lesson: Lesson, members: Sequence[Network]) -> Contest:
 
 
 def fit_candidates(
-    contests: Sequence[Contest], penalty=0.5, hidden=0, hp=0, ens=1, aw=_WEIGHT_OF_A_CHANGED_PAGE
+    contests: Sequence[Contest],
+    penalty=0.7,
+    hidden=0,
+    hp=3,
+    ens=1,
+    copy=_AS_GOOD_A_COPY,
+    aw=_WEIGHT_OF_A_CHANGED_PAGE,
 ) -> Network:
     all_rows, wanted = [], []
     for contest in contests:
@@ -107,16 +113,16 @@ def fit_candidates(
         merit = contest.grades + sum(
             weight * contest.rows[:, FEATURES.index(name)] for name, weight in _COPY_PREFERENCE.items()
         )
-        best = right & (merit >= (merit * right).max() - _AS_GOOD_A_COPY)
+        best = right & (merit >= (merit * right).max() - copy)
         # The other copies are neither wanted nor wrong.
         kept = best | ~right
         # Changed pages all hold a list. A last column, dropped afterwards, takes up that bias.
-        changed = np.full((kept.sum(), 1), 3.0 * (contest.lesson.form != "real"))
+        changed = np.full((kept.sum(), 1), 3.0 * (contest.lesson.form in (OTHER_K, UNNUMBERED)))
         all_rows.append(np.hstack([contest.rows[kept], changed], dtype=np.float32))
         wanted.append(best[kept])
     rows, right = np.vstack(all_rows), np.concatenate(wanted)
     page = np.repeat(np.arange(len(contests)), [len(each) for each in wanted])
-    weights = np.array([1 if each.lesson.form == "real" else aw for each in contests])
+    weights = np.array([1 if each.lesson.form == REAL else aw for each in contests])
     scores = fit(rows, softmax_loss(page, right, weights), penalty, steps=30)(rows)
     highest = np.zeros(len(contests))
     np.maximum.at(highest, page, scores)
@@ -134,8 +140,8 @@ def fit_acceptance(contests: Sequence[Contest], **kw) -> Network:
         others = [each for each, own in zip(contests, folds, strict=True) if own != fold]
         network = fit_candidates(others or contests, **kw)
         for contest, own in zip(contests, folds, strict=True):
-            if own == fold and contest.lesson.form == "real":
+            if own == fold and contest.lesson.form == REAL:
                 choice = choose(contest.candidates, network(contest.rows))
-                rows.append(choice.features(contest.rows))
+                rows.append(choice.features(contest.lesson.groups.k))
                 truth.append(contest.grades[choice.winner] > 0)
     return fit(np.array(rows), logistic_loss(np.array(truth), np.ones(len(rows))), 2, steps=300)
