@@ -15,6 +15,7 @@ OWN = "https://example.com/aster"
             "<base href='https://shop.example/a/'><h2 item><a href='b'>Aster</a></h2>",
             "https://shop.example/a/b",
         ),
+        ("<h2 item><a href='/aster'>Aster</a> Air</h2>", OWN),
         ("<a href='/aster'><h2 item>Aster</h2></a>", OWN),
         ("<h2 item><a href='#aster'>#</a> Aster</h2><p>The <a href='/aster'>Aster</a> is light.</p>", OWN),
         (

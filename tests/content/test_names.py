@@ -34,6 +34,7 @@ NAMES = ["Aster Air", "Birch 2", "Cedar"]
         "{} <small>the quiet one</small>",
         "{}, 36, from Norway",
         "{} 4.5/5",
+        "{} <span>15,00 €</span>",
         "{}, best for travel",
         "{}<br>The quiet one",
         "<span>Best for travel</span> <a href=/x>{}</a>",
@@ -177,6 +178,17 @@ def test_taglines_on_some_lines_only():
 def test_a_comma_before_values_of_one_kind():
     items = read(headings("Lyon, France", "Kyoto, Japan", "Recife, Brazil", "Lamu, Kenya"))
     assert (items[1].name, items[1].attributes) == ("Kyoto", {"country": "Japan"})
+
+
+def test_subtitles_stay_in_lists_of_works_and_in_tables():
+    films = ["Alien: Romulus", "Dune: Part Two", "Tron: Legacy"]
+    assert field(headings(*films), "name", concept="Films") == films
+    rows = "".join(f"<tr><td item>{film}<td>PG" for film in films)
+    assert field(f"<table>{rows}</table>", "name") == films
+
+
+def test_a_line_break_that_wraps_a_name():
+    assert field(headings("Aster<br>Air", "Cedar<br>Point"), "name") == ["Aster Air", "Cedar Point"]
 
 
 def test_letters_that_count_are_no_part_of_the_name():

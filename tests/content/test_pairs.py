@@ -1,6 +1,6 @@
 import pytest
 
-from tests.content.marked import field, read, read_with_columns, sections
+from tests.content.marked import bullets, field, read, read_with_columns, sections
 from topkcrawler.items import Column
 
 
@@ -31,6 +31,8 @@ from topkcrawler.items import Column
         "<table><tr><td>Weight:<td>{}<td>Colour:<td>{}</table>",
         "<table><tr><td><b>Weight:</b> {}<td><b>Colour:</b> {}</table>",
         "<aside><p>Weight: {}</p><p>Colour: {}</p></aside>",
+        "<div><label>Weight</label><span>{}</span></div><div><label>Colour</label><span>{}</span></div>",
+        "<table><tr><td><img src=i.svg><td>Weight<td>{}<tr><td><td>Colour<td>{}</table>",
         "<details><summary>Specs</summary><p>Weight: {}</p><p>Colour: {}</p></details>",
     ],
 )
@@ -78,9 +80,30 @@ def test_unlabelled_lines_under_the_names_are_named_by_their_values():
     assert read(page)[1].attributes == {"country": "Japan", "year": "2004"}
 
 
+def test_pairs_at_the_end_of_a_paragraph():
+    page = bullets(*(f"<b>{n}</b> – A quiet spot. Open: {n} days | Entry: Free" for n in ("Two", "Six")))
+    assert read(page)[1].attributes == {"Open": "Six days", "Entry": "Free"}
+
+
+def test_a_run_of_specifications_needs_no_other_item():
+    page = sections("<ul><li>Lens: 35 mm<li>Sensor: APS-C<li>Weight: 300 g</ul>", "<p>No data.</p>")
+    assert field(page, "attributes") == [{"Lens": "35 mm", "Sensor": "APS-C", "Weight": "300 g"}, {}]
+
+
+def test_a_card_that_is_one_link():
+    card = "<a href='/{0}'><h3 item>{0}</h3><p>Weight: {1}</p></a>"
+    item = read(card.format("Aster", "1 kg") + card.format("Birch", "2 kg"))[1]
+    assert (item.url, item.attributes) == ("https://example.com/Birch", {"Weight": "2 kg"})
+
+
 def test_a_missing_value_is_not_taken_from_a_neighbour():
     page = sections("<p>Weight: 1 kg</p>", "<p>Unknown weight.</p>", "<p>weight: 3 kg</p><p>Lid: Glass</p>")
     assert field(page, "attributes") == [{"Weight": "1 kg"}, {}, {"Weight": "3 kg", "Lid": "Glass"}]
+
+
+def test_a_label_without_a_value_does_not_take_the_next_sentence():
+    page = sections("<p>Rating: 4/5</p>", "<p>Rating:</p><p>It is fine.</p>", "<p>Rating: 3/5</p>")
+    assert (read(page)[1].attributes, read(page)[1].description) == ({}, "It is fine.")
 
 
 def test_values_keep_their_colons():

@@ -33,6 +33,8 @@ from topkcrawler.items import Price
         ("Was £299, now £219", 219, "GBP"),
         ("£219 (was £299)", 219, "GBP"),
         ("RRP £299 £219", 219, "GBP"),
+        ("$30 $20", 20, "USD"),
+        ("$30 £20", 30, "USD"),
         ("Save $50: $149", 149, "USD"),
         ("$50 off, $149", 149, "USD"),
         ("20% off: 15,99 €", 15.99, "EUR"),

@@ -141,6 +141,11 @@ def test_a_summary_table_is_joined_by_name(table):
     assert (items[0].price, items[0].url) == (Price(30, "USD"), "https://example.com/a")
 
 
+def test_a_summary_in_the_lists_order_may_spell_names_otherwise():
+    table = "<table><tr><th>Tool<th>Seats<tr><td>Aster CRM<td>1<tr><td>B.C.H.<td>2<tr><td>Cedar<td>3</table>"
+    assert field(table + sections("", "", ""), "attributes") == [{"Seats": seats} for seats in "123"]
+
+
 def test_another_model_of_the_same_make_is_not_joined():
     table = "<table><tr><th>Model<th>Price<tr><td>Aster Pro<td>$30<tr><td>Birch 2<td>$20</table>"
     assert field(table + sections("<p>One.</p>", "<p>Two.</p>"), "attributes") == [{}, {}]

@@ -96,6 +96,7 @@ def _end(blocks: Sequence[Block], card: Card, limit: int, subheadings: Counter[s
         is_part = (
             (place < card.end and (place == card.head + 1 or block.path != head.path))
             or (recurs and head.level in (0, block.level))
+            or (block.list_item is not None and head.list_item is None)
             or PROS_OR_CONS.fullmatch(block.text.rstrip(":"))
             or (block.level == level and _mentions(block, head))
         )

@@ -79,6 +79,13 @@ class Grid:
             names.append(f"{label} {counts[label]}" if label and counts[label] > 1 else label)
         return names
 
+    def without_empty_columns(self) -> "Grid":
+        """The grid without the columns that only hold icons or make room."""
+        filled = [
+            x for x in range(self.width) if any(row[x].blocks for row in self.rows if not is_banner(row))
+        ]
+        return Grid([[row[x] for x in filled] for row in self.rows], self.head) if len(filled) > 1 else self
+
     def transposed(self) -> "Grid":
         """The grid of a table that gives each item a column, whose first column then holds the labels."""
         rows = [list(column) for column in zip(*(r for r in self.rows if not is_banner(r)), strict=True)]

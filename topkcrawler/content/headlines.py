@@ -19,7 +19,7 @@ _ENCLOSED = re.compile(rf"{QUOTED.pattern}|\([^()]{{1,160}}\)|\[[^\[\]]{{1,160}}
 _ANY_SEPARATOR = re.compile("[-–—|•·:,]| by | from ")
 _BEFORE_A_PART = re.compile(f"{BREAK.pattern}|, (?=[Bb]est )")
 _BRACKET = re.compile(r" ?[(\[]((?:[^()\[\]]|\([^()]{0,60}\)){1,160})[)\]](?P<score> \d[\d.]*(?:%|/\d+))?$")
-_PRICE_TAIL = re.compile(r"(?:,| for| at| from|) (?=\S{0,3}[$£€¥₹]\d[\d.,]*(?:/\w+)?$)")
+_PRICE_TAIL = re.compile(r"(?:,| for| at| from|) (?=(?:\S{0,3}[$£€¥₹]\d[\d.,]*|\d[\d.,]* ?€)(?:/\w+)?$)")
 _RATING_TAIL = re.compile(r" (?=\d\d?\.\d\d? ?/ ?(?:5|10)$)")
 _BEFORE_A_SUM = ("Under", "Over", "Than", "Save", "To", "Of", "A", "For")
 

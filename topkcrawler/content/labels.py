@@ -17,11 +17,12 @@ _LONGEST_SERIES = 160
 _LABELLED = re.compile(r"(?P<label>[^:：|]{1,52})(?::(?!//)(?:(?<!\d:)|(?!\d))|：) ?(?P<value>.*)")
 _NEXT_PAIR = re.compile(r"[|•·;] ?(?=[^:|•·;]{1,45}: )")
 _NEXT_IN_A_SERIES = re.compile(r"(?<!\b[A-Z][a-z])[,.] (?=[A-Z][^:,.]{1,25}: )")
+_AFTER_PROSE = re.compile(r"[.!?] (?=[A-Z][a-z]{1,15}(?: \w{1,15}){0,2}: )")
 _DASHED = re.compile(r"(?P<label>[^\W\d][^:–—]{1,30}?) [–—-] (?P<value>.+)")
 _CREDIT = re.compile(
     r"(?P<label>(?:[A-Z][a-z]+(?:ed|en)|Made|Built) [Bb]y|(?:Best|Ideal|Great|Perfect) [Ff]or) (?P<value>.+)"
 )
-_SENTENCE = re.compile(r"[a-z]{5}[.!?] |^[\"“‘'(]|^(?:here|this|these|there|it|if|you|we|i)[ '’]", re.I)
+_SENTENCE = re.compile(r"\w \w+[.!?] [A-Z]|[!?] |^[\"“‘'(]|^(?:here|this|these|there|it|if|you|we|i)[ '’]", re.I)
 _GAP = re.compile(r"[\s\-–—?.]*")
 
 
@@ -80,8 +81,10 @@ def inline_pairs(line: Line) -> list[Pair]:
     if first := split_pair(text):
         if not first[1] or (line.is_link and not line.block.level):
             return []
-        parts = _parts(line) if ":" in first[1] else [first]
+        parts = _parts(line, text) if ":" in first[1] else [first]
         return [Pair(label, value.strip(" |•·;,"), Form.COLON, [line]) for label, value in parts]
+    if closing := closing_pairs(line):
+        return closing
     if len(text) > 2 * _LONGEST_SERIES or line.block.level:
         return []
     if match := _CREDIT.match(text) or _DASHED.match(text):
@@ -90,9 +93,17 @@ def inline_pairs(line: Line) -> list[Pair]:
     return _set_off_pair(line) if len(line.runs) > 1 else []
 
 
-def _parts(line: Line) -> list[tuple[str, str]]:
-    """The pairs of a line that may hold several, each after a bold label or a bar."""
-    text, cuts = line.text, [0]
+def closing_pairs(line: Line) -> list[Pair]:
+    """The pairs after a paragraph's prose: "… by the lake. Open: daily". They leave it a paragraph."""
+    tail = line.text[-2 * _LONGEST_SERIES :]
+    match = _AFTER_PROSE.search(tail) if ": " in tail else None
+    parts = _parts(line, tail[match.end() :]) if match else []
+    return [Pair(label, value.strip(" |•·;,"), Form.COLON) for label, value in parts]
+
+
+def _parts(line: Line, text: str) -> list[tuple[str, str]]:
+    """The pairs of a line's text, which may hold several, each after a bold label or a bar."""
+    cuts = [0]
     for span in line.spans(in_bold):
         label = span.strip(" |•·:")[: LONGEST_LABEL + 1]
         if as_label(label) and (start := text.find(f"{label}:", cuts[-1] + 1, cuts[-1] + 2000)) > 0:

@@ -15,6 +15,7 @@ ABBREVIATION = re.compile(
     r"(?:\b(?:Inc|Co|Corp|Ltd|Bros|Jr|Sr|St|Mt|Dr|Mrs?|Ms|vs|No|Vol|etc|[A-Za-z])|\.)\.$"
 )
 _FULL_STOP = re.compile(r"[.!?][”’\"]?(?= [^a-z])")
+_HAS_A_SENTENCE = re.compile(r"[.!?]$|[a-z]{3}[.!?] [A-Z]")
 _ASIDE = re.compile(r" ?\([^()]{1,120}\)")
 _BYLINE = re.compile(r",? by [^,.:–—(]{3,60}(?=$|[,.:–—(])")
 _NAMED_SUBJECT = re.compile(
@@ -87,7 +88,7 @@ def _after_lead(label: str, lead: str, are_awards: bool) -> Headline:
     attached = label[len(lead) : len(label) - len(rest)]
     is_subject = rest[:1] == " " and rest[1:2].islower() and lead[-1] not in ":.–—-"
     remainder = rest.lstrip(_EDGE + ".")
-    is_short = len(remainder) < LONGEST_NAME and not remainder.endswith((".", "!", "?")) and not is_subject
+    is_short = len(remainder) < LONGEST_NAME and not _HAS_A_SENTENCE.search(remainder) and not is_subject
     headline = Headline(lead.rstrip(_EDGE), prose=label if is_subject else "" if is_short else remainder)
     if aside := _ASIDE.search(attached):
         _add_part(headline, "()", aside[0].strip(" ()"))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from topkcrawler.content.lines import Line, key_of
 from topkcrawler.content.sections import Section
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, LINK_LABEL, SHARE_LINK
-from topkcrawler.page.addresses import absolute_url, without_credentials
+from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
 from topkcrawler.page.text import words
 from topkcrawler.page.tree import Element
 
@@ -35,7 +35,7 @@ def web_address(reference: str, base_url: str | None) -> str | None:
     # The page's <base> is its author's too, and may name any scheme.
     if url is None or ((scheme := _SCHEME.match(url)) and scheme[1].lower() not in ("http", "https", "file")):
         return None
-    return without_credentials(url)
+    return without_credentials(url) if is_web_url(url) or not url.startswith(("http:", "https:")) else None
 
 
 def find_links(sections: Sequence[Section], names: Sequence[str]) -> list[str | None]:
@@ -69,13 +69,8 @@ def link_in(lines: Sequence[Line]) -> str | None:
 def _anchors(section: Section) -> dict[Element, tuple[Line, str]]:
     """The section's links, each with its line and its text."""
     found: dict[Element, tuple[Line, str]] = {}
-    for line in (
-        section.name_line or section.head,
-        section.head,
-        *section.above,
-        *section.body,
-        *section.tabled,
-    ):
+    heads = [section.name_line, section.head] if section.name_line else [section.head]
+    for line in (*heads, *section.above, *section.body, *section.tabled):
         for run in line.runs:
             if len(found) == _MOST_LINKS:
                 return found

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from topkcrawler.content.vocabulary import MODEL_SUFFIX
 from topkcrawler.page.numbering import leading_number
 from topkcrawler.page.text import words
 
@@ -12,7 +13,7 @@ _SHARED = -1
 
 
 class NameIndex:
-    """A text names an item if it, or one of its parts, is the name or the start of just one name."""
+    """A text names an item if it, or a part of it, is the name, or a longer or shorter form of just one."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self.size = len(names)
@@ -26,8 +27,8 @@ class NameIndex:
             if len(terms) > 2:  # The name without its maker.
                 _claim(self._partial, "".join(terms[1:]), place)
 
-    def find(self, text: str, *, exactly: bool = False) -> int | None:
-        """The place of the name. Unless `exactly`, a longer or shorter form of it will do."""
+    def find(self, text: str) -> int | None:
+        """The place of the name that the text gives."""
         number = leading_number(text) if text[:1] in "#0123456789" else None
         texts = [text, number.rest] if number and number.rest else [text]
         parts = _PART_BREAK.split(texts[-1])
@@ -35,18 +36,19 @@ class NameIndex:
         for terms in forms:
             if (place := self._whole.get("".join(terms))) is not None:
                 return None if place == _SHARED else place
-        return None if exactly else self._nearly(forms[len(texts) if len(parts) > 1 else -1])
+        return self._nearly(forms[len(texts) if len(parts) > 1 else -1])
 
     def _nearly(self, terms: list[str]) -> int | None:
         place = self._partial.get(key := "".join(terms)) if terms else None
         if place is not None and len(key) > 2 and not key.isdecimal():
             return None if place == _SHARED else place
-        # A further number or short word makes another model: "Aster 2", "Aster Pro".
-        for cut in range(min(len(terms) - 1, _MOST_WORDS), max(len(terms) - 3, 0), -1):
+        for cut in range(min(len(terms) - 1, _MOST_WORDS), max(len(terms) - 4, 0), -1):
             place = self._whole.get("".join(terms[:cut]), _SHARED)
-            if place != _SHARED and len(terms[cut]) > 5:
+            if place != _SHARED and not any(map(MODEL_SUFFIX.fullmatch, terms[cut:])):
                 return place
-        return None
+        # The name with its maker.
+        place = self._whole.get("".join(terms[1:]), _SHARED) if len(terms) > 2 else _SHARED
+        return None if place == _SHARED else place
 
 
 def _terms(text: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from topkcrawler.content.headlines import BREAK, Headline, breaks
+from topkcrawler.content.headlines import BREAK, Headline, breaks, is_titled
 from topkcrawler.content.leads import ABBREVIATION, LONGEST_HEADLINE, LONGEST_NAME, apart_from_prose
 from topkcrawler.content.lines import (
     Line,
@@ -20,7 +20,7 @@ from topkcrawler.content.lines import (
 from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.sections import Section
 from topkcrawler.content.separators import split_fields
-from topkcrawler.content.vocabulary import AWARD, CALL_TO_ACTION, PLAIN_AWARD, PROS_OR_CONS
+from topkcrawler.content.vocabulary import AWARD, CALL_TO_ACTION, PLAIN_AWARD, PROS_OR_CONS, WORKS
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.page.text import visible_text, words
@@ -40,7 +40,9 @@ def read_headlines(sections: Sequence[Section], title: Title, taxonomy: Taxonomy
     headlines = apart_from_prose(sections, labels)
     for section, headline in zip(sections, headlines, strict=True):
         _add_evidence(headline, section.head, section)
-    split_fields(headlines, taxonomy)
+    in_cells = is_usual(section.cells for section in sections)
+    are_works = WORKS.search(title.concept or "") is not None
+    split_fields(headlines, taxonomy, whole_at=":–—-" if in_cells else ":" if are_works else "")
     _find_names_by_awards(sections, headlines, taxonomy)
     _find_awards_by_names(sections, headlines)
     _drop_concept(headlines, title)
@@ -66,12 +68,17 @@ def _are_enumerated(labels: Sequence[str]) -> bool:
 
 def _with_seams(sections: Sequence[Section], labels: Sequence[str]) -> list[str]:
     """The labels with a bar between their parts, where only markup parts the list's headings."""
-    parted = [_parted(section.head, label) for section, label in zip(sections, labels, strict=True)]
+    parted = [_parted(section, label) for section, label in zip(sections, labels, strict=True)]
     return [a or b for a, b in zip(parted, labels, strict=True)] if is_usual(parted, 0.6) else list(labels)
 
 
-def _parted(head: Line, label: str) -> str | None:
-    if not head.block.level or not 1 < len(head.runs) < _MOST_RUNS_IN_A_HEADING or breaks(label, BREAK):
+def _parted(section: Section, label: str) -> str | None:
+    head = section.head
+    if (
+        not (head.block.level or section.cells)
+        or not 1 < len(head.runs) < _MOST_RUNS_IN_A_HEADING
+        or breaks(label, BREAK)
+    ):
         return None
     for place, (left, right) in enumerate(pairwise(head.runs), 1):
         rest = visible_text("".join(run.text for run in head.runs[place:]))
@@ -79,9 +86,11 @@ def _parted(head: Line, label: str) -> str | None:
         if not label.endswith(rest) or not rest[:1].isalnum() or len(start) < 2 or start.isdecimal():
             continue
         is_glued = left.text[-1].isalnum() and right.text[0].isupper() and left.element is not right.element
-        is_new_line = left.text == " " and left.element is head.runs[place - 2].element and place > 1
-        is_smaller = right.size != left.size and not left.text.isspace()
-        if is_glued or is_new_line or is_smaller or bool(AWARD.match(start)) != bool(AWARD.match(rest)):
+        is_new_line = left.text == " " and place > 1 and left.element is head.runs[place - 2].element
+        is_smaller = right.size < left.size
+        # A line break may only wrap a long name.
+        is_phrase = is_new_line and not section.cells and (rest.count(" ") > 1 or not is_titled(rest))
+        if is_glued or is_phrase or is_smaller or bool(AWARD.match(start)) != bool(AWARD.match(rest)):
             return f"{start} | {rest}"
     return None
 
@@ -132,7 +141,7 @@ def _name_lines(section: Section, repeats: Counter[str]) -> list[Line]:
         for line in (*section.body[:_NEARBY_LINES], *reversed(section.above))
         if len(line.text) <= LONGEST_NAME
         and repeats[line.text] < 3
-        and (line.block.level or not (line.is_sentence and len(line.text.split()) > 4))
+        and (line.block.level or line.is_bold or line.is_link or not line.is_sentence)
         and any(map(str.isalpha, line.text))
         and not (PLAIN_AWARD.match(line.text) or PROS_OR_CONS.fullmatch(line.text) or line.text.endswith(":"))
         and not (CALL_TO_ACTION.match(line.text) and not line.block.level)

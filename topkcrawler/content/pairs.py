@@ -8,11 +8,14 @@ from topkcrawler.content.labels import (
     Form,
     Pair,
     as_label,
+    closing_pairs,
     inline_pairs,
     split_pair,
     tidy_label,
 )
-from topkcrawler.content.lines import Line, key_of, undecorated
+from topkcrawler.content.lines import Line, is_usual, key_of, undecorated
+from topkcrawler.content.prices import is_price_line
+from topkcrawler.content.sections import Section
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, PRICE_LABEL, PROS_OR_CONS
 
 _LONGEST_SHORT_VALUE = 80
@@ -20,14 +23,18 @@ _LONGEST_POINT = 160
 _LONGEST_PARAGRAPH_VALUE = 300
 
 
-def find_pairs(bodies: Sequence[Sequence[Line]]) -> list[list[Pair]]:
+def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
     """Each item's pairs. A label counts where it recurs from item to item, as in the paper."""
+    bodies = [[*section.above, *section.body] for section in sections]
     texts = Counter(
         text for body in bodies for text in {x.text for x in body if len(x.text) <= LONGEST_LABEL}
     )
     often = max(2, len(bodies) / 3)
     stock = {text for text, count in texts.items() if count >= often}
-    found = [_of_the_whole(list(_pairs_in(body, stock))) for body in bodies]
+    found = [
+        _of_the_whole([*closing_pairs(section.head), *_pairs_in(body, stock)])
+        for section, body in zip(sections, bodies, strict=True)
+    ]
     keys = {label: key_of(label) for label in {pair.label for pairs in found for pair in pairs}}
     counts = Counter(key for pairs in found for key in {keys[pair.label] for pair in pairs})
     values: dict[str, set[str]] = {}
@@ -35,32 +42,53 @@ def find_pairs(bodies: Sequence[Sequence[Line]]) -> list[list[Pair]]:
         for pair in pairs:
             values.setdefault(pair.label, set()).add(pair.value)
 
+    inline = Counter(pair.label for pairs in found for pair in pairs if _is_short(pair))
+
     def is_believed(pair: Pair) -> bool:
         count = counts[keys[pair.label]]
         if pair.form is Form.TABLE or _is_verdict(pair.label):
             return True
         # Any sentence may have a colon, and two lists of features may share a word by chance.
         if pair.form is Form.COLON:
-            return count >= (max(2, min(len(bodies) / 4, 4)) if _is_short(pair) else often)
+            return count >= (
+                max(2, min(len(bodies) / 4, 4))
+                if _is_short(pair) and not is_price_line(pair.value)
+                else often
+            )
+        # Where a value usually follows its label in the line, a sentence below a bare label is none.
+        if inline[pair.label] > count / 2 and pair.lines[-1].is_sentence:
+            return False
         # Two lines that are the same in every item are the page's own.
         return count >= often and (len(values[pair.label]) > 1 or len(pair.value) <= len("Yes"))
 
-    def own(pairs: list[Pair]) -> list[Pair]:
-        common = [
-            pair for pair in pairs if _is_short(pair) and counts[keys[pair.label]] > max(1, len(bodies) / 2)
-        ]
-        beside = {
-            (x.path, x.index + step) for x in (pair.lines[0].block for pair in common) for step in (-1, 0, 1)
-        }
-        # A rare label counts too if it stands next to one that most items have.
-        return [
-            pair
-            for pair in pairs
-            if is_believed(pair)
-            or (_is_short(pair) and (pair.lines[0].block.path, pair.lines[0].block.index) in beside)
-        ]
+    common = {label for label, key in keys.items() if counts[key] > max(1, len(bodies) / 2)}
+    return [_with_neighbours(pairs, is_believed, common) for pairs in found]
 
-    return list(map(own, found))
+
+def _with_neighbours(pairs: list[Pair], is_believed: Callable[[Pair], bool], common: set[str]) -> list[Pair]:
+    """A rare label with a short value counts too beside a common one, or in a run of specifications."""
+    runs: list[list[Pair]] = []
+    last = None
+    for pair in pairs:
+        if _is_short(pair) and pair.lines:
+            block = pair.lines[0].block
+            if last is None or block.path != last.path or block.index > last.index + 1:
+                runs.append([])
+            runs[-1].append(pair)
+            last = block
+    beside = {
+        id(pair)
+        for run in runs
+        if any(pair.label in common for pair in run) or _are_specifications(run)
+        for pair in run
+    }
+    return [pair for pair in pairs if id(pair) in beside or is_believed(pair)]
+
+
+def _are_specifications(run: Sequence[Pair]) -> bool:
+    """Whether the values are figures and names, and not a list of features or of plans with their prices."""
+    are_terse = is_usual(pair.value.count(" ") < 4 for pair in run)
+    return len(run) > 2 and are_terse and not is_usual(is_price_line(pair.value) for pair in run)
 
 
 def _is_short(pair: Pair) -> bool:
@@ -177,7 +205,8 @@ def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> li
             first.text in stock and len(first.text) > len("Yes") and not any(map(str.isdigit, first.text))
         )
         return [] if is_stock or first.is_link or len(first.text) > _LONGEST_SHORT_VALUE else [first]
-    if len(first.text) > _LONGEST_PARAGRAPH_VALUE or (first.is_link and CALL_TO_ACTION.match(first.text)):
+    longest = _LONGEST_PARAGRAPH_VALUE * (2 if PRICE_LABEL.search(head.text) else 1)
+    if len(first.text) > longest or (first.is_link and CALL_TO_ACTION.match(first.text)):
         return []
     if first.text.endswith(":"):
         return [first, *_bullets(body, place + 2)]
@@ -195,7 +224,7 @@ def _is_paragraph_after(first: Line, line: Line) -> bool:
 
 def _is_short_pair(line: Line) -> bool:
     pair = split_pair(line.text)
-    return pair is not None and len(pair[1]) <= _LONGEST_SHORT_VALUE
+    return pair is not None and _is_short(Pair(*pair, Form.COLON))
 
 
 def _is_label(line: Line) -> bool:

@@ -74,14 +74,18 @@ _MOST_WORDS_BY_A_PRICE = 6
 
 def read_price(text: str) -> Price | None:
     """The current price in a text: no former price or saving, and of a range the lower end."""
-    first = None
+    found = []
     for match in _AMOUNT.finditer(text[:400]):
         before = text[max(0, match.start() - 30) : match.start()]
         if _NOW.search(before):
             return _price(match)
         if not _NOT_THE_PRICE_BEFORE.search(before) and not _NOT_THE_PRICE_AFTER.match(text, match.end()):
-            first = first or match
-    return _price(first) if first else None
+            found.append(match)
+    # Of two sums side by side, a style sheet strikes out the higher.
+    side_by_side = len(found) > 1 and not text[found[0].end() : found[1].start()].strip()
+    prices = list(filter(None, map(_price, found[: 1 + side_by_side])))
+    is_converted = len({price.currency for price in prices}) > 1
+    return prices[0] if is_converted else min(prices, key=lambda price: price.amount, default=None)
 
 
 def _price(match: re.Match[str]) -> Price | None:

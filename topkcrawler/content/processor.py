@@ -32,7 +32,7 @@ def process(
     schema = Schema(items, taxonomy)
     schema.add_readings(dict(enumerate(readings)))
 
-    if not is_usual(len(item.description or "") > SHORTEST_PARAGRAPH for item in items):
+    if not schema.columns or not is_usual(len(item.description or "") > SHORTEST_PARAGRAPH for item in items):
         taken = {block for reading in readings for block in reading.section.blocks}
         if repeats := find_repeats(blocks, names, taken):
             fuller = dict(

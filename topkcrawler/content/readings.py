@@ -62,7 +62,7 @@ def read_items(
     headlines = read_headlines(sections, title, taxonomy)
     names = [headline.name for headline in headlines]
     specifications = [take_specifications(s, name, tables) for s, name in zip(sections, names, strict=True)]
-    pairs = find_pairs([[*section.above, *section.body] for section in sections])
+    pairs = find_pairs(sections)
     descriptions = find_descriptions(sections, [headline.prose for headline in headlines], pairs)
     links, images = find_links(sections, names), find_images(sections, names)
     readings = {}

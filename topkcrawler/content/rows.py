@@ -180,4 +180,8 @@ def _matches(grid: Grid, column: int, names: NameIndex) -> dict[int, int]:
         places = (names.find(line.text) for line in row[column].lines[:3] if not is_banner(row))
         if (place := next((place for place in places if place is not None), None)) is not None:
             found.setdefault(place, y)
+    # A table that has the list's length and order also gives the rows whose names are spelled otherwise.
+    offset = len(grid.rows) - names.size
+    if offset >= 0 and len(found) > names.size / 2 and all(y == place + offset for place, y in found.items()):
+        return {place: place + offset for place in range(names.size)}
     return found

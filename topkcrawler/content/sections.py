@@ -95,9 +95,18 @@ def closing_captions(blocks: Sequence[Block]) -> Sequence[Block]:
 def own_lines(blocks: Sequence[Block], head: Block, own_zones: int = 0) -> list[Line]:
     """The lines that speak of the item. A zone that holds its head too says nothing against a line."""
     foreign = _FOREIGN_ZONES & ~head.zones & ~own_zones
-    lines = (
-        line_of(block)
-        for block in blocks
-        if not (zones := block.zones & foreign) or (zones == Zone.CONTROL and block.runs[0].link is not None)
-    )
+    lines = [
+        line_of(block) for block in blocks if not block.zones & foreign or _is_own_control(block, foreign)
+    ]
+    # A link round a whole card makes no button of the lines in it.
+    if (link := head.runs[-1].link) is not None:
+        for line in lines:
+            if line.runs[0].link is link:
+                line.runs = [run._replace(link=None) for run in line.runs]
     return [line for line in lines if line.text and not FURNITURE.match(line.text)]
+
+
+def _is_own_control(block: Block, foreign: int) -> bool:
+    """Whether it is a button with the item's link, or a <label> that only labels a value."""
+    is_label = block.tag == "label" and block.element.get("for") is None
+    return block.zones & foreign == Zone.CONTROL and (is_label or block.runs[0].link is not None)

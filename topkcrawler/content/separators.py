@@ -35,14 +35,15 @@ _CODE = re.compile(r"(?=.*[A-Z])[A-Z\d&./-]+[a-z]?")
 _Cuts = list[tuple[Headline, list[re.Match[str]]]]
 
 
-def split_fields(headlines: Sequence[Headline], taxonomy: Taxonomy) -> None:
+def split_fields(headlines: Sequence[Headline], taxonomy: Taxonomy, whole_at: str = "") -> None:
+    """Takes the headlines apart. `whole_at` holds the signs that the list's names may well have inside."""
     for headline in headlines:
         take_plain_parts(headline)
     _take_brackets(headlines, "()")
     _take_awards(headlines)
-    _cut_at_either_side(_spike(headlines, DASH, _SPIKE), "–")
-    _cut_at_either_side(_spike(headlines, COLON, _SHARP_SPIKE), ":")
-    _cut_at_either_side(_spike(headlines, BREAK, _SHARP_SPIKE), "–")
+    for key, pattern, share in (("–", DASH, _SPIKE), (":", COLON, _SHARP_SPIKE), ("–", BREAK, _SHARP_SPIKE)):
+        if (found := _spike(headlines, pattern, share)) and not _are_whole_names(found, whole_at, taxonomy):
+            _cut_at_either_side(found, key)
     _take_taglines(headlines)
     _take_brackets(headlines, "() 2")
     _cut(_spike(headlines, _BY, _SPIKE), BYLINE)
@@ -106,9 +107,21 @@ def _sides(found: _Cuts) -> tuple[list[tuple[Headline, str]], list[tuple[Headlin
     return lefts, [(headline, headline.name[cuts[0].end() :]) for headline, cuts in found]
 
 
+def _are_whole_names(found: _Cuts, whole_at: str, taxonomy: Taxonomy) -> bool:
+    """Whether the separator lies within the names, as in "Dune: Part Two"."""
+    if is_usual(headline.name.casefold() in headline.context for headline, _ in found):
+        return True
+    if not is_usual(cuts[0][0].strip() in whole_at for _, cuts in found):
+        return False
+    lefts, rights = ([part for _, part in side] for side in _sides(found))
+    return (
+        is_usual(map(is_titled, lefts))
+        and is_usual(map(is_titled, rights))
+        and not concept_of(rights, taxonomy)
+    )
+
+
 def _cut_at_either_side(found: _Cuts, key: str) -> None:
-    if not found:
-        return
     lefts, rights = _sides(found)
     is_repeated = len({left for _, left in lefts}) <= len(lefts) / 2
     if is_repeated and is_usual(is_titled(left) for _, left in lefts):

@@ -23,7 +23,7 @@ def take_specifications(section: Section, name: str, tables: Tables) -> list[Pai
     return [
         Pair(label, value, Form.TABLE)
         for table in data
-        for heading, value in _specifications(table.grid, name)
+        for heading, value in _specifications(table.grid.without_empty_columns(), name)
         if _is_name(label := tidy_label(heading)) and not is_gap(value)
     ]
 

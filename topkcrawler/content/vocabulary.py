@@ -105,6 +105,14 @@ PROS_OR_CONS = _any_of(
     """
 )
 
+WORKS = _any_of(r"\b(?:film|movie|game|book|novel|show|serie|anime|album|podcast|sequel|rpg|documentarie)s\b")
+"""Concepts whose names often have a subtitle after a colon."""
+
+MODEL_SUFFIX = _any_of(
+    r"\w{0,2}\d{1,3}[a-z]{0,2}|[a-z]{1,2}|iii|pro|max|plus|mini|ultra|lite|air|vs|versus|and"
+)
+"""A word after a name that makes it another thing's: "Aster 2", "Aster Pro"."""
+
 PRICE_LABEL = _any_of(
     r"""
     \b(?:prices?|pricing|msrp|rrp|admission|fare)\b(?! (?:change|rank|rating|score|range \())
