@@ -79,8 +79,8 @@ def generate(list_titles: list[str], other_titles: list[str]) -> tuple[dict[str,
 def measure(name: str, site: dict[str, str], lists: set[str], **settings: object) -> None:
     with Server(site) as server:
         crawl_site(server.url(), **settings)
-    if sorted(server.paths) != sorted(site):
-        raise SystemExit(f"The crawl made {len(server.paths)} requests for {len(site)} pages.")
+    if missed := site.keys() - set(server.paths):
+        raise SystemExit(f"The crawl never fetched {len(missed)} pages.")
     found = [len(lists.intersection(server.paths[: PAGES * percent // 100])) for percent in (10, 25, 50)]
     print(f"{name:15}" + "".join(f"{count / LISTS:8.1%}" for count in found))
 

@@ -28,7 +28,7 @@ def urlset(*urls, tag="url", root="urlset"):
         gzip.compress(urlset(ESCAPED, B).encode()),
         f"{A}\r\n{B}\r\n".encode(),
         urlset(ESCAPED, "2").replace("<url>", "<url><image><loc>x.png</loc></image>").encode(),
-        f"<!-- <html> --><rss><channel><link>/</link><image><url>/logo</url></image><item><link><![CDATA[{A}]]>"
+        f"<!-- <html> --><rss><channel><link>/</link><image><url>/i</url></image><item><link><![CDATA[{A}]]>"
         f"</link></item><item><guid>{B}</guid></item></channel></rss>".encode(),
         f'<feed xmlns="http://www.w3.org/2005/Atom"><link href="/"/><entry><link rel="edit" href="/e"/>'
         f'<link href="{ESCAPED}"/></entry><entry><link rel="alternate" href="2"/></entry></feed>'.encode(),

@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 200
 _REPORTED_LINES = 20
+_STRAY_NULS = 2
 # The headings of a column of seeds, likeliest first.
 _COLUMN_WORDS = ("seed", "url", "link", "website", "homepage", "domain", "site", "page", "address")
 _OTHER_COLUMN_WORDS = frozenset(
@@ -40,7 +41,7 @@ def read_seed_file(path: Path, saved_source: Callable[[str], Path | None]) -> li
     """The file's seeds. A line that holds none is logged by its number; a file of none is an InputError."""
     lines = read_lines(path)
     sample = list(islice(lines, _SAMPLE_LINES))
-    if any("\0" in line for line in sample):
+    if sum(line.count("\0") for line in sample) > _STRAY_NULS:
         raise InputError(f"The seed file {path} is not text. Save it as CSV, or with one URL on each line.")
     if "".join(sample).lstrip().startswith(("<?xml", "<urlset", "<sitemapindex", "<rss", "<feed")):
         return _listed_seeds(path, "\n".join(chain(sample, lines)))
