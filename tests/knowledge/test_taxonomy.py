@@ -131,6 +131,8 @@ def test_a_bad_line_is_reported_with_its_number(file, cache, line):
     assert [path for path in cache.iterdir() if path.suffix != ".lock"] == []
 
 
-def test_a_missing_file_names_the_setting(tmp_path):
+@pytest.mark.parametrize("name", ["missing.tsv", "empty.tsv"])
+def test_a_missing_or_empty_file_names_the_setting(tmp_path, name):
+    (tmp_path / "empty.tsv").touch()
     with pytest.raises(InputError, match="TOPK_TAXONOMY"):
-        Taxonomy.load(tmp_path / "missing.tsv")
+        Taxonomy.load(tmp_path / name)

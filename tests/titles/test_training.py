@@ -46,7 +46,7 @@ def test_a_damaged_model_is_refused(tmp_path):
 def test_both_forms_of_label_are_read(tmp_path):
     rows = [
         {"title": "5 Teas of 2020", "kind": "counted", "k": 5, "concept": "Teas", "when": {"text": "2020"}},
-        {"title": "Five Teas", "topk": True, "k": 5},
+        {"title": "Five Teas", "topk": True, "k": 5.0},
         {"title": "Best Teas", "topk": False},
     ]
     assert read_labelled(write_rows(tmp_path / "titles.jsonl", rows)) == [

@@ -20,19 +20,11 @@ class TrainCommand(Command):
 
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
         for flag, metavar, purpose in (
-            (
-                "--output",
-                "PATH",
-                "titles, ranker: a folder for TOPK_MODELS; taxonomy: a file for TOPK_TAXONOMY",
-            ),
-            ("--labels", "FILE", "titles: labelled titles; ranker: labelled pages (JSON Lines)"),
-            ("--lists", "FILE", "titles: labelled pages, whose titles are learned too"),
+            ("--output", "PATH", "a folder for TOPK_MODELS, or for a taxonomy a file for TOPK_TAXONOMY"),
+            ("--labels", "FILE", "labelled titles, or for a ranker labelled pages (JSON Lines)"),
+            ("--lists", "FILE", "labelled pages, whose titles `train titles` learns too"),
             ("--pages", "DIR", "the saved pages that the labels name"),
-            (
-                "--library",
-                "FILE",
-                "taxonomy: the library to learn from (default: TOPK_LIBRARY, else lists.db)",
-            ),
+            ("--library", "FILE", "what a taxonomy is built from (default TOPK_LIBRARY, else lists.db)"),
         ):
             parser.add_argument(flag, metavar=metavar, type=Path, help=purpose)
 

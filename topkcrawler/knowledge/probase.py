@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import re
 import sqlite3
 import tempfile
 import threading
@@ -23,6 +24,7 @@ from topkcrawler.textfiles import read_lines
 logger = logging.getLogger(__name__)
 
 _INDEX_VERSION = 1
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.\s]\d{3})+")
 _LARGEST_COUNT = 10**12
 _NAMES_A_QUERY = 500
 _LIKELIEST_CONCEPTS = 200
@@ -124,7 +126,11 @@ def _build(path: Path, index: Path, stamp: str) -> None:
                 "PRAGMA journal_mode = OFF; PRAGMA temp.journal_mode = OFF; PRAGMA cache_size = -64000;"
                 "CREATE TEMP TABLE lines (concept, instance, count);"
             )
-            database.executemany("INSERT INTO temp.lines VALUES (?, ?, ?)", _read_pairs(path))
+            if (
+                database.executemany("INSERT INTO temp.lines VALUES (?, ?, ?)", _read_pairs(path)).rowcount
+                < 1
+            ):
+                raise InputError(f"The taxonomy {path} is empty. Check TOPK_TAXONOMY.")
             database.executescript(_BUILD)
             database.execute("INSERT INTO source VALUES (?)", (stamp,))
             database.commit()
@@ -149,8 +155,9 @@ def _read_pairs(path: Path) -> Iterator[tuple[str, str, float]]:
 
 
 def _count(text: str) -> float | None:
+    text = text.strip('" ')
     try:
-        count = float(text.strip('"'))
+        count = float(re.sub(r"\D", "", text) if _IN_THOUSANDS.fullmatch(text) else text)
     except ValueError:
         return None
     return count if 0 <= count <= _LARGEST_COUNT else None

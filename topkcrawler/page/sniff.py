@@ -54,6 +54,7 @@ _ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(
 _VALUE_START = re.compile(rb"""\s[\w:@.-]++=["'](?!\s*/?>)""")
 _EQUALS = ord("=")
 _VALUE_REACH = 400
+_LONGEST_NAME = 40
 _HEADING_TAG = re.compile(r"h[1-6]")
 _TEXTLESS_TAGS = frozenset({"svg", "template", "select", "title"})
 _VOID_TAGS = frozenset({"img", "br", "hr", "input", "meta", "link", "source", "wbr"})
@@ -88,7 +89,7 @@ def sniff_titles(utf8: bytes) -> PageTitles:
             headings += 1
             if not h1 and headings <= _MOST_HEADINGS:
                 h1 = _heading(utf8, at, _attributes(match[2]))
-            if h1 and title is not None:
+            if title is not None and (h1 or headings >= _MOST_HEADINGS):
                 break
     return PageTitles(title or "", og_title, h1)
 
@@ -104,7 +105,7 @@ def _is_in_a_value(utf8: bytes, at: int) -> bool:
     for quote in b"\"'":
         last = utf8.rfind(quote, start, at)
         if last > 0 and utf8[last - 1] == _EQUALS:
-            openings = _VALUE_START.finditer(utf8, start, at)
+            openings = _VALUE_START.finditer(utf8, max(last - _LONGEST_NAME, 0), at)
             if any(opening.end() == last + 1 for opening in openings):
                 return True
     return False

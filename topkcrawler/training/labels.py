@@ -90,8 +90,7 @@ def _from_row(row: dict[str, Any]) -> LabelledTitle:
         raise InputError('"kind" must be "counted", "uncounted" or "none"')
     if kind in (None, "none"):
         return LabelledTitle(row["title"], kind)
-    if kind == "counted" and type(k) is not int:
-        raise InputError('a counted title needs a whole number as "k"')
+    k = _whole_number(k) if kind == "counted" else None
     if kind == "counted" and k not in _stated_numbers(row["title"]):
         raise InputError(f'"k" must be a number from 2 up that the title states, which {k} is not')
     fields = {}
@@ -100,7 +99,14 @@ def _from_row(row: dict[str, Any]) -> LabelledTitle:
         if piece and not (isinstance(piece, str) and piece.lower() in row["title"].lower()):
             raise InputError(f'"{name}" must be a piece of the title, which {piece!r} is not')
         fields[name] = piece or None
-    return LabelledTitle(row["title"], kind, k if kind == "counted" else None, **fields)
+    return LabelledTitle(row["title"], kind, k, **fields)
+
+
+def _whole_number(value: object) -> int:
+    """pandas writes 5.0 in a column that has gaps."""
+    if not (digits := re.fullmatch(r"([0-9]{1,9})(?:\.0)?", str(value).strip())):
+        raise InputError('a counted title needs a whole number as "k"')
+    return int(digits[1])
 
 
 def _stated_numbers(text: str) -> list[int | None]:
