@@ -37,8 +37,11 @@ def peer_labels(matrix):
     return np.where(labels < 0, -1 - np.arange(len(labels)), labels)
 
 
-def rand_indexes(members, labels):
-    matrix = PathMatrix([member.paths for member in members])
+def rand_indexes(collection, labels, sites):
+    pages = [page for page, member in enumerate(collection.members) if labels[member.url]["site"] in sites]
+    members = [collection.members[page] for page in pages]
+    originals = [pages.index(collection.originals[page]) for page in pages]
+    matrix = PathMatrix([member.paths for member in members], originals)
     found = {method: cluster(matrix, method).labels for method in METHODS} | {PEER: peer_labels(matrix)}
     truth = [labels[member.url]["template"] for member in members]
     return {
@@ -52,9 +55,9 @@ def measure_clusters(collection, labels, draws):
     drawn = []
     for _ in range(draws):
         some = chance.sample(sites, min(SITES_IN_A_DRAW, len(sites)))
-        drawn.append(rand_indexes([m for m in collection.members if labels[m.url]["site"] in some], labels))
+        drawn.append(rand_indexes(collection, labels, some))
     print(f"{'Adjusted Rand index':20}{'all pages':>10}{f'mean of {draws} draws':>20}{'worst draw':>12}")
-    for name, whole in rand_indexes(collection.members, labels).items():
+    for name, whole in rand_indexes(collection, labels, sites).items():
         figures = [draw[name] for draw in drawn]
         print(f"{name:20}{whole:10.3f}{fmean(figures):20.3f}{min(figures):12.3f}")
 

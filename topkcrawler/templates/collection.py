@@ -3,6 +3,8 @@
 import re
 import tempfile
 import zlib
+from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import msgspec
@@ -10,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topkcrawler.errors import UnreadablePageError
+from topkcrawler.page import minhash
 from topkcrawler.page.document import Page
 from topkcrawler.templates.layout import Layout, layout_of
 from topkcrawler.templates.matrix import PathMatrix
 from topkcrawler.templates.paths import PathIds, page_paths
 
 _TAG = re.compile(rb"<[A-Za-z][^<>]*>")
+_COPY = 0.9
 
 
 class _Extent(NamedTuple):
@@ -35,11 +39,10 @@ class Member(NamedTuple):
 
 
 class Collection:
-    """A context manager. Pages are numbered in the order of their addresses, however they arrived."""
+    """A context manager. Add all pages first: they are then numbered in the order of their addresses."""
 
     def __init__(self) -> None:
         self._by_url: dict[str, Member] = {}
-        self._sorted: list[Member] = []
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (closed by __exit__)
 
     def __enter__(self) -> Self:
@@ -67,16 +70,27 @@ class Collection:
             self._put(msgspec.msgpack.encode(layout)),
             self._put(page.utf8),
         )
-        self._sorted = []
 
-    @property
+    @cached_property
     def members(self) -> list[Member]:
-        if not self._sorted:
-            self._sorted = [self._by_url[url] for url in sorted(self._by_url)]
-        return self._sorted
+        return [self._by_url[url] for url in sorted(self._by_url)]
+
+    @cached_property
+    def originals(self) -> list[int]:
+        """For each page, the first that has its headline and nearly all its lines. That is often itself."""
+        originals = list(range(len(self)))
+        namesakes: defaultdict[int, list[int]] = defaultdict(list)
+        for page, member in enumerate(self.members):
+            namesakes[member.headline].append(page)
+        for pages in (pages for pages in namesakes.values() if len(pages) > 1):
+            texts = (self.members[page].line_keys for page in pages)
+            for same in minhash.similar_groups([minhash.signature_of_numbers(keys) for keys in texts], _COPY):
+                for index in same:
+                    originals[pages[index]] = pages[same[0]]
+        return originals
 
     def matrix(self) -> PathMatrix:
-        return PathMatrix([member.paths for member in self.members])
+        return PathMatrix([member.paths for member in self.members], self.originals)
 
     def layout(self, page: int) -> Layout:
         return msgspec.msgpack.decode(self._get(self.members[page].layout), type=Layout)

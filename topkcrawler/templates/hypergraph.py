@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from topkcrawler.templates.cuts import best_cut
-from topkcrawler.templates.matrix import Indexes, PathMatrix
+from topkcrawler.templates.matrix import Indexes, PathMatrix, grouped
 from topkcrawler.templates.parts import Part
 
 _LEAST_DIFFERENCE = 0.05
@@ -28,12 +28,16 @@ def cluster(matrix: PathMatrix) -> list[Indexes]:
     parts = list(_cut_up(matrix))
     for least_likeness in _ROUNDS:
         parts = _joined(parts, least_likeness)
-    return [part.pages for part in parts]
+    labels = np.zeros(len(matrix), dtype=np.intp)
+    for label, part in enumerate(parts):
+        labels[part.pages] = label
+    return grouped(labels[matrix.originals])
 
 
 def _cut_up(matrix: PathMatrix) -> Iterator[Part]:
     """Parts whose best cut leaves the same template on both sides."""
-    waiting = [(Part(matrix, np.arange(len(matrix))), 0)]
+    # Copies are left out, since a few of one article look like a template of their own.
+    waiting = [(Part(matrix, np.unique(matrix.originals)), 0)]
     while waiting:
         part, lopsided = waiting.pop()
         even = lopsided >= _MOST_LOPSIDED_CUTS or not part.has_template

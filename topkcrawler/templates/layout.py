@@ -1,6 +1,7 @@
 """What is kept of a page once its tree is gone: its lines of text, and the boxes that hold them."""
 
 import re
+from hashlib import blake2b
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,8 +26,8 @@ class Line(NamedTuple):
 
     @property
     def key(self) -> int:
-        """Equal for the same text in the same place, within one process."""
-        return hash((self.place, self.text))
+        """Equal for the same text in the same place, and the same in every run."""
+        return int.from_bytes(blake2b(f"{self.place} {self.text}".encode(), digest_size=7).digest())
 
 
 class Box(NamedTuple):
@@ -37,10 +38,6 @@ class Box(NamedTuple):
     stop: int
     key: int
     """Equal for the same element of another page, within one process."""
-
-    @property
-    def span(self) -> slice:
-        return slice(self.start, self.stop)
 
     def holds(self, other: "Box") -> bool:
         return self.start <= other.start and other.stop <= self.stop
@@ -53,14 +50,6 @@ class Layout(NamedTuple):
     lines: list[Line]
     boxes: list[Box]
     """In document order. The first is the root, whose parent is -1. A page without text has none."""
-
-    def chain(self, index: int) -> list[Box]:
-        """The box and all round it, from the inside out."""
-        boxes = []
-        while index >= 0:
-            boxes.append(self.boxes[index])
-            index = boxes[-1].parent
-        return boxes
 
 
 def layout_of(blocks: list[Block]) -> Layout:

@@ -17,7 +17,9 @@ _LEAST_SUPPORT = 2
 class PathMatrix:
     """Which page has which path. A path that one page alone has is left out: it is in no template."""
 
-    def __init__(self, pages: Sequence[PathIds]) -> None:
+    def __init__(self, pages: Sequence[PathIds], originals: Sequence[int] = ()) -> None:
+        self.originals: Indexes = np.array(originals or range(len(pages)))
+        """For each page, the first of the pages that it is a copy of, or else itself."""
         ids, supports = np.unique(np.concatenate(pages), return_counts=True)
         shared = supports >= _LEAST_SUPPORT
         self.ids: PathIds = ids[shared]

@@ -1,21 +1,20 @@
 """Separates the pages of a cluster into their template and their content."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from topkcrawler.page import minhash
+from topkcrawler.page.zones import Zone
 from topkcrawler.templates.collection import Collection, Member
 from topkcrawler.templates.furniture import Furniture
-from topkcrawler.templates.layout import Box, Layout, Line
+from topkcrawler.templates.layout import Box, Layout
 from topkcrawler.templates.regions import agreed_regions, choices
 from topkcrawler.templates.saved import SavedBlock, SavedTemplate
 
 _LEAST_SHARE = 0.35
 """A line is repeated if this share of the cluster's other pages have it too."""
-_SAME_PAGE = 0.8
 _SAMPLES = 3
 _MOST_LANDMARKS = 20
 
@@ -31,7 +30,9 @@ class Separation:
 
     def __init__(self, collection: Collection, pages: Sequence[int]) -> None:
         self._collection, self._pages = collection, pages
-        self._repeated = _repeated_keys([collection.members[page] for page in pages])
+        # One article at several addresses counts once, or it would be taken for the template.
+        distinct = {collection.originals[page] for page in pages}
+        self._repeated = _repeated_keys([collection.members[page] for page in distinct])
         self._furniture: Counter[SavedBlock] = Counter()
         self._outside: Counter[SavedBlock] = Counter()
 
@@ -51,30 +52,27 @@ class Separation:
         return layout, [line.key in self._repeated for line in layout.lines]
 
     def _separate(self, layout: Layout, repeated: list[bool], region: Box) -> str:
+        lines = layout.lines
         furniture = Furniture(layout, repeated, region)
         taken = furniture.lines()
-        kept: list[Line] = []
-        for index, (line, old) in enumerate(zip(layout.lines, repeated, strict=True)):
-            inside = region.start <= index < region.stop and not (old and line.zones & furniture.frame_zones)
-            if inside and index not in taken:
-                kept.append(line)
-            elif old:
+        content = set(range(region.start, region.stop))
+        # Where no element holds the content alone, the template has to be taken from round it.
+        if len(content) == len(lines):
+            content -= taken | _margins(repeated)
+        else:
+            content -= {index for index in taken if lines[index].zones & furniture.frame_zones & Zone.ASIDE}
+        for index, line in enumerate(lines):
+            if repeated[index] and (index in taken or index not in content):
                 (self._furniture if index in taken else self._outside)[SavedBlock(line.place, line.text)] += 1
-        return "".join(f"{line.text}\n" for line in kept)
+        return "".join(f"{lines[index].text}\n" for index in sorted(content))
 
 
-def _repeated_keys(members: list[Member]) -> frozenset[int]:
-    distinct = list(_without_copies(members))
+def _margins(repeated: list[bool]) -> set[int]:
+    """The lines before a page's first own line and after its last."""
+    own = [index for index, old in enumerate(repeated) if not old]
+    return {*range(own[0]), *range(own[-1] + 1, len(repeated))} if own else set()
+
+
+def _repeated_keys(distinct: list[Member]) -> frozenset[int]:
     keys, counts = np.unique(np.concatenate([member.line_keys for member in distinct]), return_counts=True)
     return frozenset(keys[counts - 1 >= max(1, _LEAST_SHARE * (len(distinct) - 1))].tolist())
-
-
-def _without_copies(members: list[Member]) -> Iterator[Member]:
-    """One article at several addresses counts once, or it would be taken for the template."""
-    namesakes: defaultdict[int, list[Member]] = defaultdict(list)
-    for member in members:
-        namesakes[member.headline].append(member)
-    for group in namesakes.values():
-        signatures = [minhash.signature_of_numbers(member.line_keys) for member in group if len(group) > 1]
-        copies = {index for same in minhash.similar_groups(signatures, _SAME_PAGE) for index in same[1:]}
-        yield from (member for index, member in enumerate(group) if index not in copies)
