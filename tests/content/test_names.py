@@ -16,6 +16,7 @@ NAMES = ["Aster Air", "Birch 2", "Cedar"]
         "{}<sup><a href='#note'>1</a></sup>",
         "{}<sup>[a]</sup>",
         "{}[12]",
+        "<span>{}</span><sup>1</sup><sup>2</sup>",
         "{}*",
         "<s>Old name</s> {}",
         "{} (tie)",

@@ -22,7 +22,9 @@ _DASHED = re.compile(r"(?P<label>[^\W\d][^:–—]{1,30}?) [–—-] (?P<value>.
 _CREDIT = re.compile(
     r"(?P<label>(?:[A-Z][a-z]+(?:ed|en)|Made|Built) [Bb]y|(?:Best|Ideal|Great|Perfect) [Ff]or) (?P<value>.+)"
 )
-_SENTENCE = re.compile(r"\w \w+[.!?] [A-Z]|[!?] |^[\"“‘'(]|^(?:here|this|these|there|it|if|you|we|i)[ '’]", re.I)
+_SENTENCE = re.compile(
+    r"\w \w+[.!?] [A-Z]|[!?] |^[\"“‘'(]|^(?:here|this|these|there|it|if|you|we|i)[ '’]", re.I
+)
 _GAP = re.compile(r"[\s\-–—?.]*")
 
 

@@ -42,15 +42,15 @@ class Line:
 
     def spans(self, wanted: Callable[[Run], object]) -> list[str]:
         """The text of each stretch of runs that are wanted, such as the bold ones."""
-        found: list[str] = []
+        found: list[list[str]] = []
         is_open = False
         for key, group in groupby(self.runs, wanted):
             text = "".join(run.text for run in group)
             if is_open and (key or text.isspace()):
-                found[-1] += text
+                found[-1].append(text)
             elif is_open := bool(key):
-                found.append(text)
-        return [shown for text in found if (shown := without_footnotes(visible_text(text)))]
+                found.append([text])
+        return [shown for texts in found if (shown := without_footnotes(visible_text("".join(texts))))]
 
 
 def line_of(block: Block) -> Line:

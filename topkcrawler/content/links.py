@@ -41,13 +41,17 @@ def web_address(reference: str, base_url: str | None) -> str | None:
 def find_links(sections: Sequence[Section], names: Sequence[str]) -> list[str | None]:
     """Each item's link: on its name, else one that names it or calls the reader to it."""
     anchors = [_anchors(section) for section in sections]
-    counts = Counter(href for found in anchors for href in {link.get("href", "") for link in found})
+    counts = Counter(href for found in anchors for href in {_page_of(link.get("href", "")) for link in found})
     most = max(2, len(sections) / 2)
     links = []
     for section, name, found in zip(sections, names, anchors, strict=True):
         base_url = section.head.block.base_url
         hrefs = (link.get("href", "").strip() for link in _by_evidence(section, name, found))
-        urls = (web_address(href, base_url) for href in hrefs if counts[href] <= most and _leads_away(href))
+        urls = (
+            web_address(href, base_url)
+            for href in hrefs
+            if counts[_page_of(href)] <= most and _leads_away(href)
+        )
         links.append(next((url for url in urls if url and not _is_same_page(url, base_url)), None))
     return links
 
@@ -121,4 +125,8 @@ def _leads_away(href: str) -> bool:
 
 
 def _is_same_page(url: str, base_url: str | None) -> bool:
-    return url.partition("#")[0] == (base_url or "").partition("#")[0]
+    return _page_of(url) == _page_of(base_url or "")
+
+
+def _page_of(url: str) -> str:
+    return url.strip().partition("#")[0]

@@ -85,7 +85,7 @@ def _parted(section: Section, label: str) -> str | None:
         start = label.removesuffix(rest).strip()
         if not label.endswith(rest) or not rest[:1].isalnum() or len(start) < 2 or start.isdecimal():
             continue
-        is_glued = left.text[-1].isalnum() and right.text[0].isupper() and left.element is not right.element
+        is_glued = left.text[-1:].isalnum() and right.text[:1].isupper() and left.element is not right.element
         is_new_line = left.text == " " and place > 1 and left.element is head.runs[place - 2].element
         is_smaller = right.size < left.size
         # A line break may only wrap a long name.

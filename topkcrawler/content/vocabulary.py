@@ -68,7 +68,7 @@ FURNITURE = _any_of(
     (?:(?:page|image|slide) \d+ )?of \d+$
     (?:read (?:more|also|next)|(?:see|read) also|also (?:read|see)|related(?: \w+)?|learn more|more) ?[:|»>]
     (?:recommended reading|further reading|don't miss|up next|advertisement|sponsored|ad|share this) ?[:|»>]
-    (?:(?:image|photo|picture)s? (?:credits?|source)|credits?|image|photo(?:graph)?|picture) ?[:|]
+    (?:(?:image|photo|picture)s? (?:credits?|source)|credits?|image|photo(?:graph)?|pictured?) ?[:|]
     (?:image|photo(?:graph)?) (?:by|via|from|courtesy)\b|courtesy of\b|©|a post shared by
     (?:article|story|content) continues|continue reading
     (?:sign up|subscribe) (?:for|to) (?:our|my)\b|we (?:may )?earn (?:a )?commission
