@@ -45,8 +45,8 @@ def killed_worker(folder: Path, seed_url: str, lists: int, program: str, chance:
         )
         length = chance.randint(1, lists // 4)
         with crawling(folder, first) as survivor:
-            with crawling(folder, second):
-                wait_until(lambda: line_count(feeds[1]) >= length)
+            with crawling(folder, second) as victim:
+                wait_until(lambda: line_count(feeds[1]) >= length, process=victim)
             print(f"  killed at {line_count(feeds[1])} lists of its own", file=sys.stderr)
             survivor.wait()
     return list_numbers(*feeds)

@@ -41,9 +41,11 @@ def line_count(path):
     return path.read_bytes().count(b"\n") if path.exists() else 0
 
 
-def wait_until(condition, seconds=180):
+def wait_until(condition, seconds=180, process=None):
+    """Fails at once if the process that is to bring the condition about has ended."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
+        assert process is None or process.poll() is None, f"It ended with status {process.returncode}."
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds} s in vain.")
         time.sleep(0.01)

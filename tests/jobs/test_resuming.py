@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import resource
+import signal
 import threading
 from pathlib import Path
 
@@ -34,6 +35,19 @@ def test_kills_lose_and_repeat_nothing_in_any_feed_or_the_library(tmp_path):
     stored = run(tmp_path, "mentions", "Aster Air 7", "--json", "--library", "lists.db")
     assert [json.loads(line)["name"] for line in stored.output.splitlines()] == ["Aster Air 7"]
     assert {path.name for path in (tmp_path / "job").iterdir()} == {"requests.sqlite", "feeds.sqlite"}
+
+
+def test_after_ctrl_c_no_page_is_fetched_twice(tmp_path):
+    with Server(many_lists(160)) as server:
+        arguments = crawl_arguments(server.url(), "-O", "lists.json", JOBDIR="job")
+        with crawling(tmp_path, arguments) as process:
+            wait_until(lambda: line_count(tmp_path / "lists.json.partial/lists.jsonl"), process=process)
+            process.send_signal(signal.SIGINT)
+            process.wait(180)
+        assert 0 < len(json.loads((tmp_path / "lists.json").read_bytes())) < 160
+        assert run(tmp_path, *arguments).status == 0
+    assert len(server.paths) == len(set(server.paths))
+    assert len(json.loads((tmp_path / "lists.json").read_bytes())) == 160
 
 
 def test_saved_pages_and_warc_records_resume(tmp_path):
@@ -70,15 +84,14 @@ def test_the_budget_and_the_order_hold_across_a_kill(tmp_path):
     with Server(answer) as server:
         flags = ["-o", feed := tmp_path / "lists.jsonl", "-a", "max_pages=6"]
         arguments = crawl_arguments(server.url(), *flags, JOBDIR="job", CONCURRENT_REQUESTS=1)
-        with crawling(tmp_path, arguments):
-            wait_until(lambda: "/list/3" in server.paths)
+        with crawling(tmp_path, arguments) as process:
+            wait_until(lambda: "/list/3" in server.paths, process=process)
             # Long enough for a checkpoint to note that page as paid for.
             killed.wait(1)
         killed.set()
         assert "budget" in run(tmp_path, *arguments).log
-        assert len(set(server.paths)) == 1 + 6
-    # The page's first link may be on its way before the likely ones are queued.
-    assert list_numbers(feed)[:5] == list(range(5))
+        assert set(server.paths) == {"/", *(f"/list/{n}" for n in range(6))}
+    assert list_numbers(feed) == list(range(6))
 
 
 def test_a_page_that_failed_is_tried_again_by_the_next_run_alone(tmp_path):

@@ -45,9 +45,9 @@ def test_a_killed_workers_requests_go_to_the_other(tmp_path, redis_url):
 
     victim, survivor, log = tmp_path / "victim.jsonl", tmp_path / "survivor.jsonl", tmp_path / "survivor.log"
     with Server(answer) as server, crawling(tmp_path, arguments(victim)) as first:
-        wait_until(lambda: stalled.is_set() and line_count(victim))
+        wait_until(lambda: stalled.is_set() and line_count(victim), process=first)
         with crawling(tmp_path, arguments(survivor), log.name) as second:
-            wait_until(lambda: "Joining the crawl" in log.read_text())
+            wait_until(lambda: "Joining the crawl" in log.read_text(), process=second)
             first.kill()
             killed.set()
             assert second.wait(180) == 0

@@ -88,7 +88,7 @@ def load_request(payload: str, spider: Spider) -> Request:
         raise ValueError(f"it is damaged ({error})") from error
 
 
-def _request_classes(base: type) -> Iterator[str]:
+def _request_classes(base: type[Request]) -> Iterator[str]:
     for subclass in base.__subclasses__():
         yield f"{subclass.__module__}.{subclass.__name__}"
         yield from _request_classes(subclass)
