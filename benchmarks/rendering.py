@@ -48,7 +48,8 @@ def main() -> None:
     if "No browser" in runs["auto"][0].log:
         raise SystemExit("There is no browser to measure. Install Chromium.")
     never, auto = (show(mode, done) for mode, done in runs.items())
-    print(f"ratio  {auto / never:.2f} (target: at most 1.5)")
+    never_cpu, auto_cpu = (median(run.cpu_seconds for run in done) for done in runs.values())
+    print(f"ratio  {auto / never:.2f}, {auto_cpu / never_cpu:.2f} by CPU time (target: at most 1.5)")
 
 
 if __name__ == "__main__":

@@ -30,6 +30,14 @@ _NO_NETWORK = [
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
+# Headless Chromium still draws its own toolbar for each new context, which costs as much as the page.
+# The flag replaces Playwright's, so the second line repeats what matters of that.
+_NO_FRILLS = [
+    "--disable-gpu",
+    "--disable-features="
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,AimEnabled,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding,Translate",
+]
 _CONTEXT = {"offline": True, "service_workers": "block", "accept_downloads": False}
 _START_SECONDS = 60.0
 _CLOSE_SECONDS = 5.0
@@ -194,7 +202,7 @@ class Browser:
 def _handler_settings(settings: Settings) -> Settings:
     """The user's PLAYWRIGHT_ settings, with what rendering here depends on."""
     options = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
-    options["args"] = [*options.get("args", ()), *_NO_NETWORK]
+    options["args"] = [*_NO_FRILLS, *options.get("args", ()), *_NO_NETWORK]
     # Scrapy finishes the pages in hand after Ctrl-C, and needs the browser for them.
     options["handle_sigint"] = False
     if named := settings.get("TOPK_BROWSER"):

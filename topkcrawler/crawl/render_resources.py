@@ -1,6 +1,7 @@
 """Answers the browser's requests for one page. The browser itself has no network."""
 
 import asyncio
+import time
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
@@ -24,6 +25,8 @@ _RESOURCE_SECONDS = 5.0
 _CACHE_BYTES = 32 * 1024 * 1024
 _CACHE_ENTRIES = 2000
 _TICK = 0.1
+_BUSY_TICK = 0.01
+_BUSY_SHARE = 0.2
 
 _CACHED_KINDS = frozenset({"stylesheet", "script"})
 _SCRIPTED_KINDS = _CACHED_KINDS | {"xhr", "fetch"}
@@ -40,17 +43,19 @@ _BROWSER_HEADERS = ("user-agent", "cookie", "host", "referer", "accept-encoding"
 async def patiently(work: Awaitable[T], seconds: float, is_waiting: Callable[[], bool] = bool) -> T:
     """The work's result, or TimeoutError. The clock stands still while `is_waiting` says so.
 
-    It counts ticks, not the time of day, so that it also leaves out the time that other pages keep the
-    event loop busy.
+    Playwright reads about one message in each turn of the event loop, so a crawl that keeps the loop busy
+    slows the browser down. That is not the page's fault, and such time counts for little.
     """
     task = asyncio.ensure_future(work)
     try:
         while seconds > 0:
+            worked = time.thread_time()
             await asyncio.wait([task], timeout=_TICK)
             if task.done():
                 return task.result()
             if not is_waiting():
-                seconds -= _TICK
+                busy = time.thread_time() - worked > _BUSY_SHARE * _TICK
+                seconds -= _BUSY_TICK if busy else _TICK
         raise TimeoutError
     finally:
         task.cancel()
@@ -136,7 +141,7 @@ class Visit:
             method=asked.method,
             body=asked.post_data_buffer,
             headers={k: v for k, v in asked.headers.items() if not k.startswith(_BROWSER_HEADERS)},
-            meta={"allow_offsite": True, "dont_retry": True, "download_timeout": _RESOURCE_SECONDS},
+            meta={"allow_offsite": True, "dont_retry": True, "download_timeout": 2 * _RESOURCE_SECONDS},
         )
         if asked.resource_type in _CACHED_KINDS and self._fetcher.is_live:
             download = self._cache.download(request, self._fetcher)

@@ -7,6 +7,7 @@ forums, shops and guides which have none. So a missing list is not enough: there
 from collections.abc import Callable
 
 from topkcrawler.lists.candidate import Ranking
+from topkcrawler.lists.series import is_doubtful
 from topkcrawler.page.document import Page
 
 # Characters outside links. A page that waits for its list has an introduction and small print at most.
@@ -20,7 +21,7 @@ def may_need_scripts(ranking: Ranking, rank_as_part: Callable[[], Ranking]) -> b
     page, k = ranking.found.pages[0], ranking.found.title.k
     if ranking.best:
         return _falls_short(ranking) and _has_scripts(page)
-    if ranking.close_call or not _has_scripts(page):
+    if ranking.close_call or is_doubtful(ranking.found.title) or not _has_scripts(page):
         return False
     if _text_length(page) <= (_MOST_TEXT_OF_A_COUNTED_SHELL if k else _MOST_TEXT_OF_A_SHELL):
         return True

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from typing import NamedTuple
 
+from topkcrawler.items import Title
 from topkcrawler.lists.candidate import Candidate, Ranking
 from topkcrawler.lists.parts import Part, counts_on, starts_over
 from topkcrawler.page.document import Page
@@ -19,10 +20,12 @@ _FORWARD, _BACK = 1, -1
 # its article is given less benefit of the doubt.
 _LEAST_SHARE = 0.6
 _LEAST_SHARE_OF_A_SERIES = 0.85
+_LEAST_TITLE_CONFIDENCE = 0.3
 _MOST_FAILURES = 3
 # Pages that only share a title may be a forum's or a shop's. So at this many, and then at each doubling,
 # they are ranked to see whether a list is growing. A title with a k earns more patience.
 _FIRST_CHECK = {"uncounted": 4, "counted": 8}
+_LEAST_CONFIDENCE_TO_GO_ON = 0.05
 
 Rank = Callable[[Sequence[Page], bool], Ranking]
 """Ranks the candidates of these pages; if the flag is set, as a part of a list, without regard to k."""
@@ -66,7 +69,7 @@ class Series:
         """Whether another page is worth asking for."""
         best, whole = self._alone.best, self._looks_whole
         numbered = best is not None and best.candidate.numbering.ordering != "unnumbered"
-        if whole and numbered:
+        if (whole and numbered) or (best is None and is_doubtful(self._title)):
             return False
         links = self._entry.links(_FORWARD) + self._entry.links(_BACK)
         if any(link.sure for link in links):
@@ -127,8 +130,11 @@ class Series:
     def _is_growing(self) -> bool:
         if len(self._parts) < self._next_check:
             return True
-        best = self._rank(self.pages, True).best
-        before, self._length_at_check = self._length_at_check, len(best.candidate) if best else 0
+        ranking = self._rank(self.pages, True)
+        # A few items of a long list need not convince the ranker yet.
+        hopeful = ranking.best or (ranking.scored and ranking.confidence >= _LEAST_CONFIDENCE_TO_GO_ON)
+        length = len(ranking.scored[0].candidate) if hopeful else 0
+        before, self._length_at_check = self._length_at_check, length
         self._next_check = 2 * len(self._parts)
         return self._length_at_check > before
 
@@ -192,7 +198,13 @@ class Series:
             return not (cut_off and _starts_late(candidate))
         share = _LEAST_SHARE_OF_A_SERIES if len(self._parts) > 1 or self._followed_sure_link else _LEAST_SHARE
         far_short = len(candidate) < share * (self._title.k or 0)
-        return not (cut_off or far_short or _starts_late(candidate))
+        # Where nothing else says that a page is missing, a first number of 2 is a slip in the numbering.
+        return not (cut_off or far_short or min(candidate.numbering.ranks) > 2)
+
+
+def is_doubtful(title: Title) -> bool:
+    """The gate lets such titles by in case the page bears them out. They are worth no further request."""
+    return title.confidence < _LEAST_TITLE_CONFIDENCE
 
 
 def _starts_late(candidate: Candidate) -> bool:
