@@ -10,7 +10,8 @@ PEAKS = [
     ("St Bride’s Seat", "655 m", "The cairn is an hour from the station by a farm track."),
     ("Wether Law", "540 m", "It stays clear of cloud when the higher tops do not."),
 ]
-FRAME = """<!doctype html><html lang="en"><head><meta charset="{charset}"><title>{title} | Stile</title></head>
+FRAME = """<!doctype html><html lang="en"><head><meta charset="{charset}">
+<title>{title} | Stile</title></head>
 <body><header><nav><ul><li><a href="/">Home</a><li><a href="/walks">Walks</a><li><a href="/gear">Gear</a>
 <li><a href="/maps">Maps</a><li><a href="/about">About</a></ul></nav></header>
 <main><article><h1>{title}</h1>
@@ -117,7 +118,7 @@ LAYOUTS = {
     "a repeated header": Layout(f"<table>{HEAD}{interrupted(ROW, HEAD)}{HEAD}</table>"),
     "a header of td": Layout(f"<table>{HEAD.replace('th>', 'td>')}{each(ROW)}</table>"),
     "a footer first": Layout(
-        f"<table><thead>{HEAD}</thead><tfoot><tr><td></td><td>Average</td><td>754 m</td><td></td></tr></tfoot>"
+        f"<table><thead>{HEAD}</thead><tfoot><tr><td></td><td>Average</td><td>754 m</td></tr></tfoot>"
         f"<tbody>{each(ROW)}</tbody></table>"
     ),
     "a row of totals": Layout(f"<table>{HEAD}{each(ROW)}<tr><td><td>Total<td>3,771 m<td></table>"),
