@@ -41,7 +41,8 @@ def news(seed, body=None, side=None, title=None, flat=False):
 def shop(seed):
     return (
         f'<html><head><title>{prose(seed, 2)}</title><script src="/cart.js"></script></head><body>'
-        '<div id="bar"><span class="logo">Corner Shop</span><form action="/find"><button>Find</button></form></div>'
+        '<div id="bar"><span class="logo">Corner Shop</span>'
+        '<form action="/find"><button>Find</button></form></div>'
         f'<table class="product"><tr><th>Name</th><td>{prose(seed, 2)}</td></tr>'
         f'<tr><th>About</th><td class="about">{prose(f"about {seed}")}</td></tr></table>'
         '<div id="legal"><small>Prices include tax</small></div></body></html>'

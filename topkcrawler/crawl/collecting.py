@@ -41,7 +41,7 @@ class CollectingSpider(ListSpider):
     _receive: Receiver
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, receive: Receiver, **arguments: Any) -> Self:  # type: ignore[override]
+    def from_crawler(cls, crawler: Crawler, receive: Receiver, **arguments: Any) -> Self:
         spider = super().from_crawler(crawler, **arguments)
         spider._receive = receive
         return spider

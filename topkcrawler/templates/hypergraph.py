@@ -25,19 +25,20 @@ _MOST_NEIGHBOURS = 8
 
 
 def cluster(matrix: PathMatrix) -> list[Indexes]:
+    # A few copies of one article would look like a template of their own.
+    matrix, places = matrix.without_copies()
     parts = list(_cut_up(matrix))
     for least_likeness in _ROUNDS:
         parts = _joined(parts, least_likeness)
     labels = np.zeros(len(matrix), dtype=np.intp)
     for label, part in enumerate(parts):
         labels[part.pages] = label
-    return grouped(labels[matrix.originals])
+    return grouped(labels[places])
 
 
 def _cut_up(matrix: PathMatrix) -> Iterator[Part]:
     """Parts whose best cut leaves the same template on both sides."""
-    # Copies are left out, since a few of one article look like a template of their own.
-    waiting = [(Part(matrix, np.unique(matrix.originals)), 0)]
+    waiting = [(Part(matrix, np.arange(len(matrix))), 0)]
     while waiting:
         part, lopsided = waiting.pop()
         even = lopsided >= _MOST_LOPSIDED_CUTS or not part.has_template

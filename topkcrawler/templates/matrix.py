@@ -18,8 +18,9 @@ class PathMatrix:
     """Which page has which path. A path that one page alone has is left out: it is in no template."""
 
     def __init__(self, pages: Sequence[PathIds], originals: Sequence[int] = ()) -> None:
-        self.originals: Indexes = np.array(originals or range(len(pages)))
-        """For each page, the first of the pages that it is a copy of, or else itself."""
+        """`originals` gives for each page the first that it is a copy of, or else the page itself."""
+        self._pages = pages
+        self._originals = np.array(originals or range(len(pages)))
         ids, supports = np.unique(np.concatenate(pages), return_counts=True)
         shared = supports >= _LEAST_SUPPORT
         self.ids: PathIds = ids[shared]
@@ -36,6 +37,12 @@ class PathMatrix:
     def __len__(self) -> int:
         return len(self.markup_sizes)
 
+    def without_copies(self) -> tuple["PathMatrix", Indexes]:
+        """The matrix of the originals, and the row in it of each page."""
+        originals, places = np.unique(self._originals, return_inverse=True)
+        distinct = self if len(originals) == len(self) else PathMatrix([self._pages[i] for i in originals])
+        return distinct, places
+
     def _essential(self, paths: Indexes) -> Indexes:
         """Those of a page's paths whose support reaches the most common support among them."""
         supports = self.supports[paths]
@@ -47,7 +54,7 @@ def find(wanted: NDArray[np.integer], ordered: NDArray[np.integer]) -> Indexes:
     """The places in a sorted array of those wanted values that it holds."""
     places = np.searchsorted(ordered, wanted)
     inside = places < len(ordered)
-    return places[inside][ordered[places[inside]] == wanted[inside]]
+    return np.compress(ordered[places[inside]] == wanted[inside], places[inside])
 
 
 def rows(matrix: csr_array) -> list[Indexes]:
