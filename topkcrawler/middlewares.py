@@ -48,6 +48,10 @@ class TitleGate:
             return response
         if title_of(page_of(response, self._crawler), self._crawler) or self._spider.wants_links(request):
             return response
+        # The engine announces only the responses that reach it, and CLOSESPIDER_PAGECOUNT counts by this.
+        self._crawler.signals.send_catch_log(
+            signals.response_received, response=response, request=request, spider=self._spider
+        )
         raise DroppedByTitle
 
 
