@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from topkcrawler.page.zones import Zone
-from topkcrawler.templates.layout import Box, Layout, Line
+from topkcrawler.templates.layout import Box, Layout
 
 FRAME_ZONES = Zone.NAVIGATION | Zone.ASIDE | Zone.FOOTER
 
@@ -75,13 +75,14 @@ class Furniture:
         share = self._repeats.over(box) / (box.stop - box.start)
         if share < _LEAST_REPEATED:
             return False
-        if self._in_frame(box):
+        apart = not box.overlaps(self._article)
+        if self._in_frame(box) or (apart and self._is_heading(box.start)):
             return True
+        # Prose that outweighs the page's own is more likely a list that several pages print.
         if not self._is_links(box) and self._words.over(box) > self._own_words:
             return False
-        if not box.overlaps(self._article):
-            return True
-        return share == 1 and not serial and (self._is_heading(box.start) or self._is_heading(box.start - 1))
+        headed = self._is_heading(box.start) or self._is_heading(box.start - 1)
+        return apart or (share == 1 and not serial and headed)
 
     def _rotates(self, box: Box, known_headings: bool) -> bool:
         if not self._is_heading(box.start):
@@ -99,7 +100,7 @@ class Furniture:
 
     def _is_heading(self, index: int) -> bool:
         """Whether the line may head a piece of furniture. A label that every item of a list has does not."""
-        line: Line = self._layout.lines[index]
+        line = self._layout.lines[index]
         return (
             index >= 0
             and self._repeated[index]
