@@ -35,7 +35,7 @@ TRAITS_ABOVE: list[Trait] = [
 """Of the heading that it stands under."""
 
 TRAITS_BELOW: list[Trait] = [
-    markup.image_after, markup.linked, markup.prose, wording.price, wording.label, wording.subheading,
+    markup.image_after, markup.starts_with_link, markup.prose, wording.label, wording.subheading,
 ]  # fmt: skip
 """Of any further block in its section."""
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from topkcrawler.lists.candidate import Candidate
+from topkcrawler.lists.features import FEATURES
 from topkcrawler.lists.reading import OPENING_LENGTH, Column
 from topkcrawler.page.text import words
 
@@ -13,7 +14,12 @@ _LEAST_CHANCE = 0.01
 _CLOSE = 1 / 3
 _LIKELY = 0.5
 
-ACCEPTANCE_FEATURES = ["lead_over_rivals", "lead_over_no_list", "no_k"]
+_OF_THE_WINNER = [
+    "no_k", "has_k_items", "k_likely_items", "cut_to_k", "whole_group", "numbered_throughout", "heading",
+    "long_line", "text_covered", "clear_strays", "clear_items_left_out", "page_is_article",
+]  # fmt: skip
+ACCEPTANCE_FEATURES = ["log_odds", *_OF_THE_WINNER]
+_COLUMNS = [FEATURES.index(name) for name in _OF_THE_WINNER]
 
 
 class Choice:
@@ -36,11 +42,11 @@ class Choice:
         self.winner = self.lists[0][0]
         self.order = [self.winner, *(place for place in order if place != self.winner)]
 
-    def features(self, k: int | None) -> Column:
-        """The values of ACCEPTANCE_FEATURES."""
-        own, all_lists = self.chances[self.lists[0]].sum(), self.chances.sum()
-        leads = np.log([(own + 1e-3) / (all_lists - own + 5e-3), (own + 1e-3) / (1 - all_lists + 5e-3)])
-        return np.array([*leads, k is None], dtype=np.float32)
+    def features(self, rows: Column) -> Column:
+        """The values of ACCEPTANCE_FEATURES, given all candidates' features."""
+        own = self.chances[self.lists[0]].sum()
+        odds = np.log((own + 0.003) / (1.003 - own))
+        return np.concatenate([[odds], rows[self.winner, _COLUMNS]], dtype=np.float32)
 
     def close_rivals(self) -> list[int]:
         """The candidates of the winner and of other lists close to it; empty if it has no such rival.

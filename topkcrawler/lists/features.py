@@ -99,8 +99,9 @@ def very_short(field: Field) -> Column:
 @feature
 def same_length_elsewhere(field: Field) -> Column:
     """Other groups have as many blocks: its contents, its pictures, its prices."""
-    same = field.whole[:, None] & (field.sizes[:, None] == field.sizes) & (field.contains < 0.3)
-    return np.log1p(same.sum(axis=0))
+    firsts, _, lasts = field.groups.ends.T[:, :, None]
+    others = (firsts != field.index[field.firsts]) & (lasts != field.index[field.lasts])
+    return np.log1p((others & (field.groups.sizes[:, None] == field.sizes)).sum(axis=0))
 
 
 # Numbering

@@ -10,6 +10,7 @@ from topkcrawler.lists.batch import Batch
 from topkcrawler.lists.candidate import Candidate
 from topkcrawler.lists.network import probability
 from topkcrawler.lists.reading import Column
+from topkcrawler.lists.shortlist import Groups
 
 _BLOCKS_AT_ONCE = 4096
 
@@ -28,12 +29,14 @@ class Fit(NamedTuple):
 
 
 class Field(Batch):
-    def __init__(self, candidates: Sequence[Candidate], groups: Batch, odds: Column, k: int | None) -> None:
-        """The first candidates are the whole `groups`, whose members have those `odds`."""
-        super().__init__([candidate.blocks for candidate in candidates], groups.page)
-        self.candidates, self.k = candidates, k
-        self._groups, self._odds = groups, odds
-        self.whole = np.arange(len(candidates)) < len(groups.sizes)
+    def __init__(
+        self, candidates: Sequence[Candidate], groups: Groups, shortlist: Batch, odds: Column
+    ) -> None:
+        """The first candidates are the groups of the `shortlist`, whose members have those `odds`."""
+        super().__init__([candidate.blocks for candidate in candidates], shortlist.page)
+        self.candidates, self.groups, self.k = candidates, groups, groups.k
+        self._shortlist, self._odds = shortlist, odds
+        self.whole = self.each(lambda candidate: candidate.blocks in groups.rules) > 0
 
     def each(self, value: Callable[[Candidate], float]) -> Column:
         return np.array([value(candidate) for candidate in self.candidates], dtype=float)
@@ -73,9 +76,9 @@ class Field(Batch):
     def fit(self) -> Fit:
         odds, likely = self._odds, probability(self._odds)
         costs = np.array([np.maximum(-odds, 0), (1 - likely) ** 3, np.maximum(odds, 0), likely**3]).T
-        sums = self._shared(self._groups, costs)
-        sums[2:] = self._groups.total(costs[:, 2:]).T[:, :, None] - sums[2:]
-        holds = self.contains[self.whole] == 1
+        sums = self._shared(self._shortlist, costs)
+        sums[2:] = self._shortlist.total(costs[:, 2:]).T[:, :, None] - sums[2:]
+        holds = self.contains[: len(self._shortlist.sizes)] == 1
         return Fit(*((sums * holds).sum(axis=1) / holds.sum(axis=0)).clip(0))
 
     def _shared(self, groups: Batch, values: Column) -> Column:

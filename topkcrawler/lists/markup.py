@@ -62,8 +62,8 @@ def linked(page: Reading) -> Column:
     return page.of_heads([any(run.link is not None for run in block.runs) for block in page.heads])
 
 
-def starts_with_link(page: Reading) -> Column:
-    return page.of_heads([block.runs[0].link is not None for block in page.heads])
+def starts_with_link(page: Reading) -> list[bool]:
+    return [block.runs[0].link is not None for block in page.blocks]
 
 
 def jumps(page: Reading) -> Column:
@@ -156,7 +156,7 @@ def path(page: Reading) -> list[int]:
 
 
 def look(page: Reading) -> Column:
-    return page.of_heads(numbered_keys(page.outline.looks.values()))
+    return page.of_heads(numbered_keys([page.outline.looks[block] for block in page.heads]))
 
 
 def inline_path(page: Reading) -> list[int]:

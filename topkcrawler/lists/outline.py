@@ -81,8 +81,9 @@ class Outline:
         return looks
 
     @cached_property
-    def occurrences(self) -> Counter[str]:
-        return Counter(block.text for block in self.blocks)
+    def occurrences(self) -> Counter[tuple[int, str]]:
+        """How often each text stands on each tag path."""
+        return Counter([(block.path, block.text) for block in self.heads])
 
     @cached_property
     def cells(self) -> dict[Block, Cell]:

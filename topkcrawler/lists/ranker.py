@@ -14,12 +14,13 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.candidate import Candidate, CandidateSet, Ranking, Scored
 from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, Choice, choose
 from topkcrawler.lists.features import FEATURES, candidate_features
-from topkcrawler.lists.members import MEMBER_FEATURES, item_odds
+from topkcrawler.lists.members import MEMBER_FEATURES
 from topkcrawler.lists.network import Network, probability
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.picker import Groups
-from topkcrawler.lists.reading import Column, Reading
+from topkcrawler.lists.picker import pick
+from topkcrawler.lists.reading import Column
 from topkcrawler.lists.scores import visual_area
+from topkcrawler.lists.shortlist import GROUP_FEATURES, Groups
 from topkcrawler.modelfiles import read_model
 from topkcrawler.page.blocks import FontSizes
 
@@ -31,6 +32,8 @@ _P_SCORE, _V_SCORE = FEATURES.index("p_score"), FEATURES.index("v_score")
 
 @dataclass(frozen=True)
 class Ranker:
+    shortlist: Network
+    """Picks the groups that are worth reading closely."""
     members: Sequence[Network]
     """The passes that give each block of a group its odds of being an item."""
     candidates: Network
@@ -49,6 +52,7 @@ class Ranker:
                     f"{RANKER_FILE} in {models} is from a newer topkcrawler. Upgrade, or train it again."
                 )
             return cls(
+                Network.from_json(data["shortlist"], GROUP_FEATURES),
                 [Network.from_json(each, MEMBER_FEATURES) for each in data["members"]],
                 Network.from_json(data["candidates"], FEATURES),
                 Network.from_json(data["acceptance"], ACCEPTANCE_FEATURES),
@@ -67,6 +71,7 @@ class Ranker:
             "min_confidence": self.min_confidence,
             "acceptance": self.acceptance.to_json(ACCEPTANCE_FEATURES),
             "candidates": self.candidates.to_json(FEATURES),
+            "shortlist": self.shortlist.to_json(GROUP_FEATURES),
             "members": [network.to_json(MEMBER_FEATURES) for network in self.members],
         }
         # A line for each feature, so that a retrained file's changes can be read.
@@ -75,13 +80,10 @@ class Ranker:
     def pick(self, outline: Outline, title: Title, taxonomy: Taxonomy, partial: bool = False) -> CandidateSet:
         """The wide set of candidates, with their features."""
         found = CandidateSet(outline.pages, title, outline, [], partial)
-        if not outline.heads:
-            return found
-        groups = Groups(Reading(outline, title, taxonomy), None if partial else title.k, partial)
+        groups = Groups(outline, None if partial else title.k, partial)
         if not groups.rules:
             return found
-        members = groups.batch()
-        field = groups.field(members, item_odds(members, self.members))
+        field = pick(groups, title, taxonomy, self.shortlist, self.members)
         return replace(found, candidates=field.candidates, features=candidate_features(field))
 
     def rank(self, found: CandidateSet, font_sizes: FontSizes | None = None) -> Ranking:
@@ -93,7 +95,7 @@ class Ranker:
         v_scores = found.features[:, _V_SCORE].copy()
         if font_sizes is not None and rivals:
             choice = _decided_by_sizes(choice, rivals, font_sizes, v_scores)
-        confidence = float(probability(self.acceptance(choice.features(found.title.k)[None]))[0])
+        confidence = float(probability(self.acceptance(choice.features(found.features)[None]))[0])
         scored = [
             self._scored(
                 found.candidates[place], choice.chances[place], found.features[place], v_scores[place]

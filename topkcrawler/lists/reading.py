@@ -21,14 +21,18 @@ OPENING_LENGTH = 100
 
 
 class Reading:
-    def __init__(self, outline: Outline, title: Title, taxonomy: Taxonomy) -> None:
+    def __init__(
+        self, outline: Outline, title: Title, taxonomy: Taxonomy, groups: Iterable[Sequence[Block]]
+    ) -> None:
         self.outline, self.blocks, self.title, self.taxonomy = outline, outline.blocks, title, taxonomy
         self.declared = read_declared(outline.pages)
         self.zones = np.array(outline.zones)
         self.under, self.section_end = (np.array(column) for column in outline.sections)
         self.level = np.array([block.level for block in self.blocks])
         self.length = np.array([len(block.text) for block in self.blocks])
-        self.heads = outline.heads
+        wanted = set(outline.headings).union(*groups)
+        self.heads = [block for block in outline.heads if block in wanted]
+        """The blocks that are read closely: the groups' members, and the headings round them."""
         self.openings = [_opening(block, outline.bold_leads.get(block)) for block in self.heads]
         """Each head's bold lead or first words, without its number."""
         self.words = [words(opening) for opening in self.openings]

@@ -1,7 +1,6 @@
 """Traits of a block's words. Each gives a number for every block; `batch.TRAITS` lists those in use."""
 
 import re
-from collections import Counter
 
 import numpy as np
 
@@ -15,9 +14,9 @@ _SEPARATOR = re.compile(r"[:(|,—]| (?:[-–]|by) ")
 _PRICE = re.compile(r"[$£€₹¥](?: ?\d|$)")
 _YEAR = re.compile(r"\b20[0-3]\d\b")
 _DIGIT = re.compile(r"\d")
-_FIGURE = re.compile(r"[^\w]*\d[\W\d]*[^\W\d]{0,8}[\W\d]{0,6}")
+_FIGURE = re.compile(r"(?!#?\d+[.):] )\W*\d[\W\d]*(?:(?:[a-z]{1,9}|[A-Z]{1,3})[\W\d]{0,6})?|\W+")
 _LONGEST_FIGURE = 30
-_SAMPLE_OF_PROSE = 30_000
+_SAMPLE_OF_PROSE = 12_000
 
 
 def word_count(page: Reading) -> Column:
@@ -25,11 +24,12 @@ def word_count(page: Reading) -> Column:
 
 
 def figure(page: Reading) -> Column:
-    """It is an amount, a date or another figure with at most a unit."""
-    texts = [block.text for block in page.heads]
-    return page.of_heads(
-        [len(text) < _LONGEST_FIGURE and _FIGURE.fullmatch(text) is not None for text in texts]
-    ) * (1 - page[markup.numbered])
+    return page.of_heads([_is_figure(block.text) for block in page.heads])
+
+
+def _is_figure(text: str) -> bool:
+    """Whether it is an amount, a score or another figure with at most a unit."""
+    return len(text) < _LONGEST_FIGURE and _FIGURE.fullmatch(text) is not None
 
 
 def digits(page: Reading) -> Column:
@@ -48,11 +48,10 @@ def step(page: Reading) -> Column:
     return page.of_heads([block.number is not None and block.number.word == "step" for block in page.heads])
 
 
-def label(page: Reading) -> Column:
+def label(page: Reading) -> list[bool]:
     """It stands three times or more in the same markup, as "Pros" does."""
-    keys = [(block.path, opening) for block, opening in zip(page.heads, page.openings, strict=True)]
-    counts = Counter(keys)
-    return page.of_heads([counts[key] > 2 for key in keys])
+    occurrences = page.outline.occurrences
+    return [occurrences.get((block.path, block.text), 0) > 2 for block in page.blocks]
 
 
 def subheading(page: Reading) -> Column:
@@ -141,18 +140,23 @@ def capitals(page: Reading) -> Column:
 
 def proper(page: Reading) -> Column:
     """The page's running text never has its first word in lower case."""
-    text = " ".join([block.text for block in page.heads if not block.level])
-    used = set(text[:_SAMPLE_OF_PROSE].split())
+    text = " ".join([block.text for block in page.outline.heads if not block.level])[:_SAMPLE_OF_PROSE]
+    used = set(text.split())
     return page.of_heads([bool(found) and found[0] not in used for found in page.words])
 
 
 def echoed(page: Reading) -> Column:
-    """A block in other markup opens with the same words, as in a table of contents or a summary."""
-    starts = [tuple(found[:3]) for found in page.words]
-    paths = Counter(
-        [start for start, _ in set(zip(starts, [block.path for block in page.heads], strict=True))]
-    )
-    return page.of_heads([paths[start] > 1 for start in starts])
+    """A short block in other markup has its first words too, as in a table of contents or a summary."""
+    paths: dict[str, set[int]] = {}
+    for block in page.outline.heads:
+        if len(block.text) < 2 * OPENING_LENGTH:
+            paths.setdefault(_start(block.number.rest if block.number else block.text), set()).add(block.path)
+    starts = [_start(block.number.rest if block.number else block.text) for block in page.heads]
+    return page.of_heads([len(paths.get(start, ())) > 1 for start in starts])
+
+
+def _start(text: str) -> str:
+    return text[:14].partition(":")[0].partition(" –")[0].partition(" -")[0].lower()
 
 
 def discussed(page: Reading) -> Column:
@@ -170,9 +174,8 @@ def naming_cell(page: Reading) -> Column:
     """It is the first cell of its row that holds words."""
     column = np.zeros(len(page.blocks))
     named = set()
-    wordy = (page[word_count] > 0) & (page[figure] == 0)
     for block, cell in page.outline.cells.items():
-        if wordy[block.index] and (cell.table, cell.row) not in named:
+        if (cell.table, cell.row) not in named and not _is_figure(block.text):
             named.add((cell.table, cell.row))
             column[block.index] = 1
     return column

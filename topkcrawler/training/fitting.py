@@ -39,13 +39,15 @@ def fit(
     hidden_penalty: float = 0,
     steps: int = 150,
     seed: int = 0,
+    prior: Column | float = 0,
 ) -> Network:
-    """The penalties are on the squares of the linear and of the hidden weights."""
+    """The penalties are on the squared distance of the linear weights from `prior`, and of the hidden ones from 0."""
     random = np.random.default_rng(seed)
     centre = rows.mean(axis=0)
     rows = rows - centre
     weights = random.normal(0, 0.15, (rows.shape[1], 1 + hidden)).astype(np.float32)
-    weights[:, 0] = 0
+    expected = np.zeros_like(weights)
+    weights[:, 0] = expected[:, 0] = prior
     biases, outputs = np.zeros(1 + hidden, np.float32), random.choice(np.float32([-0.1, 0.1]), hidden)
     penalties = np.float32([penalty, *[hidden_penalty] * hidden])
     parts = (weights, biases, outputs)
@@ -56,7 +58,7 @@ def fit(
         slope = loss(units[:, 0] + active @ outputs).astype(np.float32)
         back = np.column_stack([slope, np.outer(slope, outputs) * (active > 0)])
         slopes = (
-            rows.T @ back + penalties * weights,
+            rows.T @ back + penalties * (weights - expected),
             back.sum(axis=0),
             slope @ active + hidden_penalty * outputs,
         )

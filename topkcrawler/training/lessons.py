@@ -18,7 +18,7 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.batch import Batch
 from topkcrawler.lists.candidate import Candidate
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.picker import Groups
+from topkcrawler.lists.shortlist import Groups
 from topkcrawler.lists.reading import Column, Reading
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
@@ -41,28 +41,46 @@ class Members(NamedTuple):
 class Lesson:
     """One page under one title."""
 
-    def __init__(self, labelled: LabelledPage, reading: Reading, k: int | None, form: str) -> None:
-        self.site, self.names, self.form = labelled.site, labelled.names, form
-        self.id = labelled.id
-        self.groups = Groups(reading, k)
+    def __init__(
+        self, labelled: LabelledPage, outline: Outline, title: Title, taxonomy: Taxonomy, form: str
+    ) -> None:
+        self.id, self.site, self.names = labelled.id, labelled.site, labelled.names
+        self.outline, self.title, self.taxonomy, self.form = outline, title, taxonomy, form
+        self.groups = Groups(outline, title.k)
         self._grades: dict[tuple[Block, ...], float] = {}
 
     @cached_property
+    def holders(self) -> dict[tuple[Block, ...], set[int]]:
+        """The groups that hold the labelled list, each with the places of its items."""
+        return {blocks: items for blocks in self.groups.rules if (items := self._places_of_items(blocks))}
+
+    @cached_property
+    def worth_reading(self) -> list[bool]:
+        """For each group, whether it holds the list or, as awards above names do, heads it."""
+        return [
+            blocks in self.holders or self.grade(Candidate(self.outline, blocks, [])) > 0
+            for blocks in self.groups.rules
+        ]
+
+    @cached_property
     def members(self) -> Members | None:
-        """The groups that hold the labelled list, if any does."""
-        holders = {blocks: items for blocks in self.groups.rules if (items := self._places_of_items(blocks))}
+        holders = self.holders
         if not holders:
             return None
         truth = [place in items for blocks, items in holders.items() for place in range(len(blocks))]
         # A page weighs the same however many groups hold its list, and a long list little more than a short one.
         weights = [min(1, 20 / len(blocks)) / len(holders) for blocks in holders for _ in blocks]
-        return Members(Batch(list(holders), self.groups.page), np.array(truth), np.array(weights))
+        return Members(
+            Batch(list(holders), Reading(self.outline, self.title, self.taxonomy, holders)),
+            np.array(truth),
+            np.array(weights),
+        )
 
     def _places_of_items(self, blocks: Sequence[Block]) -> set[int]:
         if not self.names or not len(self.names) <= len(blocks) <= 3 * len(self.names) + 15:
             return set()
         places = _aligned(blocks, self.names) or _aligned(blocks, self.names[::-1])
-        leads = self.groups.page.outline.bold_leads
+        leads = self.outline.bold_leads
         heads = sum(len(blocks[place].text) < _LONGEST_HEAD or blocks[place] in leads for place in places)
         return set(places) if heads > 0.7 * len(places) else set()
 
@@ -76,17 +94,14 @@ class Lesson:
         return self._grades[key]
 
     def _grade(self, candidate: Candidate) -> float:
-        page, entries = self.groups.page, candidate.entries
+        blocks, entries = self.outline.blocks, candidate.entries
         near = sum(
-            any(
-                points_at(block.text, name)
-                for block in page.blocks[entry.block.index : entry.block.index + 4]
-            )
+            any(points_at(block.text, name) for block in blocks[entry.block.index : entry.block.index + 4])
             for entry, name in zip(entries, self.names, strict=True)
         )
         if near < 0.7 * len(entries):
             return 0.0
-        items, _ = process(page.blocks, entries, page.title, page.taxonomy)
+        items, _ = process(blocks, entries, self.title, self.taxonomy)
         pairs = list(zip(items, self.names, strict=True))
         right = sum(points_at(item.name, name) or points_at(item.heading or "", name) for item, name in pairs)
         clean = sum(likeness(item.name, name) for item, name in pairs) / len(pairs)
@@ -111,20 +126,21 @@ def lessons_of(labelled: LabelledPage, title: Title | None, taxonomy: Taxonomy) 
     if not labelled.page.blocks or not (title or labelled.names):
         return
     title = title or Title(next(filter(None, labelled.page.titles), ""), confidence=0.5)
+    outline = Outline([labelled.page])
     if not labelled.names:
-        yield Lesson(labelled, Reading(Outline([labelled.page]), title, taxonomy), title.k, REAL)
+        yield Lesson(labelled, outline, title, taxonomy, REAL)
         return
-    title, k = replace(title, k=labelled.k), labelled.k or len(labelled.names)
-    reading = Reading(Outline([labelled.page]), title, taxonomy)
-    yield Lesson(labelled, reading, labelled.k, REAL)
-    yield Lesson(labelled, reading, None if labelled.k else k, OTHER_K)
-    heads = [block for block in reading.heads if block.marker or (block.number and block.number.marked)]
-    if _aligned(heads, labelled.names):
-        bare = Reading(Outline([_without_numbers(labelled.page)]), title, taxonomy)
-        yield Lesson(labelled, bare, k, UNNUMBERED)
-        yield Lesson(labelled, bare, None, OTHER_K)
+    counted, uncounted = (replace(title, k=k) for k in (labelled.k or len(labelled.names), None))
+    own, other = (counted, uncounted) if labelled.k else (uncounted, counted)
+    yield Lesson(labelled, outline, own, taxonomy, REAL)
+    yield Lesson(labelled, outline, other, taxonomy, OTHER_K)
+    numbered = [block for block in outline.heads if block.marker or (block.number and block.number.marked)]
+    if _aligned(numbered, labelled.names):
+        bare = Outline([_without_numbers(labelled.page)])
+        yield Lesson(labelled, bare, counted, taxonomy, UNNUMBERED)
+        yield Lesson(labelled, bare, uncounted, taxonomy, OTHER_K)
     if generated := generated_page(labelled):
-        yield Lesson(generated, Reading(Outline([generated.page]), title, taxonomy), labelled.k, GENERATED)
+        yield Lesson(generated, Outline([generated.page]), own, taxonomy, GENERATED)
 
 
 def _without_numbers(page: Page) -> Page:

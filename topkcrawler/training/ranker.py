@@ -1,7 +1,7 @@
 """Builds models/ranker.json from labelled pages."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,10 +12,12 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.candidate import Candidate
 from topkcrawler.lists.choice import choose
 from topkcrawler.lists.features import FEATURES, candidate_features
-from topkcrawler.lists.members import item_odds, member_features
+from topkcrawler.lists.members import MEMBER_FEATURES, item_odds, member_features
 from topkcrawler.lists.network import Network
+from topkcrawler.lists.picker import pick
 from topkcrawler.lists.ranker import RANKER_FILE, Ranker
 from topkcrawler.lists.reading import Column
+from topkcrawler.lists.shortlist import group_features
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.fitting import averaged, fit, logistic_loss, softmax_loss
 from topkcrawler.training.labelled_pages import LabelledPage, read_labelled_pages
@@ -29,9 +31,24 @@ _INNER_FOLDS = 4
 _WEIGHT_OF_A_CHANGED_PAGE = 0.3
 # Of the copies of a list on its page, the one to learn has clean names and the most text under its items.
 _COPY_PREFERENCE = {"text_covered": 1.0, "heading": 0.3}
-_AS_GOOD_A_COPY = 0.15
+_AS_GOOD_A_COPY = 0.3
 # A candidate this far below its page's best after a short first fit has no bearing on the weights.
 _HOPELESS = 9
+
+# Where the weights start, and what the penalty pulls them to. A few hundred pages show too few sidebars or
+# columns of prices in the lead for their weights to be learned from zero.
+_CANDIDATE_PRIORS = {
+    "figure": -3, "duplicates": -2, "label": -1, "in_aside": -1.5, "in_margin": -1, "in_questions": -1.5,
+    "in_control": -1, "in_contents": -1, "jumps": -1, "stock_heading_above": -1.5, "stock_heading": -2,
+    "question": -1, "numbers_skip": -1, "numbering_goes_on": -1.5, "has_k_items": 2, "numbered_to_k": 1.5,
+    "naming_cell": 1, "nested_list_item": -1, "declared_item": 1, "p_score": 1, "page_is_forum": -1.5,
+    "page_is_offer": -1, "shop_phrases": -0.5, "meets_open_k": 1, "odd_one_in": -1,
+}  # fmt: skip
+_MEMBER_PRIORS = {
+    "has_stock_heading": -3, "stock_heading": -1, "has_closing": -1.5, "has_question": -1.5, "has_asks": -1.5,
+    "has_in_margin": -2, "has_announces": -2, "has_header_cell": -2, "lacks_after_title": -2,
+    "has_stock_heading_above": -1, "in_sequence": 1.5, "lacks_declared_item": -1.5,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -66,17 +83,28 @@ def learn_ranker(pages: Iterable[LabelledPage], models: Path | None) -> Ranker:
         for lesson in lessons_of(each, classifier.classify_page(each.page.titles), taxonomy)
         if lesson.groups.rules
     ]
-    members = fit_members(lessons)
-    contests = [contest_of(lesson, members) for lesson in lessons]
-    return Ranker(members, fit_candidates(contests), fit_acceptance(contests), MIN_CONFIDENCE)
+    shortlist, members = fit_shortlist(lessons), fit_members(lessons)
+    contests = [contest_of(lesson, shortlist, members) for lesson in lessons]
+    return Ranker(shortlist, members, fit_candidates(contests), fit_acceptance(contests), MIN_CONFIDENCE)
 
 
-def fit_members(lessons: Sequence[Lesson]) -> list[Network]:
-    taught = [lesson.members for lesson in lessons if lesson.form != OTHER_K and lesson.members]
+def fit_shortlist(lessons: Sequence[Lesson]) -> Network:
+    taught = [lesson for lesson in lessons if any(lesson.worth_reading)]
     if not taught:
         raise InputError(
             "No labelled list was found on its page. Give each item's name as the page shows it."
         )
+    truth = np.concatenate([lesson.worth_reading for lesson in taught])
+    # To lose a page's only good group is far worse than to keep a bad one.
+    weights = np.concatenate(
+        [np.where(each.worth_reading, 2 / sum(each.worth_reading), 0.1) for each in taught]
+    )
+    rows = np.vstack([group_features(lesson.groups) for lesson in taught])
+    return fit(rows, logistic_loss(truth, weights), 1, hidden=11, hidden_penalty=1)
+
+
+def fit_members(lessons: Sequence[Lesson]) -> list[Network]:
+    taught = [lesson.members for lesson in lessons if lesson.form != OTHER_K and lesson.members]
     truth, weights = (
         np.concatenate([each.truth for each in taught]),
         np.concatenate([each.weights for each in taught]),
@@ -87,19 +115,27 @@ def fit_members(lessons: Sequence[Lesson]) -> list[Network]:
             member_features(each.batch, item_odds(each.batch, passes) if passes else None) for each in taught
         ]
         passes.append(
-            fit(np.vstack(rows), logistic_loss(truth, weights), 3, hidden=15, hidden_penalty=8, steps=100)
+            fit(
+                np.vstack(rows),
+                logistic_loss(truth, weights),
+                3,
+                hidden=15,
+                hidden_penalty=8,
+                steps=100,
+                prior=_in_order(_MEMBER_PRIORS, MEMBER_FEATURES),
+            )
         )
     return passes
 
 
-def contest_of(lesson: Lesson, members: Sequence[Network]) -> Contest:
-    batch = lesson.groups.batch()
-    field = lesson.groups.field(batch, item_odds(batch, members))
+def contest_of(lesson: Lesson, shortlist: Network, members: Sequence[Network]) -> Contest:
+    field = pick(lesson.groups, lesson.title, lesson.taxonomy, shortlist, members)
     return Contest(lesson, field.candidates, candidate_features(field), field.each(lesson.grade))
 
 
 def fit_candidates(
     contests: Sequence[Contest],
+    pw=1,
     penalty=0.7,
     hidden=0,
     hp=3,
@@ -128,7 +164,20 @@ def fit_candidates(
     np.maximum.at(highest, page, scores)
     kept = right | (scores > highest[page] - _HOPELESS)
     loss = softmax_loss(page[kept], right[kept], weights)
-    network = averaged([fit(rows[kept], loss, penalty, hidden, hp, seed=seed) for seed in range(ens)])
+    network = averaged(
+        [
+            fit(
+                rows[kept],
+                loss,
+                penalty,
+                hidden,
+                hp,
+                seed=seed,
+                prior=pw * _in_order(_CANDIDATE_PRIORS, [*FEATURES, ""]),
+            )
+            for seed in range(ens)
+        ]
+    )
     return Network(network.weights[:-1], network.biases, network.outputs)
 
 
@@ -142,6 +191,12 @@ def fit_acceptance(contests: Sequence[Contest], **kw) -> Network:
         for contest, own in zip(contests, folds, strict=True):
             if own == fold and contest.lesson.form == REAL:
                 choice = choose(contest.candidates, network(contest.rows))
-                rows.append(choice.features(contest.lesson.groups.k))
+                rows.append(choice.features(contest.rows))
                 truth.append(contest.grades[choice.winner] > 0)
     return fit(np.array(rows), logistic_loss(np.array(truth), np.ones(len(rows))), 2, steps=300)
+
+
+def _in_order(weights: Mapping[str, float], names: Sequence[str]) -> Column:
+    ordered = np.zeros(len(names), dtype=np.float32)
+    ordered[[names.index(name) for name in weights]] = list(weights.values())
+    return ordered

@@ -1,0 +1,177 @@
+"""A quick first look at a page's groups, so that only the few that may hold the list are read closely."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from topkcrawler.lists.candidate import MAX_ITEMS
+from topkcrawler.lists.groups import NARROWINGS, RULES, Group
+from topkcrawler.lists.network import Network
+from topkcrawler.lists.outline import FURNITURE, Outline
+from topkcrawler.lists.reading import Column
+from topkcrawler.page.blocks import Block
+from topkcrawler.page.zones import Zone
+
+Proposals = dict[tuple[Block, ...], list[str]]
+"""Distinct groups, with the names of the rules that proposed each."""
+
+_MOST_KEPT = 24
+_LEAST_KEPT = 8
+_ODDS_BELOW_THE_BEST = 6.5
+# A bound on the work that a huge page can cause.
+_MOST_MEMBERS = 8 * MAX_ITEMS
+
+
+class Groups:
+    """Every group of a page that is long enough to be its list."""
+
+    def __init__(self, outline: Outline, k: int | None, partial: bool = False) -> None:
+        self.outline, self.k = outline, k
+        self.shortest = 2 if partial else max(min(k, 3), int(min(k, 30) * 0.4)) if k else 3
+        self.rules: Proposals = {}
+        for rule in RULES:
+            for group in rule(outline):
+                if len(group) >= self.shortest:
+                    self._add(group, rule.__name__)
+        for narrow in NARROWINGS:
+            for blocks in [blocks for blocks in self.rules if len(blocks) > self.shortest]:
+                for part in narrow(blocks, outline):
+                    if self.shortest <= len(part) < len(blocks):
+                        self._add(part, narrow.__name__)
+        self.sizes = np.array([len(blocks) for blocks in self.rules])
+
+    def _add(self, group: Group, rule: str) -> None:
+        # One block past the limit is enough to refuse the list, should it win.
+        rules = self.rules.setdefault(tuple(group[: MAX_ITEMS + 1]), [])
+        if rule not in rules:
+            rules.append(rule)
+
+    @cached_property
+    def ends(self) -> Column:
+        """The index of each group's first, second and last block."""
+        return np.array(
+            [
+                (blocks[0].index, blocks[min(1, len(blocks) - 1)].index, blocks[-1].index)
+                for blocks in self.rules
+            ]
+        )
+
+    def share(self, trait: Callable[[Block], float]) -> Column:
+        """The mean of a trait over each group's first, middle and last block, which stand for all."""
+        return (
+            np.array(
+                [
+                    trait(blocks[0]) + trait(blocks[len(blocks) // 2]) + trait(blocks[-1])
+                    for blocks in self.rules
+                ]
+            )
+            / 3
+        )
+
+    def shortlist(self, network: Network) -> Proposals:
+        scores = network(group_features(self))
+        order = np.argsort(-scores, kind="stable")[:_MOST_KEPT]
+        close = max(_LEAST_KEPT, int((scores[order] > scores.max() - _ODDS_BELOW_THE_BEST).sum()))
+        groups = list(self.rules)
+        kept = [groups[place] for place in order[:close]]
+        totals = accumulate(map(len, kept))
+        return {
+            blocks: self.rules[blocks]
+            for blocks, total in zip(kept, totals, strict=True)
+            if total <= _MOST_MEMBERS
+        }
+
+
+def length(groups: Groups) -> Column:
+    return np.log(groups.sizes) - 2
+
+
+def very_short(groups: Groups) -> Column:
+    return groups.sizes < 4
+
+
+def has_k_items(groups: Groups) -> Column:
+    return groups.sizes == (groups.k or 0)
+
+
+def short_of_k(groups: Groups) -> Column:
+    return np.sqrt(np.log((groups.k or 1) / groups.sizes).clip(0))
+
+
+def beyond_k(groups: Groups) -> Column:
+    return np.log(groups.sizes / (groups.k or 12)).clip(0)
+
+
+def text_spanned(groups: Groups) -> Column:
+    zones = groups.outline.zones
+    before = np.cumsum(
+        [0 if zones[block.index] & FURNITURE else len(block.text) for block in groups.outline.blocks]
+    )
+    span = (before[groups.ends[:, 2]] - before[groups.ends[:, 0]]) * groups.sizes / (groups.sizes - 0.99)
+    return np.log(span / max(before[-1], 1) + 0.01).clip(None, 0) / 2
+
+
+def even_start(groups: Groups) -> Column:
+    """Its first two blocks are about as far apart as the others."""
+    first, second, last = groups.ends.T
+    return -np.abs(np.log((second - first + 1) / ((last - first) / (groups.sizes - 0.99) + 1)))
+
+
+def rules_agree(groups: Groups) -> Column:
+    return np.log([len(rules) for rules in groups.rules.values()])
+
+
+def heading(groups: Groups) -> Column:
+    return groups.share(lambda block: block.level > 0)
+
+
+def bold(groups: Groups) -> Column:
+    return groups.share(groups.outline.bold_leads.__contains__)
+
+
+def numbered(groups: Groups) -> Column:
+    return groups.share(
+        lambda block: block.marker is not None or (block.number is not None and block.number.marked)
+    )
+
+
+def first_cell(groups: Groups) -> Column:
+    cells = groups.outline.cells
+    return groups.share(lambda block: block in cells and cells[block].column < 3)
+
+
+def list_item(groups: Groups) -> Column:
+    return groups.share(lambda block: block.list_item is not None)
+
+
+def long_line(groups: Groups) -> Column:
+    return groups.share(lambda block: len(block.text) > 100)
+
+
+def wordless(groups: Groups) -> Column:
+    return groups.share(
+        lambda block: not block.number and not block.text[0].isalpha() or block.text[-1] in ":?"
+    )
+
+
+def repeated(groups: Groups) -> Column:
+    occurrences = groups.outline.occurrences
+    return groups.share(lambda block: occurrences[block.path, block.text] > 1)
+
+
+def in_margin(groups: Groups) -> Column:
+    zones, margin = groups.outline.zones, Zone.ASIDE | Zone.RELATED | Zone.CONTROL | Zone.QUESTIONS
+    return groups.share(lambda block: zones[block.index] & margin > 0)
+
+
+_FEATURES: Sequence[Callable[[Groups], Column]] = [
+    length, very_short, has_k_items, short_of_k, beyond_k, text_spanned, even_start, rules_agree, heading,
+    bold, numbered, first_cell, list_item, long_line, wordless, repeated, in_margin,
+]  # fmt: skip
+GROUP_FEATURES = [feature.__name__ for feature in _FEATURES]
+
+
+def group_features(groups: Groups) -> Column:
+    return np.array([feature(groups) for feature in _FEATURES], dtype=np.float32).T
