@@ -16,7 +16,7 @@ _PRIOR_WEIGHT = 20
 _LEAST_OWN_SHARE = 0.06
 _CHANCE_OWN_SHARE = 0.2
 """How much more of a single page may be its own by chance. It falls with the number of pages."""
-_LEAST_MARKS = 6
+_LEAST_MARK_WEIGHT = 7
 _MARKED_COVERAGE = 0.25
 _UNMARKED_COVERAGE = 0.6
 
@@ -65,6 +65,6 @@ class Part:
         They must cover much of a page's markup, or some of it and bear marks: classes, ids, texts or files.
         """
         kinds = self.matrix.kinds[paths]
-        marked = np.count_nonzero(kinds != Kind.ELEMENT) >= _LEAST_MARKS
+        marked = self._weight(paths[kinds != Kind.ELEMENT]) >= _LEAST_MARK_WEIGHT
         least = (_MARKED_COVERAGE if marked else _UNMARKED_COVERAGE) * self._markup_size
         return len(paths) > 0 and bool(np.count_nonzero(kinds <= Kind.CLASS) >= least)
