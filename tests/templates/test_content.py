@@ -49,3 +49,8 @@ def test_content_files_have_safe_distinct_names():
     assert names[:3] == ["first.txt", "index.txt", "up.txt"]
     assert len({name.casefold() for name in names}) == 6
     assert len(names[5].encode()) < 255
+
+
+def test_a_sidebar_that_closes_the_contents_element_goes():
+    _, contents = surveyed([news(seed, f"<p>{prose(seed)}</p>{sidebar(tag='div')}", "") for seed in range(4)])
+    assert contents[1].splitlines()[-1] == prose(1)

@@ -12,7 +12,7 @@ from itertools import accumulate
 from topkcrawler.page.zones import Zone
 from topkcrawler.templates.layout import Box, Layout
 
-FRAME_ZONES = Zone.NAVIGATION | Zone.ASIDE | Zone.FOOTER
+_FRAME_ZONES = Zone.NAVIGATION | Zone.ASIDE | Zone.FOOTER
 
 _LEAST_LINES = 3
 _LEAST_REPEATED = 0.8
@@ -44,7 +44,7 @@ class Furniture:
         self._copies = Counter(line.text for line in lines)
         self._article = self._round_headline_and(region)
         # A wrapper named "content-sidebar" puts the article itself in a zone, which then says nothing.
-        self.frame_zones = FRAME_ZONES & ~(lines[region.start].zones & lines[region.stop - 1].zones)
+        self._frame_zones = _FRAME_ZONES & ~(lines[region.start].zones & lines[region.stop - 1].zones)
 
     def lines(self, known_headings: bool = False) -> set[int]:
         """The indexes of its lines.
@@ -93,7 +93,7 @@ class Furniture:
 
     def _in_frame(self, box: Box) -> bool:
         lines = self._layout.lines
-        return bool(lines[box.start].zones & lines[box.stop - 1].zones & self.frame_zones)
+        return bool(lines[box.start].zones & lines[box.stop - 1].zones & self._frame_zones)
 
     def _is_links(self, box: Box) -> bool:
         return self._link_words.over(box) >= _MOSTLY_LINKS * self._words.over(box)

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from topkcrawler.page.zones import Zone
 from topkcrawler.templates.collection import Collection, Member
 from topkcrawler.templates.furniture import Furniture
 from topkcrawler.templates.layout import Box, Layout
@@ -53,14 +53,15 @@ class Separation:
 
     def _separate(self, layout: Layout, repeated: list[bool], region: Box) -> str:
         lines = layout.lines
-        furniture = Furniture(layout, repeated, region)
-        taken = furniture.lines()
+        taken = Furniture(layout, repeated, region).lines()
         content = set(range(region.start, region.stop))
         # Where no element holds the content alone, the template has to be taken from round it.
         if len(content) == len(lines):
             content -= taken | _margins(repeated)
         else:
-            content -= {index for index in taken if lines[index].zones & furniture.frame_zones & Zone.ASIDE}
+            # Class names such as "sidebar" also mark parts of the content, so only the tag is trusted.
+            content -= {index for index in taken if "aside" in lines[index].place.split("/")}
+            content -= set(takewhile(taken.__contains__, sorted(content, reverse=True)))
         for index, line in enumerate(lines):
             if repeated[index] and (index in taken or index not in content):
                 (self._furniture if index in taken else self._outside)[SavedBlock(line.place, line.text)] += 1
