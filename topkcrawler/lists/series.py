@@ -5,6 +5,7 @@ Nothing is fetched here. `Series.walk` names the addresses, and its caller hands
 
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from topkcrawler.items import Title
@@ -132,8 +133,8 @@ class Series:
             return True
         ranking = self._rank(self.pages, True)
         # A few items of a long list need not convince the ranker yet.
-        hopeful = ranking.best or (ranking.scored and ranking.confidence >= _LEAST_CONFIDENCE_TO_GO_ON)
-        length = len(ranking.scored[0].candidate) if hopeful else 0
+        hopeful = not self._length_at_check and ranking.confidence >= _LEAST_CONFIDENCE_TO_GO_ON
+        length = len(ranking.scored[0].candidate) if ranking.best or hopeful else 0
         before, self._length_at_check = self._length_at_check, length
         self._next_check = 2 * len(self._parts)
         return self._length_at_check > before
@@ -162,6 +163,8 @@ class Series:
         """The list over all the pages, unless the page that was entered does better alone."""
         pages = self.pages
         ranking = self._ranked(pages, self._rank(pages, False), cut_off)
+        if ranking.best is None and self._has_gap:
+            ranking = self._across_gap(ranking)
         if ranking.best is None:
             # Font sizes may yet decide a close call.
             return Outcome(ranking, not cut_off) if ranking.close_call and not self._alone.best else None
@@ -179,6 +182,22 @@ class Series:
             if shorter.best and len(shorter.best.candidate) == len(candidate):
                 ranking = shorter
         return Outcome(ranking, self._is_whole(ranking, cut_off))
+
+    def _across_gap(self, ranking: Ranking) -> Ranking:
+        """A jump in the numbering makes the ranker doubt a list, but a failed page accounts for this one.
+
+        So a numbered list is trusted as far as its part on the page that was entered.
+        """
+        part = self.as_part()
+        if part.best is None or not ranking.scored:
+            return ranking
+        joined = ranking.scored[0].candidate
+        ours = {block.element for block in part.best.candidate.blocks}
+        if joined.numbering.ordering == "unnumbered" or not ours <= {
+            block.element for block in joined.blocks
+        }:
+            return ranking
+        return replace(ranking, reason=None, confidence=part.confidence)
 
     def _ranked(self, pages: Sequence[Page], whole: Ranking, cut_off: bool) -> Ranking:
         """The ranking as a whole list, or as a part of one where pages are known to be missing."""
