@@ -16,7 +16,7 @@ from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.render_markup import is_rendered
 from topkcrawler.crawl.rendering import renderer_for
 from topkcrawler.errors import LimitError, TopKError
-from topkcrawler.exporters.storage import stop
+from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList
 from topkcrawler.lists.candidate import Ranking
 from topkcrawler.page.addresses import without_credentials

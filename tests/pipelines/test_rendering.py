@@ -31,7 +31,7 @@ def rivals(stylesheet):
 
 
 def larger(name):
-    return css(f"h2 {{ font-size: 11px }} .{name} h2 {{ font-size: 34px }}")
+    return css(f"h2 {{ font-size: 9px }} .{name} h2 {{ font-size: 44px }}")
 
 
 def shell(code="", source=None, body="", title=TITLE):

@@ -11,7 +11,7 @@ from topkcrawler.page.text import words
 
 _LEAST_CHANCE = 0.01
 # Two different lists are close if the second has this share of the first's chance, and one of them is likely.
-_CLOSE = 1 / 3
+_CLOSE = 1 / 10
 _LIKELY = 0.5
 
 _OF_THE_WINNER = [
