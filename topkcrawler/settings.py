@@ -56,7 +56,7 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 SCHEDULER_PRIORITY_QUEUE = "topkcrawler.crawl.fairness.FairQueue"
 # Among equals, first found is first fetched: what a page shows at its top, and the shorter way to a page.
-SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
+SCHEDULER_MEMORY_QUEUE = "topkcrawler.crawl.queues.PackedQueue"
 SCHEDULER_DISK_QUEUE = "scrapy.squeues.PickleFifoDiskQueue"
 DOWNLOADER_MIDDLEWARES = {
     "topkcrawler.crawl.offline.SavedPages": 20,

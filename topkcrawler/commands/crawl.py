@@ -1,8 +1,9 @@
 import argparse
+import gc
 import logging
 import sys
 
-from scrapy import Spider
+from scrapy import Spider, signals
 from scrapy.commands import BaseRunSpiderCommand
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.exceptions import UsageError
@@ -47,6 +48,7 @@ class Command(cli.Command, BaseRunSpiderCommand):
         hush_start_up(self.settings)
         self.crawler_process = process = AsyncCrawlerProcess(self.settings)
         crawler = self._create_crawler(self.spider_class(args[0], process))
+        crawler.signals.connect(_exempt_from_collection, signals.engine_started)
         crawl = process.crawl(crawler, **opts.spargs)
         process.start()
         if not crawl.done() or crawl.cancelled():
@@ -83,6 +85,12 @@ class Command(cli.Command, BaseRunSpiderCommand):
             and level not in logging.getLevelNamesMapping()
         ):
             raise WrongUsage(f"The log level must be DEBUG, INFO, WARNING or ERROR, not {level!r}.")
+
+
+def _exempt_from_collection() -> None:
+    """The more old objects there are, the rarer is the full collection that frees finished pages' trees."""
+    gc.freeze()
+    gc.collect()
 
 
 def _problem(crawler: Crawler) -> str | None:
