@@ -87,7 +87,7 @@ def measure_content(collection, labels, by_template):
             templates[label["template"]].append(scores["--content"][-1])
             if not by_template:
                 scores["trafilatura"].append(f1(trafilatura.extract(page.utf8.decode()) or "", wanted))
-            scores["all the text"].append(f1(" ".join(block.text for block in page.blocks), wanted))
+            scores["all the text"].append(f1(" ".join(block.text for block in page.whole.blocks), wanted))
 
     survey(collection, cluster(collection.matrix()), score)
     print(f"\nWord-level F1, mean of {len(scores['--content'])} pages")

@@ -69,7 +69,9 @@ class Extractor:
         self, pages: Sequence[Page], title: Title, hint: str | None = None, partial: bool = False
     ) -> CandidateSet:
         """The candidates on the pages of one list. `hint` is a CSS selector of its items."""
-        outline = Outline(pages, self._template_blocks(pages))
+        # A hint, a template and the paper's rules may all pick out a menu, so for them none is skipped.
+        read = [page.whole for page in pages] if hint or self.templates or self.ranker is None else pages
+        outline = Outline(read, self._template_blocks(read))
         if hint and (hinted := hinted_candidate(outline, hint)):
             return CandidateSet(pages, title, outline, [hinted], partial)
         if self.ranker is None:

@@ -30,7 +30,7 @@ def learned(pages):
 
 def taken(templates, html):
     page = Page(html)
-    return [page.blocks[index].text for index in sorted(templates.template_blocks(page))]
+    return [page.whole.blocks[index].text for index in sorted(templates.template_blocks(page))]
 
 
 def own_texts(templates, html):

@@ -36,6 +36,8 @@ class Block:
     element: Element
     """The nearest block-level element round it. Several blocks may share one."""
     tag: str
+    level: int
+    """1 to 6 for a heading, else 0."""
     path: int
     """Equal for blocks whose elements have the same tag path."""
     text: str
@@ -54,11 +56,6 @@ class Block:
     """The `<img>` elements in it, and between it and the block before. Those in `<noscript>` count."""
     base_url: str | None
     """What its links are relative to."""
-
-    @property
-    def level(self) -> int:
-        """1 to 6 for a heading, else 0."""
-        return HEADING_LEVELS.get(self.tag, 0)
 
     @property
     def bold_lead(self) -> str:

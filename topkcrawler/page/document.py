@@ -1,5 +1,6 @@
 """A page, read only as far as a stage asks: its titles need no tree, and its links need no blocks."""
 
+import copy
 from functools import cached_property
 
 from topkcrawler.page.addresses import absolute_url, canonical_url
@@ -13,12 +14,14 @@ from topkcrawler.page.walk import read_blocks
 class Page:
     """One HTML page. No stage changes its tree.
 
-    Making one raises UnreadablePageError or LimitError (size); reading `root` may raise LimitError (depth).
+    Making one raises UnreadablePageError or LimitError (size); reading `root` or `blocks` may raise
+    LimitError (depth, size).
     """
 
     def __init__(self, html: str | bytes, url: str | None = None, content_type: str | None = None) -> None:
         self.utf8 = as_utf8(html, content_type)
         self.url = url
+        self._skim = True
 
     @cached_property
     def titles(self) -> PageTitles:
@@ -30,7 +33,20 @@ class Page:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return read_blocks(self.root, self.base_url)
+        """Its visible text. Of a menu, a footer or a comment thread, only the first blocks are read."""
+        return read_blocks(self.root, self.base_url, self._skim)
+
+    @property
+    def whole(self) -> "Page":
+        """The same page and tree, with all of its furniture among its blocks."""
+        return self._unskimmed if self._skim else self
+
+    @cached_property
+    def _unskimmed(self) -> "Page":
+        whole = copy.copy(self)
+        whole.root, whole._skim = self.root, False
+        vars(whole).pop("blocks", None)
+        return whole
 
     @cached_property
     def base_url(self) -> str | None:

@@ -1,6 +1,8 @@
-"""The number that a line starts with: "3.", "#3", "No. 3", "Tip 3:", "=3", "Third:"."""
+"""The number that a line starts with: "3.", "#3", "No. 3", "Tip 3:", "=3", "Third:", "③", "III."."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 _CARDINALS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -10,13 +12,15 @@ _KEYCAP = "\ufe0f\u20e3"
 
 _DIGITS = re.compile(
     rf"""[^\w$£€"“'‘+-]{{0,4}}                                   # a bullet, a bracket or "#"
-    (?: (?P<word> [^\W\d]{{2,14}} (?:(?:\ [^\W\d]{{2,14}}){{1,2}}(?=\ \#|\ \d+:))? ) \.?\ (?:\#\ ?|[Nn]o\.\ ?)?
-      | [Nn][Oo]\. | T-? | \#\ )?
+    (?: (?P<word> [^\W\d]{{2,14}} (?:(?:\ [^\W\d]{{2,14}}){{1,2}}(?=\ \#|\ \d+:))? )
+        \.?\ (?:\#\ ?|[Nn]o\.\ ?)?
+      | [Nn][Oo]\. | [Nn][º°]\ ? | T-? | \#\ )?
     (?P<value>\d{{1,4}})
-    (?: (?P<mark> [{_KEYCAP}]+
-                | (?:st|nd|rd|th)(?:\ [Pp]lace)?\ ?[.:)–—-]
+    (?: \[\w{{1,2}}\] | [*†‡] (?=$) )?                           # a footnote's mark
+    (?: (?P<mark> [{_KEYCAP}]+[.):]? | [．、）：】](?!\d)
+                | (?i:st|nd|rd|th)(?:\ [Pp]lace)?\ ?(?:[.:)–—]|-(?=\ ))
                 | =?\ ?(?: [.:,/](?!\d) | [)\]|•·–—] | -(?=\ |[A-Z]) )[.):]? )
-      | (?:st|nd|rd|th)?=?(?=\ |$) )
+      | (?i:st|nd|rd|th)?=?(?=\ |$) )
     \ ?(?:\((?:[Tt]ied?|[Jj]oint)\)[.:]?\ ?)?(?:[:|–—-]\ )?""",
     re.VERBOSE,
 )
@@ -24,6 +28,29 @@ _WORDS = re.compile(
     rf"(?:(?P<word>[a-z]{{2,14}}) )?(?P<value>{'|'.join(_SPELLED)})(?: place)?(?P<mark>[.:)]| [–—-]) ",
     re.IGNORECASE,
 )
+_SIGNS = {
+    **{
+        chr(code): int(unicodedata.numeric(chr(code)))
+        for first, last in ("①⒛", "⓫⓾", "❶➓", "㉑㉟", "㊱㊿", "ⅠⅫ")
+        for code in range(ord(first), ord(last) + 1)
+    },
+    "🥇": 1,
+    "🥈": 2,
+    "🥉": 3,
+    "🔟": 10,
+}
+_LETTERS = re.compile(
+    r"(?:(?P<word>[A-Z][a-z]{1,13}) )?\(?(?P<value>[IVXLC]{1,8}|[ivxlc]{1,8}|[A-Za-z])(?:[.:)]| [–—-])(?: |$)"
+)
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc", "c")
+_ROMAN = {_ROMAN_TENS[n // 10] + _ROMAN_UNITS[n % 10]: n for n in range(1, 101)}
+_ALPHABET = {chr(ord("a") + n): n + 1 for n in range(26)}
+_INITIAL = re.compile(r"[A-Z]\.")
+_SHORTEST_SEQUENCE = 3
+# Few lines have either of these so early, and a search for them is far cheaper than the patterns above.
+_find_digit = re.compile(r"\d").search
+_find_mark = re.compile(r"[.:)–—-] ").search
 _NUMBER_WORDS = {"no", "nr", "number", "rank"}
 _COUNTED_THINGS = _NUMBER_WORDS | set(
     "step tip day part rule reason way idea myth mistake lesson fact trend sign option method".split()  # noqa: SIM905
@@ -43,14 +70,51 @@ class Number(NamedTuple):
 
 
 def leading_number(text: str) -> Number | None:
-    match = _DIGITS.match(text) or _WORDS.match(text)
-    if match is None:
+    """The number in digits, words or a sign. Letters count only in a sequence: see `counted_in_letters`."""
+    match = _DIGITS.match(text) if _find_digit(text, 0, 56) else None
+    if match is None and text[:1] in _SIGNS:
+        return Number(_SIGNS[text[0]], text[1:].lstrip("\ufe0f.):–—- "), "", True)
+    if match is None and not (match := _find_mark(text, 3, 32) and _WORDS.match(text)):
         return None
     written = match["value"]
     value = int(written) if written.isdecimal() else _SPELLED.get(written.casefold(), 0)
     word = (match["word"] or "").lower()
     marked = bool(match["mark"]) or "#" in match[0] or word in _NUMBER_WORDS
     rest = text[match.end() :]
+    if match[0].endswith("-") and rest[:1].isalpha() and match[0][-2].isdecimal():
+        marked = False  # "7-Eleven" is a name, unless "6-" stands before it
     if word and word not in _COUNTED_THINGS and not (marked and (rest or "#" in match[0])):
         return None  # a name: "Xbox 360", "Pixel 9 Pro"
     return Number(value, rest, "" if word in _NUMBER_WORDS else word, marked)
+
+
+def starts_with_letters(text: str) -> bool:
+    """Whether the line may be one of those that `counted_in_letters` numbers."""
+    return _LETTERS.match(text) is not None
+
+
+def counted_in_letters(lines: Sequence[str]) -> dict[int, Number]:
+    """By place, the numbers of those lines that count I, II, III or A, B, C, upward or downward.
+
+    Alone, "I. M. Pei" or "C. elegans" would pass for numbered.
+    """
+    matches = [
+        (place, match)
+        for place, line in enumerate(lines)
+        if (match := _LETTERS.match(line)) and (match["word"] or "part").lower() in _COUNTED_THINGS
+    ]
+    numbers: dict[int, Number] = {}
+    for values, step in ((_ALPHABET, 1), (_ALPHABET, -1), (_ROMAN, 1), (_ROMAN, -1)):
+        sequences: list[dict[int, Number]] = [{}]
+        for place, match in matches[::step]:
+            value = values.get(match["value"].lower())
+            if value == 1:
+                sequences.append({})
+            if value == len(sequences[-1]) + 1:
+                word = (match["word"] or "").lower()
+                rest = lines[place][match.end() :]
+                sequences[-1][place] = Number(value, rest, "" if word in _NUMBER_WORDS else word, True)
+        for sequence in sequences:
+            if sum(not _INITIAL.match(number.rest) for number in sequence.values()) >= _SHORTEST_SEQUENCE:
+                numbers |= sequence
+    return numbers

@@ -13,6 +13,10 @@ _WORD = re.compile(r"\w+")
 
 def visible_text(text: str) -> str:
     """The text with white space collapsed and without the characters that draw nothing."""
+    text = text.strip()
+    # No white space but the plain space is printable, so most text needs no splitting.
+    if text.isprintable() and "  " not in text:
+        return text
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(_UNSEEN.sub("", text).split())
 

@@ -5,26 +5,64 @@ import re
 from lxml import etree
 
 from topkcrawler.errors import LimitError
+from topkcrawler.page.mending import RENAMED, mended
 
 Element = etree._Element
 
 MAX_DEPTH = 2000
+MAX_ELEMENTS = 500_000
 
-# Browsers read on after these, but libxml2 puts what follows outside the tree.
-_DOCUMENT_END = re.compile(rb"</(?:body|html|BODY|HTML|Body|Html)\s*>")
+# Browsers read on after the first two, and take the third for a line break. libxml2 does neither.
+_MISREAD_END_TAG = re.compile(rb"</(?:body|html|BODY|HTML|Body|Html|(br|BR))\s*>")
+# The complaints of libxml2 that mean that it ignored an end tag which a browser obeys.
+_IGNORED_END_TAG = re.compile(r"end tag : (?:h[1-6]|tr)\b|mismatch: (?:h[1-6]|li|d[dt]|[ou]l) and div\b")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_HOLDERS = ("ol", "ul", "menu", "dl", "table")
+_PARTS = ("li", "dt", "dd", "tr", "td")
+_USUAL_PARENTS = frozenset({*_HOLDERS, "tbody", "thead", "tfoot", "tr"})
+_SHORTEST_ELEMENT = len("<p>")
 
 
 def parse(utf8: bytes) -> Element:
-    """The page's root. Raises LimitError for a page that nests too deeply."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root: Element | None = etree.fromstring(_DOCUMENT_END.sub(b"", utf8), parser)
-    if root is None:
-        return etree.Element("html")
-    if _too_deep(root):
+    """The page's root. Raises LimitError for a page with too many elements, or that nests them too deeply."""
+    if len(utf8) > MAX_ELEMENTS * _SHORTEST_ELEMENT and utf8.count(b"<") - utf8.count(b"</") > MAX_ELEMENTS:
+        raise LimitError("size", f"The page has more than {MAX_ELEMENTS:,} elements, which is the limit.")
+    markup = _MISREAD_END_TAG.sub(lambda tag: b"<br>" if tag[1] else b"", utf8)
+    root, complaints = _parsed(markup)
+    if _IGNORED_END_TAG.search(complaints) or _is_misnested(root):
+        del root  # or the memory holds two trees at once
+        root, _ = _parsed(mended(markup))
+        for element in list(root.iter(*RENAMED)):
+            element.tag = str(element.tag)[:-1]
+    if _is_deep(root) and _is_too_deep(root):
         raise LimitError(
             "depth", f"The page nests elements more than {MAX_DEPTH:,} deep, which is the limit."
         )
     return root
 
 
-_too_deep = etree.XPath("boolean(" + "/*" * (MAX_DEPTH + 1) + ")")
+def _parsed(markup: bytes) -> tuple[Element, str]:
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+    root: Element | None = etree.fromstring(markup, parser)
+    complaints = "\n".join([error.message for error in parser.error_log])
+    return etree.Element("html") if root is None else root, complaints
+
+
+def _is_misnested(root: Element) -> bool:
+    """Whether an unclosed element has swallowed the items, cells or headings that follow it."""
+    for parent in {part.getparent() for part in root.iter(*_PARTS)}:
+        if parent is not None and parent.tag not in _USUAL_PARENTS:
+            holder = parent if parent.tag in _PARTS else next(parent.iterancestors(*_HOLDERS, *_PARTS), None)
+            if holder is not None and holder.tag in _PARTS:
+                return True
+    return any(
+        len(element) and next(element.iterdescendants("p", *_HEADINGS), None) is not None
+        for element in root.iter("svg", *_HEADINGS)
+    )
+
+
+# The exact test takes as long as a fifth of the parsing, whatever the page.
+_is_deep = etree.XPath("boolean(" + "/*" * 64 + ")")
+_is_too_deep = etree.XPath("boolean(" + "/*" * (MAX_DEPTH + 1) + ")")

@@ -1,74 +1,61 @@
 """The one walk over a tree, which cuts it into text blocks."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
 from typing import Any
 
-from topkcrawler.page.blocks import HEADING_LEVELS, Block, Run
-from topkcrawler.page.numbering import leading_number
-from topkcrawler.page.styles import BASE_FONT_SIZE, PLAIN, look_of
+from lxml import etree
+
+from topkcrawler.errors import LimitError
+from topkcrawler.page.blocks import Block, Run
+from topkcrawler.page.elements import UNSEEN_TAGS, Kind, is_plain, kind_of, plain_kind
+from topkcrawler.page.markers import LIST_TAGS, Markers, markers_of
+from topkcrawler.page.numbering import counted_in_letters, leading_number, starts_with_letters
+from topkcrawler.page.sheets import Sheet
+from topkcrawler.page.styles import BASE_FONT_SIZE
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.tree import Element
-from topkcrawler.page.zones import zones_of
+from topkcrawler.page.zones import Zone
 
-_UNSEEN_TAGS = frozenset(
-    "script style title meta link template svg iframe object canvas video audio select textarea "  # noqa: SIM905
-    "datalist input map noembed noframes rp rt annotation".split()
-)
-INLINE_TAGS = frozenset(
-    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr picture q ruby s samp "  # noqa: SIM905
-    "small span strike strong sub sup time tt u var wbr source embed math mi mn mo mrow".split()
-)
+MAX_BLOCKS = 200_000
+
+_TEXTLESS_TAGS = UNSEEN_TAGS | {"img", "noscript", "br"}
 # Their line breaks wrap one value. A cell with more than a few is a layout cell, whose lines are blocks.
-_ONE_LINE_TAGS = frozenset({*HEADING_LEVELS, "td", "th", "dt", "summary"})
+_ONE_LINE_TAGS = frozenset({"td", "th", "dt", "summary"})
 _MOST_BREAKS_IN_A_VALUE = 5
-_LIST_TAGS = frozenset({"ol", "ul", "menu"})
+_MOST_RUNS_IN_A_HEADING = 8
 _BARE_NUMBER = re.compile(r"\s*#?\d{1,3}\s*")
-_INTEGER = re.compile(r"\s*([+-]?\d{1,9})")
-# React streams a page's parts in hidden elements, which an inline script then moves into place.
-_STREAMED_PART = re.compile(r"S:[0-9a-f]+")
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+# Enough of a menu or a comment thread to show where it stands, and to hold a "Slide 3 of 12".
+_BLOCKS_OF_FURNITURE = 3
+_text_length = etree.XPath("string-length(normalize-space())")
+# Twice as fast as calling Run.
+_new: Any = tuple.__new__
 
 
-class _Counter:
-    """HTML's own numbering of one list."""
-
-    def __init__(self, element: Element) -> None:
-        self.numbered = element.tag == "ol"
-        self.step = 1 if element.get("reversed") is None else -1
-        start = _integer(element.get("start"))
-        self.next = start if start is not None else 1 if self.step > 0 else len(element.findall("li"))
-
-    def count(self, item: Element) -> int | None:
-        value = _integer(item.get("value"))
-        number = self.next if value is None else value
-        self.next = number + self.step
-        return number if self.numbered else None
+_Box = tuple[Element, Kind, int]
+"""An open block-level element, its kind and its path."""
 
 
-def _integer(text: str | None) -> int | None:
-    match = _INTEGER.match(text) if text else None
-    return int(match[1]) if match else None
+def read_blocks(root: Element, base_url: str | None, skim: bool = False) -> list[Block]:
+    """The visible text of the tree, in reading order. Raises LimitError for too many blocks.
+
+    `skim` keeps only the first blocks of each menu, footer and comment thread, which are a third of a usual
+    page. Where those may be the page's content after all, nothing is left out.
+    """
+    sheet = Sheet(root)
+    blocks, skimmed = _walk(root, base_url, sheet, skim)
+    if skimmed and _may_be_content(skimmed, blocks):
+        blocks, _ = _walk(root, base_url, sheet, skim=False)
+    _number_letters(blocks)
+    return blocks
 
 
-class _Box:
-    """An open block-level element."""
-
-    __slots__ = ("element", "lines", "path", "tag", "wraps")
-
-    def __init__(self, element: Element, tag: str, path: int) -> None:
-        self.element, self.tag, self.path = element, tag, path
-        self.lines = 0
-        self.wraps: bool | None = None
-
-    def wraps_one_value(self) -> bool:
-        if self.wraps is None:
-            self.wraps = (
-                self.tag in _ONE_LINE_TAGS and len(self.element.findall(".//br")) <= _MOST_BREAKS_IN_A_VALUE
-            )
-        return self.wraps
-
-
-def read_blocks(root: Element, base_url: str | None) -> list[Block]:
-    """The visible text of the tree, in reading order.
+def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tuple[list[Block], set[Element]]:
+    """The blocks, and the furniture that was not read to its end.
 
     This is the hot path of extraction, and trees nest deeper than Python recurses: hence one flat loop.
     """
@@ -78,98 +65,149 @@ def read_blocks(root: Element, base_url: str | None) -> list[Block]:
     item: Element | None = None
     marker: int | None = None
     run_zones = 0
+    lines_of: dict[Element, int] = {}
+    wraps = cache(_wraps_one_value)
 
     def close_block(box: _Box) -> None:
         nonlocal runs, images, item, marker
-        if text := _joined(runs):
-            number = leading_number(text)
-            blocks.append(
-                Block(
-                    len(blocks), box.element, box.tag, box.path, text, runs, run_zones, box.lines,
-                    item, marker, number, images, base_url,
-                )
-            )  # fmt: skip
-            box.lines += 1
-            images, item, marker = [], None, None
+        element, (tag, look, _, level, _, _), path = box
+        for line in _lines(runs) if look and look.keeps_lines else (runs,):
+            if text := visible_text(line[0][0] if len(line) == 1 else _joined(line)):
+                if (index := len(blocks)) == MAX_BLOCKS:
+                    message = f"The page has more than {MAX_BLOCKS:,} lines of text, which is the limit."
+                    raise LimitError("size", message)
+                lines_of[element] = before = lines_of.get(element, -1) + 1
+                blocks.append(
+                    Block(
+                        index, element, tag, level, path, text, line, run_zones, before,
+                        item, marker, leading_number(text), images, base_url,
+                    )
+                )  # fmt: skip
+                images, item, marker = [], None, None
         runs = []
 
-    parent, children, box = root, iter(root), _Box(root, "html", 0)
+    parent, element = root, next(iter(root), None)
+    box: _Box = (root, Kind("html", None, True, 0, 0, False), 0)
     path, size, bold, struck, zones = 0, BASE_FONT_SIZE, False, False, 0
     link: Element | None = None
-    counter: _Counter | None = None
+    markers: Markers | None = None
+    furniture: Element | None = None
+    skimmed: set[Element] = set()
+    enough = 0
     stack: list[tuple[Any, ...]] = []
+    styled = sheet.classes
     while True:
-        element = next(children, None)
+        if furniture is not None and element is not None and len(blocks) >= enough:
+            skimmed.add(furniture)
+            element = None
         if element is None:
-            if runs and box.element is parent:
+            if runs and box[0] is parent:
                 close_block(box)
             if not stack:
-                return blocks
+                return blocks, skimmed
             if parent is item:
                 item = marker = None
-            text = parent.tail
-            parent, children, box, path, size, bold, struck, link, zones, counter = stack.pop()
-        elif (tag := element.tag) in _UNSEEN_TAGS:
-            text = element.tail
-        elif tag == "img" or tag == "noscript":
-            images.extend(element.iter("img"))
-            text = element.tail
-        elif tag == "br":
-            if runs and box.wraps_one_value():
-                runs.append(runs[-1]._replace(text=" "))
-            elif runs:
-                close_block(box)
-            text = element.tail
+            text, element = parent.tail, parent.getnext()
+            parent, box, path, size, bold, struck, link, zones, markers, furniture = stack.pop()
+        elif (tag := element.tag) in _TEXTLESS_TAGS:
+            if tag == "img":
+                images.append(element)
+            elif tag == "noscript":
+                images += element.iter("img")
+            elif tag == "br" and runs:
+                if (box[1].level or box[1].tag in _ONE_LINE_TAGS) and wraps(box[0]):
+                    runs.append(runs[-1]._replace(text=" "))
+                else:
+                    close_block(box)
+            text, element = element.tail, element.getnext()
         else:
-            attributes = dict(element.items())
-            classes = attributes.get("class", "")
-            look = look_of(tag, classes, attributes.get("style", ""))
-            if look.hidden or ("hidden" in attributes and _stays_hidden(attributes)):
-                text = element.tail
+            names = element.keys()
+            classes = element.get("class", "") if names else ""
+            kind = plain_kind(tag, classes) if is_plain(names) else None
+            if kind is None or (styled and not styled.isdisjoint(classes.split())):
+                kind = kind_of(element, sheet)
+            if kind is None:
+                text, element = element.tail, element.getnext()
             else:
-                stack.append((parent, children, box, path, size, bold, struck, link, zones, counter))
-                parent, children, path = element, iter(element), hash((path, tag))
-                if look is not PLAIN:
+                stack.append((parent, box, path, size, bold, struck, link, zones, markers, furniture))
+                parent, path = element, hash((path, tag))
+                _, look, is_block, level, opened, is_item = kind
+                if look is not None:
                     size, struck = look.font_size(size), struck or look.struck
                     bold = bold if look.bold is None else look.bold
-                role = attributes.get("role", "")
-                if tag == "a" and "href" in attributes:
+                if tag == "a" and "href" in names:
                     link = element
-                if tag in INLINE_TAGS and not look.block and role not in ("listitem", "heading"):
-                    pass
-                elif box.tag in HEADING_LEVELS and tag not in HEADING_LEVELS and len(runs) < 8:
-                    if runs:
-                        runs.append(runs[-1]._replace(text=" "))
-                else:
-                    if runs:
-                        close_block(box)
-                    if role == "heading":
-                        tag, bold = f"h{min(max(_integer(attributes.get('aria-level')) or 2, 1), 6)}", True
-                    box = _Box(element, tag, path)
-                    # A heading's id is made of its words, and its class tells how it looks, not where it is.
-                    if tag not in HEADING_LEVELS:
-                        zones |= zones_of(tag, f"{classes} {attributes.get('id', '')} {role}")
-                    if tag in _LIST_TAGS:
-                        counter = _Counter(element)
-                    elif tag == "li" or tag == "dt" or role == "listitem":
-                        number = counter.count(element) if counter and tag == "li" else None
-                        # An item that holds nothing but a further list lends its place to that list's first.
-                        item, marker = element, number if number is not None else marker
-                text = element.text
+                if is_block:
+                    if box[1].level and not level and len(runs) < _MOST_RUNS_IN_A_HEADING:
+                        if runs:
+                            runs.append(runs[-1]._replace(text=" "))
+                    else:
+                        if runs:
+                            close_block(box)
+                        box = (element, kind, path)
+                        if opened & ~zones:
+                            if skim and _opens_furniture(element, opened, zones):
+                                furniture, enough = element, len(blocks) + _BLOCKS_OF_FURNITURE
+                            zones |= opened
+                    if is_item:
+                        item = element
+                        # An item that holds nothing but a further list lends its number to that list's first.
+                        marker = markers.count(element) if markers and tag == "li" else marker
+                    elif tag in LIST_TAGS:
+                        markers = markers_of(element, look, sheet)
+                text, element = element.text, element[0] if len(element) else None
         if text and (runs or not text.isspace()):
-            runs.append(Run(text, parent, path, size, bold, struck, link))
+            runs.append(_new(Run, (text, parent, path, size, bold, struck, link)))
             run_zones = zones
 
 
-def _stays_hidden(attributes: dict[str, str]) -> bool:
-    return attributes["hidden"] != "until-found" and not _STREAMED_PART.fullmatch(attributes.get("id", ""))
+def _wraps_one_value(element: Element) -> bool:
+    return next(islice(element.iter("br"), _MOST_BREAKS_IN_A_VALUE, None), None) is None
+
+
+def _opens_furniture(element: Element, opened: int, zones: int) -> bool:
+    """What holds the headline is a wrapper with a misleading name."""
+    is_outermost = opened & Zone.FURNITURE and not zones & Zone.FURNITURE
+    return bool(is_outermost) and next(element.iter("h1"), None) is None
+
+
+def _may_be_content(skimmed: set[Element], blocks: list[Block]) -> bool:
+    """Whether furniture may hold two thirds of the page's text."""
+    content = furniture = 0
+    for block in blocks:
+        if block.zones & Zone.FURNITURE:
+            furniture += len(block.text)
+        elif block.runs[0].link is None:
+            content += len(block.text)
+    return bool(furniture + sum(map(_text_length, skimmed)) > 2 * content)
 
 
 def _joined(runs: list[Run]) -> str:
-    first = runs[0].text
-    if len(runs) == 1:
-        return visible_text(first)
     # A number in an element of its own is set off by CSS, not by a space: <span>1</span>Name.
-    if runs[1].text[0].isupper() and _BARE_NUMBER.fullmatch(first):
+    if runs[1].text[0].isupper() and _BARE_NUMBER.fullmatch(first := runs[0].text):
         runs[0] = runs[0]._replace(text=f"{first} ")
-    return visible_text("".join([run.text for run in runs]))
+    return "".join([run[0] for run in runs])
+
+
+def _lines(runs: list[Run]) -> Iterator[list[Run]]:
+    """Preformatted text, cut at its line breaks."""
+    line: list[Run] = []
+    for run in runs:
+        for match in _LINE.finditer(run.text):
+            if line or not match[0].isspace():
+                line.append(run._replace(text=match[0]))
+            if line and match[0].endswith("\n"):
+                yield line
+                line = []
+    if line:
+        yield line
+
+
+def _number_letters(blocks: list[Block]) -> None:
+    alike: defaultdict[int, list[Block]] = defaultdict(list)
+    for block in blocks:
+        if starts_with_letters(block.text):
+            alike[block.path].append(block)
+    for group in alike.values():
+        for place, number in counted_in_letters([block.text for block in group]).items():
+            group[place].number = number

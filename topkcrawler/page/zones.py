@@ -25,6 +25,8 @@ class Zone:
 
     MARGINS = (NAVIGATION, HEADER, FOOTER, ASIDE, CONTENTS, COMMENTS, RELATED, QUESTIONS, ADVERT, CONTROL)
     """The zones that stand round a page's content."""
+    FURNITURE = NAVIGATION | FOOTER | COMMENTS
+    """The zones in which no list is looked for."""
 
 
 _TAGS = {
@@ -62,16 +64,26 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # "has-sidebar" and "category-social" describe the page, not the element that carries them.
 _DESCRIBES_PAGE = re.compile(r"(?:^|[-_])(?:has|with|no|without|category|tag|layout)[-_]|[\[:]")
 _WORDS_OF_A_SLUG = 5
+_ZONE_WORDS = frozenset(name.encode() for name in _ZONE_OF_NAME)
+_ONLY_LETTERS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range(256))
 
 
-@lru_cache(maxsize=8192)
 def zones_of(tag: str, names: str) -> int:
     """The zones that an element opens, given its class, id and role joined by spaces."""
     zones = _TAGS.get(tag, 0)
     if tag in ("html", "body", "main"):
         return zones
+    # Most names are in lower case and name no zone, which this tells several times as fast.
+    if names.islower() and _ZONE_WORDS.isdisjoint(names.encode().translate(_ONLY_LETTERS).split()):
+        return zones
     for name in names.split():
-        if name.count("-") < _WORDS_OF_A_SLUG and not _DESCRIBES_PAGE.search(name):
-            for word in _NAME_WORD.findall(name):
-                zones |= _ZONE_OF_NAME.get(word.lower(), 0)
+        zones |= _zones_named(name)
     return zones
+
+
+@lru_cache(maxsize=8192)
+def _zones_named(name: str) -> int:
+    zones = 0
+    for word in _NAME_WORD.findall(name):
+        zones |= _ZONE_OF_NAME.get(word.lower(), 0)
+    return zones if zones and name.count("-") < _WORDS_OF_A_SLUG and not _DESCRIBES_PAGE.search(name) else 0

@@ -58,7 +58,7 @@ class Collection:
         """Of pages with one address, the last is kept. Raises UnreadablePageError or LimitError."""
         if not _TAG.search(page.utf8):
             raise UnreadablePageError("It holds no HTML tag.")
-        layout = layout_of(page.blocks)
+        layout = layout_of(page.whole.blocks)
         title = " ".join((page.root.findtext(".//title") or "").split())[:200]
         heading = next((line.text for line in layout.lines if line.level == 1), "")
         self._by_url[url] = Member(

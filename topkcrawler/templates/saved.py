@@ -75,7 +75,8 @@ class SavedTemplates:
         return msgspec.json.format(msgspec.json.encode(stored), indent=1) + b"\n"
 
     def template_blocks(self, page: Page) -> set[int]:
-        """The indexes in `page.blocks` of its furniture: none, for a page of no saved template."""
+        """The indexes in `page.whole.blocks` of its furniture: none, for a page of no saved template."""
+        page = page.whole
         known = {
             block.index: SavedBlock(place_of(block), block.text)
             for block in page.blocks

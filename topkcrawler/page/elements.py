@@ -1,0 +1,97 @@
+"""What an element means to the walk: whether it is seen, whether it starts a line, and what it opens."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from topkcrawler.page.blocks import HEADING_LEVELS
+from topkcrawler.page.sheets import Sheet
+from topkcrawler.page.styles import PLAIN, Look, look_of
+from topkcrawler.page.tree import Element
+from topkcrawler.page.zones import zones_of
+
+UNSEEN_TAGS = frozenset(
+    "script style title meta link template svg iframe object canvas video audio select textarea "  # noqa: SIM905
+    "datalist input map noembed noframes rp rt annotation".split()
+)
+INLINE_TAGS = frozenset(
+    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr picture q ruby s samp "  # noqa: SIM905
+    "small span strike strong sub sup time tt u var wbr source embed math mi mn mo mrow".split()
+)
+is_plain = frozenset({"id", "style", "role", "hidden", "popover", "open"}).isdisjoint
+"""Whether an element with these attributes is known by its tag and class alone."""
+
+_INTEGER = re.compile(r"\s*([+-]?\d{1,9})")
+# React streams a page's parts in hidden elements, which an inline script then moves into place.
+_STREAMED_PART = re.compile(r"S:[0-9a-f]+")
+_SHOWN_BY_A_CLICK = re.compile(
+    r"(?<![a-z])(?:(?:my)?slides?|tab-?(?:pane|panel|content)|carousel-item|(?:show|read|load|see)?-?more"
+    r"|collapse|accordion)(?![a-z])"
+)
+
+
+class Kind(NamedTuple):
+    tag: str
+    """Its own, or that of the heading which its role makes it."""
+    look: Look | None
+    """None where it changes nothing."""
+    is_block: bool
+    level: int
+    zones: int
+    is_item: bool
+
+
+@lru_cache(maxsize=8192)
+def plain_kind(tag: str, classes: str) -> Kind | None:
+    """The kind of an element that `is_plain`. None if it is hidden."""
+    kind = _kind(tag, classes, "", "")
+    return None if tag == "dialog" or (kind.look and kind.look.hidden) else kind
+
+
+def kind_of(element: Element, sheet: Sheet) -> Kind | None:
+    """The kind of any element. None if it is hidden."""
+    get, tag, attributes = element.get, str(element.tag), element.keys()
+    classes, name = get("class", ""), get("id", "")
+    style = get("style", "") if "style" in attributes else ""
+    role = get("role", "") if "role" in attributes else ""
+    if (sheet.is_whole or tag in INLINE_TAGS) and sheet.mentions(classes, name):
+        style = sheet.style_of(element) + style
+    if role == "heading":
+        tag = f"h{min(max(integer(get('aria-level')) or 2, 1), 6)}"
+    if "popover" in attributes or (tag == "dialog" and "open" not in attributes):
+        return None
+    kind = _kind(tag, classes, style, role)
+    is_hidden = "hidden" in attributes or (kind.look and kind.look.hidden)
+    if is_hidden and not _is_shown_later(element, f"{classes} {name} {role}"):
+        return None
+    if name and kind.is_block and not kind.level and (zones := zones_of(tag, name)) & ~kind.zones:
+        return kind._replace(zones=kind.zones | zones)
+    return kind
+
+
+@lru_cache(maxsize=4096)
+def _kind(tag: str, classes: str, style: str, role: str) -> Kind:
+    look, level = look_of(tag, classes, style), HEADING_LEVELS.get(tag, 0)
+    if tag in INLINE_TAGS:
+        is_block = bool(look.block) or role == "listitem"
+    else:
+        is_block = look.block is not False or tag != "div"
+    # A heading's id is made of its words, and its class tells how it looks, not where it is.
+    zones = zones_of(tag, f"{classes} {role}") if is_block and not level else 0
+    is_item = tag == "li" or tag == "dt" or role == "listitem"
+    return Kind(tag, None if look is PLAIN else look, is_block, level, zones, is_item)
+
+
+def _is_shown_later(element: Element, names: str) -> bool:
+    """Whether a hidden element is part of what the page offers: a slide, a tab, or the rest of a list."""
+    return bool(
+        element.get("hidden") == "until-found"
+        or _STREAMED_PART.fullmatch(element.get("id", ""))
+        or (element.tag not in INLINE_TAGS and _SHOWN_BY_A_CLICK.search(names.lower()))
+    )
+
+
+def integer(text: str | None) -> int | None:
+    """An attribute's number, read as leniently as browsers read it."""
+    match = _INTEGER.match(text) if text else None
+    return int(match[1]) if match else None
