@@ -25,7 +25,7 @@ _SHORTEST_ELEMENT = len("<p>")
 
 def parse(utf8: bytes) -> Element:
     """The page's root. Raises LimitError for a page with too many elements, or that nests them too deeply."""
-    if len(utf8) > MAX_ELEMENTS * _SHORTEST_ELEMENT and utf8.count(b"<") - utf8.count(b"</") > MAX_ELEMENTS:
+    if len(utf8) > MAX_ELEMENTS * _SHORTEST_ELEMENT and _count_elements(utf8) > MAX_ELEMENTS:
         raise LimitError("size", f"The page has more than {MAX_ELEMENTS:,} elements, which is the limit.")
     markup = _MISREAD_END_TAG.sub(lambda tag: b"<br>" if tag[1] else b"", utf8)
     root, complaints = _parsed(markup)
@@ -39,6 +39,12 @@ def parse(utf8: bytes) -> Element:
             "depth", f"The page nests elements more than {MAX_DEPTH:,} deep, which is the limit."
         )
     return root
+
+
+def _count_elements(utf8: bytes) -> int:
+    """Roughly, and before they take any memory."""
+    end_tags = utf8.count(b"</")
+    return max(utf8.count(b"<") - end_tags, end_tags)
 
 
 def _parsed(markup: bytes) -> tuple[Element, str]:

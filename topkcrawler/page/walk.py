@@ -96,6 +96,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
     enough = 0
     stack: list[tuple[Any, ...]] = []
     styled = sheet.classes
+    tag: Any  # a string, since the tree holds no comments
     while True:
         if furniture is not None and element is not None and len(blocks) >= enough:
             skimmed.add(furniture)
@@ -105,7 +106,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                 close_block(box)
             if not stack:
                 return blocks, skimmed
-            if parent is item:
+            if parent is item and not runs:
                 item = marker = None
             text, element = parent.tail, parent.getnext()
             parent, box, path, size, bold, struck, link, zones, markers, furniture = stack.pop()

@@ -1,0 +1,55 @@
+import pytest
+
+from topkcrawler.page.addresses import absolute_url, record_id, site_of
+from topkcrawler.page.document import Page
+
+URL = "https://www.example.com/peaks"
+SHARED = "<meta property=og:url content=/shared>"
+
+
+@pytest.mark.parametrize(
+    ("head", "url", "wanted"),
+    [
+        ("", f"{URL}?utm_source=x&page=2&fbclid=y#top", f"{URL}?page=2"),
+        ("", "https://user:secret@example.com/a", "https://example.com/a"),
+        (f"{SHARED}<link rel='Canonical' href='/best?gclid=1'>", URL, "https://www.example.com/best"),
+        ("<link rel=canonical href=https://m.example.com/a>", URL, "https://m.example.com/a"),
+        (f"<link rel=canonical href=' '>{SHARED}", URL, "https://www.example.com/shared"),
+        ("<link rel=canonical href=/>", URL, URL),
+        ("<link rel=canonical href=/>", "https://example.com/index.html", "https://example.com/"),
+        ("<link rel=canonical href=https://example.org/peaks>", URL, URL),
+        ("<link rel=canonical href='http://[broken'>", URL, URL),
+        ("<base href=/walks/><link rel=canonical href=a>", URL, "https://www.example.com/walks/a"),
+        (f"<link rel=canonical href={URL}>", "file:///saved.html", URL),
+        (SHARED, None, None),
+    ],
+)
+def test_the_canonical_url_is_the_first_plausible_one(head, url, wanted):
+    assert Page(f"{head}<p>Peaks", url).canonical_url == wanted
+
+
+def test_a_record_id_never_changes():
+    assert record_id("https://example.com/laptops") == "e0dd9c9c68ada7fe"
+
+
+@pytest.mark.parametrize(
+    ("url", "site"),
+    [
+        ("https://News.Example.co.uk./a", "example.co.uk"),
+        ("https://walks.blogspot.com/a", "walks.blogspot.com"),
+        ("http://localhost:8000/", "localhost"),
+        ("http://192.0.2.1/", "192.0.2.1"),
+        ("file:///saved.html", None),
+        (None, None),
+    ],
+)
+def test_the_site_is_the_registered_domain(url, site):
+    assert site_of(url) == site
+
+
+@pytest.mark.parametrize(
+    ("reference", "base", "wanted"),
+    [(" a ", URL, "https://www.example.com/a"), ("/a", None, "/a"), ("//example.com:x/", URL, None)],
+)
+def test_links_are_made_absolute(reference, base, wanted):
+    assert absolute_url(reference, base) == wanted

@@ -1,0 +1,62 @@
+import pytest
+
+from topkcrawler.page.numbering import counted_in_letters, leading_number
+
+
+@pytest.mark.parametrize(
+    "lead",
+    "3. |3.|03) |(3) |#3 |#3: |# 3 |No. 3 |No.3: |Nº 3. |Number 3: |Tip 3: |Step #3 – |3 – "  # noqa: SIM905
+    "|3rd: |3RD. |3rd place – |=3. |3=. |T3. |3. (tie) |Third: |Three. "
+    "|3\ufe0f\u20e3 |３．|3、|③ |❸|⑶ |Ⅲ. |🥉 |🥉 3. ".split("|"),
+)
+def test_a_marked_number_is_read(lead):
+    number = leading_number(f"{lead}Wether Law")
+    assert (number.value, number.rest, number.marked) == (3, "Wether Law", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("3", 3), ("=3", 3), ("3rd", 3), ("3[a]", 3), ("3†", 3), ("🔟", 10)]
+)
+def test_a_number_may_stand_alone(text, value):
+    assert leading_number(text)[:2] == (value, "")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "1Password",
+        "3.5mm jack",
+        "Xbox 360",
+        "Pixel 9 Pro",
+        "$5 meals",
+        "1,000 Places",
+        "10:30 start",
+        "I. M. Pei",
+    ],
+)
+def test_a_name_has_no_number(name):
+    assert leading_number(name) is None
+
+
+@pytest.mark.parametrize("name", ["7-Eleven", "7 Wonders", "=3 Wether Law", "21st Century Fox"])
+def test_only_its_neighbours_can_make_a_rank_of_an_unmarked_number(name):
+    assert not leading_number(name).marked
+
+
+@pytest.mark.parametrize(
+    ("lines", "values"),
+    [
+        ("I. Ash|II. Elm|III. Oak|IV. Yew|V. Fir", [1, 2, 3, 4, 5]),
+        ("iii) Ash|ii) Elm|i) Oak", [3, 2, 1]),
+        ("(a) Ash|(b) Elm|(c) Oak", [1, 2, 3]),
+        ("Part I: Ash|Part II: Elm|Part III: Oak", [1, 2, 3]),
+        ("A. Ash|B. Elm|E. coli|C. Oak", [1, 2, None, 3]),
+        ("|".join(f"{letter}. Ash" for letter in "ABCDEFGHIJ"), list(range(1, 11))),
+        ("A. A. Milne|B. B. King|C. S. Lewis", [None] * 3),
+        ("Vitamin A: eyes|Vitamin B: nerves|Vitamin C: skin", [None] * 3),
+        ("Q: Why?|A: So.|Q: How?|A: Thus.", [None] * 4),
+    ],
+)
+def test_letters_count_only_in_a_sequence(lines, values):
+    numbers = counted_in_letters(lines.split("|"))
+    assert [numbers[n].value if n in numbers else None for n in range(len(values))] == values

@@ -1,0 +1,47 @@
+import pytest
+from lxml import etree
+
+from topkcrawler.errors import LimitError
+from topkcrawler.page.tree import MAX_DEPTH, MAX_ELEMENTS, parse
+
+MENDED = {
+    "<h2>A</h3>b<p>c": "<h2>A</h2>b<p>c</p>",
+    "<h2>A<div>b</div><h2>C</h2>": "<h2>A</h2><div>b</div><h2>C</h2>",
+    "<h2><a href=/a/>A<p>b<h2>C</h2>": '<h2><a href="/a/">A</a></h2><p>b</p><h2>C</h2>',
+    "<h2><p>A</p></h2><p>b": "<h2><p>A</p></h2><p>b</p>",
+    "<h2><div>A</h2><p>b": "<h2><div>A</div></h2><p>b</p>",
+    "<ol><li><b>A<li><i>B</ol>c": "<ol><li><b>A</b></li><li><i>B</i></li></ol>c",
+    "<ol><li><div>A</li><li>B</li></ol>c": "<ol><li><div>A</div></li><li>B</li></ol>c",
+    "<ol><li><b>A<li>B<ul><li>c</ul></ol>": "<ol><li><b>A</b></li><li>B<ul><li>c</li></ul></li></ol>",
+    "<dl><dt><b>A<dd>b<dt>C</dl>": "<dl><dt><b>A</b></dt><dd>b</dd><dt>C</dt></dl>",
+    "<table><tr><td><em>A<tr><td>B</table>": "<table><tr><td><em>A</em></td></tr><tr><td>B</td></tr></table>",
+    "<table><td>A</tr><td>B</table>": "<table><tr><td>A</td></tr><tr><td>B</td></tr></table>",
+    "<div><svg><path/><g><h2>A</h2></div>": "<div><svg><path/><g/></svg><h2>A</h2></div>",
+    "<p>A</br>B": "<p>A<br/>B</p>",
+    "<p>A</p></body></html><p>B": "<p>A</p><p>B</p>",
+    "<h2>A</h3><script>'<li>'</script><!--<p>--><p title='>'>b": (
+        "<h2>A</h2><script>'&lt;li&gt;'</script><p title=\"&gt;\">b</p>"
+    ),
+}
+
+
+@pytest.mark.parametrize(("markup", "wanted"), MENDED.items(), ids=range(len(MENDED)))
+def test_broken_markup_is_closed_where_its_author_meant(markup, wanted):
+    assert etree.tostring(parse(markup.encode()).find("body")).decode() == f"<body>{wanted}</body>"
+
+
+def test_the_depth_limit_is_exact():
+    within = b"<div>" * (MAX_DEPTH - 2) + b"deep"
+    assert "".join(parse(within).itertext()) == "deep"
+    for markup in (b"<div>" + within, within * 9, b"<h2>A</h3>" + within * 9):
+        with pytest.raises(LimitError, match="2,000 deep"):
+            parse(markup)
+
+
+def test_unclosed_items_do_not_count_as_depth():
+    assert len(parse(b"<ol>" + b"<li><b>A" * MAX_DEPTH).findall("body/ol/li")) == MAX_DEPTH
+
+
+def test_too_many_elements_are_refused():
+    with pytest.raises(LimitError, match="500,000 elements"):
+        parse(b"<br>" * (MAX_ELEMENTS + 1))
