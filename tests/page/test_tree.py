@@ -2,7 +2,7 @@ import pytest
 from lxml import etree
 
 from topkcrawler.errors import LimitError
-from topkcrawler.page.tree import MAX_DEPTH, MAX_ELEMENTS, parse
+from topkcrawler.page.tree import MAX_DEPTH, MAX_TAGS, parse
 
 MENDED = {
     "<h2>A</h3>b<p>c": "<h2>A</h2>b<p>c</p>",
@@ -17,6 +17,8 @@ MENDED = {
     "<table><tr><td><em>A<tr><td>B</table>": "<table><tr><td><em>A</em></td></tr><tr><td>B</td></tr></table>",
     "<table><td>A</tr><td>B</table>": "<table><tr><td>A</td></tr><tr><td>B</td></tr></table>",
     "<div><svg><path/><g><h2>A</h2></div>": "<div><svg><path/><g/></svg><h2>A</h2></div>",
+    "<p><em>A<p>B": "<p><em>A</em></p><p>B</p>",
+    "<h2>A<div>b</div><p>c": "<h2>A</h2><div>b</div><p>c</p>",
     "<p>A</br>B": "<p>A<br/>B</p>",
     "<p>A</p></body></html><p>B": "<p>A</p><p>B</p>",
     "<h2>A</h3><script>'<li>'</script><!--<p>--><p title='>'>b": (
@@ -42,6 +44,12 @@ def test_unclosed_items_do_not_count_as_depth():
     assert len(parse(b"<ol>" + b"<li><b>A" * MAX_DEPTH).findall("body/ol/li")) == MAX_DEPTH
 
 
-def test_too_many_elements_are_refused():
-    with pytest.raises(LimitError, match="500,000 elements"):
-        parse(b"<br>" * (MAX_ELEMENTS + 1))
+def test_too_many_tags_are_refused():
+    with pytest.raises(LimitError, match="800,000 tags"):
+        parse(b"<br>" * (MAX_TAGS + 1))
+
+
+def test_a_tag_with_endless_attributes_is_refused():
+    assert len(parse(b"<p title='" + b"a " * 600_000 + b"'>").find("body")) == 1
+    with pytest.raises(LimitError, match="1,000 in one tag"):
+        parse(b"<p " + b"a " * 600_000 + b">")

@@ -25,6 +25,7 @@ TEXTS = {
         "<div id=show-more hidden>C</div><details><summary>D</summary>E</details><p hidden=until-found>F",
         "A|B|C|D|E|F",
     ),
+    "shown by a button": ("<ol><li>A<li hidden>B</ol><button>Show 9 more</button>", "A|B|Show 9 more"),
     "a rule": ("<style>/* } */ .x, p .key { color: red; display: none }</style>" + KEYED, "A"),
     "a rule for an id": ("<style>#old{display:none}</style><p id=old>x<p>A", "A"),
     "a rule for elsewhere": ("<style>td .key, b.key, .key:hover{display:none}</style>" + KEYED, "0 A"),

@@ -28,6 +28,7 @@ _SHOWN_BY_A_CLICK = re.compile(
     r"(?<![a-z])(?:(?:my)?slides?|tab-?(?:pane|panel|content)|carousel-item|(?:show|read|load|see)?-?more"
     r"|collapse|accordion)(?![a-z])"
 )
+_REVEALS = re.compile(r"\W*(?:show|see|view|load|read) (?:\w+ )?(?:more|all|rest|full)\b", re.IGNORECASE)
 
 
 class Kind(NamedTuple):
@@ -87,7 +88,19 @@ def _is_shown_later(element: Element, names: str) -> bool:
     return bool(
         element.get("hidden") == "until-found"
         or _STREAMED_PART.fullmatch(element.get("id", ""))
-        or (element.tag not in INLINE_TAGS and _SHOWN_BY_A_CLICK.search(names.lower()))
+        or (
+            element.tag not in INLINE_TAGS
+            and (_SHOWN_BY_A_CLICK.search(names.lower()) or _has_button(element))
+        )
+    )
+
+
+def _has_button(element: Element) -> bool:
+    """Whether a "Show more" button stands beside it, or beside the list or table that it is an item of."""
+    holder = next(element.iterancestors("ol", "ul", "table"), None) if element.tag in ("li", "tr") else None
+    beside = (element.getprevious(), element.getnext()) if holder is None else (holder.getnext(),)
+    return any(
+        each is not None and each.tag == "button" and _REVEALS.match(each.text or "") for each in beside
     )
 
 

@@ -138,7 +138,7 @@ class _Writer:
 def mended(markup: bytes) -> bytes:
     """The markup with its end tags in place, and with the names in RENAMED."""
     writer, at = _Writer(), 0
-    for token in _tags_in(markup):
+    for token in tags_in(markup):
         writer.written += markup[at : token.start()]
         at, tag = token.end(), token[3].lower()
         if tag in _IMPLIED:
@@ -150,8 +150,8 @@ def mended(markup: bytes) -> bytes:
     return bytes(writer.written + markup[at:])
 
 
-def _tags_in(markup: bytes) -> Iterator[re.Match[bytes]]:
-    """The tags outside comments and scripts."""
+def tags_in(markup: bytes) -> Iterator[re.Match[bytes]]:
+    """The tags outside comments and scripts. Groups 2 to 4 are a tag's slash, name and attributes."""
     return (token for token in _TOKEN.finditer(markup) if token[3])
 
 

@@ -5,12 +5,15 @@ import re
 from lxml import etree
 
 from topkcrawler.errors import LimitError
-from topkcrawler.page.mending import RENAMED, mended
+from topkcrawler.page.mending import RENAMED, mended, tags_in
 
 Element = etree._Element
 
 MAX_DEPTH = 2000
-MAX_ELEMENTS = 500_000
+MAX_TAGS = 800_000
+MAX_ATTRIBUTES = 1_000_000
+# libxml2 takes quadratic time over the attributes of one element.
+_MOST_ATTRIBUTES_OF_ONE = 1000
 
 # Browsers read on after the first two, and take the third for a line break. libxml2 does neither.
 _MISREAD_END_TAG = re.compile(rb"</(?:body|html|BODY|HTML|Body|Html|(br|BR))\s*>")
@@ -20,13 +23,19 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _HOLDERS = ("ol", "ul", "menu", "dl", "table")
 _PARTS = ("li", "dt", "dd", "tr", "td")
 _USUAL_PARENTS = frozenset({*_HOLDERS, "tbody", "thead", "tfoot", "tr"})
-_SHORTEST_ELEMENT = len("<p>")
+_ATTRIBUTE = re.compile(rb"""[^\s=/]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
+_CROWDED_TAG = re.compile(
+    rb"""<[a-zA-Z][^\s<>]*+(?:\s*+[^\s<>=]++(?:="[^"]*+"|='[^']*+'|=[^\s<>]*+)?){%d}"""
+    % _MOST_ATTRIBUTES_OF_ONE
+)
+_MEGABYTE = 1024 * 1024
 
 
 def parse(utf8: bytes) -> Element:
-    """The page's root. Raises LimitError for a page with too many elements, or that nests them too deeply."""
-    if len(utf8) > MAX_ELEMENTS * _SHORTEST_ELEMENT and _count_elements(utf8) > MAX_ELEMENTS:
-        raise LimitError("size", f"The page has more than {MAX_ELEMENTS:,} elements, which is the limit.")
+    """The page's root. Raises LimitError for a page with too many tags, or that nests them too deeply."""
+    # Counting is slow, and a shorter page cannot do much harm.
+    if len(utf8) > 3 * _MEGABYTE or (len(utf8) > _MEGABYTE and _CROWDED_TAG.search(utf8)):
+        _check_counts(utf8)
     markup = _MISREAD_END_TAG.sub(lambda tag: b"<br>" if tag[1] else b"", utf8)
     root, complaints = _parsed(markup)
     if _IGNORED_END_TAG.search(complaints) or _is_misnested(root):
@@ -41,10 +50,20 @@ def parse(utf8: bytes) -> Element:
     return root
 
 
-def _count_elements(utf8: bytes) -> int:
-    """Roughly, and before they take any memory."""
-    end_tags = utf8.count(b"</")
-    return max(utf8.count(b"<") - end_tags, end_tags)
+def _check_counts(utf8: bytes) -> None:
+    """Refuse a page whose tree would fill the memory, before it does."""
+    attributes = 0
+    for count, tag in enumerate(tags_in(utf8), 1):
+        own = len(_ATTRIBUTE.findall(tag[4])) if tag[4] else 0
+        attributes += own
+        if count > MAX_TAGS:
+            raise LimitError("size", f"The page has more than {MAX_TAGS:,} tags, which is the limit.")
+        if attributes > MAX_ATTRIBUTES or own > _MOST_ATTRIBUTES_OF_ONE:
+            raise LimitError(
+                "size",
+                f"The page has more than {MAX_ATTRIBUTES:,} attributes, or {_MOST_ATTRIBUTES_OF_ONE:,} "
+                "in one tag, which is the limit.",
+            )
 
 
 def _parsed(markup: bytes) -> tuple[Element, str]:
@@ -57,16 +76,19 @@ def _parsed(markup: bytes) -> tuple[Element, str]:
 
 
 def _is_misnested(root: Element) -> bool:
-    """Whether an unclosed element has swallowed the items, cells or headings that follow it."""
+    """Whether an unclosed element has swallowed the items, cells, paragraphs or headings that follow it."""
     for parent in {part.getparent() for part in root.iter(*_PARTS)}:
         if parent is not None and parent.tag not in _USUAL_PARENTS:
             holder = parent if parent.tag in _PARTS else next(parent.iterancestors(*_HOLDERS, *_PARTS), None)
             if holder is not None and holder.tag in _PARTS:
                 return True
-    return any(
-        len(element) and next(element.iterdescendants("p", *_HEADINGS), None) is not None
-        for element in root.iter("svg", *_HEADINGS)
-    )
+    return any(len(element) and _holds_lines(element) for element in root.iter("svg", "p", *_HEADINGS))
+
+
+def _holds_lines(element: Element) -> bool:
+    has_own_text = element.tag in _HEADINGS and (element.text or "").strip()
+    lines = ("div", "p", *_HEADINGS) if has_own_text else ("p", *_HEADINGS)
+    return next(element.iterdescendants(*lines), None) is not None
 
 
 # The exact test takes as long as a fifth of the parsing, whatever the page.

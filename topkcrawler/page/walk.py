@@ -121,6 +121,8 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                 else:
                     close_block(box)
             text, element = element.tail, element.getnext()
+        elif not ((children := len(element)) or runs or element.text or tag == "li"):
+            text, element = element.tail, element.getnext()
         else:
             names = element.keys()
             classes = element.get("class", "") if names else ""
@@ -156,7 +158,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                         marker = markers.count(element) if markers and tag == "li" else marker
                     elif tag in LIST_TAGS:
                         markers = markers_of(element, look, sheet)
-                text, element = element.text, element[0] if len(element) else None
+                text, element = element.text, element[0] if children else None
         if text and (runs or not text.isspace()):
             runs.append(_new(Run, (text, parent, path, size, bold, struck, link)))
             run_zones = zones

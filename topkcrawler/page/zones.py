@@ -31,7 +31,6 @@ class Zone:
 
 _TAGS = {
     "nav": Zone.NAVIGATION,
-    "menu": Zone.NAVIGATION,
     "header": Zone.HEADER,
     "footer": Zone.FOOTER,
     "aside": Zone.ASIDE,
