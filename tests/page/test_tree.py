@@ -53,3 +53,8 @@ def test_a_tag_with_endless_attributes_is_refused():
     assert len(parse(b"<p title='" + b"a " * 600_000 + b"'>").find("body")) == 1
     with pytest.raises(LimitError, match="1,000 in one tag"):
         parse(b"<p " + b"a " * 600_000 + b">")
+
+
+def test_a_long_page_of_tags_with_many_attributes_is_read():
+    """A search for endless attributes that could backtrack would never end here."""
+    assert len(parse((b"<p" + b' a="1"' * 60 + b">") * 3000).find("body")) == 3000

@@ -25,7 +25,7 @@ _PARTS = ("li", "dt", "dd", "tr", "td")
 _USUAL_PARENTS = frozenset({*_HOLDERS, "tbody", "thead", "tfoot", "tr"})
 _ATTRIBUTE = re.compile(rb"""[^\s=/]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
 _CROWDED_TAG = re.compile(
-    rb"""<[a-zA-Z][^\s<>]*+(?:\s*+[^\s<>=]++(?:="[^"]*+"|='[^']*+'|=[^\s<>]*+)?){%d}"""
+    rb"""<[a-zA-Z][^\s<>]*+(?:\s*+[^\s<>=]++(?:="[^"]*+"|='[^']*+'|=[^\s<>]*+)?+){%d}+"""
     % _MOST_ATTRIBUTES_OF_ONE
 )
 _MEGABYTE = 1024 * 1024
