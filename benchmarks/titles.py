@@ -38,19 +38,21 @@ def read_pages(corpus: Path) -> list[tuple[Row, PageTitles]]:
     ]
 
 
-def classifiers(corpus: Path, pages: list[tuple[Row, PageTitles]]) -> Iterator[tuple[int, TitleClassifier]]:
-    """For each fold, a classifier that has seen none of its titles, from either label file."""
+def train_fold(corpus: Path, pages: list[tuple[Row, PageTitles]], fold: int, folder: Path) -> None:
+    """Write a classifier that has seen none of the fold's titles, from either label file."""
     examples = [(fold_of(title.text), title) for title in read_labelled(corpus / "titles.jsonl")]
     examples += [
         (fold_of(row["site"]), title) for row, titles in pages for title in page_examples(row, titles)
     ]
+    held_out = [title.text for its_fold, title in examples if its_fold == fold]
+    held_out += [text for row, titles in pages if fold_of(row["site"]) == fold for text in titles]
+    train_titles(unseen((title for its_fold, title in examples if its_fold != fold), held_out), folder)
+
+
+def classifiers(corpus: Path, pages: list[tuple[Row, PageTitles]]) -> Iterator[tuple[int, TitleClassifier]]:
     for fold in range(FOLDS):
-        held_out = [title.text for its_fold, title in examples if its_fold == fold]
-        held_out += [text for row, titles in pages if fold_of(row["site"]) == fold for text in titles]
         with tempfile.TemporaryDirectory() as folder:
-            train_titles(
-                unseen((title for its_fold, title in examples if its_fold != fold), held_out), Path(folder)
-            )
+            train_fold(corpus, pages, fold, Path(folder))
             yield fold, TitleClassifier.load(Path(folder))
 
 

@@ -1,0 +1,77 @@
+"""`extract()` beside trafilatura, and on input ten times the usual size: `python -m benchmarks.extraction`."""
+
+import argparse
+import gzip
+import json
+import time
+import tracemalloc
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import trafilatura
+
+import topkcrawler
+
+_ROUNDS = 3
+
+
+def cpu_seconds(work: Callable[[bytes], object], pages: Sequence[bytes]) -> float:
+    start = time.process_time()
+    for page in pages:
+        work(page)
+    return time.process_time() - start
+
+
+def peak_bytes(page: bytes) -> int:
+    """Of Python's and NumPy's memory. The tree, which libxml2 holds, grows with the page's length."""
+    tracemalloc.start()
+    topkcrawler.extract(page)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def made_page(items: int, paragraphs: int) -> bytes:
+    body = "".join(
+        f"<h2>{rank}. <a href='/{rank}'>Model {rank}x</a></h2><img src='/{rank}.jpg'>"
+        f"<ul><li><b>Price:</b> ${rank}9</li><li><b>Weight:</b> {rank} g</li></ul>"
+        + "".join(
+            f"<p>Remark {place} on model {rank}, which is <i>light</i> and well made.</p>"
+            for place in range(paragraphs)
+        )
+        for rank in range(1, items + 1)
+    )
+    return f"<title>The {items} Best Kettles</title><h1>The {items} Best Kettles</h1>{body}".encode()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds corpus/")
+    corpus = parser.parse_args().shared / "corpus"
+    labels = map(json.loads, (corpus / "lists.jsonl").read_text("utf-8").splitlines())
+    pages = [
+        gzip.decompress((corpus / f"lists/{row['id']}.html.gz").read_bytes())
+        for row in labels
+        if row.get("items")
+    ]
+    rivals = (topkcrawler.extract, trafilatura.extract)
+    for work in rivals:
+        cpu_seconds(work, pages[:5])
+    # Taken in turns, so that a busy machine slows both alike. Each page is read once: no cache has seen it.
+    turns = [[cpu_seconds(work, pages[start::10]) for work in rivals] for start in range(10)]
+    ours, theirs = (sum(times) / len(pages) * 1000 for times in zip(*turns, strict=True))
+    print(f"extract() {ours:.1f} ms a page, trafilatura {theirs:.1f} ms: {theirs / ours:.2f} times as fast")
+    usual = made_page(20, 10)
+    for name, large in (("page", made_page(20, 140)), ("list", made_page(200, 10))):
+        assert topkcrawler.extract(large)
+        times = [
+            min(cpu_seconds(topkcrawler.extract, [page]) for _ in range(_ROUNDS)) for page in (usual, large)
+        ]
+        print(
+            f"a {name} {len(large) / len(usual):.1f} times the size: {times[1] / times[0]:.1f} times the time, "
+            f"{peak_bytes(large) / peak_bytes(usual):.1f} times the memory"
+        )
+
+
+if __name__ == "__main__":
+    main()
