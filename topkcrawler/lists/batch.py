@@ -53,6 +53,8 @@ VALUE_NAMES = [
     "section_blocks",
 ]
 KEY_NAMES = [key.__name__ for key in KEYS]
+# Kinds of markup are folded into this many; a prime spreads them evenly.
+_KINDS = 47
 
 
 def _own_values(page: Reading) -> Column:
@@ -64,6 +66,14 @@ def _sums_before(page: Reading) -> Column:
     """For each block, and for the end of the page: the text's length and each trait of TRAITS_BELOW so far."""
     sums = np.cumsum([page[trait] for trait in (markup.content_length, *TRAITS_BELOW)], axis=1, dtype=float)
     return np.vstack([np.zeros(len(sums)), sums.T])
+
+
+def _kinds_before(page: Reading) -> Column:
+    """For each block, and for the end of the page: how many blocks of each kind of markup came before."""
+    kinds = page[markup.inline_path] * 3 + page[wording.label] + page[markup.image_before] * 2
+    counts = np.zeros((len(page.blocks) + 1, _KINDS), dtype=np.int16)
+    counts[np.arange(1, len(counts)), kinds % _KINDS] = 1
+    return counts.cumsum(axis=0, dtype=np.int16)
 
 
 def _keys(page: Reading) -> Column:
@@ -144,6 +154,20 @@ class Batch:
         below = sums[self.section_ends] > sums[self.index + 1]
         extent = [np.log1p(self.section_text) / 2 - 2, np.log(self.section_ends - self.index)]
         return np.hstack([self.of(_own_values), below, np.array(extent).T], dtype=np.float32)
+
+    @cached_property
+    def _makeup(self) -> Column:
+        """For each member, which kinds of block its section has, as a vector of length one."""
+        sums = self.page[_kinds_before]
+        counts = np.sqrt((sums[self.section_ends] - sums[self.index + 1]).clip(0, 3), dtype=np.float32)
+        makeup: Column = counts / (np.sqrt((counts * counts).sum(axis=1, keepdims=True)) + 1e-6)
+        return makeup
+
+    def typicality(self, weights: Column) -> Column:
+        """For each member, the weighted mean cosine of its section's make-up with those of the others."""
+        weighted = self._makeup * weights[:, None]
+        others = self.total(weighted)[self.group] - weighted
+        return (self._makeup * others).sum(axis=1) / (self.total(weights)[self.group] - weights + 1e-3)
 
     @cached_property
     def _kinds(self) -> Column:

@@ -219,6 +219,23 @@ def odd_one_in(field: Field) -> Column:
 
 
 @feature
+def stray_end(field: Field) -> Column:
+    """Its first or last block, without a number, stands on a tag path of its own, far from the others."""
+    alone = (field.likeness[:, KEY_NAMES.index("path")] == 0) & (field.of(markup.numbered) == 0)
+    return alone[field.firsts] | alone[field.lasts]
+
+
+@feature
+def sections_alike(field: Field) -> Column:
+    return field.mean(field.typical)
+
+
+@feature
+def odd_section(field: Field) -> Column:
+    return 2 * field.most(field.mean(field.typical)[field.group] - field.typical)
+
+
+@feature
 def thinnest_section(field: Field) -> Column:
     sizes = np.log1p(field.section_text)
     return field.most(field.mean(sizes)[field.group] - sizes) / 2

@@ -50,6 +50,10 @@ class Field(Batch):
         return self.alike(np.ones(len(self.index)))
 
     @cached_property
+    def typical(self) -> Column:
+        return self.typicality(np.ones(len(self.index), dtype=np.float32))
+
+    @cached_property
     def steadiness(self) -> Column:
         return self.each(lambda candidate: candidate.numbering.steadiness)
 

@@ -82,6 +82,11 @@ def before_announcement(batch: Batch, likely: Column) -> Column:
     return middle - seen == 1
 
 
+def atypical_section(batch: Batch, likely: Column) -> Column:
+    typical = batch.typicality(likely**2 + 1e-3)
+    return 2 * (batch.most(typical)[batch.group] - typical)
+
+
 def previous_is_item(batch: Batch, likely: Column) -> Column:
     return batch.previous(likely)
 
@@ -99,7 +104,7 @@ def between_items(batch: Batch, likely: Column) -> Column:
 _FEATURES: list[Callable[[Batch, Column], Column]] = [
     heading, bold, cell_or_list_item, long_line, stock_heading, group_size, near_start, near_end,
     far_from_previous, far_from_next, in_sequence, after_closing, after_stock_heading,
-    before_announcement, previous_is_item, next_is_item, between_items,
+    atypical_section, before_announcement, previous_is_item, next_is_item, between_items,
 ]  # fmt: skip
 
 MEMBER_FEATURES = [

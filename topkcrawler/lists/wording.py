@@ -67,9 +67,8 @@ def asks(page: Reading) -> Column:
 
 
 def stock_heading(page: Reading) -> Column:
-    return page.of_heads(
-        [vocabulary.STOCK_HEADING.match(" ".join(found[:6])) is not None for found in page.words]
-    )
+    stock = [vocabulary.STOCK_HEADING.match(" ".join(found[:6])) is not None for found in page.words]
+    return page.of_heads(stock) * (1 - page[markup.numbered])
 
 
 def closing(page: Reading) -> Column:

@@ -43,6 +43,7 @@ _CANDIDATE_PRIORS = {
     "question": -1, "numbers_skip": -1, "numbering_goes_on": -1.5, "has_k_items": 2, "numbered_to_k": 1.5,
     "naming_cell": 1, "nested_list_item": -1, "declared_item": 1, "p_score": 1, "page_is_forum": -1.5,
     "page_is_offer": -1, "shop_phrases": -0.5, "meets_open_k": 1, "odd_one_in": -1,
+    "any_stock_heading": -3, "stray_end": -1.5, "odd_section": -0.5,
 }  # fmt: skip
 _MEMBER_PRIORS = {
     "has_stock_heading": -3, "stock_heading": -1, "has_closing": -1.5, "has_question": -1.5, "has_asks": -1.5,
