@@ -17,16 +17,13 @@ def find_descriptions(
 ) -> list[str | None]:
     """One paragraph a line. An opening is the prose that shares a block with the item's name."""
     counts = Counter(text for section in sections for text in {line.text for line in section.body})
+    # What the page says under most items, as it does a shop's terms, describes none.
+    most = max(2, len(sections) / 2)
     descriptions = []
     for section, opening, own_pairs in zip(sections, openings, pairs, strict=True):
-        lines = [x for x in section.body if not _is_stock(x, counts[x.text], len(sections)) and _is_prose(x)]
+        lines = [line for line in section.body if counts[line.text] <= most and _is_prose(line)]
         descriptions.append("\n".join(_paragraphs(opening, lines, own_pairs)) or None)
     return descriptions
-
-
-def _is_stock(line: Line, count: int, size: int) -> bool:
-    """Whether the page says the same under most items, as it does of a shop's terms."""
-    return count > max(2, size / 2)
 
 
 def _paragraphs(opening: str, lines: Sequence[Line], pairs: Sequence[Pair]) -> list[str]:

@@ -219,5 +219,8 @@ class Tables:
     def __iter__(self) -> Iterator[Table]:
         return iter(self._by_element.values())
 
+    def __len__(self) -> int:
+        return len(self._by_element)
+
     def round(self, block: Block) -> Table | None:
         return self._by_block.get(block)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from topkcrawler.content.concepts import RATING
-from topkcrawler.content.lines import undecorated
+from topkcrawler.content.lines import Line, undecorated
 from topkcrawler.content.prices import CURRENCY_SYMBOL, is_price_line
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
 
@@ -16,7 +16,7 @@ COLON = re.compile(r" ?: ")
 BREAK = re.compile(f"{DASH.pattern}|{COLON.pattern}")
 QUOTED = re.compile(r"“[^“”]{1,160}”|\"[^\"]{1,160}\"|(?<!\S)['‘].{1,160}?['’](?![^\s,:])")
 _ENCLOSED = re.compile(rf"{QUOTED.pattern}|\([^()]{{1,160}}\)|\[[^\[\]]{{1,160}}\]")
-_ANY_SEPARATOR = re.compile("[-–—|•·:,]| by | from ")
+_ANY_SEPARATOR = re.compile("[-–—|•·:,]")
 _BEFORE_A_PART = re.compile(f"{BREAK.pattern}|, (?=[Bb]est )")
 _BRACKET = re.compile(r" ?[(\[]((?:[^()\[\]]|\([^()]{0,60}\)){1,160})[)\]](?P<score> \d[\d.]*(?:%|/\d+))?$")
 _PRICE_TAIL = re.compile(r"(?:,| for| at| from|) (?=(?:\S{0,3}[$£€¥₹]\d[\d.,]*|\d[\d.,]* ?€)(?:/\w+)?$)")
@@ -38,13 +38,18 @@ class Headline:
     """The description that shares its block."""
     marked: Sequence[str] = ()
     """The parts of the line that are links or in italics."""
-    context: str = ""
-    """The start of the item's text, in lower case, which tends to repeat the name."""
+    opening: Sequence[Line] = ()
+    """The first lines under it."""
+
+    def is_repeated(self, part: str) -> bool:
+        """Whether the start of the item's text says this part again, as it tends to the name."""
+        texts = [self.prose, *(line.text for line in self.opening)]
+        return part.casefold() in " ".join(text[:400] for text in texts).casefold()
 
 
 def breaks(text: str, pattern: re.Pattern[str]) -> list[re.Match[str]]:
     """The separators that stand outside brackets and quotation marks."""
-    if not _ANY_SEPARATOR.search(text):
+    if not (_ANY_SEPARATOR.search(text) or " by " in text or " from " in text):
         return []
     found = [match for match in pattern.finditer(text) if match.start() and match.end() < len(text)]
     if not found:

@@ -46,6 +46,8 @@ def find_images(sections: Sequence[Section], names: Sequence[str]) -> list[str |
 
 
 def _best(pictures: list[_Picture], name: str, section: Section) -> str | None:
+    if not pictures:
+        return None
     if len(pictures) > 1:
         pictures.sort(key=lambda picture: ("logo" in picture.source.lower(), not picture.shows(name)))
     return next(filter(None, (web_address(p.source, section.head.block.base_url) for p in pictures)), None)
@@ -53,10 +55,13 @@ def _best(pictures: list[_Picture], name: str, section: Section) -> str | None:
 
 def _pictures(images: Iterable[Element], section: Section) -> list[_Picture]:
     foreign = _FOREIGN_ZONES & ~section.head.block.zones
-    found = (
-        _Picture(i, source) for i in images if (source := source_of(i)) and not _zones_round(i) & foreign
-    )
-    return list(islice(found, _MOST_CANDIDATES))
+    found = []
+    for image in images:
+        if (source := source_of(image)) and not _zones_round(image) & foreign:
+            found.append(_Picture(image, source))
+            if len(found) == _MOST_CANDIDATES:
+                break
+    return found
 
 
 def _zones_round(image: Element) -> int:
@@ -73,7 +78,8 @@ def _is_in(image: Element, *cards: Element | None) -> bool:
 def _before(section: Section, previous_card: Element | None) -> Iterator[Element]:
     """The images between the section and the text before it, outside the cards of both."""
     for block in (*section.preceding, *section.blocks[:1]):
-        yield from (image for image in block.images if not _is_in(image, section.card, previous_card))
+        if block.images:
+            yield from (image for image in block.images if not _is_in(image, section.card, previous_card))
 
 
 def _after(section: Section, next_card: Element | None) -> Iterator[Element]:
@@ -96,7 +102,8 @@ def _within(section: Section) -> Iterator[Element]:
         yield from cell.iter("img")
     closing = len(section.blocks) - len(closing_captions(section.blocks[1:]))
     for place, block in enumerate(section.blocks):
-        yield from (image for image in block.images if 0 < place < closing or _is_in(image, section.card))
+        if block.images:
+            yield from (i for i in block.images if 0 < place < closing or _is_in(i, section.card))
     if section.following is not None:
         yield from (image for image in section.following.images if _is_in(image, section.card))
     elif section.card is not None:

@@ -71,7 +71,7 @@ def is_gap(value: str) -> bool:
 
 
 def split_pair(text: str) -> tuple[str, str] | None:
-    match = _LABELLED.match(text)
+    match = _LABELLED.match(text) if ":" in text or "：" in text else None
     label = as_label(match["label"]) if match else ""
     return (label, match["value"]) if match and label else None
 
@@ -85,11 +85,12 @@ def inline_pairs(line: Line) -> list[Pair]:
             return []
         parts = _parts(line, text) if ":" in first[1] else [first]
         return [Pair(label, value.strip(" |•·;,"), Form.COLON, [line]) for label, value in parts]
-    if closing := closing_pairs(line):
+    if ": " in text and (closing := closing_pairs(line)):
         return closing
     if len(text) > 2 * _LONGEST_SERIES or line.block.level:
         return []
-    if match := _CREDIT.match(text) or _DASHED.match(text):
+    has_dash = " - " in text or "–" in text or "—" in text
+    if match := _CREDIT.match(text) or (has_dash and _DASHED.match(text)):
         label = as_label(match["label"])
         return [Pair(label, match["value"], Form.HEADING, [line])] if label else []
     return _set_off_pair(line) if len(line.runs) > 1 else []
@@ -99,8 +100,9 @@ def closing_pairs(line: Line) -> list[Pair]:
     """The pairs after a paragraph's prose: "… by the lake. Open: daily". They leave it a paragraph."""
     tail = line.text[-2 * _LONGEST_SERIES :]
     match = _AFTER_PROSE.search(tail) if ": " in tail else None
-    parts = _parts(line, tail[match.end() :]) if match else []
-    return [Pair(label, value.strip(" |•·;,"), Form.COLON) for label, value in parts]
+    if match is None:
+        return []
+    return [Pair(label, v.strip(" |•·;,"), Form.COLON) for label, v in _parts(line, tail[match.end() :])]
 
 
 def _parts(line: Line, text: str) -> list[tuple[str, str]]:

@@ -18,7 +18,7 @@ _PERMALINKS = frozenset("#¶§")
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PICTOGRAPHS = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3•·"
 _LEADING_DECORATION = re.compile(f"[{_PICTOGRAPHS} ]+")
-_SENTENCE_END = re.compile(r"[.!?…][\"”’')]?$")
+_SENTENCE_ENDS = tuple(stop + closer for closer in ("", *"\"”’')") for stop in ".!?…")
 
 
 @dataclass(slots=True, eq=False)
@@ -30,18 +30,20 @@ class Line:
     @property
     def is_link(self) -> bool:
         """Whether all its words are link text."""
-        return all(run.link is not None or not any(map(str.isalnum, run.text)) for run in self.runs)
+        return not any(map(str.isalnum, "".join([run.text for run in self.runs if run.link is None])))
 
     @property
     def is_bold(self) -> bool:
-        return all(run.bold or not any(map(str.isalnum, run.text)) for run in self.runs)
+        return not any(map(str.isalnum, "".join([run.text for run in self.runs if not run.bold])))
 
     @property
     def is_sentence(self) -> bool:
-        return _SENTENCE_END.search(self.text[-2:]) is not None
+        return self.text.endswith(_SENTENCE_ENDS)
 
     def spans(self, wanted: Callable[[Run], object]) -> list[str]:
         """The text of each stretch of runs that are wanted, such as the bold ones."""
+        if not any(map(wanted, self.runs)):
+            return []
         found: list[list[str]] = []
         is_open = False
         for key, group in groupby(self.runs, wanted):
@@ -123,7 +125,7 @@ def key_of(text: str) -> str:
 
 def is_usual(flags: Iterable[object], share: float = 0.5) -> bool:
     """Whether more than this share of the items have a trait, which makes it the list's own."""
-    found = [bool(flag) for flag in flags]
+    found = list(map(bool, flags))
     return sum(found) > share * len(found)
 
 

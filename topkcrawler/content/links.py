@@ -86,7 +86,9 @@ def _anchors(section: Section) -> dict[Element, tuple[Line, str]]:
 
 
 def _by_evidence(section: Section, name: str, anchors: dict[Element, tuple[Line, str]]) -> Iterator[Element]:
-    key, terms = key_of(name), set(words(name))
+    if not anchors and (section.card is None or next(section.card.iter("a"), None) is None):
+        return
+    key = key_of(name)
     head = section.name_line or section.head
     for link, (line, text) in anchors.items():
         if line is head and (shown := key_of(text)) and (key in shown or (shown in key and len(shown) > 2)):
@@ -103,6 +105,7 @@ def _by_evidence(section: Section, name: str, anchors: dict[Element, tuple[Line,
             or (len(line.text) < 120 and CALL_TO_ACTION.match(text.strip()) and not line.is_sentence)
         ):
             yield link
+    terms = set(words(name))
     for link, (_, text) in anchors.items():
         said = set(words(text))
         if len(said & terms) >= 0.6 * len(terms) and len(said - terms) <= 3:

@@ -17,8 +17,13 @@ class NameIndex:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.size = len(names)
+        self._unread = names
         self._whole: dict[str, int] = {}
         self._partial: dict[str, int] = {}
+
+    def _index(self) -> None:
+        """Waits for the first search, which a page without tables may never make."""
+        names, self._unread = self._unread, ()
         for place, name in enumerate(names):
             terms = _terms(name)
             _claim(self._whole, "".join(terms), place)
@@ -29,6 +34,8 @@ class NameIndex:
 
     def find(self, text: str) -> int | None:
         """The place of the name that the text gives."""
+        if self._unread:
+            self._index()
         number = leading_number(text) if text[:1] in "#0123456789" else None
         texts = [text, number.rest] if number and number.rest else [text]
         parts = _PART_BREAK.split(texts[-1])

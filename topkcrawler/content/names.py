@@ -99,7 +99,7 @@ def _add_evidence(headline: Headline, line: Line, section: Section) -> None:
     # A link round a whole line says nothing of its parts.
     links = [text for text in line.spans(in_link) if len(text) < len(headline.name)]
     headline.marked = [*links, *line.spans(in_italics)][:4]
-    headline.context = " ".join([headline.prose[:400], *(x.text[:400] for x in section.body[:4])]).casefold()
+    headline.opening = section.body[:_NEARBY_LINES]
 
 
 def _find_names_by_awards(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from topkcrawler.content.labels import (
     LONGEST_LABEL,
@@ -62,7 +63,7 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
         return count >= often and (len(values[pair.label]) > 1 or len(pair.value) <= len("Yes"))
 
     common = {label for label, key in keys.items() if counts[key] > max(1, len(bodies) / 2)}
-    return [_with_neighbours(pairs, is_believed, common) for pairs in found]
+    return [pairs and _with_neighbours(pairs, is_believed, common) for pairs in found]
 
 
 def _with_neighbours(pairs: list[Pair], is_believed: Callable[[Pair], bool], common: set[str]) -> list[Pair]:
@@ -98,12 +99,19 @@ def _is_short(pair: Pair) -> bool:
 
 def _of_the_whole(pairs: list[Pair]) -> list[Pair]:
     """Without the labels that have three values or more: those speak of the item's parts, each in turn."""
+    if not pairs:
+        return pairs
     counts = Counter(label for label, _ in {(pair.label, pair.value) for pair in pairs})
     return [pair for pair in pairs if counts[pair.label] < 3 and pair.label.casefold() != "rank"]
 
 
 def _is_verdict(text: str) -> bool:
-    return len(text) <= LONGEST_LABEL and PROS_OR_CONS.fullmatch(tidy_label(text)) is not None
+    return len(text) <= LONGEST_LABEL and _is_pros_or_cons(text)
+
+
+@lru_cache(maxsize=256)
+def _is_pros_or_cons(text: str) -> bool:
+    return PROS_OR_CONS.fullmatch(tidy_label(text)) is not None
 
 
 def _pairs_in(body: Sequence[Line], stock: set[str]) -> Iterator[Pair]:

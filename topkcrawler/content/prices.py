@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from price_parser.parser import parse_number
 
@@ -46,7 +47,8 @@ _SIGN_LAST = (
     r"(?![A-Za-z]| ?\d(?![\d.,]{0,15} ?(?P=after)))"
 )
 _AMOUNT = re.compile(f"{_SIGN_FIRST}|{_SIGN_LAST}")
-CURRENCY_SYMBOL = re.compile("[$£€¥₹]")
+_SYMBOLS = "$£€¥₹"
+CURRENCY_SYMBOL = re.compile(f"[{_SYMBOLS}]")
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{_SIGN})(?![A-Za-z])")
 # Without look-arounds it is many times faster to search for.
 _MAY_NAME_A_CURRENCY = re.compile(_SIGN)
@@ -114,7 +116,7 @@ def is_price_line(text: str) -> bool:
 
 def labelled_price(attributes: Iterable[tuple[str, str]]) -> Price | None:
     """The price among an item's labels and values. A list price counts only where there is no other."""
-    prices = [(label, value) for label, value in attributes if PRICE_LABEL.search(label)]
+    prices = [(label, value) for label, value in attributes if _is_price_label(label)]
     for label, value in sorted(prices, key=lambda pair: _distance_from_price(pair[0])):
         if _FREE.fullmatch(value):
             return Price(0.0)
@@ -126,12 +128,19 @@ def labelled_price(attributes: Iterable[tuple[str, str]]) -> Price | None:
     return None
 
 
+@lru_cache(maxsize=256)
+def _is_price_label(label: str) -> bool:
+    return PRICE_LABEL.search(label) is not None
+
+
 def _distance_from_price(label: str) -> tuple[bool, bool, bool]:
     return bool(FORMER_PRICE_LABEL.search(label)), not _NOW.search(label), "pric" not in label.casefold()
 
 
 def stated_price(prose: str) -> Price | None:
     """The price that prose states ("It costs £20"), if it states just one."""
+    if not any(symbol in prose for symbol in _SYMBOLS):
+        return None
     found = {
         _price(amount)
         for symbol in CURRENCY_SYMBOL.finditer(prose)

@@ -96,4 +96,4 @@ def _price(reading: Reading) -> Price | None:
     labelled = {line for pair in pairs for line in pair.lines}
     texts = [line.text for line in (*section.above, *section.body) if line not in labelled]
     tags = list(filter(is_price_line, [*reading.row.unlabelled.values(), *texts]))
-    return read_price(" | ".join(tags[:_MOST_PRICE_LINES]))
+    return read_price(" | ".join(tags[:_MOST_PRICE_LINES])) if tags else None

@@ -94,6 +94,8 @@ def closing_captions(blocks: Sequence[Block]) -> Sequence[Block]:
 
 def own_lines(blocks: Sequence[Block], head: Block, own_zones: int = 0) -> list[Line]:
     """The lines that speak of the item. A zone that holds its head too says nothing against a line."""
+    if not blocks:
+        return []
     foreign = _FOREIGN_ZONES & ~head.zones & ~own_zones
     lines = [
         line_of(block) for block in blocks if not block.zones & foreign or _is_own_control(block, foreign)

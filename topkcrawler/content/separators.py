@@ -109,7 +109,7 @@ def _sides(found: _Cuts) -> tuple[list[tuple[Headline, str]], list[tuple[Headlin
 
 def _are_whole_names(found: _Cuts, whole_at: str, taxonomy: Taxonomy) -> bool:
     """Whether the separator lies within the names, as in "Dune: Part Two"."""
-    if is_usual(headline.name.casefold() in headline.context for headline, _ in found):
+    if is_usual(headline.is_repeated(headline.name) for headline, _ in found):
         return True
     if not is_usual(cuts[0][0].strip() in whole_at for _, cuts in found):
         return False
@@ -199,7 +199,7 @@ def _likeness(parts: Sequence[tuple[Headline, str]]) -> float:
     for headline, part in parts:
         terms = part.split()
         total += part in headline.marked or bool(QUOTED.fullmatch(part))
-        total += part.casefold() in headline.context
+        total += headline.is_repeated(part)
         total += sum(not term[0].islower() for term in terms) / max(len(terms), 1)
         total += 2 * any(map(str.isalpha, part)) - max(len(terms) - 5, 0) / 5
     return total / len(parts)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from topkcrawler.content.vocabulary import DECORATIVE_IMAGE
 from topkcrawler.page.styles import look_of
@@ -29,7 +30,7 @@ def source_of(image: Element) -> str | None:
 
 
 def _offers(image: Element, attributes: dict[str, str], is_shown: bool) -> Iterator[str]:
-    yield from (value for name, value in attributes.items() if "-" in name and _LAZY_SOURCE.fullmatch(name))
+    yield from (value for name, value in attributes.items() if _is_lazy_source(name))
     yield from (_largest(value) for name, value in attributes.items() if name.endswith("-srcset"))
     if is_shown:
         yield attributes.get("src", "")
@@ -39,11 +40,15 @@ def _offers(image: Element, attributes: dict[str, str], is_shown: bool) -> Itera
             yield _largest(source.get("data-srcset") or source.get("srcset", ""))
 
 
+@lru_cache(maxsize=256)
+def _is_lazy_source(attribute: str) -> bool:
+    return _LAZY_SOURCE.fullmatch(attribute) is not None
+
+
 def _is_picture(source: str) -> bool:
-    start = source.lstrip()[:5].lower()
-    return start not in ("", "#", "data:", "about", "blob:", "true", "false") and not DECORATIVE_IMAGE.search(
-        source[-100:]
-    )
+    if source.lstrip()[:5].lower() in ("", "#", "data:", "about", "blob:", "true", "false"):
+        return False
+    return not DECORATIVE_IMAGE.search(f"/{source[-100:].lower()}")
 
 
 def _largest(source_set: str) -> str:

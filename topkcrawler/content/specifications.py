@@ -14,6 +14,8 @@ _MOST_LINES_IN_A_VALUE = 12
 
 def take_specifications(section: Section, name: str, tables: Tables) -> list[Pair]:
     """The pairs of the section's tables of data, whose lines then leave its body."""
+    if not tables:
+        return []
     around = tables.round(section.head.block)
     within = dict.fromkeys(tables.round(line.block) for line in section.body)
     data = dict.fromkeys(table for table in within if table and table is not around and _holds_data(table))

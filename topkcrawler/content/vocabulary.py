@@ -3,10 +3,10 @@
 import re
 
 
-def _any_of(phrases: str, before: str = "", after: str = "") -> re.Pattern[str]:
-    """A pattern of one phrase a line, in any case and with either apostrophe."""
+def _any_of(phrases: str, before: str = "", after: str = "", flags: int = re.IGNORECASE) -> re.Pattern[str]:
+    """A pattern of one phrase a line, with either apostrophe, and by default in any case."""
     choices = "|".join(line.strip() for line in phrases.strip().splitlines())
-    return re.compile(f"{before}(?:{choices}){after}".replace("'", "['’]"), re.IGNORECASE)
+    return re.compile(f"{before}(?:{choices}){after}".replace("'", "['’]"), flags)
 
 
 AWARD = _any_of(
@@ -134,8 +134,10 @@ SHARE_LINK = _any_of(
 )
 DECORATIVE_IMAGE = _any_of(
     r"""
-    (?:^|/)(?:spacer|pixel|blank|transparent|gr[ae]y|clear|loading|loader|spinner|1x1)[\d_x-]{0,9}\.\w{3,4}$
+    /(?:spacer|pixel|blank|transparent|gr[ae]y|clear|loading|loader|spinner|1x1)[\d_x-]{0,9}\.\w{3,4}$
     (?:placeholder|lazy(?:load)?|sprite|checkmark|pin-?it)[\W\d_]{0,12}(?:gif|png|svg|jpe?g|webp)\b
     /(?:emoji|smilies)/|/icons?/[^/]{1,60}\.svg|gravatar\.com
-    """
+    """,
+    flags=re.NOFLAG,
 )
+"""For an address in lower case that starts with a slash: so it is several times faster to search for."""
