@@ -32,7 +32,7 @@ _THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 def run_fold(corpus: Path, fold: int) -> list[Row]:
-    """For each page of the fold that passes a method's gate: the best guess, and whether it would be written."""
+    """For each page of the fold: each method's record, and the learned ranker's best guess, however unsure."""
     pages = read_pages(corpus)
     with tempfile.TemporaryDirectory() as name:
         models = Path(name)

@@ -1,4 +1,4 @@
-"""`extract()` beside trafilatura, and on input ten times the usual size: `python -m benchmarks.extraction`."""
+"""`extract()` beside trafilatura, and on ten times the usual input: `python -m benchmarks.extraction`."""
 
 import argparse
 import gzip
@@ -57,7 +57,7 @@ def main() -> None:
     rivals = (topkcrawler.extract, trafilatura.extract)
     for work in rivals:
         cpu_seconds(work, pages[:5])
-    # Taken in turns, so that a busy machine slows both alike. Each page is read once: no cache has seen it.
+    # In turns, so that a busy machine slows both alike; and each page once, so that no cache has seen it.
     turns = [[cpu_seconds(work, pages[start::10]) for work in rivals] for start in range(10)]
     ours, theirs = (sum(times) / len(pages) * 1000 for times in zip(*turns, strict=True))
     print(f"extract() {ours:.1f} ms a page, trafilatura {theirs:.1f} ms: {theirs / ours:.2f} times as fast")
