@@ -46,7 +46,7 @@ def extract(
 ) -> TopKList | None:
     """The list that a page's title promises, or None if it has none. Nothing is fetched.
 
-    `url` makes the links absolute. The keywords are the TOPK_ settings; the files that they name are read once.
+    `url` makes the links absolute. The keywords are the TOPK_ settings; their files are read once.
     Raises LimitError for a page past a limit and InputError for a bad setting; both are ValueErrors.
     """
     from topkcrawler.page.document import Page
@@ -57,9 +57,9 @@ def extract(
         method=method,
         uncounted=uncounted,
         min_confidence=min_confidence,
-        taxonomy=taxonomy,
-        models=models,
-        templates=templates,
+        taxonomy=_path(taxonomy),
+        models=_path(models),
+        templates=_path(templates),
     )
     try:
         page = Page(html, url)
@@ -72,8 +72,12 @@ def classify_title(
     title: str, *, method: str = "learned", uncounted: bool = True, models: str | PathLike[str] | None = None
 ) -> Title | None:
     """What a title promises, or None if it promises no list. A ranking that states no length has `k` None."""
-    extractor = _extractor(method=method, uncounted=uncounted, models=models)
+    extractor = _extractor(method=method, uncounted=uncounted, models=_path(models))
     return extractor.wanted(extractor.classifier.classify(title))
+
+
+def _path(path: str | PathLike[str] | None) -> Path | None:
+    return Path(path).absolute() if path else None
 
 
 @lru_cache(maxsize=8)

@@ -15,9 +15,9 @@ from topkcrawler.page.blocks import Block
 TRAITS: list[Trait] = [
     markup.heading, markup.high_heading, markup.follows_heading, markup.bold, markup.long_line,
     markup.later_line, markup.list_item, markup.nested_list_item, markup.cell, markup.header_cell,
-    markup.linked, markup.starts_with_link, markup.jumps, markup.image_before, markup.numbered,
-    markup.in_margin, markup.in_aside, markup.in_header, markup.in_contents, markup.in_questions,
-    markup.in_control, markup.in_caption, markup.in_main, markup.in_shop,
+    markup.corner_cell, markup.linked, markup.starts_with_link, markup.jumps, markup.image_before,
+    markup.numbered, markup.in_margin, markup.in_aside, markup.in_header, markup.in_contents,
+    markup.in_questions, markup.in_control, markup.in_caption, markup.in_main, markup.in_shop,
     wording.word_count, wording.figure, wording.digits, wording.year, wording.price, wording.step,
     wording.label, wording.question, wording.asks, wording.stock_heading, wording.closing, wording.advice,
     wording.pronoun, wording.award, wording.function_words, wording.gerund, wording.plural,
@@ -63,7 +63,7 @@ def _own_values(page: Reading) -> Column:
 
 
 def _sums_before(page: Reading) -> Column:
-    """For each block, and for the end of the page: the text's length and each trait of TRAITS_BELOW so far."""
+    """For each block, and for the page's end: the text's length and each of TRAITS_BELOW so far."""
     sums = np.cumsum([page[trait] for trait in (markup.content_length, *TRAITS_BELOW)], axis=1, dtype=float)
     return np.vstack([np.zeros(len(sums)), sums.T])
 

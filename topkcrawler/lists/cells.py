@@ -18,10 +18,11 @@ class Cell(NamedTuple):
     header: str
     """The text of the column's header."""
     first_in_row: Block | None
+    spans_rows: bool
 
 
 def read_cells(blocks: Sequence[Block]) -> dict[Block, Cell]:
-    """The place of each block that is the first of a cell. Footers and cells across a whole row are left out."""
+    """The place of each block that is the first of a cell, but for footers and cells across a whole row."""
     first_blocks: dict[Element, Block] = {}
     for block in blocks:
         if block.zones & Zone.TABLE:
@@ -63,7 +64,9 @@ def _placed(table: Element, rows: list[Element], first_blocks: dict[Element, Blo
             if block and part != "tfoot" and not (width > 1 and len(row) == 1):
                 if in_header or number == 0:
                     headers[column] = block.text
-                cells[block] = Cell(table, number, column, in_header, headers.get(column, ""), first_in_row)
+                cells[block] = Cell(
+                    table, number, column, in_header, headers.get(column, ""), first_in_row, height > 1
+                )
             if height > 1:
                 busy_until.update(dict.fromkeys(range(column, column + width), number + height))
             column += width

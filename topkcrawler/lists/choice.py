@@ -7,9 +7,11 @@ import numpy as np
 from topkcrawler.lists.candidate import Candidate
 from topkcrawler.lists.features import FEATURES
 from topkcrawler.lists.reading import OPENING_LENGTH, Column
+from topkcrawler.lists.vocabulary import AWARD_WORDS
 from topkcrawler.page.text import words
 
 _LEAST_CHANCE = 0.01
+_AWARD_REACH = 2
 # Two different lists are close if the second has this share of the first's chance, and one of them is likely.
 _CLOSE = 1 / 10
 _LIKELY = 0.5
@@ -23,7 +25,7 @@ _COLUMNS = [FEATURES.index(name) for name in _OF_THE_WINNER]
 
 
 class Choice:
-    """A list often stands two or three times on its page. Candidates that name the same things pool their chances."""
+    """A list often stands two or three times on its page, so candidates of the same things pool their chances."""
 
     def __init__(self, candidates: Sequence[Candidate], chances: Column) -> None:
         self.candidates, self.chances = candidates, chances
@@ -75,5 +77,7 @@ def _name_the_same(one: Candidate, other: Candidate) -> bool:
     agreeing = 0
     for first, second in zip(one.entries, other.entries, strict=True):
         ours, theirs = (set(words(entry.label[:OPENING_LENGTH])) for entry in (first, second))
-        agreeing += 2 * len(ours & theirs) >= min(len(ours), len(theirs))
+        # The content processor finds a name from the award beside it, so both lines head the same item.
+        award = abs(first.block.index - second.block.index) <= _AWARD_REACH and (ours | theirs) & AWARD_WORDS
+        agreeing += bool(award) or 2 * len(ours & theirs) >= min(len(ours), len(theirs))
     return agreeing >= 0.8 * len(one)

@@ -124,7 +124,7 @@ def numbered_headings(field: Field) -> Column:
 
 @feature
 def starts_late(field: Field) -> Column:
-    return field.first_rank > 1
+    return field.first_rank != 1
 
 
 @feature
@@ -292,7 +292,12 @@ def whole_group(field: Field) -> Column:
 
 @feature
 def rules_agree(field: Field) -> Column:
-    return np.log(field.each(lambda candidate: len(candidate.rules)))
+    return np.log1p(field.each(lambda candidate: len(field.groups.rules.get(tuple(candidate.blocks), ()))))
+
+
+@feature
+def selections_agree(field: Field) -> Column:
+    return np.log1p(field.each(lambda candidate: len(candidate.rules))) - rules_agree(field)
 
 
 @feature

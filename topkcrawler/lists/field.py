@@ -86,7 +86,7 @@ class Field(Batch):
         return Fit(*((sums * holds).sum(axis=1) / holds.sum(axis=0)).clip(0))
 
     def _shared(self, groups: Batch, values: Column) -> Column:
-        """[v, g, c] is the sum of column v of `values` over the members of group g that candidate c has too."""
+        """[v, g, c] sums column v of `values` over the members of group g that candidate c has too."""
         sums = np.zeros((values.shape[1], len(groups.sizes), len(self.sizes)), dtype=np.float32)
         for start in range(0, len(self.page.blocks), _BLOCKS_AT_ONCE):
             width = min(_BLOCKS_AT_ONCE, len(self.page.blocks) - start)

@@ -11,7 +11,7 @@ HINT_RULE = "css_hint"
 
 
 def hinted_candidate(outline: Outline, css: str) -> Candidate | None:
-    """One block for each element that the selector matches: its first heading, else its first line of words."""
+    """One block for each element that the selector matches: its first heading, else its first words."""
     matched: set[Element] = {
         found.root for page in outline.pages for found in Selector(root=page.root).css(css)
     }

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from topkcrawler.lists.outline import FURNITURE
 from topkcrawler.lists.reading import Column, Reading, numbered_keys
 from topkcrawler.page.zones import Zone
 
@@ -56,6 +55,13 @@ def cell(page: Reading) -> Column:
 def header_cell(page: Reading) -> Column:
     cells = page.outline.cells
     return page.of_heads([block in cells and cells[block].in_header for block in page.heads])
+
+
+def corner_cell(page: Reading) -> Column:
+    cells = page.outline.cells
+    return page.of_heads(
+        [block in cells and cells[block].row == cells[block].column == 0 for block in page.heads]
+    )
 
 
 def linked(page: Reading) -> Column:
@@ -141,7 +147,7 @@ def in_shop(page: Reading) -> Column:
 
 
 def content_length(page: Reading) -> Column:
-    return page.length * ~page.in_zone(FURNITURE | Zone.ASIDE | Zone.RELATED)
+    return page.length * ~page.in_zone(Zone.FURNITURE | Zone.ASIDE | Zone.RELATED)
 
 
 def area(page: Reading) -> Column:

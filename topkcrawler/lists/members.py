@@ -118,7 +118,7 @@ _OPENING = KEY_NAMES.index("opening")
 
 
 def member_features(batch: Batch, odds: Column | None) -> Column:
-    """A row for each member, with a column for each of MEMBER_FEATURES. `odds` are those of the pass before."""
+    """A row for each member, with a column for each of MEMBER_FEATURES. `odds` are the last pass's."""
     likely = np.ones(len(batch.index), np.float32) if odds is None else probability(odds)
     weights = likely**2 + np.float32(1e-3)
     usual = batch.total(batch.values * weights[:, None]) / batch.total(weights)[:, None]

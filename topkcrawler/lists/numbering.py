@@ -66,7 +66,7 @@ def _readings(blocks: Sequence[Block], outline: Outline) -> Iterator[tuple[str, 
 
 
 def _filled(numbers: Numbers) -> list[int] | None:
-    """Rising numbers with their gaps filled in; None where they go backwards, as after a slip or a restart."""
+    """Rising numbers with their gaps filled in; None where they go backwards, as after a restart."""
     first_at, first = next((at, number) for at, number in enumerate(numbers) if number is not None)
     ranks: list[int] = []
     for number in numbers:

@@ -11,9 +11,6 @@ from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.page.zones import Zone
 
-FURNITURE = Zone.NAVIGATION | Zone.FOOTER | Zone.COMMENTS
-"""The zones in which no list is looked for."""
-
 # A badge or a caption may stand between an item's number and its name.
 _NUMBER_REACH = 3
 _LOWEST_YEAR = 1000
@@ -55,7 +52,13 @@ class Outline:
     def heads(self) -> list[Block]:
         """The blocks that could head an item."""
         zones, lone = self.zones, self.lone_numbers
-        return [block for block in self.usable if not zones[block.index] & FURNITURE and block not in lone]
+        return [
+            block
+            for block in self.usable
+            if not zones[block.index] & Zone.FURNITURE
+            and block not in lone
+            and not (block.runs[0].struck and all(run.struck or run.text.isspace() for run in block.runs))
+        ]
 
     @cached_property
     def headings(self) -> list[Block]:
@@ -111,15 +114,20 @@ class Outline:
 
     @cached_property
     def number_after(self) -> dict[int, int]:
-        return {
-            block.index - 1: value for block, value in self.lone_numbers.items() if block not in self.cells
-        }
+        """The number that stands alone just after a block, or right below it where items are columns."""
+        cells = self.cells
+        numbers = {block.index - 1: value for block, value in self.lone_numbers.items() if block not in cells}
+        top = {(cell.table, cell.column): block for block, cell in cells.items() if cell.row == 0}
+        for block, value in self.lone_numbers.items():
+            if (cell := cells.get(block)) and cell.row == 1 and (above := top.get((cell.table, cell.column))):
+                numbers[above.index] = value
+        return numbers
 
     @cached_property
     def sections(self) -> tuple[list[int], list[int]]:
         """For each block, the index of the heading that it stands under (or -1), and where its section ends.
 
-        A heading's section ends at the next one of its level or higher; other blocks' at the next of any level.
+        A heading's section ends at the next of its level or higher; another block's at the next of any level.
         """
         count = len(self.blocks)
         under, ends = [-1] * count, [count] * count

@@ -1,4 +1,4 @@
-"""The wide picker: the likeliest groups of a page's blocks, each also without the blocks that are no items."""
+"""The wide picker: a page's likeliest groups, each also without the blocks that are no items."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate

@@ -45,12 +45,11 @@ class Ranker:
 
     @classmethod
     def load(cls, models: Path | None = None) -> Self:
+        where = f"{RANKER_FILE} in {models or 'the package'}"
         try:
             data = json.loads(read_model(RANKER_FILE, models))
             if data["format"] > _FORMAT:
-                raise InputError(
-                    f"{RANKER_FILE} in {models} is from a newer topkcrawler. Upgrade, or train it again."
-                )
+                raise InputError(f"{where} is from a newer topkcrawler. Upgrade, or train it again.")
             return cls(
                 Network.from_json(data["shortlist"], GROUP_FEATURES),
                 [Network.from_json(each, MEMBER_FEATURES) for each in data["members"]],
@@ -61,9 +60,7 @@ class Ranker:
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(
-                f"{RANKER_FILE} in {models} is no ranker ({error}). `train ranker` builds one."
-            ) from error
+            raise InputError(f"{where} is no ranker ({error}). `train ranker` builds one.") from error
 
     def to_json(self) -> str:
         data = {
@@ -116,7 +113,7 @@ class Ranker:
 def _decided_by_sizes(
     choice: Choice, rivals: Sequence[int], font_sizes: FontSizes, v_scores: Column
 ) -> Choice:
-    """Share the chances of close rivals out again, by how much larger the browser draws each than the markup says.
+    """Share out close rivals' chances again, by how much larger the browser draws each than its markup says.
 
     The model is trained on sizes estimated from the markup, so the browser's are never among its features.
     """

@@ -7,9 +7,9 @@ from itertools import accumulate
 import numpy as np
 
 from topkcrawler.lists.candidate import MAX_ITEMS
-from topkcrawler.lists.groups import NARROWINGS, RULES, Group
+from topkcrawler.lists.groups import NARROWINGS, RULES, Group, after_lone_number, number_run
 from topkcrawler.lists.network import Network
-from topkcrawler.lists.outline import FURNITURE, Outline
+from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.reading import Column
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.zones import Zone
@@ -107,7 +107,7 @@ def beyond_k(groups: Groups) -> Column:
 def text_spanned(groups: Groups) -> Column:
     zones = groups.outline.zones
     before = np.cumsum(
-        [0 if zones[block.index] & FURNITURE else len(block.text) for block in groups.outline.blocks]
+        [0 if zones[block.index] & Zone.FURNITURE else len(block.text) for block in groups.outline.blocks]
     )
     span = (before[groups.ends[:, 2]] - before[groups.ends[:, 0]]) * groups.sizes / (groups.sizes - 0.99)
     return np.log(span / max(before[-1], 1) + 0.01).clip(None, 0) / 2
@@ -137,6 +137,12 @@ def numbered(groups: Groups) -> Column:
     )
 
 
+def counted_off(groups: Groups) -> Column:
+    """A rule that follows the page's numbers proposed it."""
+    counting = {number_run.__name__, after_lone_number.__name__}
+    return np.array([not counting.isdisjoint(rules) for rules in groups.rules.values()])
+
+
 def first_cell(groups: Groups) -> Column:
     cells = groups.outline.cells
     return groups.share(lambda block: block in cells and cells[block].column < 3)
@@ -151,9 +157,7 @@ def long_line(groups: Groups) -> Column:
 
 
 def wordless(groups: Groups) -> Column:
-    return groups.share(
-        lambda block: not block.number and not block.text[0].isalpha() or block.text[-1] in ":?"
-    )
+    return groups.share(lambda block: not (block.number or block.text[0].isalpha()) or block.text[-1] in ":?")
 
 
 def repeated(groups: Groups) -> Column:
@@ -168,7 +172,7 @@ def in_margin(groups: Groups) -> Column:
 
 _FEATURES: Sequence[Callable[[Groups], Column]] = [
     length, very_short, has_k_items, short_of_k, beyond_k, text_spanned, even_start, rules_agree, heading,
-    bold, numbered, first_cell, list_item, long_line, wordless, repeated, in_margin,
+    bold, numbered, counted_off, first_cell, list_item, long_line, wordless, repeated, in_margin,
 ]  # fmt: skip
 GROUP_FEATURES = [feature.__name__ for feature in _FEATURES]
 

@@ -53,17 +53,26 @@ FORUM_TYPES = _set("discussionforumposting qapage")
 OFFER_TYPES = _set("product.group collectionpage recipe service")
 """Types, in schema.org or Open Graph, of pages that offer things rather than rank them."""
 
-STOCK_HEADING = re.compile(
-    r"(?:the |our |a |in |some |my |to )?(?:"
-    r"conclu|final (?:thought|word|verdict|note|take)|(?:closing|last|parting) (?:thought|word)"
-    r"|wrap(?:ping)? (?:it )?up|bottom line|summ(?:ary|ing)|sum up|verdict|(?:key )?takeaway"
-    r"|faq|frequently asked|introduction|getting started$|choosing the (?:right|best)|overview|tl dr"
-    r"|honou?rable mention|bonus|editor s note|methodology|references|sources|table of contents|about the"
-    r"|related|recommended(?: for you| read|$)|read (?:more|next|also)|further reading|see also|more (?:from|on|like)"
-    r"|you (?:may|might) (?:also )?(?:like|enjoy)|most (?:read|popular)|(?:recent|popular|latest) (?:post|stor)"
-    r"|leave a|comments?\b|\d+ (?:comments|responses|thoughts on)|share (?:this|on)|subscribe|sign up|follow us"
-    r"|how (?:we|i) (?:test|choo?se|pick|evaluat|rank|select|review)|how to (?:choose|pick|select)"
-    r"|what to (?:look|consider)|why (?:you (?:can|should) )?trust|buy(?:ing|er s) (?:guide|advice)"
-    r"|next steps|advertisement|sponsored|photograph |(?:photo|image) (?:by|credit|courtesy|source|via)|credit (?!card)|totals?$)"
-)
+_STOCK_OPENINGS = [
+    # The end of an article
+    "conclu", "final (?:thought|word|verdict|note|take)", "(?:closing|last|parting) (?:thought|word)",
+    "wrap(?:ping)? (?:it )?up", "bottom line", "summ(?:ary|ing)", "sum up", "verdict", "(?:key )?takeaway",
+    "faq", "frequently asked", "honou?rable mention", "bonus", "next steps", "totals?$",
+    # Its start, and notes on it
+    "introduction", "getting started$", "overview", "tl dr", "table of contents", "editor s note",
+    "methodology", "references", "sources", "about the",
+    # Advice
+    "how (?:we|i) (?:test|choo?se|pick|evaluat|rank|select|review)", "how to (?:choose|pick|select)",
+    "choosing the (?:right|best)", "what to (?:look|consider)", "why (?:you (?:can|should) )?trust",
+    "buy(?:ing|er s) (?:guide|advice)",
+    # Other pages
+    "related", "recommended(?: for you| read|$)", "read (?:more|next|also)", "further reading", "see also",
+    "more (?:from|on|like)", "you (?:may|might) (?:also )?(?:like|enjoy)", "most (?:read|popular)$",
+    "(?:recent|popular|latest) (?:post|stor)",
+    # The site
+    "leave a", r"comments?\b", r"\d+ (?:comments|responses|thoughts on)", "share (?:this|on)", "subscribe",
+    "sign up", "follow us", "advertisement", "sponsored", "photograph ", "credit (?!card)",
+    "(?:photo|image) (?:by|credit|courtesy|source|via)",
+]  # fmt: skip
+STOCK_HEADING = re.compile(f"(?:the |our |a |in |some |my |to )?(?:{'|'.join(_STOCK_OPENINGS)})")
 """The headings that any article may have, matched against a line's words joined by spaces."""

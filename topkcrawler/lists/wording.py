@@ -174,7 +174,7 @@ def naming_cell(page: Reading) -> Column:
     column = np.zeros(len(page.blocks))
     named = set()
     for block, cell in page.outline.cells.items():
-        if (cell.table, cell.row) not in named and not _is_figure(block.text):
+        if (cell.table, cell.row) not in named and not cell.spans_rows and not _is_figure(block.text):
             named.add((cell.table, cell.row))
             column[block.index] = 1
     return column
@@ -237,7 +237,7 @@ def opening(page: Reading) -> Column:
 
 
 def first_word(page: Reading) -> Column:
-    return page.of_heads(numbered_keys([found and found[0] or "" for found in page.words]))
+    return page.of_heads(numbered_keys([found[0] if found else "" for found in page.words]))
 
 
 def separator(page: Reading) -> Column:

@@ -16,7 +16,7 @@ def logistic_loss(truth: Column, weights: Column) -> Loss:
 
 
 def softmax_loss(page_of_row: Column, right: Column, weights: Column) -> Loss:
-    """For each page, minus the log of the chance of its right rows, or of "no list" (score 0) if it has none."""
+    """For each page, minus the log of the chance of its right rows, else of "no list", whose score is 0."""
     has_none = np.bincount(page_of_row, right, len(weights)) == 0
 
     def slopes(scores: Column) -> Column:
@@ -41,15 +41,18 @@ def fit(
     seed: int = 0,
     prior: Column | float = 0,
 ) -> Network:
-    """The penalties are on the squared distance of the linear weights from `prior`, and of the hidden ones from 0."""
+    """The penalties pull the linear weights to `prior` and the hidden ones to zero, by squared distance."""
     random = np.random.default_rng(seed)
     centre = rows.mean(axis=0)
     rows = rows - centre
     weights = random.normal(0, 0.15, (rows.shape[1], 1 + hidden)).astype(np.float32)
     expected = np.zeros_like(weights)
     weights[:, 0] = expected[:, 0] = prior
-    biases, outputs = np.zeros(1 + hidden, np.float32), random.choice(np.float32([-0.1, 0.1]), hidden)
-    penalties = np.float32([penalty, *[hidden_penalty] * hidden])
+    biases, outputs = (
+        np.zeros(1 + hidden, np.float32),
+        random.choice(np.array([-0.1, 0.1], np.float32), hidden),
+    )
+    penalties = np.array([penalty, *[hidden_penalty] * hidden], np.float32)
     parts = (weights, biases, outputs)
     momentum, scale = [np.zeros_like(part) for part in parts], [np.zeros_like(part) for part in parts]
     for step in range(1, steps + 1):

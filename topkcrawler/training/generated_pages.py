@@ -1,4 +1,4 @@
-"""Plain pages in the layouts that labelled pages have few of: tables, short lists, definition lists, cards.
+"""Plain pages in the layouts that labelled pages have few of, such as tables and definition lists.
 
 Each is written round a labelled page's title and names, and belongs to that page's site.
 """
@@ -47,7 +47,12 @@ _COLUMNS: dict[str, Callable[[random.Random], str]] = {
     "Known for": lambda dice: dice.choice(_POINTS),
     "Notes": lambda dice: dice.choice(_SENTENCES),
 }
-_LONGEST_LIST = 15
+_NAME_HEADERS = ["Name", "Name", "Title", "Entry", "Pick"]
+_USES = [
+    "beginners", "families", "travel", "value", "experts", "small spaces", "winter", "students", "gifts",
+    "weekends", "teams", "speed", "looks", "children", "most people",
+]  # fmt: skip
+_LONGEST_LIST = len(_USES)
 
 Rows = Sequence[tuple[int | None, str]]
 """Each item's number, if it shows one, and its name as HTML."""
@@ -78,7 +83,7 @@ def _details(dice: random.Random) -> Callable[[], str]:
 
 def table(rows: Rows, dice: random.Random) -> str:
     columns = dice.sample(list(_COLUMNS), dice.randint(1, 4))
-    name_header = dice.choice(["Name", "Name", "Title", "Entry", "Pick"])
+    name_header = dice.choice(_NAME_HEADERS)
     # The name is mostly the first column of words, but a figure may come before it.
     columns.insert(int(columns[0] in ("Year", "Score") and dice.random() < 0.5), name_header)
     name_tag, ranks = dice.choice(["td", "td", "th"]), rows[0][0] is not None
@@ -91,9 +96,37 @@ def table(rows: Rows, dice: random.Random) -> str:
     return f"<table>{''.join(lines)}</table>"
 
 
+def grouped_table(rows: Rows, dice: random.Random) -> str:
+    """A cell that spans several rows stands before the names."""
+    column, lines = dice.choice(list(_COLUMNS)), []
+    for place, (number, name) in enumerate(rows):
+        group = f"<td rowspan={min(3, len(rows) - place)}>{dice.choice(_PLACES)}" * (place % 3 == 0)
+        lines.append(f"<tr>{f'<td>{number}' * bool(number)}{group}<td>{name}<td>{_COLUMNS[column](dice)}")
+    header = f"<tr>{'<th>Rank' * bool(rows[0][0])}<th>Region<th>{dice.choice(_NAME_HEADERS)}<th>{column}"
+    return f"<table>{header}{''.join(lines)}</table>"
+
+
+def comparison_table(rows: Rows, dice: random.Random) -> str:
+    """Each item has a column."""
+    lines = ["<th>" + dice.choice(["", *_NAME_HEADERS]) + "".join(f"<th>{name}" for _, name in rows)]
+    if rows[0][0]:
+        lines.append("<th>Rank" + "".join(f"<td>{number}" for number, _ in rows))
+    for label in dice.sample(list(_COLUMNS), dice.randint(2, 4)):
+        lines.append(f"<th>{label}" + "".join(f"<td>{_COLUMNS[label](dice)}" for _ in rows))
+    return f"<table><tr>{'<tr>'.join(lines)}</table>"
+
+
+def awards(rows: Rows, dice: random.Random) -> str:
+    details = _details(dice)
+    return "".join(
+        f"<h2>{_line(number, f'Best for {use}')}</h2><h3>{name}</h3>{details()}"
+        for (number, name), use in zip(rows, dice.sample(_USES, len(rows)), strict=True)
+    )
+
+
 def html_list(rows: Rows, dice: random.Random) -> str:
     details = _details(dice)
-    item = dice.choice(
+    item: Callable[[str], str] = dice.choice(
         [
             lambda name: name,
             lambda name: f"<a href='/{dice.randrange(999)}'>{name}</a>",
@@ -117,10 +150,11 @@ def disclosures(rows: Rows, dice: random.Random) -> str:
 
 
 def cards(rows: Rows, dice: random.Random) -> str:
-    details, tag = _details(dice), dice.choice(["div", "div", "p", "h3", "h4"])
+    details, tag = _details(dice), dice.choice(["div", "div", "p", "h2", "h3", "h4"])
+    link = dice.choice(["", "<a href=/item>"])
     return "".join(
         f"<div class=card>{f'<div class=rank>{number}</div>' if number else ''}"
-        f"<{tag} class=name>{name}</{tag}>{details()}</div>"
+        f"<{tag} class=name>{link}{name}{link and '</a>'}</{tag}>{details()}</div>"
         for number, name in rows
     )
 
@@ -148,20 +182,10 @@ def headings(rows: Rows, dice: random.Random) -> str:
     return "".join([*others[0], *(f"{start}{_line(*row)}{end}{details()}" for row in rows), *others[1]])
 
 
-_LAYOUTS = [
-    table,
-    table,
-    table,
-    html_list,
-    html_list,
-    html_list,
-    definitions,
-    disclosures,
-    cards,
-    figures,
-    lines,
-    headings,
-]
+_LAYOUTS: list[Callable[[Rows, random.Random], str]] = [
+    table, table, table, grouped_table, comparison_table, comparison_table, html_list, html_list,
+    html_list, definitions, disclosures, cards, cards, figures, lines, headings, headings, awards,
+]  # fmt: skip
 
 
 def _rival(length: int, dice: random.Random) -> str:
@@ -179,12 +203,12 @@ def _rival(length: int, dice: random.Random) -> str:
     return f"<{box}><h2>{dice.choice(_MARGIN_HEADINGS)}</h2><{kind}>{links}</{kind}></{box}>"
 
 
-def generated_page(labelled: LabelledPage) -> LabelledPage | None:
-    """A plain page with the same title and list, always the same one; None where the page is no fit source."""
+def generated_page(labelled: LabelledPage, seed: int) -> LabelledPage | None:
+    """A plain page with the same title and list; None where the page is no fit source."""
     names = labelled.names
     if not 3 <= len(names) <= _LONGEST_LIST or labelled.k not in (None, len(names)):
         return None
-    dice = random.Random(labelled.id)
+    dice = random.Random(f"{labelled.id} {seed}")
     ordering = dice.choices(["ranked", "unnumbered", "countdown"], [5, 4, 1])[0]
     rows = [(None if ordering == "unnumbered" else rank, escape(name)) for rank, name in enumerate(names, 1)]
     content = dice.choice(_LAYOUTS)(rows[::-1] if ordering == "countdown" else rows, dice)

@@ -29,6 +29,7 @@ REAL, OTHER_K, UNNUMBERED, GENERATED = "real", "other k", "unnumbered", "generat
 """The forms of a lesson: the page as it is, with k added or taken away, without numbers, or laid out anew."""
 
 _LONGEST_HEAD = 150
+_GENERATED_PAGES = 2
 
 
 class Members(NamedTuple):
@@ -139,8 +140,9 @@ def lessons_of(labelled: LabelledPage, title: Title | None, taxonomy: Taxonomy) 
         bare = Outline([_without_numbers(labelled.page)])
         yield Lesson(labelled, bare, counted, taxonomy, UNNUMBERED)
         yield Lesson(labelled, bare, uncounted, taxonomy, OTHER_K)
-    if generated := generated_page(labelled):
-        yield Lesson(generated, Outline([generated.page]), own, taxonomy, GENERATED)
+    for seed in range(_GENERATED_PAGES):
+        if generated := generated_page(labelled, seed):
+            yield Lesson(generated, Outline([generated.page]), own, taxonomy, GENERATED)
 
 
 def _without_numbers(page: Page) -> Page:

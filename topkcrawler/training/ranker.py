@@ -47,7 +47,8 @@ _CANDIDATE_PRIORS = {
 }  # fmt: skip
 _MEMBER_PRIORS = {
     "has_stock_heading": -3, "stock_heading": -1, "has_closing": -1.5, "has_question": -1.5, "has_asks": -1.5,
-    "has_in_margin": -2, "has_announces": -2, "has_header_cell": -2, "lacks_after_title": -2,
+    "has_in_margin": -2, "has_announces": -2, "has_header_cell": -2, "has_corner_cell": -2,
+    "lacks_after_title": -2,
     "has_stock_heading_above": -1, "in_sequence": 1.5, "lacks_declared_item": -1.5,
 }  # fmt: skip
 
