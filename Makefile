@@ -17,6 +17,18 @@ lint: .venv/installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+accuracy: .venv/installed
+	$(BIN)/python -m benchmarks.accuracy --shared $(SHARED)
+
+# Each prints ratios that it measured side by side. They need two idle cores, and rendering needs Chromium.
+benchmark: .venv/installed-benchmark
+	$(BIN)/python -m benchmarks.extraction --shared $(SHARED)
+	$(BIN)/python -m benchmarks.gate --shared $(SHARED)
+	$(BIN)/python -m benchmarks.crawl_speed --shared $(SHARED)
+	$(BIN)/python -m benchmarks.rendering --shared $(SHARED)
+	$(BIN)/python -m benchmarks.crawl_memory --shared $(SHARED)
+	$(BIN)/python -m benchmarks.shards --shared $(SHARED)
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -35,3 +47,4 @@ CORPUS = $(SHARED)/corpus
 models: .venv/installed-models
 	$(BIN)/python -m topkcrawler.training.shipped --nltk-data $(NLTK_DATA) --output models
 	$(BIN)/topkcrawler train titles --labels $(CORPUS)/titles.jsonl --lists $(CORPUS)/lists.jsonl --pages $(CORPUS)/lists --output models
+	$(BIN)/topkcrawler train ranker --labels $(CORPUS)/lists.jsonl --pages $(CORPUS)/lists --output models
