@@ -1,0 +1,210 @@
+"""The names that other programs are written against. A release may add to them, but never take away."""
+
+import inspect
+import pkgutil
+import re
+from dataclasses import fields
+from importlib import import_module
+from pathlib import Path
+from typing import get_args
+
+import pytest
+from flask import Flask
+from scrapy.cmdline import ScrapyArgumentParser
+from scrapy.commands import ScrapyCommand, ScrapyHelpFormatter
+from scrapy.settings import Settings
+from scrapy.utils.misc import load_object
+
+import topkcrawler
+from topkcrawler import cli, commands, items, settings
+from topkcrawler.crawl.arguments import Arguments
+from topkcrawler.crawl.site import SiteSpider
+from topkcrawler.exporters.tables import FIXED_COLUMNS
+from topkcrawler.spiders.seeds import SeedsSpider
+from topkcrawler.web.views import pages
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+FUNCTIONS = {
+    "extract": "(html, url=None, *, method='learned', uncounted=True, min_confidence=None, taxonomy=None, "
+    "models=None, templates=None)",
+    "classify_title": "(title, *, method='learned', uncounted=True, models=None)",
+}
+ERRORS = {"TopKError": Exception, "InputError": ValueError, "LimitError": ValueError}
+RECORDS = {
+    "TopKList": "schema id url canonical_url site pages fetched_at title k concept criterion when where "
+    "ordering complete confidence scores columns items",
+    "ListItem": "rank name heading award url image description attributes price",
+    "Title": "text k concept criterion when where open_ended confidence",
+    "When": "text relation start end",
+    "Where": "text country",
+    "Scores": "p v rendered",
+    "Column": "name source",
+    "Price": "amount currency",
+}
+TABLE_COLUMNS = (
+    "list_title rank name award price_amount price_currency description heading item_url item_image list_id "
+    "list_url canonical_url site fetched_at k concept criterion when when_relation when_start when_end where "
+    "where_country ordering complete confidence"
+)
+COMMANDS = {
+    "changes": "--library --since --aliases -o --output --json",
+    "crawl": "-a -o --output -O --overwrite-output",
+    "extract": "--explain --json",
+    "genspider": "-t --template -l --list --force",
+    "load": "--library --json",
+    "mentions": "--library --aliases -o --output --json",
+    "merge": "--library --aliases --limit -o --output --json",
+    "runspider": "-a -o --output -O --overwrite-output",
+    "search": "--web --library --limit -o --output --json",
+    "serve": "--port --library --aliases",
+    "templates": "--method --compare --report --content --save --library --depth --max-pages --json",
+    "title": "--file --json",
+    "train": "--output --labels --lists --pages --library --json",
+}
+SETTINGS = {
+    "TOPK_ALIASES": None,
+    "TOPK_BRAVE_KEY": None,
+    "TOPK_BRAVE_URL": None,
+    "TOPK_BROWSER": None,
+    "TOPK_LIBRARY": None,
+    "TOPK_METHOD": "learned",
+    "TOPK_MIN_CONFIDENCE": None,
+    "TOPK_MODELS": None,
+    "TOPK_REDIS_URL": None,
+    "TOPK_RENDER": "auto",
+    "TOPK_RENDER_TIMEOUT": 15,
+    "TOPK_SEARCH_RESULTS": 20,
+    "TOPK_SEARXNG_URL": None,
+    "TOPK_TAXONOMY": None,
+    "TOPK_TEMPLATES": None,
+    "TOPK_UNCOUNTED": True,
+    "TOPK_WORKER_TIMEOUT": 15,
+}
+COMPONENTS = [
+    "topkcrawler.middlewares.TitleGate",
+    "topkcrawler.pipelines.CandidatesPipeline",
+    "topkcrawler.pipelines.RankingPipeline",
+    "topkcrawler.pipelines.ContentPipeline",
+    "topkcrawler.pipelines.LibraryPipeline",
+]
+ROUTES = {
+    "GET /",
+    "GET /search",
+    "GET /lists/<>",
+    "GET /merge",
+    "GET /mentions",
+    "GET /changes",
+    "POST /web",
+    "GET /web/<>",
+}
+
+
+def parser_of(name):
+    """A command, and its parser as Scrapy sets it up."""
+    module = import_module(f"{commands.__name__}.{name}")
+    (command,) = (
+        value()
+        for value in vars(module).values()
+        if inspect.isclass(value) and issubclass(value, cli.Command) and value.__module__ == module.__name__
+    )
+    command.settings = Settings()
+    command.settings.setmodule(settings)
+    parser = ScrapyArgumentParser(
+        formatter_class=ScrapyHelpFormatter, conflict_handler="resolve", description=command.long_desc()
+    )
+    command.add_options(parser)
+    return command, parser
+
+
+def flags_of(parser):
+    return {flag for action in parser._actions for flag in action.option_strings}
+
+
+def arguments_of(function):
+    parameters = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
+
+
+def test_the_packages_names():
+    assert set(topkcrawler.__all__) == {*FUNCTIONS, *ERRORS, *RECORDS}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_functions_arguments(name):
+    assert arguments_of(getattr(topkcrawler, name)) == FUNCTIONS[name]
+
+
+@pytest.mark.parametrize("name", ERRORS)
+def test_what_catches_an_error(name):
+    assert {topkcrawler.TopKError, ERRORS[name]} <= set(getattr(topkcrawler, name).__mro__)
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_a_records_fields(name):
+    assert [field.name for field in fields(getattr(topkcrawler, name))] == RECORDS[name].split()
+
+
+def test_the_values_of_a_records_fields():
+    record = topkcrawler.TopKList(id="0", title="Top 3 Kettles").to_dict()
+    assert list(record) == RECORDS["TopKList"].split()
+    assert record["schema"] == 1
+    assert get_args(items.Ordering) == ("ranked", "countdown", "unnumbered")
+    assert get_args(items.Relation) == ("before", "during", "after")
+    assert get_args(items.ColumnSource) == ("header", "pair", "concept")
+    assert [topkcrawler.Title("", k).kind for k in (3, None)] == ["counted", "uncounted"]
+
+
+def test_the_fixed_columns_of_a_table():
+    assert list(FIXED_COLUMNS) == TABLE_COLUMNS.split()
+
+
+def test_the_commands():
+    modules = {module.name for module in pkgutil.iter_modules(commands.__path__)}
+    assert {name for name in modules if not name.startswith("_")} == set(COMMANDS)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_commands_flags(name):
+    command, parser = parser_of(name)
+    common = ScrapyArgumentParser()
+    ScrapyCommand.add_options(command, common)
+    assert flags_of(parser) - flags_of(common) == set(COMMANDS[name].split())
+
+
+def test_the_spiders_arguments():
+    assert [field.name for field in fields(Arguments)] == ["seeds", "query", "depth", "max_pages", "shard"]
+    spider = SeedsSpider()
+    assert (spider.name, spider.depth, spider.max_pages) == ("seeds", 2, 1000)
+
+
+def test_what_a_site_spider_may_set():
+    defaults = {"allow": (), "deny": (), "render": False, "item_css": None, "depth": 2, "max_pages": 1000}
+    assert {name: getattr(SiteSpider, name) for name in defaults} == defaults
+    assert arguments_of(SiteSpider.parse_page) == "(self, page, response)"
+
+
+def test_the_settings_and_their_defaults():
+    assert {name: value for name, value in vars(settings).items() if name.startswith("TOPK_")} == SETTINGS
+
+
+def test_each_setting_is_described():
+    described = re.findall(r"^\| `(TOPK_\w+)`", (DOCS / "settings.md").read_text("utf-8"), re.MULTILINE)
+    assert sorted(described) == sorted(SETTINGS)
+
+
+@pytest.mark.parametrize("path", COMPONENTS)
+def test_a_component_that_users_name_in_their_settings(path):
+    assert path in settings.DOWNLOADER_MIDDLEWARES | settings.ITEM_PIPELINES
+    assert inspect.isclass(load_object(path))
+
+
+def test_the_web_apps_routes():
+    app = Flask(__name__, static_folder=None)
+    app.register_blueprint(pages)
+    routes = {
+        f"{method} {re.sub('<.*?>', '<>', rule.rule)}"
+        for rule in app.url_map.iter_rules()
+        for method in rule.methods - {"HEAD", "OPTIONS"}
+    }
+    assert routes == ROUTES
