@@ -1,6 +1,8 @@
 """The `topkcrawler` script, and the base of the project's commands."""
 
 import argparse
+import codecs
+import io
 import json
 import os
 import sys
@@ -40,10 +42,13 @@ class Command(ScrapyCommand):
         return self.usage
 
     def long_desc(self) -> str:
-        return f"{self.summary}. Example: {self.example}"
+        return f"{self.summary}.\n\nexample: {self.example}"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         parser.allow_abbrev = False
+        # Scrapy's formatter wraps the example, and takes any line that ends in a colon for a heading.
+        parser.formatter_class = argparse.RawDescriptionHelpFormatter
+        parser.usage = parser.usage and parser.usage.replace("scrapy", "topkcrawler", 1)
         self.add_flags(parser)
         if self.prints_rows:
             parser.add_argument("--json", action="store_true", help="print JSON Lines")
@@ -57,6 +62,9 @@ class Command(ScrapyCommand):
         """Do the work. Raise WrongUsage or another TopKError to fail."""
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Pages hold characters that an ASCII or Windows-1252 terminal lacks.
+            sys.stdout.reconfigure(errors="replace")
         try:
             self.execute(_positional(args), opts)
             sys.stdout.flush()
@@ -77,8 +85,9 @@ def _positional(args: list[str]) -> list[str]:
 
 
 def print_row(row: dict[str, Any]) -> None:
-    """Print one line of --json output."""
-    print(json.dumps(row, ensure_ascii=False))
+    """Print one line of --json output. Where the stream is not UTF-8, escapes keep every character."""
+    is_utf8 = codecs.lookup(sys.stdout.encoding or "utf-8").name == "utf-8"
+    print(json.dumps(row, ensure_ascii=not is_utf8))
 
 
 def printable(text: str) -> str:

@@ -1,0 +1,34 @@
+"""What every command shares: its help, and output to a terminal that is not UTF-8."""
+
+import json
+
+import pytest
+
+from tests.server import run
+from tests.test_interface import COMMANDS, parser_of
+
+TITLE = "The 10 Best Cafés in 東京 – 2026"
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_text_is_printed_with_a_mark_for_what_the_terminal_lacks(tmp_path, encoding):
+    result = run(tmp_path, "title", TITLE, env={"PYTHONIOENCODING": encoding}, encoding=encoding)
+    assert result.status == 0, result.log
+    assert result.output.splitlines()[0] == TITLE.encode(encoding, "replace").decode(encoding)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "utf-8"])
+def test_json_is_utf8_and_loses_nothing(tmp_path, encoding):
+    result = run(tmp_path, "title", "--json", TITLE, env={"PYTHONIOENCODING": encoding}, encoding="utf-8")
+    assert json.loads(result.output)["title"] == TITLE
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_keeps_its_example_and_its_words_at_any_width(name, monkeypatch):
+    command, parser = parser_of(name)
+    assert command.example.startswith(f"topkcrawler {name} ")
+    for width in range(40, 130):
+        monkeypatch.setenv("COLUMNS", str(width))
+        text = parser.format_help()
+        assert f"example: {command.example}" in text.splitlines()
+        assert "====" not in text
