@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 
+from topkcrawler.crawl.jobs import redis_url
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.crawl.starts import default_seeds
 
@@ -10,4 +11,4 @@ class SeedsSpider(ListSpider):
     name = "seeds"
 
     def own_seeds(self) -> Sequence[str]:
-        return [default_seeds()]
+        return default_seeds(shared=bool(redis_url(self.settings)))

@@ -30,6 +30,36 @@ def test_two_workers_share_the_pages_and_one_budget(tmp_path, redis_url):
     assert len(server.paths) == len(set(server.paths)) == 1 + 50
 
 
+def test_a_worker_without_seeds_waits_for_another_workers(tmp_path, redis_url):
+    routes, helped = many_lists(60), threading.Event()
+
+    def answer(hit):
+        if hit.headers["User-Agent"] == "seedless":
+            helped.set()
+        if hit.path.startswith("/list/"):
+            helped.wait(120)
+        return routes.get(hit.path)
+
+    settings = {"TOPK_REDIS_URL": redis_url, "TOPK_WORKER_TIMEOUT": 120, "TOPK_RENDER": "never"}
+    seedless = ["crawl", "seeds", "-o", "one.jsonl", "-s", "USER_AGENT=seedless"]
+    seedless += [f"--set={name}={value}" for name, value in settings.items()]
+    log = tmp_path / "seedless.log"
+    with Server(answer) as server, crawling(tmp_path, seedless, log.name) as first:
+        wait_until(lambda: "from the others" in log.read_text(), process=first)
+        with crawling(tmp_path, crawl_arguments(server.url(), "-o", "two.jsonl", **settings)) as second:
+            assert (first.wait(180), second.wait(180)) == (0, 0)
+    assert line_count(tmp_path / "one.jsonl")
+    assert set(list_numbers(tmp_path / "one.jsonl", tmp_path / "two.jsonl")) == set(range(60))
+
+
+def test_a_worker_that_is_left_without_seeds_says_so(tmp_path, redis_url):
+    flags = ["-o", "lists.jsonl", "-s", "TOPK_WORKER_TIMEOUT=1"]
+    result = run(tmp_path, "crawl", "seeds", *flags, env={"TOPK_REDIS_URL": redis_url})
+    assert result.status == 1
+    assert "No worker has put seeds" in result.log.splitlines()[-1]
+    assert not line_count(tmp_path / "lists.jsonl")
+
+
 def test_a_killed_workers_requests_go_to_the_other(tmp_path, redis_url):
     routes, killed, stalled = many_lists(40), threading.Event(), threading.Event()
 

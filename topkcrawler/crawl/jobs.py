@@ -8,17 +8,21 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.extensions.spiderstate import SpiderState
 from scrapy.http import Response
-from scrapy.settings import Settings
+from scrapy.settings import BaseSettings, Settings
 
 from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, as_skip
 from topkcrawler.crawl.scheduler import DurableScheduler, SharedScheduler
 from topkcrawler.crawl.spider import is_seed
 
 
+def redis_url(settings: BaseSettings) -> str | None:
+    """In the environment, a password stays out of process lists and Scrapyd's log."""
+    return settings["TOPK_REDIS_URL"] or os.environ.get("TOPK_REDIS_URL")
+
+
 class JobsAddon:
     def update_settings(self, settings: Settings) -> None:
-        # In the environment, a password stays out of process lists and Scrapyd's log.
-        if not settings["TOPK_REDIS_URL"] and (url := os.environ.get("TOPK_REDIS_URL")):
+        if url := redis_url(settings):
             settings.set("TOPK_REDIS_URL", url, "project")
         if settings["TOPK_REDIS_URL"] or settings["JOBDIR"]:
             settings.set(

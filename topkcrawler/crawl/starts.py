@@ -2,11 +2,9 @@
 
 import atexit
 import logging
-import os
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -16,7 +14,7 @@ from scrapy.settings import BaseSettings
 from topkcrawler.crawl.arguments import Arguments, Shard
 from topkcrawler.crawl.hosts import host_of, is_loopback, scope_of
 from topkcrawler.crawl.seeds import Seeds, read_seeds, split_seeds
-from topkcrawler.crawl.seedurls import UrlSeed, url_seed
+from topkcrawler.crawl.seedurls import UrlSeed
 from topkcrawler.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -37,34 +35,29 @@ def gather_seeds(
 
 
 def _search(query: str, settings: BaseSettings) -> list[UrlSeed]:
-    from topkcrawler.crawl.websearch import search_web
+    from topkcrawler.crawl.websearch import result_seeds, search_web
 
-    found = [seed for result in search_web(query, settings) if (seed := url_seed(result.url))]
+    found = result_seeds((result.url for result in search_web(query, settings)), settings)
     if not found:
         raise InputError(f"The web search found nothing for {query!r}. Try other words.")
     logger.info("The web search gave %d seeds.", len(found))
-    local = _search_is_local(settings)
-    return [replace(seed, login=None, trusted=local and is_loopback(host_of(seed.url))) for seed in found]
+    return found
 
 
-def _search_is_local(settings: BaseSettings) -> bool:
-    addresses = (
-        settings.get(name) or os.environ.get(name) for name in ("TOPK_SEARXNG_URL", "TOPK_BRAVE_URL")
-    )
-    return is_loopback(host_of(next(filter(None, addresses), "").strip()))
-
-
-def default_seeds() -> str:
-    """./seeds.txt, else the sample site."""
+def default_seeds(shared: bool) -> list[str]:
+    """./seeds.txt, else the sample site, which a `shared` crawl must not be handed."""
     if Path(DEFAULT_SEED_FILE).is_file():
         logger.info("No seeds were given, so they are read from ./%s.", DEFAULT_SEED_FILE)
-        return DEFAULT_SEED_FILE
+        return [DEFAULT_SEED_FILE]
+    if shared:
+        logger.info("No seeds were given, so this worker takes its requests from the others.")
+        return []
     logger.warning(
         "No seeds were given and there is no ./%s, so this crawls the bundled sample site. "
         "Give your own with -a seeds=example.com.",
         DEFAULT_SEED_FILE,
     )
-    return bundled_folder("topkcrawler", "sample_site")
+    return [bundled_folder("topkcrawler", "sample_site")]
 
 
 def bundled_folder(package: str, name: str) -> str:
