@@ -94,7 +94,7 @@ def _exempt_from_collection() -> None:
 
 
 def _problem(crawler: Crawler) -> str | None:
-    from topkcrawler.crawl.summary import FATAL
+    from topkcrawler.fatal import FATAL
 
     if fatal := crawler.stats.get_value(FATAL):
         return str(fatal)

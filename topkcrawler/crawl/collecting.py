@@ -12,8 +12,8 @@ from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from topkcrawler.crawl.saved import saved_pages
 from topkcrawler.crawl.seeds import read_seeds, split_seeds
 from topkcrawler.crawl.spider import ListSpider
-from topkcrawler.crawl.summary import FATAL
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
+from topkcrawler.fatal import FATAL
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.document import Page
 

@@ -12,11 +12,10 @@ from scrapy.exceptions import NotConfigured
 from topkcrawler.crawl.gate import DROPPED_BY_TITLE, FETCHED
 from topkcrawler.crawl.outcomes import FAILED, SKIP_CAUSES, SKIPPED
 from topkcrawler.crawl.spider import SEEDS_FAILED, SEEDS_STARTED, ListSpider, is_seed
+from topkcrawler.fatal import FATAL
 
 logger = logging.getLogger(__name__)
 
-FATAL = "topk/fatal"
-"""A stat that any component may set to a one-line message, which makes the command fail."""
 EXTRACTED = "topk/extracted"
 _PIPELINE_LIMIT = "topk/limit/"
 
