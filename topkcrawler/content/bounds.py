@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from topkcrawler.content.cards import MOST_LINES_ABOVE, Card, end_of
-from topkcrawler.content.lines import is_usual, without_rank
+from topkcrawler.content.lines import in_italics, is_usual, without_rank
 from topkcrawler.content.vocabulary import AWARD, CONCLUSION, PROS_OR_CONS
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import words
@@ -122,6 +122,7 @@ class _UsualBody:
         counts = [sum(map(_is_paragraph, body)) for body in bodies]
         alike = min(counts) == max(counts) and (len(counts) > 1 or not counts[0])
         self._most_paragraphs = max(counts) if alike else 2 * max(counts) + 1
+        self._emphases = {_emphasis(block) for body in bodies for block in body}
         self._has_rules = any(_follows_a_rule(block) for body in bodies[:3] for block in body)
 
     def length_of(self, body: Sequence[Block], head: Block) -> int:
@@ -130,7 +131,7 @@ class _UsualBody:
             paragraphs += _is_paragraph(block)
             if paragraphs > self._most_paragraphs and not _mentions(block, head):
                 break
-            if place and self._opens_another_part(block):
+            if place and self._opens_another_part(block, head):
                 break
             if not place or self._is_usual(block, head):
                 length = place + 1
@@ -142,9 +143,12 @@ class _UsualBody:
         # Where the items' wrappers are never closed, each item lies deeper and has paths of its own.
         return block.tag in self._tags and block.element.getparent() is head.element.getparent()
 
-    def _opens_another_part(self, block: Block) -> bool:
+    def _opens_another_part(self, block: Block, head: Block) -> bool:
         if _opening(block) in self._openings:
             return False
+        # A bold line heads the conclusion, and a paragraph in italics is the author's note.
+        if (emphasis := _emphasis(block)) and emphasis not in self._emphases and not _mentions(block, head):
+            return True
         is_new_heading = block.level and block.path not in self._paths
         return bool(
             is_new_heading or CONCLUSION.match(block.text) or (not self._has_rules and _follows_a_rule(block))
@@ -154,6 +158,16 @@ class _UsualBody:
 def _is_paragraph(block: Block) -> bool:
     is_sentence = block.text.endswith((".", "!", "?", ".”", ".)"))
     return is_sentence and not block.level and not block.zones & (Zone.CAPTION | Zone.LIST | Zone.TABLE)
+
+
+def _emphasis(block: Block) -> str:
+    """What sets a whole line of running text off from the others, if anything."""
+    if block.level or block.zones & (Zone.CAPTION | Zone.LIST | Zone.TABLE | Zone.CONTROL | INSET_ZONES):
+        return ""
+    first, last = block.runs[0], block.runs[-1]
+    if first.bold and first.link is None and len(block.text) < _LONGEST_LINE_ABOVE:
+        return "bold" if block.bold_lead == block.text and not _is_paragraph(block) else ""
+    return "italic" if in_italics(first) and in_italics(last) and block.text[0].isalpha() else ""
 
 
 def _follows_a_rule(block: Block) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from topkcrawler.content.labels import Pair
 from topkcrawler.content.lines import Line
@@ -10,6 +11,7 @@ from topkcrawler.content.sections import Section
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, DESCRIPTION_LABEL, PROS_OR_CONS
 
 SHORTEST_PARAGRAPH = 120
+_LONGEST_QUOTED = 2000
 
 
 def find_descriptions(
@@ -30,6 +32,7 @@ def _paragraphs(opening: str, lines: Sequence[Line], pairs: Sequence[Pair]) -> l
     """A labelled paragraph is an attribute, but it is prose as well if it is long or there is no other."""
     pair_of = {line: pair for pair in pairs for line in pair.lines}
     has_own = bool(opening) or any(line not in pair_of and line.is_sentence for line in lines)
+    has_own = has_own or any(DESCRIPTION_LABEL.fullmatch(pair.label) for pair in pairs)
     paragraphs = [opening] if opening else []
     for line in lines:
         if (pair := pair_of.get(line)) is None:
@@ -39,7 +42,16 @@ def _paragraphs(opening: str, lines: Sequence[Line], pairs: Sequence[Pair]) -> l
         elif line.is_sentence and line.block.list_item is None and not PROS_OR_CONS.fullmatch(pair.label):
             is_long = len(line.text) > (2 * SHORTEST_PARAGRAPH if has_own else SHORTEST_PARAGRAPH / 2)
             paragraphs += [line.text] * is_long
-    return paragraphs
+    # A last line with a colon announces what is no prose, such as a table or a video.
+    last = paragraphs[-1] if len(paragraphs) > 1 else ""
+    if last.endswith(":") and last[0].isalnum() and not last[0].islower() and len(last) < SHORTEST_PARAGRAPH:
+        paragraphs.pop()
+    return [text for before, text in pairwise(["", *paragraphs]) if not _is_pull_quote(text, before)]
+
+
+def _is_pull_quote(text: str, before: str) -> bool:
+    """Whether a paragraph only repeats a part of the one before it."""
+    return SHORTEST_PARAGRAPH / 2 < len(text) <= len(before) < _LONGEST_QUOTED and text.strip('“”"') in before
 
 
 def _is_prose(line: Line) -> bool:

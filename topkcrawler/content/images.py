@@ -33,6 +33,9 @@ def find_images(sections: Sequence[Section], names: Sequence[str]) -> list[str |
     before = [_pictures(_before(section, cards[n]), section) for n, section in enumerate(sections)]
     after = [_pictures(_after(section, cards[n + 2]), section) for n, section in enumerate(sections)]
     lead = _pictures_lead(before, after, names)
+    # Where no other item ends in a picture, the one after the last belongs to what follows the list.
+    if len(sections) > 2 and not any(after[:-1]):
+        after[-1] = []
     found = [
         (leading if lead else []) + _pictures(_within(section), section) + ([] if lead else trailing)
         for section, leading, trailing in zip(sections, before, after, strict=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from topkcrawler.content.vocabulary import CALL_TO_ACTION
 from topkcrawler.page.blocks import Block, Run
 from topkcrawler.page.numbering import leading_number
 from topkcrawler.page.text import visible_text, words
@@ -67,6 +68,16 @@ def line_of(block: Block) -> Line:
                 text = visible_text("".join(run.text for run in runs))
             break
     return Line(block, without_footnotes(text), runs)
+
+
+def closing_button(line: Line, text: str) -> str:
+    """The link such as "View at Amazon" that ends the line's text, if other words come before it."""
+    link = line.runs[-1].link
+    if link is None or line.runs[0].link is link:
+        return ""
+    button = undecorated(visible_text("".join(run.text for run in line.runs if run.link is link)))
+    ends_it = text.endswith(button) and any(map(str.isalnum, text.removesuffix(button)))
+    return button if ends_it and button[:1].isalpha() and CALL_TO_ACTION.match(button) else ""
 
 
 def _is_permalink(run: Run) -> bool:

@@ -18,6 +18,7 @@ _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
 _PLAIN_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
 _BLANKS = "".join(map(chr, range(33)))
 _MOST_LINKS = 40
+_MOST_WORDS_ON_A_BUTTON = 7
 _UNPRINTED = re.compile(r"[\t\r\n]")
 
 
@@ -102,7 +103,7 @@ def _by_evidence(section: Section, name: str, anchors: dict[Element, tuple[Line,
         if (
             is_its_site
             or LINK_LABEL.fullmatch(line.text.partition(":")[0])
-            or (len(line.text) < 120 and CALL_TO_ACTION.match(text.strip()) and not line.is_sentence)
+            or (len(line.text) < 120 and not line.is_sentence and _calls_to(key, text.strip()))
         ):
             yield link
     terms = set(words(name))
@@ -121,6 +122,12 @@ def _by_evidence(section: Section, name: str, anchors: dict[Element, tuple[Line,
                 link.find(".//img") is not None or key in key_of(link.get("aria-label", ""))
             ):
                 yield link
+
+
+def _calls_to(key: str, text: str) -> bool:
+    """Whether link text is a button's. A long one that does not name the item promotes another article."""
+    is_short = len(text.split()) <= _MOST_WORDS_ON_A_BUTTON
+    return CALL_TO_ACTION.match(text) is not None and (is_short or key[:6] in key_of(text))
 
 
 def _leads_away(href: str) -> bool:

@@ -9,6 +9,7 @@ from topkcrawler.content.headlines import BREAK, Headline, breaks, is_titled
 from topkcrawler.content.leads import ABBREVIATION, LONGEST_HEADLINE, LONGEST_NAME, apart_from_prose
 from topkcrawler.content.lines import (
     Line,
+    closing_button,
     in_bold,
     in_italics,
     in_link,
@@ -33,7 +34,7 @@ _WRAPPED = re.compile(r"“([^“”]+)”|\"([^\"]+)\"|['‘]((?:[^'‘’]|(?<
 
 def read_headlines(sections: Sequence[Section], title: Title, taxonomy: Taxonomy) -> list[Headline]:
     """The headline of each section. Lines that prove to be a name or an award leave the section's body."""
-    labels = [_label(section) for section in sections]
+    labels = _without_buttons(sections, [_label(section) for section in sections])
     if is_usual((_ENUMERATOR.match(label) for label in labels), 0.8) and _are_enumerated(labels):
         labels = [_ENUMERATOR.sub("", label, 1) if _ENUMERATOR.match(label) else label for label in labels]
     labels = _with_seams(sections, labels)
@@ -58,6 +59,18 @@ def _label(section: Section) -> str:
         number = head.block.text.removesuffix(label)
         label = head.text.removeprefix(number.strip()).strip()
     return undecorated(without_footnotes(label))
+
+
+def _without_buttons(sections: Sequence[Section], labels: Sequence[str]) -> list[str]:
+    """The labels without a link such as "View at Amazon", where several of the list's lines end in one."""
+    buttons = [closing_button(section.head, label) for section, label in zip(sections, labels, strict=True)]
+    counts = Counter(tuple(button.split()[:2]) for button in buttons)
+    return [
+        label.removesuffix(button).rstrip(" :|–—-,")
+        if button and counts[tuple(button.split()[:2])] > 1
+        else label
+        for label, button in zip(labels, buttons, strict=True)
+    ]
 
 
 def _are_enumerated(labels: Sequence[str]) -> bool:
@@ -170,6 +183,13 @@ def _find_awards_by_names(sections: Sequence[Section], headlines: Sequence[Headl
         if line is not None and headline.award is None and (usual or PLAIN_AWARD.match(line.text)):
             headline.award = without_rank(line.text)
             section.take(line)
+        elif usual and headline.award is None and section.above:
+            # A badge may share the award's line, with only CSS between them.
+            line = section.above[-1]
+            last = next((text for run in reversed(line.runs) if (text := visible_text(run.text))), "")
+            if len(line.text) <= LONGEST_NAME and not line.is_sentence and AWARD.match(last):
+                headline.award = last
+                section.take(line)
 
 
 def _is_award_line(line: Line) -> bool:
@@ -180,15 +200,15 @@ def _is_award_line(line: Line) -> bool:
 
 
 def _drop_concept(headlines: Sequence[Headline], title: Title) -> None:
-    """Drops what every line adds to its name: "Aster review", "Aster tutoring platform"."""
+    """Drops what many lines add to their names: "Aster review", "Aster tutoring platform"."""
     concept = {word.removesuffix("s") for word in words(title.concept or "")}
     tails = [re.search(r"(?<=[^a-z ]|\w)(?: [a-z]+){1,4}$| Review$", h.name[-60:]) for h in headlines]
-    tail, count = Counter(match[0] if match else "" for match in tails).most_common(1)[0]
-    terms = {word.removesuffix("s") for word in words(tail)}
-    is_filler = terms == {"review"} or (len(terms) > 1 and terms <= concept)
-    if is_filler and count > max(2, len(headlines) / 2):
-        for headline in headlines:
-            headline.name = headline.name.removesuffix(tail)
+    for tail, count in Counter(match[0] for match in tails if match).most_common(2):
+        terms = {word.removesuffix("s") for word in words(tail)}
+        is_review = terms == {"review"} and count > len(headlines) / 2
+        if count > 2 and (is_review or (len(terms) > 1 and terms <= concept)):
+            for headline in headlines:
+                headline.name = headline.name.removesuffix(tail)
 
 
 def _tidy(name: str) -> str:

@@ -1,5 +1,6 @@
 """Attributes that an item's text labels, within a line or by a line above: specifications, pros and cons."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -19,6 +20,7 @@ from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.sections import Section
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, PRICE_LABEL, PROS_OR_CONS
 
+_MAY_BE_A_PRICE = re.compile(r"[\d$£€¥₹]|free|custom|quote|request|varies", re.IGNORECASE)
 _LONGEST_SHORT_VALUE = 80
 _LONGEST_POINT = 160
 _LONGEST_PARAGRAPH_VALUE = 300
@@ -51,11 +53,10 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
             return True
         # Any sentence may have a colon, and two lists of features may share a word by chance.
         if pair.form is Form.COLON:
-            return count >= (
-                max(2, min(len(bodies) / 4, 4))
-                if _is_short(pair) and not is_price_line(pair.value)
-                else often
-            )
+            if is_price_line(pair.value):
+                # Two products may both have a plan called "Plus".
+                return count >= (often if PRICE_LABEL.search(pair.label) else max(often, len(bodies) / 2))
+            return count >= (max(2, min(len(bodies) / 4, 4)) if _is_short(pair) else often)
         # Where a value usually follows its label in the line, a sentence below a bare label is none.
         if inline[pair.label] > count / 2 and pair.lines[-1].is_sentence:
             return False
@@ -63,7 +64,21 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
         return count >= often and (len(values[pair.label]) > 1 or len(pair.value) <= len("Yes"))
 
     common = {label for label, key in keys.items() if counts[key] > max(1, len(bodies) / 2)}
-    return [pairs and _with_neighbours(pairs, is_believed, common) for pairs in found]
+    return [pairs and _without_groups(_with_neighbours(pairs, is_believed, common)) for pairs in found]
+
+
+def _without_groups(pairs: list[Pair]) -> list[Pair]:
+    """Without a heading such as "Details" whose lines are all attributes already."""
+    own = {line for pair in pairs if pair.form is Form.COLON for line in pair.lines}
+    return [
+        pair
+        for pair in pairs
+        if pair.form is not Form.HEADING
+        or len(pair.lines) < 3
+        or not own.issuperset(pair.lines[1:])
+        or _is_verdict(pair.label)
+        or PRICE_LABEL.search(pair.label)
+    ]
 
 
 def _with_neighbours(pairs: list[Pair], is_believed: Callable[[Pair], bool], common: set[str]) -> list[Pair]:
@@ -212,6 +227,9 @@ def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> li
         is_stock = (
             first.text in stock and len(first.text) > len("Yes") and not any(map(str.isdigit, first.text))
         )
+        # "Shop", "Price", "Acme", "$5" is a table that only CSS draws, and "Acme" is no price.
+        if head.text.casefold() == "price" and not _MAY_BE_A_PRICE.search(first.text):
+            return []
         return [] if is_stock or first.is_link or len(first.text) > _LONGEST_SHORT_VALUE else [first]
     longest = _LONGEST_PARAGRAPH_VALUE * (2 if PRICE_LABEL.search(head.text) else 1)
     if len(first.text) > longest or (first.is_link and CALL_TO_ACTION.match(first.text)):

@@ -37,8 +37,10 @@ _MULTIPLES = {
     "crore": 1e7,
 }
 _MULTIPLE = r"(?:[kKMB]|bn|m| (?i:million|billion|lakh|crore))\b"
+# Only CSS may part a sum from the word before it ("from$20", "10% OFF$9"), but "Mex$" is no dollar of the US.
+_SIGN_MAY_START = r"(?:(?<![A-Za-z])|(?<=[a-z]{3}|OFF)(?=[$£€]))"
 _SIGN_FIRST = (
-    rf"(?<![A-Za-z])(?P<before>{_SIGN}) ?(?P<number>{_NUMBER})(?P<multiple>{_MULTIPLE})?"
+    rf"{_SIGN_MAY_START}(?P<before>{_SIGN}) ?(?P<number>{_NUMBER})(?P<multiple>{_MULTIPLE})?"
     rf"(?: ?(?P<code>{'|'.join(_CODES)})\b(?! ?\d))?"
 )
 # In "2 $20" the sign belongs to the number after it, but not in "20 € 15 €".
@@ -62,7 +64,7 @@ _NOT_THE_PRICE_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _NOT_THE_PRICE_AFTER = re.compile(
-    r" (?:off|discount|cheaper|less|more|shipping|delivery|credit|voucher)\b", re.I
+    r" (?:off|discount|cheaper|less|(?:or )?more|shipping|delivery|credit|voucher|purchase|minimum)\b", re.I
 )
 _NOW = re.compile(r"\b(?:now|sale|current|today)(?: price)?(?: is| only| just)?\W{0,3}$", re.IGNORECASE)
 _STATES_A_PRICE = re.compile(

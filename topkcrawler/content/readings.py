@@ -11,6 +11,7 @@ from topkcrawler.content.headlines import Headline
 from topkcrawler.content.images import find_images
 from topkcrawler.content.labels import Pair
 from topkcrawler.content.leads import LONGEST_HEADLINE, first_sentence
+from topkcrawler.content.lines import Line
 from topkcrawler.content.links import find_links
 from topkcrawler.content.names import read_headlines
 from topkcrawler.content.pairs import find_pairs
@@ -21,6 +22,7 @@ from topkcrawler.content.specifications import take_specifications
 from topkcrawler.items import ListItem, Price, Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.page.blocks import Block, Entry
+from topkcrawler.page.text import visible_text
 
 _MOST_PRICE_LINES = 4
 _MOST_LINES_OF_FACTS = 3
@@ -84,6 +86,14 @@ def read_items(
     return [readings[entry] for entry in entries]
 
 
+def _offer(line: Line) -> str:
+    """The line's text, or only its first link's where that is a price tag in a row of shops' buttons."""
+    first, last = line.runs[0].link, line.runs[-1].link
+    if first is None or first is last or is_price_line(line.text) or not line.is_link:
+        return line.text
+    return visible_text("".join(run.text for run in line.runs if run.link is first))
+
+
 def _price(reading: Reading) -> Price | None:
     """The price in the headline, else a labelled one, else that of the first price tags."""
     section, pairs = reading.section, reading.pairs
@@ -94,6 +104,6 @@ def _price(reading: Reading) -> Price | None:
     ):
         return price
     labelled = {line for pair in pairs for line in pair.lines}
-    texts = [line.text for line in (*section.above, *section.body) if line not in labelled]
+    texts = [_offer(line) for line in (*section.above, *section.body) if line not in labelled]
     tags = list(filter(is_price_line, [*reading.row.unlabelled.values(), *texts]))
     return read_price(" | ".join(tags[:_MOST_PRICE_LINES])) if tags else None

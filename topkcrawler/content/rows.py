@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from topkcrawler.content.grids import Cell, Grid, Row, Table, Tables, is_banner, place_of
 from topkcrawler.content.labels import is_gap
-from topkcrawler.content.lines import is_usual, line_of
+from topkcrawler.content.lines import closing_button, is_usual, line_of
 from topkcrawler.content.matching import NameIndex
+from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.sections import Section, own_lines
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, RANK_LABEL, REFERENCE_LABEL
 from topkcrawler.page.blocks import Entry
@@ -114,11 +115,11 @@ def _row_of(grid: Grid, row: Row, name: Cell) -> TableRow:
             continue
         if column and cell is row[column - 1] and grid.labels[column] == grid.labels[column - 1]:
             continue
-        value = cell.text or _pictured(cell)
+        value = _without_button(cell) if cell.lines else _pictured(cell)
         is_rank = column < name_column and (
             RANK_LABEL.fullmatch(label) or (not label and _RANK.fullmatch(value))
         )
-        if is_gap(value) or is_rank or label.casefold() == "rank" or _is_button(cell):
+        if is_gap(value) or is_rank or label.casefold() == "rank":
             continue
         if label:
             found.labelled[label] = value
@@ -127,13 +128,15 @@ def _row_of(grid: Grid, row: Row, name: Cell) -> TableRow:
     return found
 
 
-def _is_button(cell: Cell) -> bool:
-    return (
-        len(cell.lines) == 1
-        and cell.text[0].isalpha()
-        and cell.lines[0].is_link
-        and bool(CALL_TO_ACTION.match(cell.text))
-    )
+def _without_button(cell: Cell) -> str:
+    """The cell's text without a link such as "View at Amazon", on a line of its own or after a price."""
+    last = cell.lines[-1]
+    if last.text[0].isalpha() and last.is_link and CALL_TO_ACTION.match(last.text):
+        return cell.text.removesuffix(last.text).rstrip("; ")
+    if button := closing_button(last, cell.text):
+        rest = cell.text.removesuffix(button).rstrip()
+        return rest if is_price_line(rest) else cell.text
+    return cell.text
 
 
 def _pictured(cell: Cell) -> str:

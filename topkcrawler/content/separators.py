@@ -57,8 +57,11 @@ def _take_brackets(headlines: Sequence[Headline], key: str) -> None:
     found = [(h, match) for h in headlines if (match := last_bracket(h.name)) and match.start()]
     # An abbreviation or a model number is part of the name.
     bracketed = {h for h, _ in found} | {h for h in headlines if h.had_brackets and key == "()"}
-    if len(bracketed) <= _SPIKE * len(headlines) or is_usual(_CODE.fullmatch(match[1]) for _, match in found):
+    if is_usual(_CODE.fullmatch(match[1]) for _, match in found):
         return
+    if len(bracketed) <= _SPIKE * len(headlines):
+        # Where few lines have one, a bracket is a remark only if it lies outside the name's link or italics.
+        found = [(h, match) for h, match in found if h.name[: match.start()] in h.marked]
     are_awards = is_usual(AWARD.match(match[1]) for _, match in found)
     for headline, match in found:
         headline.name = headline.name[: match.start()]

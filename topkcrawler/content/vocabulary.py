@@ -72,6 +72,7 @@ FURNITURE = _any_of(
     (?:image|photo(?:graph)?) (?:by|via|from|courtesy)\b|courtesy of\b|©|a post shared by
     (?:article|story|content) continues|continue reading
     (?:sign up|subscribe) (?:for|to) (?:our|my)\b|we (?:may )?earn (?:a )?commission
+    on sale$
     (?:swipe|scroll|jump|skip) to\b
     """,
     before=r"\W{0,3}",
