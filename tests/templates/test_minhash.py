@@ -34,10 +34,9 @@ def test_a_signature_is_the_same_in_every_process():
 def test_empty_sets_are_like_nothing():
     empty = minhash.signature([])
     assert minhash.similarity(empty, empty) == 0
-    assert minhash.candidate_pairs([empty, empty], 0.5) == set()
+    assert minhash.similar_groups([empty, empty], 0.5) == []
 
 
 def test_alike_sets_are_found():
     signatures = [numbers(0, 100), numbers(500, 600), numbers(3, 103), numbers(900, 1000), numbers(500, 599)]
-    assert minhash.candidate_pairs(signatures, 0.8) == {(0, 2), (1, 4)}
     assert minhash.similar_groups(signatures, 0.8) == [[0, 2], [1, 4]]

@@ -6,7 +6,6 @@ A signature is the same in every process and on every machine.
 import hashlib
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,14 +78,6 @@ def _band_rows(threshold: float) -> int:
         return float((1 - threshold**rows) ** (SIGNATURE_LENGTH // rows))
 
     return max((rows for rows in range(1, SIGNATURE_LENGTH + 1) if missed(rows) <= 0.01), default=1)
-
-
-def candidate_pairs(signatures: Sequence[Signature], threshold: float) -> set[tuple[int, int]]:
-    """Index pairs, the lower first, that may be `threshold` alike: check each with `similarity`.
-
-    n copies of one set give n²/2 pairs. Where there may be many, use `similar_groups`.
-    """
-    return {pair for group in buckets(signatures, threshold) for pair in combinations(group, 2)}
 
 
 def similar_groups(signatures: Sequence[Signature], threshold: float) -> list[list[int]]:
