@@ -36,6 +36,7 @@ TRAITS_ABOVE: list[Trait] = [
 
 TRAITS_BELOW: list[Trait] = [
     markup.image_after, markup.starts_with_link, markup.prose, wording.label, wording.subheading,
+    wording.verdict,
 ]  # fmt: skip
 """Of any further block in its section."""
 

@@ -25,8 +25,11 @@ def read_declared(pages: Sequence[Page]) -> Declared:
     item_lists: list[list[str]] = []
     for page in pages:
         for element in page.root.iter("script", "meta"):
-            if element.get("property") == "og:type":
+            name = element.get("property")
+            if name == "og:type":
                 types.add(element.get("content", "").lower())
+            elif name in ("article:published_time", "article:modified_time"):
+                types.add("article")
             elif element.get("type") == "application/ld+json" and (text := element.text):
                 types.update(name.lower() for name in _TYPE.findall(text))
                 if '"ItemList"' in text:

@@ -104,12 +104,40 @@ def same_length_elsewhere(field: Field) -> Column:
     return np.log1p((others & (field.groups.sizes[:, None] == field.sizes)).sum(axis=0))
 
 
+def _parallel_line(field: Field, direction: int) -> Column:
+    """Whether another group of its length runs just before (-1) or after (1) each of its blocks."""
+    firsts, _, lasts = field.groups.ends.T[:, :, None]
+    first, last = (
+        (firsts - field.index[field.firsts]) * direction,
+        (lasts - field.index[field.lasts]) * direction,
+    )
+    short = (field.page.length[firsts] < 60) & (field.page.length[lasts] < 60)
+    beside = (first > 0) & (first < 3) & (last > 0) & (last < 3)
+    return (beside & short & (field.groups.sizes[:, None] == field.sizes)).any(axis=0)
+
+
+@feature
+def line_above(field: Field) -> Column:
+    return _parallel_line(field, -1)
+
+
+@feature
+def line_below(field: Field) -> Column:
+    return _parallel_line(field, 1)
+
+
 # Numbering
 
 
 @feature
 def steady_numbers(field: Field) -> Column:
     return field.steadiness
+
+
+@feature
+def numbered_past_k(field: Field) -> Column:
+    """The author miscounted, or went on after the last."""
+    return field.counts_from_one & (field.sizes > (field.k or np.inf))
 
 
 @feature
@@ -172,6 +200,17 @@ def v_score(field: Field) -> Column:
 @feature
 def starts_at(field: Field) -> Column:
     return field.text_before[field.index[field.firsts]] / max(field.text_before[-1], 1)
+
+
+@feature
+def written_about(field: Field) -> Column:
+    """Without a k, it is the prose about each thing that tells a ranking from a shop's shelf."""
+    page = field.page
+    before = np.concatenate(([0], np.cumsum(page[markup.prose] * page.length)))
+    prose = before[field.section_ends] - before[field.index]
+    return (
+        field.mean(np.sqrt(prose / 600).clip(0, 1)) * (field.k is None) * field.mean(field.of(markup.heading))
+    )
 
 
 @feature
@@ -301,6 +340,16 @@ def selections_agree(field: Field) -> Column:
 
 
 @feature
+def holes(field: Field) -> Column:
+    return 1 - np.exp(-field.holes)
+
+
+@feature
+def holes_among_headings(field: Field) -> Column:
+    return holes(field) * field.mean(field.of(markup.heading))
+
+
+@feature
 def strays(field: Field) -> Column:
     return np.log1p(field.fit.strays)
 
@@ -331,6 +380,11 @@ def no_k(field: Field) -> float:
 @feature
 def title_confidence(field: Field) -> float:
     return field.page.title.confidence
+
+
+@feature
+def title_opens_with_ranking(field: Field) -> float:
+    return field.k is None and not vocabulary.AWARD_WORDS.isdisjoint(words(field.page.title.text)[:2])
 
 
 @feature

@@ -82,8 +82,23 @@ class Field(Batch):
         costs = np.array([np.maximum(-odds, 0), (1 - likely) ** 3, np.maximum(odds, 0), likely**3]).T
         sums = self._shared(self._shortlist, costs)
         sums[2:] = self._shortlist.total(costs[:, 2:]).T[:, :, None] - sums[2:]
+        return Fit(*self._over_holders(sums).clip(0))
+
+    @cached_property
+    def holes(self) -> Column:
+        """How many blocks between its first and last it skips, averaged over the groups that hold it."""
+        groups, width = self._shortlist, len(self.page.blocks)
+        starts = np.arange(len(groups.sizes))[:, None] * width
+        first, last = (
+            np.searchsorted(groups.group * width + groups.index, starts + self.index[end])
+            for end in (self.firsts, self.lasts)
+        )
+        return self._over_holders(last - first + 1 - self.sizes)
+
+    def _over_holders(self, values: Column) -> Column:
+        """The mean of values[..., group, candidate] over the groups that hold each candidate."""
         holds = self.contains[: len(self._shortlist.sizes)] == 1
-        return Fit(*((sums * holds).sum(axis=1) / holds.sum(axis=0)).clip(0))
+        return (values * holds).sum(axis=-2) / holds.sum(axis=0)
 
     def _shared(self, groups: Batch, values: Column) -> Column:
         """[v, g, c] sums column v of `values` over the members of group g that candidate c has too."""

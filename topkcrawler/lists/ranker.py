@@ -87,12 +87,12 @@ class Ranker:
         """The best candidates, and how likely the first is the list. Refusing it is left to the caller."""
         if found.features is None:
             return Ranking(found, [], reason="the page has no run of blocks that are alike")
-        choice = choose(found.candidates, self.candidates(found.features))
+        choice = choose(found.candidates, found.features, self.candidates)
         rivals = choice.close_rivals()
         v_scores = found.features[:, _V_SCORE].copy()
         if font_sizes is not None and rivals:
             choice = _decided_by_sizes(choice, rivals, font_sizes, v_scores)
-        confidence = float(probability(self.acceptance(choice.features(found.features)[None]))[0])
+        confidence = float(probability(self.acceptance(choice.features()[None]))[0])
         scored = [
             self._scored(
                 found.candidates[place], choice.chances[place], found.features[place], v_scores[place]
@@ -123,4 +123,4 @@ def _decided_by_sizes(
     v_scores[rivals] = drawn / drawn.max()
     chances = choice.chances.copy()
     chances[rivals] *= growth * chances[rivals].sum() / (chances[rivals] @ growth)
-    return Choice(choice.candidates, chances)
+    return Choice(choice.candidates, choice.rows, chances)

@@ -29,6 +29,18 @@ PRONOUNS = _set("you your we our us i my")
 
 FUNCTION_WORDS = _set("a an the of in on for to and or with at by from that this is are it as you your")
 
+VERDICT_LABELS = (
+    "pros",
+    "cons",
+    "best for",
+    "what we like",
+    "why we",
+    "reasons to",
+    "buy it if",
+    "bottom line",
+)
+"""They start the lines under a reviewed thing."""
+
 NAME_HEADERS = _set("name title product model company tool app brand team player school university item")
 """They head the column that names a table's rows."""
 

@@ -54,6 +54,10 @@ def label(page: Reading) -> list[bool]:
     return [occurrences.get((block.path, block.text), 0) > 2 for block in page.blocks]
 
 
+def verdict(page: Reading) -> list[bool]:
+    return [block.text[:14].lower().startswith(vocabulary.VERDICT_LABELS) for block in page.blocks]
+
+
 def subheading(page: Reading) -> Column:
     return (page.level > 0) & (page[label] == 0)
 

@@ -18,8 +18,8 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.batch import Batch
 from topkcrawler.lists.candidate import Candidate
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.shortlist import Groups
 from topkcrawler.lists.reading import Column, Reading
+from topkcrawler.lists.shortlist import Groups
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.training.generated_pages import generated_page

@@ -10,7 +10,7 @@ import numpy as np
 from topkcrawler.errors import InputError
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.candidate import Candidate
-from topkcrawler.lists.choice import choose
+from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, choose
 from topkcrawler.lists.features import FEATURES, candidate_features
 from topkcrawler.lists.members import MEMBER_FEATURES, item_odds, member_features
 from topkcrawler.lists.network import Network
@@ -21,7 +21,7 @@ from topkcrawler.lists.shortlist import group_features
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.fitting import averaged, fit, logistic_loss, softmax_loss
 from topkcrawler.training.labelled_pages import LabelledPage, read_labelled_pages
-from topkcrawler.training.lessons import OTHER_K, REAL, UNNUMBERED, Lesson, lessons_of
+from topkcrawler.training.lessons import GENERATED, OTHER_K, REAL, UNNUMBERED, Lesson, lessons_of
 
 MIN_CONFIDENCE = {"counted": 0.6, "uncounted": 0.6}
 
@@ -29,6 +29,7 @@ _LEAST_LISTS = 10
 _MEMBER_PASSES = 2
 _INNER_FOLDS = 4
 _WEIGHT_OF_A_CHANGED_PAGE = 0.3
+_WEIGHT_IN_ACCEPTANCE = {REAL: 1, GENERATED: 0.15}
 # Of the copies of a list on its page, the one to learn has clean names and the most text under its items.
 _COPY_PREFERENCE = {"text_covered": 1.0, "heading": 0.3}
 _AS_GOOD_A_COPY = 0.3
@@ -43,7 +44,8 @@ _CANDIDATE_PRIORS = {
     "question": -1, "numbers_skip": -1, "numbering_goes_on": -1.5, "has_k_items": 2, "numbered_to_k": 1.5,
     "naming_cell": 1, "nested_list_item": -1, "declared_item": 1, "p_score": 1, "page_is_forum": -1.5,
     "page_is_offer": -1, "shop_phrases": -0.5, "meets_open_k": 1, "odd_one_in": -1,
-    "any_stock_heading": -3, "stray_end": -1.5, "odd_section": -0.5,
+    "any_stock_heading": -3, "stray_end": -1.5, "odd_section": -0.5, "written_about": 1,
+    "verdict_below": 1,
 }  # fmt: skip
 _MEMBER_PRIORS = {
     "has_stock_heading": -3, "stock_heading": -1, "has_closing": -1.5, "has_question": -1.5, "has_asks": -1.5,
@@ -116,17 +118,13 @@ def fit_members(lessons: Sequence[Lesson]) -> list[Network]:
         rows = [
             member_features(each.batch, item_odds(each.batch, passes) if passes else None) for each in taught
         ]
-        passes.append(
-            fit(
-                np.vstack(rows),
-                logistic_loss(truth, weights),
-                3,
-                hidden=15,
-                hidden_penalty=8,
-                steps=100,
-                prior=_in_order(_MEMBER_PRIORS, MEMBER_FEATURES),
-            )
-        )
+        matrix, loss = np.vstack(rows), logistic_loss(truth, weights)
+        prior = _in_order(_MEMBER_PRIORS, MEMBER_FEATURES)
+        fits = [
+            fit(matrix, loss, 3, hidden=11, hidden_penalty=6, steps=80, seed=seed, prior=prior)
+            for seed in range(3)
+        ]
+        passes.append(averaged(fits))
     return passes
 
 
@@ -135,23 +133,14 @@ def contest_of(lesson: Lesson, shortlist: Network, members: Sequence[Network]) -
     return Contest(lesson, field.candidates, candidate_features(field), field.each(lesson.grade))
 
 
-def fit_candidates(
-    contests: Sequence[Contest],
-    pw=1,
-    penalty=0.7,
-    hidden=0,
-    hp=3,
-    ens=1,
-    copy=_AS_GOOD_A_COPY,
-    aw=_WEIGHT_OF_A_CHANGED_PAGE,
-) -> Network:
+def fit_candidates(contests: Sequence[Contest], seeds: int = 4) -> Network:
     all_rows, wanted = [], []
     for contest in contests:
         right = contest.grades > 0
         merit = contest.grades + sum(
             weight * contest.rows[:, FEATURES.index(name)] for name, weight in _COPY_PREFERENCE.items()
         )
-        best = right & (merit >= (merit * right).max() - copy)
+        best = right & (merit >= (merit * right).max() - _AS_GOOD_A_COPY)
         # The other copies are neither wanted nor wrong.
         kept = best | ~right
         # Changed pages all hold a list. A last column, dropped afterwards, takes up that bias.
@@ -160,42 +149,37 @@ def fit_candidates(
         wanted.append(best[kept])
     rows, right = np.vstack(all_rows), np.concatenate(wanted)
     page = np.repeat(np.arange(len(contests)), [len(each) for each in wanted])
-    weights = np.array([1 if each.lesson.form == REAL else aw for each in contests])
-    scores = fit(rows, softmax_loss(page, right, weights), penalty, steps=30)(rows)
+    weights = np.array([1 if each.lesson.form == REAL else _WEIGHT_OF_A_CHANGED_PAGE for each in contests])
+    scores = fit(rows, softmax_loss(page, right, weights), 1, steps=30)(rows)
     highest = np.zeros(len(contests))
     np.maximum.at(highest, page, scores)
     kept = right | (scores > highest[page] - _HOPELESS)
     loss = softmax_loss(page[kept], right[kept], weights)
+    prior = _in_order(_CANDIDATE_PRIORS, [*FEATURES, "changed"])
     network = averaged(
         [
-            fit(
-                rows[kept],
-                loss,
-                penalty,
-                hidden,
-                hp,
-                seed=seed,
-                prior=pw * _in_order(_CANDIDATE_PRIORS, [*FEATURES, ""]),
-            )
-            for seed in range(ens)
+            fit(rows[kept], loss, 1.5, hidden=7, hidden_penalty=2, seed=seed, prior=prior)
+            for seed in range(seeds)
         ]
     )
     return Network(network.weights[:-1], network.biases, network.outputs)
 
 
-def fit_acceptance(contests: Sequence[Contest], **kw) -> Network:
+def fit_acceptance(contests: Sequence[Contest]) -> Network:
     """Learns how far to trust a winner from winners on sites that their model has not seen."""
     folds = [zlib.crc32(b"inner" + each.lesson.site.encode()) % _INNER_FOLDS for each in contests]
-    rows, truth = [], []
+    rows, truth, weights = [], [], []
     for fold in sorted(set(folds)):
         others = [each for each, own in zip(contests, folds, strict=True) if own != fold]
-        network = fit_candidates(others or contests, **kw)
+        network = fit_candidates(others or contests, seeds=2)
         for contest, own in zip(contests, folds, strict=True):
-            if own == fold and contest.lesson.form == REAL:
-                choice = choose(contest.candidates, network(contest.rows))
-                rows.append(choice.features(contest.rows))
+            if own == fold and contest.lesson.form in _WEIGHT_IN_ACCEPTANCE:
+                choice = choose(contest.candidates, contest.rows, network)
+                rows.append(choice.features())
                 truth.append(contest.grades[choice.winner] > 0)
-    return fit(np.array(rows), logistic_loss(np.array(truth), np.ones(len(rows))), 2, steps=300)
+                weights.append(_WEIGHT_IN_ACCEPTANCE[contest.lesson.form])
+    loss = logistic_loss(np.array(truth), np.array(weights))
+    return fit(np.array(rows), loss, 3, steps=300, prior=_in_order({"log_odds": 1}, ACCEPTANCE_FEATURES))
 
 
 def _in_order(weights: Mapping[str, float], names: Sequence[str]) -> Column:
