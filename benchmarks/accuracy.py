@@ -5,17 +5,22 @@ Each fold trains the title classifier and the ranker without its sites, and then
 
 import argparse
 import json
+import os
 import runpy
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.titles import FOLDS, fold_of, read_pages, show, train_fold
+from topkcrawler.content.processor import process
 from topkcrawler.extraction import METHODS, Extractor
+from topkcrawler.items import Title
 from topkcrawler.lists.ranker import RANKER_FILE
+from topkcrawler.page.document import Page
 from topkcrawler.training.labelled_pages import read_labelled_pages, saved_page
 from topkcrawler.training.ranker import learn_ranker
 
@@ -28,11 +33,11 @@ ALLOWED_DROP = {
     "uncounted_precision": 0.04,
     "uncounted_recall": 0.04,
 }
-_THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_THRESHOLDS = (0.3, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8, 0.9)
 
 
 def run_fold(corpus: Path, fold: int) -> list[Row]:
-    """For each page of the fold: each method's record, and the learned ranker's best guess, however unsure."""
+    """For each page of the fold: each method's record, and the ranker's best guess, however unsure."""
     pages = read_pages(corpus)
     with tempfile.TemporaryDirectory() as name:
         models = Path(name)
@@ -45,12 +50,34 @@ def run_fold(corpus: Path, fold: int) -> list[Row]:
     results = []
     for label in (label for label, _ in pages if fold_of(label["site"]) == fold):
         page = saved_page(corpus / "lists", label["id"])
-        result: Row = {"id": label["id"], "passed": fearless.read_title(page) is not None}
+        title = fearless.read_title(page)
+        result: Row = {"id": label["id"], "passed": title is not None}
+        result["candidates"] = (
+            candidates_of_length(fearless, page, title, len(label.get("items", ()))) if title else []
+        )
         for name, extractor in (extractors | {"guess": fearless}).items():
             record = extractor.extract(page)
             result[name] = record and record.to_dict()
         results.append(result)
     return results
+
+
+def candidates_of_length(extractor: Extractor, page: Page, title: Title, length: int) -> list[Row]:
+    found = extractor.find_candidates([page], title)
+    lists = (
+        process(found.outline.blocks, candidate.entries, title, extractor.taxonomy)[0]
+        for candidate in found.candidates
+        if len(candidate) == length
+    )
+    return [{"items": [asdict(item) for item in items]} for items in lists]
+
+
+def ceilings(results: list[Row], labels: dict[str, Row], is_right: Any) -> dict[str, float]:
+    reached: dict[str, list[bool]] = {"counted": [], "uncounted": []}
+    for each in results:
+        if (label := labels[each["id"]])["kind"] in reached:
+            reached[label["kind"]].append(any(is_right(candidate, label) for candidate in each["candidates"]))
+    return {kind: sum(pages) / len(pages) for kind, pages in reached.items()}
 
 
 def brier_figures(results: list[Row], labels: dict[str, Row], is_right: Any) -> dict[str, float]:
@@ -75,6 +102,8 @@ def main() -> None:
     args = parser.parse_args()
     corpus, scorer = args.shared / "corpus", runpy.run_path(str(args.shared / "score.py"))
     labels = scorer["read_rows"](corpus / "lists.jsonl")
+    # The matrices are small, and the folds already use the cores.
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
         results = [each for fold in pool.map(partial(run_fold, corpus), range(FOLDS)) for each in fold]
 
@@ -87,7 +116,9 @@ def main() -> None:
     print(f"{'':26}learned   paper")
     for name in learned:
         print(f"  {name:24}{learned[name]:<10.3g}{paper[name]:.3g}")
-    show("Confidence", brier_figures(results, {label["id"]: label for label in labels}, scorer["is_right"]))
+    by_id = {label["id"]: label for label in labels}
+    show("Right list among the candidates", ceilings(results, by_id, scorer["is_right"]))
+    show("Confidence", brier_figures(results, by_id, scorer["is_right"]))
     print(f"TOPK_MIN_CONFIDENCE: {', '.join(ALLOWED_DROP)}")
     for least in _THRESHOLDS:
         figures = score("guess", [], least)

@@ -68,7 +68,8 @@ def main() -> None:
             min(cpu_seconds(topkcrawler.extract, [page]) for _ in range(_ROUNDS)) for page in (usual, large)
         ]
         print(
-            f"a {name} {len(large) / len(usual):.1f} times the size: {times[1] / times[0]:.1f} times the time, "
+            f"a {name} {len(large) / len(usual):.1f} times the size: "
+            f"{times[1] / times[0]:.1f} times the time, "
             f"{peak_bytes(large) / peak_bytes(usual):.1f} times the memory"
         )
 

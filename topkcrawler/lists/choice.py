@@ -29,7 +29,7 @@ _TEXT_COVERED = FEATURES.index("text_covered")
 
 
 class Choice:
-    """A list often stands two or three times on its page, so candidates of the same things pool their chances."""
+    """A list often stands several times on its page, so candidates of the same things pool their chances."""
 
     def __init__(self, candidates: Sequence[Candidate], rows: Column, chances: Column) -> None:
         self.candidates, self.rows, self.chances = candidates, rows, chances

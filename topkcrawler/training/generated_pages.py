@@ -73,7 +73,7 @@ def _details(dice: random.Random) -> Callable[[], str]:
         [
             lambda: f"<p>{_prose(dice)}</p>",
             lambda: (
-                f"<p>{_prose(dice)}</p><ul><li>{'</li><li>'.join(dice.sample(_POINTS, dice.randint(2, 5)))}</ul>"
+                f"<p>{_prose(dice)}</p><ul><li>{'<li>'.join(dice.sample(_POINTS, dice.randint(2, 5)))}</ul>"
             ),
             lambda: "".join(f"<p><b>{label}:</b> {_COLUMNS[label](dice)}</p>" for label in labels),
             lambda: f"<img src=a.jpg><p class=price>{_COLUMNS['Price'](dice)}</p><p>{_prose(dice)}</p>",

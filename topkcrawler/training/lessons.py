@@ -69,7 +69,7 @@ class Lesson:
         if not holders:
             return None
         truth = [place in items for blocks, items in holders.items() for place in range(len(blocks))]
-        # A page weighs the same however many groups hold its list, and a long list little more than a short one.
+        # A page weighs the same however many groups hold its list, and a long list no more than one of 20.
         weights = [min(1, 20 / len(blocks)) / len(holders) for blocks in holders for _ in blocks]
         return Members(
             Batch(list(holders), Reading(self.outline, self.title, self.taxonomy, holders)),
@@ -86,7 +86,7 @@ class Lesson:
         return set(places) if heads > 0.7 * len(places) else set()
 
     def grade(self, candidate: Candidate) -> float:
-        """Zero for a wrong list. For a right one, up to 1, by how clean the names of its record would be."""
+        """Zero for a wrong list; for a right one up to 1, by how clean its record's names would be."""
         if len(candidate) != len(self.names):
             return 0.0
         key = tuple(candidate.blocks)
@@ -123,7 +123,7 @@ def _aligned(blocks: Sequence[Block], names: Sequence[str]) -> list[int]:
 
 
 def lessons_of(labelled: LabelledPage, title: Title | None, taxonomy: Taxonomy) -> Iterator[Lesson]:
-    """`title` is the classifier's reading of the page. A page with no list teaches only if it passes the gate."""
+    """`title` is the classifier's reading. A page with no list teaches only if it passes the gate."""
     if not labelled.page.blocks or not (title or labelled.names):
         return
     title = title or Title(next(filter(None, labelled.page.titles), ""), confidence=0.5)
