@@ -23,15 +23,16 @@ _MOST_BYTES_READ = 64 * 1024
 _MOST_HEADINGS = 20
 
 # Repeats are possessive and every construct may end with the file, so that matching stays linear.
+# Before Python 3.11.5, a possessive group that fails partway loses its place unless it is atomic too.
 _NAME_END = rb"(?![^\s/>])"
 _ATTRIBUTES = rb"""[^>=]*+(?:=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)[^>=]*+)*+>?"""
-_COMMENT = rb"!--(?:-?>|[^-]*+(?:-(?!-!?>)[^-]*+)*+(?:--!?>)?)"
+_COMMENT = rb"!--(?:-?>|[^-]*+(?>-(?!-!?>)[^-]*+)*+(?:--!?>)?)"
 
 
 # What a browser draws none of, whatever tags it seems to hold.
 _UNDRAWN_TAGS = (b"script", b"style", b"noscript", b"textarea", b"iframe", b"noframes", b"noembed")
 _END_TAGS = {tag: re.compile(b"</" + tag + _NAME_END, re.IGNORECASE) for tag in (*_UNDRAWN_TAGS, b"title")}
-_OG_TITLE = rb"meta(?=\s[^<o]*+(?:(?:o(?!g:title)|<(?![a-z/!]))[^<o]*+)*+o)"
+_OG_TITLE = rb"meta(?=\s[^<o]*+(?>(?:o(?!g:title)|<(?![a-z/!]))[^<o]*+)*+o)"
 
 
 @cache
