@@ -47,4 +47,4 @@ CORPUS = $(SHARED)/corpus
 models: .venv/installed-models
 	$(BIN)/python -m topkcrawler.training.shipped --nltk-data $(NLTK_DATA) --output models
 	$(BIN)/topkcrawler train titles --labels $(CORPUS)/titles.jsonl --lists $(CORPUS)/lists.jsonl --pages $(CORPUS)/lists --output models
-	$(BIN)/topkcrawler train ranker --labels $(CORPUS)/lists.jsonl --pages $(CORPUS)/lists --output models
+	$(BIN)/topkcrawler train ranker --labels $(CORPUS)/lists.jsonl --pages $(CORPUS)/lists --titles $(CORPUS)/titles.jsonl --output models

@@ -23,6 +23,7 @@ from topkcrawler.lists.ranker import RANKER_FILE
 from topkcrawler.page.document import Page
 from topkcrawler.training.labelled_pages import read_labelled_pages, saved_page
 from topkcrawler.training.ranker import learn_ranker
+from topkcrawler.training.titles import read_labelled, unseen
 
 Row = dict[str, Any]
 
@@ -43,7 +44,9 @@ def run_fold(corpus: Path, fold: int) -> list[Row]:
         models = Path(name)
         train_fold(corpus, pages, fold, models)
         labelled = read_labelled_pages(corpus / "lists.jsonl", corpus / "lists")
-        ranker = learn_ranker((each for each in labelled if fold_of(each.site) != fold), models)
+        held_out = [text for row, titles in pages if fold_of(row["site"]) == fold for text in titles]
+        lone_titles = unseen(read_labelled(corpus / "titles.jsonl"), held_out)
+        ranker = learn_ranker([each for each in labelled if fold_of(each.site) != fold], models, lone_titles)
         (models / RANKER_FILE).write_text(ranker.to_json(), encoding="utf-8")
         extractors = {method: Extractor(method=method, models=models) for method in METHODS}
         fearless = Extractor(models=models, min_confidence=0)

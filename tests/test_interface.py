@@ -60,7 +60,7 @@ COMMANDS = {
     "serve": "--port --library --aliases",
     "templates": "--method --compare --report --content --save --library --depth --max-pages --json",
     "title": "--file --json",
-    "train": "--output --labels --lists --pages --library --json",
+    "train": "--output --labels --lists --titles --pages --library --json",
 }
 SETTINGS = {
     "TOPK_ALIASES": None,

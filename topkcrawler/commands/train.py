@@ -8,7 +8,7 @@ from topkcrawler.cli import Command, WrongUsage, print_row
 # For each model, the flags that it needs and those that it may be given.
 _FLAGS = {
     "titles": (("labels",), ("lists", "pages")),
-    "ranker": (("labels", "pages"), ()),
+    "ranker": (("labels", "pages"), ("titles",)),
     "taxonomy": ((), ("library",)),
 }
 
@@ -23,6 +23,11 @@ class TrainCommand(Command):
             ("--output", "PATH", "a folder for TOPK_MODELS, or for a taxonomy a file for TOPK_TAXONOMY"),
             ("--labels", "FILE", "labelled titles, or for a ranker labelled pages (JSON Lines)"),
             ("--lists", "FILE", "labelled pages, whose titles `train titles` learns too"),
+            (
+                "--titles",
+                "FILE",
+                "for a ranker whose pages taught the title model, its other labelled titles",
+            ),
             ("--pages", "DIR", "the saved pages that the labels name"),
             ("--library", "FILE", "what a taxonomy is built from (default TOPK_LIBRARY, else lists.db)"),
         ):
@@ -48,7 +53,9 @@ class TrainCommand(Command):
             from topkcrawler.training.ranker import train_ranker
 
             models = self.settings.get("TOPK_MODELS")
-            return train_ranker(opts.labels, opts.pages, opts.output, Path(models) if models else None)
+            return train_ranker(
+                opts.labels, opts.pages, opts.output, Path(models) if models else None, opts.titles
+            )
         from topkcrawler.training.taxonomy import write_taxonomy
 
         return write_taxonomy(
@@ -61,7 +68,7 @@ def _check_flags(model: str, opts: argparse.Namespace) -> None:
     for flag in ("output", *needed):
         if getattr(opts, flag) is None:
             raise WrongUsage(f"train {model} needs --{flag}. --help describes it.")
-    for flag in ("labels", "lists", "pages", "library"):
+    for flag in ("labels", "lists", "titles", "pages", "library"):
         if getattr(opts, flag) is not None and flag not in (*needed, *allowed):
             raise WrongUsage(f"train {model} takes no --{flag}. --help lists the options.")
     if model == "titles" and (opts.lists is None) != (opts.pages is None):

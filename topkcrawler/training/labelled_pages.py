@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -26,6 +26,8 @@ class LabelledPage:
     names: Sequence[str]
     """Its list in rank order; empty if it has none."""
     page: Page
+    row: Mapping[str, Any]
+    """Its line of the labels, which may describe its title too."""
 
 
 def read_labelled_pages(labels: Path, folder: Path) -> Iterator[LabelledPage]:
@@ -48,7 +50,7 @@ def _labelled(row: Any, folder: Path) -> LabelledPage:
         raise InputError(f"kind is {kind!r}, but must be one of: {', '.join(_KINDS)}.")
     names = [str(item["name"]) for item in row["items"]] if kind in ("counted", "uncounted") else []
     k = int(row.get("k") or len(names)) if kind == "counted" else None
-    return LabelledPage(name, str(row.get("site") or name), kind, k, names, saved_page(folder, name))
+    return LabelledPage(name, str(row.get("site") or name), kind, k, names, saved_page(folder, name), row)
 
 
 def saved_page(folder: Path, name: str) -> Page:

@@ -1,7 +1,8 @@
 """Builds models/ranker.json from labelled pages."""
 
+import tempfile
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,8 +23,10 @@ from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.fitting import averaged, fit, logistic_loss, softmax_loss
 from topkcrawler.training.labelled_pages import LabelledPage, read_labelled_pages
 from topkcrawler.training.lessons import GENERATED, OTHER_K, REAL, UNNUMBERED, Lesson, lessons_of
+from topkcrawler.training.titles import LabelledTitle, page_examples, read_labelled, train_titles, unseen
 
-MIN_CONFIDENCE = {"counted": 0.6, "uncounted": 0.6}
+# The lowest at which `make accuracy` shows a precision of 0.95 with a k, and of 0.88 without.
+MIN_CONFIDENCE = {"counted": 0.6, "uncounted": 0.7}
 
 _LEAST_LISTS = 10
 _MEMBER_PASSES = 2
@@ -65,8 +68,13 @@ class Contest:
     grades: Column
 
 
-def train_ranker(labels: Path, pages: Path, output: Path, models: Path | None = None) -> str:
-    """Write a ranker to `output`, a folder or a .json file, and say what it learned from."""
+def train_ranker(
+    labels: Path, pages: Path, output: Path, models: Path | None = None, titles: Path | None = None
+) -> str:
+    """Write a ranker to `output`, a folder or a .json file, and say what it learned from.
+
+    If the title model has learned from these same pages, `titles` is the file of its other labelled titles.
+    """
     labelled = list(read_labelled_pages(labels, pages))
     lists = sum(bool(each.names) for each in labelled)
     if lists < _LEAST_LISTS:
@@ -75,26 +83,55 @@ def train_ranker(labels: Path, pages: Path, output: Path, models: Path | None = 
         )
     file = output if output.suffix == ".json" else output / RANKER_FILE
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(learn_ranker(labelled, models).to_json(), encoding="utf-8")
+    file.write_text(
+        learn_ranker(labelled, models, read_labelled(titles) if titles else None).to_json(), encoding="utf-8"
+    )
     return f"Wrote {file}, from {lists} pages with a list and {len(labelled) - lists} without."
 
 
-def learn_ranker(pages: Iterable[LabelledPage], models: Path | None) -> Ranker:
-    classifier, taxonomy = TitleClassifier.load(models), Taxonomy.load(None, models)
-    lessons = [
-        lesson
-        for each in pages
-        for lesson in lessons_of(each, classifier.classify_page(each.page.titles), taxonomy)
-        if lesson.groups.rules
+def learn_ranker(
+    pages: Sequence[LabelledPage], models: Path | None, titles: Sequence[LabelledTitle] | None
+) -> Ranker:
+    """Each model learns from what the one before it says of sites that it has not seen.
+
+    On its own training pages a model is surer than in use, and the next would trust it too far.
+    """
+    taxonomy = Taxonomy.load(None, models)
+    folds = [[each for each in pages if _fold_of(each.site) == fold] for fold in range(_INNER_FOLDS)]
+    lessons: list[Lesson] = []
+    for held_out in filter(None, folds):
+        classifier = (
+            TitleClassifier.load(models) if titles is None else _classifier_without(held_out, pages, titles)
+        )
+        for each in held_out:
+            lessons += lessons_of(each, classifier.classify_page(each.page.titles), taxonomy)
+    lessons = [lesson for lesson in lessons if lesson.groups.rules]
+    shortlist = fit_shortlist(lessons)
+    members = [fit_members(lessons, without=fold) for fold in range(_INNER_FOLDS)]
+    contests = [contest_of(lesson, shortlist, members[_fold_of(lesson.site)]) for lesson in lessons]
+    passes = [averaged(list(networks)) for networks in zip(*members, strict=True)]
+    return Ranker(shortlist, passes, fit_candidates(contests), fit_acceptance(contests), MIN_CONFIDENCE)
+
+
+def _fold_of(site: str) -> int:
+    return zlib.crc32(site[::-1].encode()) % _INNER_FOLDS
+
+
+def _classifier_without(
+    held_out: Sequence[LabelledPage], pages: Sequence[LabelledPage], titles: Sequence[LabelledTitle]
+) -> TitleClassifier:
+    examples = [
+        *titles,
+        *(example for each in pages for example in page_examples(dict(each.row), each.page.titles)),
     ]
-    shortlist, members = fit_shortlist(lessons), fit_members(lessons)
-    contests = [contest_of(lesson, shortlist, members) for lesson in lessons]
-    return Ranker(shortlist, members, fit_candidates(contests), fit_acceptance(contests), MIN_CONFIDENCE)
+    with tempfile.TemporaryDirectory() as folder:
+        train_titles(unseen(examples, [text for each in held_out for text in each.page.titles]), Path(folder))
+        return TitleClassifier.load(Path(folder))
 
 
 def fit_shortlist(lessons: Sequence[Lesson]) -> Network:
     taught = [lesson for lesson in lessons if any(lesson.worth_reading)]
-    if not taught:
+    if not any(lesson.members for lesson in taught if lesson.form == REAL):
         raise InputError(
             "No labelled list was found on its page. Give each item's name as the page shows it."
         )
@@ -107,24 +144,23 @@ def fit_shortlist(lessons: Sequence[Lesson]) -> Network:
     return fit(rows, logistic_loss(truth, weights), 1, hidden=11, hidden_penalty=1)
 
 
-def fit_members(lessons: Sequence[Lesson]) -> list[Network]:
-    taught = [lesson.members for lesson in lessons if lesson.form != OTHER_K and lesson.members]
-    truth, weights = (
-        np.concatenate([each.truth for each in taught]),
-        np.concatenate([each.weights for each in taught]),
-    )
+def fit_members(lessons: Sequence[Lesson], without: int) -> list[Network]:
+    """The passes, from the sites that are not in the fold `without`, if there are any."""
+    usable = [
+        (lesson.site, lesson.members) for lesson in lessons if lesson.form != OTHER_K and lesson.members
+    ]
+    taught = [each for site, each in usable if _fold_of(site) != without] or [each for _, each in usable]
+    truth = np.concatenate([each.truth for each in taught])
+    loss = logistic_loss(truth, np.concatenate([each.weights for each in taught]))
+    prior = _in_order(_MEMBER_PRIORS, MEMBER_FEATURES)
     passes: list[Network] = []
     for _ in range(_MEMBER_PASSES):
         rows = [
             member_features(each.batch, item_odds(each.batch, passes) if passes else None) for each in taught
         ]
-        matrix, loss = np.vstack(rows), logistic_loss(truth, weights)
-        prior = _in_order(_MEMBER_PRIORS, MEMBER_FEATURES)
-        fits = [
-            fit(matrix, loss, 3, hidden=11, hidden_penalty=6, steps=80, seed=seed, prior=prior)
-            for seed in range(3)
-        ]
-        passes.append(averaged(fits))
+        passes.append(
+            fit(np.vstack(rows), loss, 3, hidden=11, hidden_penalty=5, steps=80, seed=without, prior=prior)
+        )
     return passes
 
 
@@ -167,7 +203,7 @@ def fit_candidates(contests: Sequence[Contest], seeds: int = 4) -> Network:
 
 def fit_acceptance(contests: Sequence[Contest]) -> Network:
     """Learns how far to trust a winner from winners on sites that their model has not seen."""
-    folds = [zlib.crc32(b"inner" + each.lesson.site.encode()) % _INNER_FOLDS for each in contests]
+    folds = [_fold_of(each.lesson.site) for each in contests]
     rows, truth, weights = [], [], []
     for fold in sorted(set(folds)):
         others = [each for each, own in zip(contests, folds, strict=True) if own != fold]
