@@ -63,13 +63,13 @@ class Choice:
 
         The same blocks with one more or less are no rival: font sizes would say the same of both.
         """
-        own, blocks = self.chances[self.lists[0]].sum(), set(self.candidates[self.winner].blocks)
-        close = [
-            place
-            for each in self.lists[1:]
-            if self.chances[each].sum() >= _CLOSE * own and blocks.isdisjoint(self.candidates[each[0]].blocks)
-            for place in each
-        ]
+        winner, own = self.candidates[self.winner], self.chances[self.lists[0]].sum()
+        close = []
+        for each in self.lists[1:]:
+            rival = self.candidates[each[0]]
+            is_close = self.chances[each].sum() >= _CLOSE * own or _are_twins(winner, rival)
+            if is_close and set(winner.blocks).isdisjoint(rival.blocks):
+                close += each
         return self.lists[0] + close if close and own + self.chances[close].sum() >= _LIKELY else []
 
 
@@ -77,6 +77,16 @@ def choose(candidates: Sequence[Candidate], rows: Column, network: Network) -> C
     """A softmax over the candidates and "no list here", whose score is zero."""
     weights = np.exp(network(rows).astype(float).clip(-50, 50))
     return Choice(candidates, rows, weights / (1 + weights.sum()))
+
+
+def _are_twins(one: Candidate, other: Candidate) -> bool:
+    """Two lists of one tag, numbered alike: little but their order on the page tells them apart."""
+    numbered = one.numbering.ordering != "unnumbered" and one.numbering.ranks == other.numbering.ranks
+    return (
+        numbered
+        and one.numbering.ordering == other.numbering.ordering
+        and one.blocks[0].tag == other.blocks[0].tag
+    )
 
 
 def _name_the_same(one: Candidate, other: Candidate) -> bool:

@@ -156,7 +156,9 @@ def starts_late(field: Field) -> Column:
 
 
 @feature
-def numbers_skip(field: Field) -> Column:
+def numbers_skip(field: Field) -> Column | float:
+    if field.groups.partial:
+        return 0
     return field.each(lambda candidate: max(candidate.numbering.ranks)) - field.first_rank >= field.sizes
 
 

@@ -13,6 +13,7 @@ from topkcrawler.lists.reading import Column
 from topkcrawler.lists.shortlist import Groups
 
 _BLOCKS_AT_ONCE = 4096
+_STEADY = 0.7
 
 
 class Fit(NamedTuple):
@@ -55,7 +56,9 @@ class Field(Batch):
 
     @cached_property
     def steadiness(self) -> Column:
-        return self.each(lambda candidate: candidate.numbering.steadiness)
+        steadiness = self.each(lambda candidate: candidate.numbering.steadiness)
+        # In a part of a list, a jump in the numbers is a page that is missing.
+        return np.where(steadiness > _STEADY, 1, steadiness) if self.groups.partial else steadiness
 
     @cached_property
     def first_rank(self) -> Column:
@@ -63,7 +66,7 @@ class Field(Batch):
 
     @cached_property
     def counts_from_one(self) -> Column:
-        return (self.steadiness > 0.7) & (self.first_rank == 1)
+        return (self.steadiness > _STEADY) & (self.first_rank == 1)
 
     @cached_property
     def coverage(self) -> Column:

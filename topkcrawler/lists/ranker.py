@@ -119,7 +119,8 @@ def _decided_by_sizes(
     """
     candidates = [choice.candidates[place] for place in rivals]
     drawn = np.array([visual_area(candidate, font_sizes) for candidate in candidates]) + 1
-    growth = drawn / (np.array([visual_area(candidate) for candidate in candidates]) + 1)
+    # Squared, so that type of twice the size outweighs odds of sixteen to one.
+    growth = (drawn / (np.array([visual_area(candidate) for candidate in candidates]) + 1)) ** 2
     v_scores[rivals] = drawn / drawn.max()
     chances = choice.chances.copy()
     chances[rivals] *= growth * chances[rivals].sum() / (chances[rivals] @ growth)

@@ -28,7 +28,7 @@ class Groups:
     """Every group of a page that is long enough to be its list."""
 
     def __init__(self, outline: Outline, k: int | None, partial: bool = False) -> None:
-        self.outline, self.k = outline, k
+        self.outline, self.k, self.partial = outline, k, partial
         self.shortest = 2 if partial else max(min(k, 3), int(min(k, 30) * 0.4)) if k else 3
         self.rules: Proposals = {}
         for rule in RULES:
