@@ -1,7 +1,7 @@
 """The named features of a candidate, which the ranker weighs and `extract --explain` shows.
 
-Each gives a value for every candidate of a page, or one value for the page, which speaks for or against its
-having a list at all. Beside these, each trait of batch.py is a feature: its mean over the candidate's blocks.
+Each gives a value for every candidate of a page. Beside these stand those of page_features.py, and each trait
+of batch.py: its mean over the candidate's blocks.
 """
 
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from topkcrawler.knowledge.lexicon import singular
 from topkcrawler.lists import markup, vocabulary, wording
 from topkcrawler.lists.batch import KEY_NAMES, VALUE_NAMES
 from topkcrawler.lists.field import Field
+from topkcrawler.lists.page_features import PAGE_FEATURES
 from topkcrawler.lists.reading import Column
 from topkcrawler.page.text import words
 
@@ -371,73 +372,7 @@ def clear_items_left_out(field: Field) -> Column:
     return 1 - np.exp(-2 * field.fit.losses)
 
 
-# The page
-
-
-@feature
-def no_k(field: Field) -> float:
-    return field.k is None
-
-
-@feature
-def title_confidence(field: Field) -> float:
-    return field.page.title.confidence
-
-
-@feature
-def title_opens_with_ranking(field: Field) -> float:
-    return field.k is None and not vocabulary.AWARD_WORDS.isdisjoint(words(field.page.title.text)[:2])
-
-
-@feature
-def title_has_time(field: Field) -> float:
-    return field.page.title.when is not None
-
-
-@feature
-def title_has_criterion(field: Field) -> float:
-    return field.page.title.criterion is not None
-
-
-@feature
-def title_asks(field: Field) -> float:
-    text = field.page.title.text
-    return "?" in text or not vocabulary.QUESTION_OPENERS.isdisjoint(words(text)[:1])
-
-
-@feature
-def title_names_many(field: Field) -> float:
-    return (field.page.title.concept or "").lower().endswith("s")
-
-
-@feature
-def page_is_article(field: Field) -> float:
-    return not field.page.declared.types.isdisjoint(vocabulary.ARTICLE_TYPES)
-
-
-@feature
-def page_is_forum(field: Field) -> float:
-    page = field.page
-    return not page.declared.types.isdisjoint(vocabulary.FORUM_TYPES) or "forum" in page.title.text.lower()
-
-
-@feature
-def page_is_offer(field: Field) -> float:
-    return not field.page.declared.types.isdisjoint(vocabulary.OFFER_TYPES)
-
-
-@feature
-def shop_phrases(field: Field) -> float:
-    short = [block.text.lower() for block in field.page.blocks if len(block.text) < 40]
-    return float(np.log1p(sum([text.startswith(vocabulary.SHOP_PHRASES) for text in short])))
-
-
-@feature
-def page_is_prose(field: Field) -> float:
-    page = field.page
-    return float(page[markup.content_length] @ page[markup.prose] / max(field.text_before[-1], 1))
-
-
+_FEATURES += PAGE_FEATURES
 FEATURES = [*(each.__name__ for each in _FEATURES), *VALUE_NAMES, *(f"same_{name}" for name in KEY_NAMES)]
 
 

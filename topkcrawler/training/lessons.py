@@ -45,7 +45,7 @@ class Lesson:
     def __init__(
         self, labelled: LabelledPage, outline: Outline, title: Title, taxonomy: Taxonomy, form: str
     ) -> None:
-        self.id, self.site, self.names = labelled.id, labelled.site, labelled.names
+        self.site, self.names = labelled.site, labelled.names
         self.outline, self.title, self.taxonomy, self.form = outline, title, taxonomy, form
         self.groups = Groups(outline, title.k)
         self._grades: dict[tuple[Block, ...], float] = {}
