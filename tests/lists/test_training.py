@@ -41,6 +41,8 @@ def test_a_trained_ranker_follows_the_users_labels(tmp_path):
         ({"id": "gone", "kind": "none"}, "line 1: .* has no gone.html"),
         ({"id": "p0", "kind": "list"}, "line 1: kind is 'list'"),
         ({"id": "p0", "kind": "counted"}, "line 1: the field 'items' is missing"),
+        ({"id": "p0", "kind": "counted", "k": "n/a", "items": []}, "line 1: k is 'n/a'"),
+        ({"id": "p0", "kind": "counted", "items": [{"name": None}]}, "line 1: an item's name"),
         ([], "line 1"),
     ],
 )

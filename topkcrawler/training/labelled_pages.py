@@ -36,6 +36,10 @@ def read_labelled_pages(labels: Path, folder: Path) -> Iterator[LabelledPage]:
         if line.strip():
             try:
                 labelled = _labelled(json.loads(line), folder)
+            except json.JSONDecodeError as error:
+                raise InputError(
+                    f"{labels}, line {number} is no JSON ({error.msg}). Give one object a line."
+                ) from error
             except (TopKError, ValueError, TypeError, OSError, EOFError) as error:
                 raise InputError(f"{labels}, line {number}: {error}") from error
             except KeyError as error:
@@ -45,12 +49,25 @@ def read_labelled_pages(labels: Path, folder: Path) -> Iterator[LabelledPage]:
 
 
 def _labelled(row: Any, folder: Path) -> LabelledPage:
-    name, kind = str(row["id"]), row["kind"]
+    name, kind = str(row["id"]), str(row["kind"]).strip().lower()
     if kind not in _KINDS:
         raise InputError(f"kind is {kind!r}, but must be one of: {', '.join(_KINDS)}.")
-    names = [str(item["name"]) for item in row["items"]] if kind in ("counted", "uncounted") else []
-    k = int(row.get("k") or len(names)) if kind == "counted" else None
-    return LabelledPage(name, str(row.get("site") or name), kind, k, names, saved_page(folder, name), row)
+    names = [item["name"] for item in row["items"]] if kind in ("counted", "uncounted") else []
+    if not all(isinstance(each, str) and each.strip() for each in names):
+        raise InputError("an item's name is empty or no text.")
+    stated = str(row.get("k") or len(names)).strip().removesuffix(".0")
+    if not stated.isdecimal():
+        raise InputError(f"k is {stated!r}, but must be a whole number.")
+    k = int(stated) if kind == "counted" else None
+    return LabelledPage(
+        name,
+        str(row.get("site") or name),
+        kind,
+        k,
+        names,
+        saved_page(folder, name),
+        row | {"kind": kind, "k": k},
+    )
 
 
 def saved_page(folder: Path, name: str) -> Page:
