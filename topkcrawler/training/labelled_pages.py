@@ -1,17 +1,17 @@
 """The pages that the ranker learns from, and whether a candidate is a page's labelled list."""
 
 import gzip
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from topkcrawler.errors import InputError, TopKError
+from topkcrawler.errors import InputError
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
-from topkcrawler.textfiles import GZIP_MAGIC, read_lines
+from topkcrawler.textfiles import GZIP_MAGIC
+from topkcrawler.training.label_files import read_labels
 
 _KINDS = ("counted", "uncounted", "none", "partial")
 _SUFFIXES = (".html.gz", ".html", ".htm")
@@ -32,23 +32,11 @@ class LabelledPage:
 
 def read_labelled_pages(labels: Path, folder: Path) -> Iterator[LabelledPage]:
     """docs/training.md describes the labels. Pages that hold only a part of their list are passed over."""
-    for number, line in enumerate(read_lines(labels), 1):
-        if line.strip():
-            try:
-                labelled = _labelled(json.loads(line), folder)
-            except json.JSONDecodeError as error:
-                raise InputError(
-                    f"{labels}, line {number} is no JSON ({error.msg}). Give one object a line."
-                ) from error
-            except (TopKError, ValueError, TypeError, OSError, EOFError) as error:
-                raise InputError(f"{labels}, line {number}: {error}") from error
-            except KeyError as error:
-                raise InputError(f"{labels}, line {number}: the field {error} is missing.") from error
-            if labelled.kind != "partial":
-                yield labelled
+    pages = read_labels(labels, lambda row: _labelled(row, folder))
+    return (labelled for labelled in pages if labelled.kind != "partial")
 
 
-def _labelled(row: Any, folder: Path) -> LabelledPage:
+def _labelled(row: dict[str, Any], folder: Path) -> LabelledPage:
     name, kind = str(row["id"]), str(row["kind"]).strip().lower()
     if kind not in _KINDS:
         raise InputError(f"kind is {kind!r}, but must be one of: {', '.join(_KINDS)}.")

@@ -1,21 +1,18 @@
 """Labelled titles: from a user's file, or from the label of a page."""
 
-import json
 import re
-import zlib
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from topkcrawler.errors import InputError, TopKError
+from topkcrawler.errors import InputError
 from topkcrawler.page.sniff import PageTitles
 from topkcrawler.page.text import words
-from topkcrawler.textfiles import read_lines
 from topkcrawler.titles.anchors import numbers
 from topkcrawler.titles.fields import FIELD_NAMES
 from topkcrawler.titles.tokens import tokenise
+from topkcrawler.training.label_files import read_labels
 from topkcrawler.training.labelled_pages import saved_page
 
 Kind = Literal["counted", "uncounted", "none"]
@@ -60,24 +57,10 @@ def read_page_examples(path: Path, pages: Path) -> list[LabelledTitle]:
 
 
 def _read(path: Path, examples_of: Callable[[dict[str, Any]], list[LabelledTitle]]) -> list[LabelledTitle]:
-    examples = []
-    for number, line in enumerate(read_lines(path), 1):
-        try:
-            examples += examples_of(_json_object(line)) if line.strip() else []
-        except (TopKError, EOFError, zlib.error) as error:
-            raise InputError(
-                f"{path}, line {number}: {str(error).rstrip('.')}. See docs/training.md."
-            ) from error
+    examples = [example for of_line in read_labels(path, examples_of) for example in of_line]
     if not examples:
         raise InputError(f"{path} holds no titles. docs/training.md shows the form of the file.")
     return examples
-
-
-def _json_object(line: str) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(row := json.loads(line), dict):
-            return row
-    raise InputError("expected one JSON object on the line")
 
 
 def _from_row(row: dict[str, Any]) -> LabelledTitle:
