@@ -14,6 +14,11 @@ from topkcrawler.lists.network import Network, probability
 from topkcrawler.lists.reading import Column, Trait
 
 
+def _weights(likely: Column) -> Column:
+    """How much each member counts in what is usual for its group."""
+    return likely**2 + np.float32(1e-3)
+
+
 def heading(batch: Batch, likely: Column) -> Column:
     return batch.of(markup.heading)
 
@@ -83,7 +88,7 @@ def before_announcement(batch: Batch, likely: Column) -> Column:
 
 
 def atypical_section(batch: Batch, likely: Column) -> Column:
-    typical = batch.typicality(likely**2 + 1e-3)
+    typical = batch.typicality(_weights(likely))
     return 2 * (batch.most(typical)[batch.group] - typical)
 
 
@@ -120,7 +125,7 @@ _OPENING = KEY_NAMES.index("opening")
 def member_features(batch: Batch, odds: Column | None) -> Column:
     """A row for each member, with a column for each of MEMBER_FEATURES. `odds` are the last pass's."""
     likely = np.ones(len(batch.index), np.float32) if odds is None else probability(odds)
-    weights = likely**2 + np.float32(1e-3)
+    weights = _weights(likely)
     usual = batch.total(batch.values * weights[:, None]) / batch.total(weights)[:, None]
     excess = batch.values - usual[batch.group]
     has = np.maximum(excess, 0)

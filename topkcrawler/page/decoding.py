@@ -6,7 +6,7 @@ import re
 from w3lib.encoding import resolve_encoding
 
 from topkcrawler.errors import LimitError, UnreadablePageError
-from topkcrawler.textfiles import WINDOWS_FALLBACK, marked_encoding
+from topkcrawler.textfiles import GZIP_MAGIC, WINDOWS_FALLBACK, marked_encoding
 
 MAX_PAGE_BYTES = 16 * 1024 * 1024
 
@@ -34,7 +34,7 @@ _SAMPLE = 512 * 1024
 _DECLARATION_REACH = 32 * 1024
 _PIECE = 16 * 1024
 _BINARY_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_BINARY_STARTS = (b"%PDF-", b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b")
+_BINARY_STARTS = (b"%PDF-", b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"PK\x03\x04", GZIP_MAGIC)
 
 
 def as_utf8(html: str | bytes, content_type: str | None = None) -> bytes:
