@@ -10,11 +10,12 @@ from topkcrawler.errors import InputError, LimitError
 from topkcrawler.items import Scores, Title, TopKList
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists import paper
-from topkcrawler.lists.candidate import MAX_ITEMS, CandidateSet, Ranking
-from topkcrawler.lists.hint import HINT_RULE, hinted_candidate
+from topkcrawler.lists.candidates.candidate import MAX_ITEMS
+from topkcrawler.lists.candidates.hint import HINT_RULE, hinted_candidate
+from topkcrawler.lists.multipage.series import Series
 from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.ranker import Ranker
-from topkcrawler.lists.series import Series
+from topkcrawler.lists.ranking import CandidateSet, Ranking
 from topkcrawler.page.addresses import record_id, site_of, without_credentials
 from topkcrawler.page.blocks import Block, FontSizes
 from topkcrawler.page.document import Page

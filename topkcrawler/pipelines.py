@@ -18,7 +18,7 @@ from topkcrawler.crawl.rendering import renderer_for
 from topkcrawler.errors import LimitError, TopKError
 from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList
-from topkcrawler.lists.candidate import Ranking
+from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.tree import Element
 

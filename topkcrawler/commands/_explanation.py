@@ -7,7 +7,7 @@ from topkcrawler.items import ListItem, Title, TopKList
 
 if TYPE_CHECKING:
     from topkcrawler.crawl.inquiry import Finding
-    from topkcrawler.lists.candidate import Ranking, Scored
+    from topkcrawler.lists.ranking import Ranking, Scored
 
 _WIDTH = 110
 _CANDIDATES_SHOWN = 5

@@ -15,8 +15,8 @@ from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.render_markup import is_rendered
 from topkcrawler.crawl.rendering import renderer_for
 from topkcrawler.errors import LimitError, UnreadablePageError
-from topkcrawler.lists.scripted import may_need_scripts
-from topkcrawler.lists.series import MAX_PAGES, Outcome, Series
+from topkcrawler.lists.multipage.scripted import may_need_scripts
+from topkcrawler.lists.multipage.series import MAX_PAGES, Outcome, Series
 from topkcrawler.page.addresses import site_of, without_credentials
 from topkcrawler.page.document import Page
 from topkcrawler.page.pagination import page_key

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from topkcrawler.items import Title
-from topkcrawler.lists.candidate import Ranking
+from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.document import Page
 
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topkcrawler.lists.candidate import Candidate
-from topkcrawler.lists.features import FEATURES
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.features.blocks import OPENING_LENGTH
+from topkcrawler.lists.features.candidates import FEATURES
 from topkcrawler.lists.network import Network
-from topkcrawler.lists.reading import OPENING_LENGTH, Column
 from topkcrawler.lists.vocabulary import AWARD_WORDS
 from topkcrawler.page.text import words
 
@@ -31,7 +32,7 @@ _TEXT_COVERED = FEATURES.index("text_covered")
 class Choice:
     """A list often stands several times on its page, so candidates of the same things pool their chances."""
 
-    def __init__(self, candidates: Sequence[Candidate], rows: Column, chances: Column) -> None:
+    def __init__(self, candidates: Sequence[Candidate], rows: Array, chances: Array) -> None:
         self.candidates, self.rows, self.chances = candidates, rows, chances
         order: list[int] = np.argsort(-chances, kind="stable").tolist()
         lists: list[list[int]] = []
@@ -52,7 +53,7 @@ class Choice:
         self.winner = max(likely, key=lambda place: rows[place, _TEXT_COVERED] + chances[place] / 4)
         self.order = [self.winner, *(place for place in order if place != self.winner)]
 
-    def features(self) -> Column:
+    def features(self) -> Array:
         """The values of ACCEPTANCE_FEATURES."""
         own = self.chances[self.lists[0]].sum()
         odds = np.log((own + 0.003) / (1.003 - own))
@@ -73,7 +74,7 @@ class Choice:
         return self.lists[0] + close if close and own + self.chances[close].sum() >= _LIKELY else []
 
 
-def choose(candidates: Sequence[Candidate], rows: Column, network: Network) -> Choice:
+def choose(candidates: Sequence[Candidate], rows: Array, network: Network) -> Choice:
     """A softmax over the candidates and "no list here", whose score is zero."""
     weights = np.exp(network(rows).astype(float).clip(-50, 50))
     return Choice(candidates, rows, weights / (1 + weights.sum()))

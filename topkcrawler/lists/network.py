@@ -6,33 +6,33 @@ from typing import Any, Self
 
 import numpy as np
 
-from topkcrawler.lists.reading import Column
+from topkcrawler.lists.arrays import Array
 
 
 @dataclass(frozen=True)
 class Network:
     """score = x · w + b + Σ vᵢ · max(0, x · Wᵢ + cᵢ). With no hidden units it is a linear model."""
 
-    weights: Column
+    weights: Array
     """A row for each feature: w, then each Wᵢ."""
-    biases: Column
+    biases: Array
     """b, then each cᵢ."""
-    outputs: Column
+    outputs: Array
     """Each vᵢ."""
 
-    def __call__(self, rows: Column) -> Column:
+    def __call__(self, rows: Array) -> Array:
         units = rows @ self.weights + self.biases
-        scores: Column = units[:, 0] + np.maximum(units[:, 1:], 0) @ self.outputs
+        scores: Array = units[:, 0] + np.maximum(units[:, 1:], 0) @ self.outputs
         return scores
 
-    def slopes(self, row: Column) -> Column:
+    def slopes(self, row: Array) -> Array:
         """The weight that each feature has for this row."""
         active = (row @ self.weights + self.biases)[1:] > 0
-        slopes: Column = self.weights[:, 0] + self.weights[:, 1:] @ (self.outputs * active)
+        slopes: Array = self.weights[:, 0] + self.weights[:, 1:] @ (self.outputs * active)
         return slopes
 
     def to_json(self, names: Sequence[str]) -> dict[str, Any]:
-        def rounded(values: Column) -> Any:
+        def rounded(values: Array) -> Any:
             return values.astype(float).round(3).tolist()
 
         weights = dict(zip(names, rounded(self.weights), strict=True))
@@ -49,8 +49,3 @@ class Network:
         if not np.isfinite(network(np.ones((1, len(names))))).all():
             raise ValueError("a weight is no number")
         return network
-
-
-def probability(odds: Column) -> Column:
-    """From log-odds."""
-    return 1 / (1 + np.exp(-odds.clip(-30, 30)))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.lists.candidate import Candidate, CandidateSet, Ranking, Scored
+from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.outline import Outline
+from topkcrawler.lists.ranking import CandidateSet, Ranking, Scored
 from topkcrawler.lists.scores import p_score, v_scores
 from topkcrawler.page.blocks import HEADING_LEVELS, Block, FontSizes, Run
 from topkcrawler.page.zones import Zone

@@ -11,16 +11,17 @@ import numpy as np
 from topkcrawler.errors import InputError
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.lists.candidate import Candidate, CandidateSet, Ranking, Scored
+from topkcrawler.lists.arrays import Array, probability
+from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.candidates.members import MEMBER_FEATURES
+from topkcrawler.lists.candidates.picker import pick
+from topkcrawler.lists.candidates.shortlist import GROUP_FEATURES, Groups
 from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, Choice, choose
-from topkcrawler.lists.features import FEATURES, candidate_features
-from topkcrawler.lists.members import MEMBER_FEATURES
-from topkcrawler.lists.network import Network, probability
+from topkcrawler.lists.features.candidates import FEATURES, candidate_features
+from topkcrawler.lists.network import Network
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.picker import pick
-from topkcrawler.lists.reading import Column
+from topkcrawler.lists.ranking import CandidateSet, Ranking, Scored
 from topkcrawler.lists.scores import visual_area
-from topkcrawler.lists.shortlist import GROUP_FEATURES, Groups
 from topkcrawler.modelfiles import read_model
 from topkcrawler.page.blocks import FontSizes
 
@@ -104,14 +105,14 @@ class Ranker:
             found, scored, confidence, close_call=font_sizes is None and bool(rivals), rendered=rendered
         )
 
-    def _scored(self, candidate: Candidate, chance: float, row: Column, v: float) -> Scored:
+    def _scored(self, candidate: Candidate, chance: float, row: Array, v: float) -> Scored:
         values, weighed = row.tolist(), (row * self.candidates.slopes(row)).tolist()
         features, weights = (dict(zip(FEATURES, each, strict=True)) for each in (values, weighed))
         return Scored(candidate, float(chance), values[_P_SCORE], float(v), features, weights)
 
 
 def _decided_by_sizes(
-    choice: Choice, rivals: Sequence[int], font_sizes: FontSizes, v_scores: Column
+    choice: Choice, rivals: Sequence[int], font_sizes: FontSizes, v_scores: Array
 ) -> Choice:
     """Share out close rivals' chances again, by how much larger the browser draws each than its markup says.
 

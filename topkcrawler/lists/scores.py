@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.lists.candidate import Candidate
+from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.page.blocks import FontSizes
 from topkcrawler.page.text import words
 

@@ -4,26 +4,26 @@ from collections.abc import Callable
 
 import numpy as np
 
-from topkcrawler.lists.network import Network, probability
-from topkcrawler.lists.reading import Column
+from topkcrawler.lists.arrays import Array, probability
+from topkcrawler.lists.network import Network
 
-Loss = Callable[[Column], Column]
+Loss = Callable[[Array], Array]
 """Given each row's score, the slope of the loss along it."""
 
 
-def logistic_loss(truth: Column, weights: Column) -> Loss:
+def logistic_loss(truth: Array, weights: Array) -> Loss:
     return lambda scores: weights * (probability(scores) - truth)
 
 
-def softmax_loss(page_of_row: Column, right: Column, weights: Column) -> Loss:
+def softmax_loss(page_of_row: Array, right: Array, weights: Array) -> Loss:
     """For each page, minus the log of the chance of its right rows, else of "no list", whose score is 0."""
     has_none = np.bincount(page_of_row, right, len(weights)) == 0
 
-    def slopes(scores: Column) -> Column:
+    def slopes(scores: Array) -> Array:
         each = np.exp(scores.astype(float).clip(-50, 50))
         everything = np.bincount(page_of_row, each, len(weights)) + 1
         wanted = np.bincount(page_of_row, each * right, len(weights)) + has_none
-        result: Column = (
+        result: Array = (
             weights[page_of_row] * each * (1 / everything[page_of_row] - right / wanted[page_of_row])
         )
         return result
@@ -32,14 +32,14 @@ def softmax_loss(page_of_row: Column, right: Column, weights: Column) -> Loss:
 
 
 def fit(
-    rows: Column,
+    rows: Array,
     loss: Loss,
     penalty: float,
     hidden: int = 0,
     hidden_penalty: float = 0,
     steps: int = 150,
     seed: int = 0,
-    prior: Column | float = 0,
+    prior: Array | float = 0,
 ) -> Network:
     """The penalties pull the linear weights to `prior` and the hidden ones to zero, by squared distance."""
     random = np.random.default_rng(seed)

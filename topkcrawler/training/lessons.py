@@ -15,11 +15,12 @@ import numpy as np
 from topkcrawler.content.processor import process
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.lists.batch import Batch
-from topkcrawler.lists.candidate import Candidate
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.candidates.shortlist import Groups
+from topkcrawler.lists.features.batch import Batch
+from topkcrawler.lists.features.blocks import BlockFeatures
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.reading import Column, Reading
-from topkcrawler.lists.shortlist import Groups
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.training.generated_pages import generated_page
@@ -34,9 +35,9 @@ _GENERATED_PAGES = 2
 
 class Members(NamedTuple):
     batch: Batch
-    truth: Column
+    truth: Array
     """Whether each member is an item."""
-    weights: Column
+    weights: Array
 
 
 class Lesson:
@@ -72,7 +73,7 @@ class Lesson:
         # A page weighs the same however many groups hold its list, and a long list no more than one of 20.
         weights = [min(1, 20 / len(blocks)) / len(holders) for blocks in holders for _ in blocks]
         return Members(
-            Batch(list(holders), Reading(self.outline, self.title, self.taxonomy, holders)),
+            Batch(list(holders), BlockFeatures(self.outline, self.title, self.taxonomy, holders)),
             np.array(truth),
             np.array(weights),
         )

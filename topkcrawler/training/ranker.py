@@ -10,15 +10,15 @@ import numpy as np
 
 from topkcrawler.errors import InputError
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.lists.candidate import Candidate
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.candidates.members import MEMBER_FEATURES, item_odds, member_features
+from topkcrawler.lists.candidates.picker import pick
+from topkcrawler.lists.candidates.shortlist import group_features
 from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, choose
-from topkcrawler.lists.features import FEATURES, candidate_features
-from topkcrawler.lists.members import MEMBER_FEATURES, item_odds, member_features
+from topkcrawler.lists.features.candidates import FEATURES, candidate_features
 from topkcrawler.lists.network import Network
-from topkcrawler.lists.picker import pick
 from topkcrawler.lists.ranker import RANKER_FILE, Ranker
-from topkcrawler.lists.reading import Column
-from topkcrawler.lists.shortlist import group_features
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.fitting import averaged, fit, logistic_loss, softmax_loss
 from topkcrawler.training.labelled_pages import LabelledPage, read_labelled_pages
@@ -64,8 +64,8 @@ class Contest:
 
     lesson: Lesson
     candidates: Sequence[Candidate]
-    rows: Column
-    grades: Column
+    rows: Array
+    grades: Array
 
 
 def train_ranker(
@@ -218,7 +218,7 @@ def fit_acceptance(contests: Sequence[Contest]) -> Network:
     return fit(np.array(rows), loss, 3, steps=300, prior=_in_order({"log_odds": 1}, ACCEPTANCE_FEATURES))
 
 
-def _in_order(weights: Mapping[str, float], names: Sequence[str]) -> Column:
+def _in_order(weights: Mapping[str, float], names: Sequence[str]) -> Array:
     ordered = np.zeros(len(names), dtype=np.float32)
     ordered[[names.index(name) for name in weights]] = list(weights.values())
     return ordered

@@ -2,48 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from topkcrawler.items import Title
-from topkcrawler.lists.numbering import Numbering, read_numbering
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.reading import Column
-from topkcrawler.page.blocks import Block, Entry, Run
 from topkcrawler.page.document import Page
-
-MAX_ITEMS = 5000
-
-
-@dataclass(eq=False)
-class Candidate:
-    """Blocks, in page order, each of which may head one item of the list."""
-
-    outline: Outline
-    blocks: Sequence[Block]
-    rules: list[str]
-    """The names of the rules that proposed it."""
-    nodes: Sequence[Run] = ()
-    """For the paper's picker, the text node of each block that it clustered."""
-
-    def __len__(self) -> int:
-        return len(self.blocks)
-
-    @cached_property
-    def numbering(self) -> Numbering:
-        return read_numbering(self.blocks, self.outline)
-
-    @cached_property
-    def labels(self) -> list[str]:
-        """Each block's text without the item's number, in page order."""
-        if not self.numbering.in_text:
-            return [block.text for block in self.blocks]
-        return [(block.number and block.number.rest) or block.text for block in self.blocks]
-
-    @property
-    def entries(self) -> list[Entry]:
-        """The items' starts in rank order, best first."""
-        entries = list(map(Entry, self.numbering.ranks, self.blocks, self.labels))
-        return entries[::-1] if self.numbering.ordering == "countdown" else entries
 
 
 @dataclass(frozen=True)
@@ -56,7 +20,7 @@ class CandidateSet:
     candidates: Sequence[Candidate]
     partial: bool = False
     """Whether the list is known to go on elsewhere, so that its length says nothing."""
-    features: Column | None = None
+    features: Array | None = None
     """From the wide picker: a row of named features for each candidate."""
 
 

@@ -6,11 +6,11 @@ from itertools import accumulate
 
 import numpy as np
 
-from topkcrawler.lists.candidate import MAX_ITEMS
-from topkcrawler.lists.groups import NARROWINGS, RULES, Group, after_lone_number, number_run
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.candidates.candidate import MAX_ITEMS
+from topkcrawler.lists.candidates.groups import NARROWINGS, RULES, Group, after_lone_number, number_run
 from topkcrawler.lists.network import Network
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.reading import Column
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.zones import Zone
 
@@ -49,7 +49,7 @@ class Groups:
             rules.append(rule)
 
     @cached_property
-    def ends(self) -> Column:
+    def ends(self) -> Array:
         """The index of each group's first, second and last block."""
         return np.array(
             [
@@ -58,7 +58,7 @@ class Groups:
             ]
         )
 
-    def share(self, trait: Callable[[Block], float]) -> Column:
+    def share(self, trait: Callable[[Block], float]) -> Array:
         """The mean of a trait over each group's first, middle and last block, which stand for all."""
         return (
             np.array(
@@ -84,27 +84,27 @@ class Groups:
         }
 
 
-def length(groups: Groups) -> Column:
+def length(groups: Groups) -> Array:
     return np.log(groups.sizes) - 2
 
 
-def very_short(groups: Groups) -> Column:
+def very_short(groups: Groups) -> Array:
     return groups.sizes < 4
 
 
-def has_k_items(groups: Groups) -> Column:
+def has_k_items(groups: Groups) -> Array:
     return groups.sizes == (groups.k or 0)
 
 
-def short_of_k(groups: Groups) -> Column:
+def short_of_k(groups: Groups) -> Array:
     return np.sqrt(np.log((groups.k or 1) / groups.sizes).clip(0))
 
 
-def beyond_k(groups: Groups) -> Column:
+def beyond_k(groups: Groups) -> Array:
     return np.log(groups.sizes / (groups.k or 12)).clip(0)
 
 
-def text_spanned(groups: Groups) -> Column:
+def text_spanned(groups: Groups) -> Array:
     zones = groups.outline.zones
     before = np.cumsum(
         [0 if zones[block.index] & Zone.FURNITURE else len(block.text) for block in groups.outline.blocks]
@@ -113,69 +113,69 @@ def text_spanned(groups: Groups) -> Column:
     return np.log(span / max(before[-1], 1) + 0.01).clip(None, 0) / 2
 
 
-def even_start(groups: Groups) -> Column:
+def even_start(groups: Groups) -> Array:
     """Its first two blocks are about as far apart as the others."""
     first, second, last = groups.ends.T
     return -np.abs(np.log((second - first + 1) / ((last - first) / (groups.sizes - 0.99) + 1)))
 
 
-def rules_agree(groups: Groups) -> Column:
+def rules_agree(groups: Groups) -> Array:
     return np.log([len(rules) for rules in groups.rules.values()])
 
 
-def heading(groups: Groups) -> Column:
+def heading(groups: Groups) -> Array:
     return groups.share(lambda block: block.level > 0)
 
 
-def bold(groups: Groups) -> Column:
+def bold(groups: Groups) -> Array:
     return groups.share(groups.outline.bold_leads.__contains__)
 
 
-def numbered(groups: Groups) -> Column:
+def numbered(groups: Groups) -> Array:
     return groups.share(
         lambda block: block.marker is not None or (block.number is not None and block.number.marked)
     )
 
 
-def counted_off(groups: Groups) -> Column:
+def counted_off(groups: Groups) -> Array:
     """A rule that follows the page's numbers proposed it."""
     counting = {number_run.__name__, after_lone_number.__name__}
     return np.array([not counting.isdisjoint(rules) for rules in groups.rules.values()])
 
 
-def first_cell(groups: Groups) -> Column:
+def first_cell(groups: Groups) -> Array:
     cells = groups.outline.cells
     return groups.share(lambda block: block in cells and cells[block].column < 3)
 
 
-def list_item(groups: Groups) -> Column:
+def list_item(groups: Groups) -> Array:
     return groups.share(lambda block: block.list_item is not None)
 
 
-def long_line(groups: Groups) -> Column:
+def long_line(groups: Groups) -> Array:
     return groups.share(lambda block: len(block.text) > 100)
 
 
-def wordless(groups: Groups) -> Column:
+def wordless(groups: Groups) -> Array:
     return groups.share(lambda block: not (block.number or block.text[0].isalpha()) or block.text[-1] in ":?")
 
 
-def repeated(groups: Groups) -> Column:
+def repeated(groups: Groups) -> Array:
     occurrences = groups.outline.occurrences
     return groups.share(lambda block: occurrences[block.path, block.text] > 1)
 
 
-def in_margin(groups: Groups) -> Column:
+def in_margin(groups: Groups) -> Array:
     zones, margin = groups.outline.zones, Zone.ASIDE | Zone.RELATED | Zone.CONTROL | Zone.QUESTIONS
     return groups.share(lambda block: zones[block.index] & margin > 0)
 
 
-_FEATURES: Sequence[Callable[[Groups], Column]] = [
+_FEATURES: Sequence[Callable[[Groups], Array]] = [
     length, very_short, has_k_items, short_of_k, beyond_k, text_spanned, even_start, rules_agree, heading,
     bold, numbered, counted_off, first_cell, list_item, long_line, wordless, repeated, in_margin,
 ]  # fmt: skip
 GROUP_FEATURES = [feature.__name__ for feature in _FEATURES]
 
 
-def group_features(groups: Groups) -> Column:
+def group_features(groups: Groups) -> Array:
     return np.array([feature(groups) for feature in _FEATURES], dtype=np.float32).T

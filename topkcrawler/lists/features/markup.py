@@ -2,77 +2,78 @@
 
 import numpy as np
 
-from topkcrawler.lists.reading import Column, Reading, numbered_keys
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.features.blocks import BlockFeatures, numbered_keys
 from topkcrawler.page.zones import Zone
 
 _LONG_LINE = 120
 _PROSE = 150
 
 
-def heading(page: Reading) -> Column:
+def heading(page: BlockFeatures) -> Array:
     return page.level > 0
 
 
-def high_heading(page: Reading) -> Column:
+def high_heading(page: BlockFeatures) -> Array:
     return (page.level > 0) & (page.level < 4)
 
 
-def follows_heading(page: Reading) -> Column:
+def follows_heading(page: BlockFeatures) -> Array:
     return np.roll(page.level > 0, 1) & (page.level == 0)
 
 
-def bold(page: Reading) -> Column:
+def bold(page: BlockFeatures) -> Array:
     return page.of_heads([block in page.outline.bold_leads for block in page.heads])
 
 
-def long_line(page: Reading) -> Column:
+def long_line(page: BlockFeatures) -> Array:
     return (page.length > _LONG_LINE) & (page[bold] == 0)
 
 
-def prose(page: Reading) -> Column:
+def prose(page: BlockFeatures) -> Array:
     return page.length > _PROSE
 
 
-def later_line(page: Reading) -> Column:
+def later_line(page: BlockFeatures) -> Array:
     return page.of_heads([block.line > 0 for block in page.heads])
 
 
-def list_item(page: Reading) -> Column:
+def list_item(page: BlockFeatures) -> Array:
     return page.of_heads([block.list_item is not None for block in page.heads])
 
 
-def nested_list_item(page: Reading) -> Column:
+def nested_list_item(page: BlockFeatures) -> Array:
     items = [block.list_item for block in page.heads]
     return page.of_heads(
         [item is not None and next(item.iterancestors("li"), None) is not None for item in items]
     )
 
 
-def cell(page: Reading) -> Column:
+def cell(page: BlockFeatures) -> Array:
     return page.of_heads([block in page.outline.cells for block in page.heads])
 
 
-def header_cell(page: Reading) -> Column:
+def header_cell(page: BlockFeatures) -> Array:
     cells = page.outline.cells
     return page.of_heads([block in cells and cells[block].in_header for block in page.heads])
 
 
-def corner_cell(page: Reading) -> Column:
+def corner_cell(page: BlockFeatures) -> Array:
     cells = page.outline.cells
     return page.of_heads(
         [block in cells and cells[block].row == cells[block].column == 0 for block in page.heads]
     )
 
 
-def linked(page: Reading) -> Column:
+def linked(page: BlockFeatures) -> Array:
     return page.of_heads([any(run.link is not None for run in block.runs) for block in page.heads])
 
 
-def starts_with_link(page: Reading) -> list[bool]:
+def starts_with_link(page: BlockFeatures) -> list[bool]:
     return [block.runs[0].link is not None for block in page.blocks]
 
 
-def jumps(page: Reading) -> Column:
+def jumps(page: BlockFeatures) -> Array:
     """It links to a place in a page, as a table of contents does."""
     links = [block.runs[-1].link for block in page.heads]
     return page.of_heads([link is not None and "#" in link.get("href", "") for link in links]) * (
@@ -80,15 +81,15 @@ def jumps(page: Reading) -> Column:
     )
 
 
-def image_before(page: Reading) -> list[bool]:
+def image_before(page: BlockFeatures) -> list[bool]:
     return [bool(block.images) for block in page.blocks]
 
 
-def image_after(page: Reading) -> Column:
+def image_after(page: BlockFeatures) -> Array:
     return np.roll(page[image_before], -1)
 
 
-def numbered(page: Reading) -> Column:
+def numbered(page: BlockFeatures) -> Array:
     before = page.outline.number_before
     return page.of_heads(
         [
@@ -100,7 +101,7 @@ def numbered(page: Reading) -> Column:
     )
 
 
-def number(page: Reading) -> Column:
+def number(page: BlockFeatures) -> Array:
     before = page.outline.number_before
     return page.of_heads(
         [
@@ -110,80 +111,80 @@ def number(page: Reading) -> Column:
     )
 
 
-def in_margin(page: Reading) -> Column:
+def in_margin(page: BlockFeatures) -> Array:
     return page.in_zone(Zone.ASIDE | Zone.RELATED | Zone.ADVERT)
 
 
-def in_aside(page: Reading) -> Column:
+def in_aside(page: BlockFeatures) -> Array:
     return page.in_zone(Zone.ASIDE)
 
 
-def in_header(page: Reading) -> Column:
+def in_header(page: BlockFeatures) -> Array:
     return page.in_zone(Zone.HEADER)
 
 
-def in_contents(page: Reading) -> Column:
+def in_contents(page: BlockFeatures) -> Array:
     return page.in_zone(Zone.CONTENTS)
 
 
-def in_questions(page: Reading) -> Column:
+def in_questions(page: BlockFeatures) -> Array:
     return page.in_zone(Zone.QUESTIONS)
 
 
-def in_control(page: Reading) -> Column:
+def in_control(page: BlockFeatures) -> Array:
     return page.in_zone(Zone.CONTROL)
 
 
-def in_caption(page: Reading) -> Column:
+def in_caption(page: BlockFeatures) -> Array:
     return page.in_zone(Zone.CAPTION)
 
 
-def in_main(page: Reading) -> Column:
+def in_main(page: BlockFeatures) -> Array:
     return page.in_zone(Zone.MAIN)
 
 
-def in_shop(page: Reading) -> Column:
+def in_shop(page: BlockFeatures) -> Array:
     return page.in_zone(Zone.SHOP)
 
 
-def content_length(page: Reading) -> Column:
+def content_length(page: BlockFeatures) -> Array:
     return page.length * ~page.in_zone(Zone.FURNITURE | Zone.ASIDE | Zone.RELATED)
 
 
-def area(page: Reading) -> Column:
+def area(page: BlockFeatures) -> Array:
     return page.length * page.of_heads([block.runs[0].size for block in page.heads]) ** 2
 
 
 # Keys: numbers that are equal for blocks which are alike in one respect.
 
 
-def path(page: Reading) -> list[int]:
+def path(page: BlockFeatures) -> list[int]:
     return numbered_keys([block.path for block in page.blocks])
 
 
-def look(page: Reading) -> Column:
+def look(page: BlockFeatures) -> Array:
     return page.of_heads(numbered_keys([page.outline.looks[block] for block in page.heads]))
 
 
-def inline_path(page: Reading) -> list[int]:
+def inline_path(page: BlockFeatures) -> list[int]:
     return numbered_keys([block.runs[0].path for block in page.blocks])
 
 
-def level(page: Reading) -> Column:
+def level(page: BlockFeatures) -> Array:
     return page.level
 
 
-def section(page: Reading) -> Column:
+def section(page: BlockFeatures) -> Array:
     return page.under + 1
 
 
-def next_block(page: Reading) -> Column:
+def next_block(page: BlockFeatures) -> Array:
     return np.roll(page[inline_path], -1)
 
 
-def second_block(page: Reading) -> Column:
+def second_block(page: BlockFeatures) -> Array:
     return np.roll(page[path], -2)
 
 
-def previous_block(page: Reading) -> Column:
+def previous_block(page: BlockFeatures) -> Array:
     return np.roll(page[inline_path], 1)

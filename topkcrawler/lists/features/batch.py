@@ -8,8 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from topkcrawler.lists import markup, wording
-from topkcrawler.lists.reading import Column, Reading, Trait
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.features import markup, wording
+from topkcrawler.lists.features.blocks import BlockFeatures, Trait
 from topkcrawler.page.blocks import Block
 
 TRAITS: list[Trait] = [
@@ -58,18 +59,18 @@ KEY_NAMES = [key.__name__ for key in KEYS]
 _KINDS = 47
 
 
-def _own_values(page: Reading) -> Column:
+def _own_values(page: BlockFeatures) -> Array:
     above = np.array([page[trait] for trait in TRAITS_ABOVE])[:, page.under] * (page.under >= 0)
     return np.vstack([[page[trait] for trait in TRAITS], above], dtype=np.float32).T.copy()
 
 
-def _sums_before(page: Reading) -> Column:
+def _sums_before(page: BlockFeatures) -> Array:
     """For each block, and for the page's end: the text's length and each of TRAITS_BELOW so far."""
     sums = np.cumsum([page[trait] for trait in (markup.content_length, *TRAITS_BELOW)], axis=1, dtype=float)
     return np.vstack([np.zeros(len(sums)), sums.T])
 
 
-def _kinds_before(page: Reading) -> Column:
+def _kinds_before(page: BlockFeatures) -> Array:
     """For each block, and for the end of the page: how many blocks of each kind of markup came before."""
     kinds = page[markup.inline_path] * 3 + page[wording.label] + page[markup.image_before] * 2
     counts = np.zeros((len(page.blocks) + 1, _KINDS), dtype=np.int16)
@@ -77,14 +78,14 @@ def _kinds_before(page: Reading) -> Column:
     return counts.cumsum(axis=0, dtype=np.int16)
 
 
-def _keys(page: Reading) -> Column:
+def _keys(page: BlockFeatures) -> Array:
     return np.array([page[key] for key in KEYS], dtype=int).T.copy()
 
 
 class Batch:
     """A *member* is one block in one group; a block that stands in two groups is two members."""
 
-    def __init__(self, groups: Sequence[Sequence[Block]], page: Reading) -> None:
+    def __init__(self, groups: Sequence[Sequence[Block]], page: BlockFeatures) -> None:
         self.page = page
         self.sizes = np.array([len(group) for group in groups])
         self.index = np.array([block.index for group in groups for block in group])
@@ -94,42 +95,42 @@ class Batch:
         self.group = np.repeat(np.arange(len(groups)), self.sizes)
         """Each member's group."""
 
-    def of(self, trait: Trait) -> Column:
+    def of(self, trait: Trait) -> Array:
         """A trait, for each member."""
         return self.page[trait][self.index]
 
-    def total(self, values: Column) -> Column:
+    def total(self, values: Array) -> Array:
         """The sum of the members' values, or rows of values, for each group."""
         return np.add.reduceat(values, self.firsts, dtype=np.float32)
 
-    def mean(self, values: Column) -> Column:
+    def mean(self, values: Array) -> Array:
         return (self.total(values).T / self.sizes.astype(np.float32)).T
 
-    def most(self, values: Column) -> Column:
+    def most(self, values: Array) -> Array:
         return np.maximum.reduceat(values, self.firsts)
 
-    def spread(self, values: Column) -> Column:
+    def spread(self, values: Array) -> Array:
         """The mean distance from the mean, for each group."""
         return self.mean(np.abs(values - self.mean(values)[self.group]))
 
-    def previous(self, values: Column) -> Column:
+    def previous(self, values: Array) -> Array:
         """For each member, the value of the one before it in its group, else zero."""
         shifted = np.concatenate((values[-1:], values[:-1]))
         shifted[self.firsts] = 0
         return shifted
 
-    def next(self, values: Column) -> Column:
+    def next(self, values: Array) -> Array:
         shifted = np.concatenate((values[1:], values[:1]))
         shifted[self.lasts] = 0
         return shifted
 
     @cached_property
-    def places(self) -> Column:
+    def places(self) -> Array:
         """How many members come before each in its group."""
         return np.arange(len(self.index)) - self.firsts[self.group]
 
     @cached_property
-    def section_ends(self) -> Column:
+    def section_ends(self) -> Array:
         """Where each member's section ends: at the next member, or for a heading at the next of its level."""
         own, following = self.page.section_end[self.index], self.next(self.index)
         ends = np.where(self.of(markup.heading), np.minimum(own, following), following)
@@ -140,16 +141,16 @@ class Batch:
         return ends
 
     @cached_property
-    def text_before(self) -> Column:
+    def text_before(self) -> Array:
         """For each block of the page, and for its end, the length of the content before it."""
         return self.page[_sums_before][:, 0]
 
     @cached_property
-    def section_text(self) -> Column:
+    def section_text(self) -> Array:
         return self.text_before[self.section_ends] - self.text_before[self.index]
 
     @cached_property
-    def values(self) -> Column:
+    def values(self) -> Array:
         """A row for each member, with a column for each of VALUE_NAMES."""
         sums = self.page[_sums_before][:, 1:]
         below = sums[self.section_ends] > sums[self.index + 1]
@@ -157,26 +158,26 @@ class Batch:
         return np.hstack([self.of(_own_values), below, np.array(extent).T], dtype=np.float32)
 
     @cached_property
-    def _makeup(self) -> Column:
+    def _makeup(self) -> Array:
         """For each member, which kinds of block its section has, as a vector of length one."""
         sums = self.page[_kinds_before]
         counts = np.sqrt((sums[self.section_ends] - sums[self.index + 1]).clip(0, 3), dtype=np.float32)
-        makeup: Column = counts / (np.sqrt((counts * counts).sum(axis=1, keepdims=True)) + 1e-6)
+        makeup: Array = counts / (np.sqrt((counts * counts).sum(axis=1, keepdims=True)) + 1e-6)
         return makeup
 
-    def typicality(self, weights: Column) -> Column:
+    def typicality(self, weights: Array) -> Array:
         """For each member, the weighted mean cosine of its section's make-up with those of the others."""
         weighted = self._makeup * weights[:, None]
         others = self.total(weighted)[self.group] - weighted
         return (self._makeup * others).sum(axis=1) / (self.total(weights)[self.group] - weights + 1e-3)
 
     @cached_property
-    def _kinds(self) -> Column:
+    def _kinds(self) -> Array:
         """For each member and key, a number that it shares with those of its group that have the same key."""
         keys = (self.of(_keys) * len(KEYS) + np.arange(len(KEYS))) * len(self.sizes) + self.group[:, None]
         return np.unique(keys.ravel(), return_inverse=True)[1].reshape(keys.shape)
 
-    def alike(self, weights: Column) -> Column:
+    def alike(self, weights: Array) -> Array:
         """For each member and key, the weighted share of the others in its group that have the same key."""
         same = np.bincount(self._kinds.ravel(), np.repeat(weights, len(KEYS)))[self._kinds]
         others = self.total(weights)[self.group] - weights

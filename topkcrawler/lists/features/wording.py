@@ -5,8 +5,10 @@ import re
 import numpy as np
 
 from topkcrawler.knowledge.lexicon import look_up, singular
-from topkcrawler.lists import markup, vocabulary
-from topkcrawler.lists.reading import OPENING_LENGTH, Column, Reading, numbered_keys
+from topkcrawler.lists import vocabulary
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.features import markup
+from topkcrawler.lists.features.blocks import OPENING_LENGTH, BlockFeatures, numbered_keys
 from topkcrawler.lists.scores import instance_share
 from topkcrawler.page.text import words
 
@@ -19,11 +21,11 @@ _LONGEST_FIGURE = 30
 _SAMPLE_OF_PROSE = 12_000
 
 
-def word_count(page: Reading) -> Column:
+def word_count(page: BlockFeatures) -> Array:
     return np.log1p(page.of_heads([len(found) for found in page.words]))
 
 
-def figure(page: Reading) -> Column:
+def figure(page: BlockFeatures) -> Array:
     return page.of_heads([_is_figure(block.text) for block in page.heads])
 
 
@@ -32,70 +34,70 @@ def _is_figure(text: str) -> bool:
     return len(text) < _LONGEST_FIGURE and _FIGURE.fullmatch(text) is not None
 
 
-def digits(page: Reading) -> Column:
+def digits(page: BlockFeatures) -> Array:
     return page.of_heads([_DIGIT.search(opening) is not None for opening in page.openings])
 
 
-def year(page: Reading) -> Column:
+def year(page: BlockFeatures) -> Array:
     return page.of_heads(["20" in opening and _YEAR.search(opening) is not None for opening in page.openings])
 
 
-def price(page: Reading) -> Column:
+def price(page: BlockFeatures) -> Array:
     return page.of_heads([_PRICE.search(block.text, 0, OPENING_LENGTH) is not None for block in page.heads])
 
 
-def step(page: Reading) -> Column:
+def step(page: BlockFeatures) -> Array:
     return page.of_heads([block.number is not None and block.number.word == "step" for block in page.heads])
 
 
-def label(page: Reading) -> list[bool]:
+def label(page: BlockFeatures) -> list[bool]:
     """It stands three times or more in the same markup, as "Pros" does."""
     occurrences = page.outline.occurrences
     return [occurrences.get((block.path, block.text), 0) > 2 for block in page.blocks]
 
 
-def verdict(page: Reading) -> list[bool]:
+def verdict(page: BlockFeatures) -> list[bool]:
     return [block.text[:14].lower().startswith(vocabulary.VERDICT_LABELS) for block in page.blocks]
 
 
-def subheading(page: Reading) -> Column:
+def subheading(page: BlockFeatures) -> Array:
     return (page.level > 0) & (page[label] == 0)
 
 
-def question(page: Reading) -> Column:
+def question(page: BlockFeatures) -> Array:
     return page.of_heads([opening[-1:] == "?" for opening in page.openings])
 
 
-def asks(page: Reading) -> Column:
+def asks(page: BlockFeatures) -> Array:
     return page.of_heads([bool(found) and found[0] in vocabulary.QUESTION_OPENERS for found in page.words])
 
 
-def stock_heading(page: Reading) -> Column:
+def stock_heading(page: BlockFeatures) -> Array:
     stock = [vocabulary.STOCK_HEADING.match(" ".join(found[:6])) is not None for found in page.words]
     return page.of_heads(stock) * (1 - page[markup.numbered])
 
 
-def closing(page: Reading) -> Column:
+def closing(page: BlockFeatures) -> Array:
     return page.has_word_of(vocabulary.CLOSING_WORDS)
 
 
-def advice(page: Reading) -> Column:
+def advice(page: BlockFeatures) -> Array:
     return page.has_word_of(vocabulary.ADVICE_WORDS)
 
 
-def pronoun(page: Reading) -> Column:
+def pronoun(page: BlockFeatures) -> Array:
     return page.has_word_of(vocabulary.PRONOUNS)
 
 
-def award(page: Reading) -> Column:
+def award(page: BlockFeatures) -> Array:
     return page.has_word_of(vocabulary.AWARD_WORDS)
 
 
-def function_words(page: Reading) -> Column:
+def function_words(page: BlockFeatures) -> Array:
     return page.of_heads([not vocabulary.FUNCTION_WORDS.isdisjoint(found[:4]) for found in page.words])
 
 
-def imperative(page: Reading) -> Column:
+def imperative(page: BlockFeatures) -> Array:
     return page.of_heads([bool(found) and _is_bare_verb(found[0]) for found in page.words])
 
 
@@ -104,7 +106,7 @@ def _is_bare_verb(word: str) -> bool:
     return entry.lemma == word and (entry.tag in ("VB", "VBP") or entry.classes[:1] == "v")
 
 
-def coined(page: Reading) -> Column:
+def coined(page: BlockFeatures) -> Array:
     """Its first word is a proper name, or in no dictionary."""
     return page.of_heads([bool(found) and _is_coined(found[0]) for found in page.words])
 
@@ -114,41 +116,41 @@ def _is_coined(word: str) -> bool:
     return entry.classes[:1] == "N" or (not entry.classes and entry.tag[:2] == "NN")
 
 
-def announces(page: Reading) -> Column:
+def announces(page: BlockFeatures) -> Array:
     """It is a heading such as "The 10 best laptops" or "Our top picks"."""
     about = page[names_concept] * (page[award] + page[title_share] > 0.6)
     return (page[states_k] * (1 - page[markup.numbered]) + about > 0) * page[subheading] * (1 - page[asks])
 
 
-def gerund(page: Reading) -> Column:
+def gerund(page: BlockFeatures) -> Array:
     return page.of_heads([bool(found) and found[0][-3:] == "ing" for found in page.words])
 
 
-def plural(page: Reading) -> Column:
+def plural(page: BlockFeatures) -> Array:
     return page.of_heads([bool(found) and found[-1][-1] == "s" for found in page.words])
 
 
-def sentence(page: Reading) -> Column:
+def sentence(page: BlockFeatures) -> Array:
     return page.of_heads([block.text[-1] in ".!…" for block in page.heads]) * (1 - page[markup.bold])
 
 
-def introduces(page: Reading) -> Column:
+def introduces(page: BlockFeatures) -> Array:
     return page.of_heads([block.text[-1] == ":" for block in page.heads])
 
 
-def capitals(page: Reading) -> Column:
+def capitals(page: BlockFeatures) -> Array:
     """Its second word has a capital too, as in a name."""
     return page.of_heads([not opening.partition(" ")[2][:1].islower() for opening in page.openings])
 
 
-def proper(page: Reading) -> Column:
+def proper(page: BlockFeatures) -> Array:
     """The page's running text never has its first word in lower case."""
     text = " ".join([block.text for block in page.outline.heads if not block.level])[:_SAMPLE_OF_PROSE]
     used = set(text.split())
     return page.of_heads([bool(found) and found[0] not in used for found in page.words])
 
 
-def echoed(page: Reading) -> Column:
+def echoed(page: BlockFeatures) -> Array:
     """A short block in other markup has its first words too, as in a table of contents or a summary."""
     paths: dict[str, set[int]] = {}
     for block in page.outline.heads:
@@ -162,7 +164,7 @@ def _start(text: str) -> str:
     return text[:14].partition(":")[0].partition(" –")[0].partition(" -")[0].lower()
 
 
-def discussed(page: Reading) -> Column:
+def discussed(page: BlockFeatures) -> Array:
     """It is a heading whose first word the text right after it takes up."""
     column = np.zeros(len(page.blocks))
     for block, opening in zip(page.heads, page.openings, strict=True):
@@ -173,7 +175,7 @@ def discussed(page: Reading) -> Column:
     return column
 
 
-def naming_cell(page: Reading) -> Column:
+def naming_cell(page: BlockFeatures) -> Array:
     """It is the first cell of its row that holds words."""
     column = np.zeros(len(page.blocks))
     named = set()
@@ -184,7 +186,7 @@ def naming_cell(page: Reading) -> Column:
     return column
 
 
-def under_name_header(page: Reading) -> Column:
+def under_name_header(page: BlockFeatures) -> Array:
     noun = _concept_noun(page)
     wanted, cells = vocabulary.NAME_HEADERS | noun | set(map(singular, noun)), page.outline.cells
     names = {
@@ -193,39 +195,39 @@ def under_name_header(page: Reading) -> Column:
     return page.of_heads([block in cells and names[cells[block].header] for block in page.heads])
 
 
-def _concept_noun(page: Reading) -> frozenset[str]:
+def _concept_noun(page: BlockFeatures) -> frozenset[str]:
     return frozenset(words(page.title.concept or "")[-1:])
 
 
-def names_concept(page: Reading) -> Column:
+def names_concept(page: BlockFeatures) -> Array:
     """It has the concept's noun as the title has it: "laptops" heads a section, "laptop" an item."""
     return page.has_word_of(_concept_noun(page))
 
 
-def p_score(page: Reading) -> Column:
+def p_score(page: BlockFeatures) -> Array:
     concept, taxonomy = page.title.concept, page.taxonomy
     return page.of_heads(
         [instance_share(found, concept, taxonomy) if len(found) < 9 else 0 for found in page.words]
     )
 
 
-def title_share(page: Reading) -> Column:
+def title_share(page: BlockFeatures) -> Array:
     """The share of its words that stand in the title."""
     titled = frozenset(words(page.title.text)) - vocabulary.FUNCTION_WORDS
     return page.of_heads([len(titled.intersection(found)) / (len(found) or 1) for found in page.words])
 
 
-def states_k(page: Reading) -> Column:
+def states_k(page: BlockFeatures) -> Array:
     return page.has_word_of(frozenset({str(page.title.k)}))
 
 
-def after_title(page: Reading) -> Column:
+def after_title(page: BlockFeatures) -> Array:
     """It comes after the page's main heading."""
     likeness = page[title_share] * page[word_count] * (page.level == 1)
     return np.arange(len(page.blocks)) > (likeness.argmax() if likeness.any() else -1)
 
 
-def declared_item(page: Reading) -> Column:
+def declared_item(page: BlockFeatures) -> Array:
     """An `ItemList` of the page names it."""
     names = {tuple(words(name)[:3]) for names in page.declared.item_lists for name in names}
     if not names:
@@ -236,14 +238,14 @@ def declared_item(page: Reading) -> Column:
 # Keys: numbers that are equal for blocks which are alike in one respect.
 
 
-def opening(page: Reading) -> Column:
+def opening(page: BlockFeatures) -> Array:
     return page.of_heads(numbered_keys(page.openings))
 
 
-def first_word(page: Reading) -> Column:
+def first_word(page: BlockFeatures) -> Array:
     return page.of_heads(numbered_keys([found[0] if found else "" for found in page.words]))
 
 
-def separator(page: Reading) -> Column:
+def separator(page: BlockFeatures) -> Array:
     found = [_SEPARATOR.search(block.text, 0, OPENING_LENGTH) for block in page.heads]
     return page.of_heads(numbered_keys([match and match[0] for match in found]))

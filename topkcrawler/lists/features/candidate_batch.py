@@ -1,4 +1,4 @@
-"""The candidates of one page as they compete: what their features are computed from."""
+"""One page's candidates, with the arrays that their features share."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topkcrawler.lists.batch import Batch
-from topkcrawler.lists.candidate import Candidate
-from topkcrawler.lists.network import probability
-from topkcrawler.lists.reading import Column
-from topkcrawler.lists.shortlist import Groups
+from topkcrawler.lists.arrays import Array, probability
+from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.candidates.shortlist import Groups
+from topkcrawler.lists.features.batch import Batch
 
 _BLOCKS_AT_ONCE = 4096
 _STEADY = 0.7
@@ -19,19 +18,19 @@ _STEADY = 0.7
 class Fit(NamedTuple):
     """How well each candidate agrees with the odds of its members, averaged over the groups that hold it."""
 
-    strays: Column
+    strays: Array
     """The log-odds against those of its members that are likely no items."""
-    doubts: Column
+    doubts: Array
     """About how many of its members are clearly no items."""
-    left_out: Column
+    left_out: Array
     """The log-odds for the likely items that it leaves out."""
-    losses: Column
+    losses: Array
     """About how many clear items it leaves out."""
 
 
-class Field(Batch):
+class CandidateBatch(Batch):
     def __init__(
-        self, candidates: Sequence[Candidate], groups: Groups, shortlist: Batch, odds: Column
+        self, candidates: Sequence[Candidate], groups: Groups, shortlist: Batch, odds: Array
     ) -> None:
         """The first candidates are the groups of the `shortlist`, whose members have those `odds`."""
         super().__init__([candidate.blocks for candidate in candidates], shortlist.page)
@@ -39,43 +38,43 @@ class Field(Batch):
         self._shortlist, self._odds = shortlist, odds
         self.whole = self.each(lambda candidate: candidate.blocks in groups.rules) > 0
 
-    def each(self, value: Callable[[Candidate], float]) -> Column:
+    def each(self, value: Callable[[Candidate], float]) -> Array:
         return np.array([value(candidate) for candidate in self.candidates], dtype=float)
 
     @cached_property
-    def has_k(self) -> Column:
+    def has_k(self) -> Array:
         return self.sizes == (self.k or 0)
 
     @cached_property
-    def likeness(self) -> Column:
+    def likeness(self) -> Array:
         return self.alike(np.ones(len(self.index)))
 
     @cached_property
-    def typical(self) -> Column:
+    def typical(self) -> Array:
         return self.typicality(np.ones(len(self.index), dtype=np.float32))
 
     @cached_property
-    def steadiness(self) -> Column:
+    def steadiness(self) -> Array:
         steadiness = self.each(lambda candidate: candidate.numbering.steadiness)
         # In a part of a list, a jump in the numbers is a page that is missing.
         return np.where(steadiness > _STEADY, 1, steadiness) if self.groups.partial else steadiness
 
     @cached_property
-    def first_rank(self) -> Column:
+    def first_rank(self) -> Array:
         return self.each(lambda candidate: min(candidate.numbering.ranks))
 
     @cached_property
-    def counts_from_one(self) -> Column:
+    def counts_from_one(self) -> Array:
         return (self.steadiness > _STEADY) & (self.first_rank == 1)
 
     @cached_property
-    def coverage(self) -> Column:
+    def coverage(self) -> Array:
         """The share of the page's content that lies in its items' sections."""
-        coverage: Column = self.total(self.section_text) / max(self.text_before[-1], 1)
+        coverage: Array = self.total(self.section_text) / max(self.text_before[-1], 1)
         return coverage
 
     @cached_property
-    def contains(self) -> Column:
+    def contains(self) -> Array:
         """contains[a, b] is the share of b's blocks that a has too."""
         return self._shared(self, np.ones((len(self.index), 1)))[0] / self.sizes
 
@@ -88,7 +87,7 @@ class Field(Batch):
         return Fit(*self._over_holders(sums).clip(0))
 
     @cached_property
-    def holes(self) -> Column:
+    def holes(self) -> Array:
         """How many blocks between its first and last it skips, averaged over the groups that hold it."""
         groups, width = self._shortlist, len(self.page.blocks)
         starts = np.arange(len(groups.sizes))[:, None] * width
@@ -98,12 +97,12 @@ class Field(Batch):
         )
         return self._over_holders(last - first + 1 - self.sizes)
 
-    def _over_holders(self, values: Column) -> Column:
+    def _over_holders(self, values: Array) -> Array:
         """The mean of values[..., group, candidate] over the groups that hold each candidate."""
         holds = self.contains[: len(self._shortlist.sizes)] == 1
         return (values * holds).sum(axis=-2) / holds.sum(axis=0)
 
-    def _shared(self, groups: Batch, values: Column) -> Column:
+    def _shared(self, groups: Batch, values: Array) -> Array:
         """[v, g, c] sums column v of `values` over the members of group g that candidate c has too."""
         sums = np.zeros((values.shape[1], len(groups.sizes), len(self.sizes)), dtype=np.float32)
         for start in range(0, len(self.page.blocks), _BLOCKS_AT_ONCE):

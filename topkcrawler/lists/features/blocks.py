@@ -1,26 +1,24 @@
-"""A page's blocks as they read under its title. Traits are computed from this, each once."""
+"""A cache of per-block features for one page and title."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.lists.declared import read_declared
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.features.declared import read_declared
 from topkcrawler.lists.outline import Outline
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import words
 
-Column = NDArray[Any]
-Trait = Callable[["Reading"], Sequence[float] | Column]
+Trait = Callable[["BlockFeatures"], Sequence[float] | Array]
 """Gives a number for each block of the page."""
 
 OPENING_LENGTH = 100
 
 
-class Reading:
+class BlockFeatures:
     def __init__(
         self, outline: Outline, title: Title, taxonomy: Taxonomy, groups: Iterable[Sequence[Block]]
     ) -> None:
@@ -37,23 +35,23 @@ class Reading:
         """Each head's bold lead or first words, without its number."""
         self.words = [words(opening) for opening in self.openings]
         self._head_indexes = np.array([block.index for block in self.heads], dtype=int)
-        self._traits: dict[Trait, Column] = {}
+        self._traits: dict[Trait, Array] = {}
 
-    def __getitem__(self, trait: Trait) -> Column:
+    def __getitem__(self, trait: Trait) -> Array:
         if trait not in self._traits:
             self._traits[trait] = np.asarray(trait(self))
         return self._traits[trait]
 
-    def of_heads(self, values: Sequence[float] | Column) -> Column:
+    def of_heads(self, values: Sequence[float] | Array) -> Array:
         """Values of the heads as a column over all blocks, with zero for the others."""
         column = np.zeros(len(self.blocks), dtype=np.float32)
         column[self._head_indexes] = values
         return column
 
-    def has_word_of(self, wanted: frozenset[str]) -> Column:
+    def has_word_of(self, wanted: frozenset[str]) -> Array:
         return self.of_heads([not wanted.isdisjoint(found) for found in self.words])
 
-    def in_zone(self, zone: int) -> Column:
+    def in_zone(self, zone: int) -> Array:
         return self.zones & zone > 0
 
 

@@ -5,20 +5,20 @@ from itertools import accumulate
 
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.lists.batch import Batch
-from topkcrawler.lists.candidate import Candidate
-from topkcrawler.lists.field import Field
-from topkcrawler.lists.members import item_odds
+from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.candidates.members import item_odds
+from topkcrawler.lists.candidates.shortlist import Groups
+from topkcrawler.lists.features.batch import Batch
+from topkcrawler.lists.features.blocks import BlockFeatures
+from topkcrawler.lists.features.candidate_batch import CandidateBatch
 from topkcrawler.lists.network import Network
-from topkcrawler.lists.reading import Reading
-from topkcrawler.lists.shortlist import Groups
 
 
 def pick(
     groups: Groups, title: Title, taxonomy: Taxonomy, shortlist: Network, members: Sequence[Network]
-) -> Field:
+) -> CandidateBatch:
     kept = groups.shortlist(shortlist)
-    batch = Batch(list(kept), Reading(groups.outline, title, taxonomy, kept))
+    batch = Batch(list(kept), BlockFeatures(groups.outline, title, taxonomy, kept))
     odds = item_odds(batch, members)
     proposed = {blocks: list(rules) for blocks, rules in kept.items()}
     for blocks, first in zip(kept, batch.firsts.tolist(), strict=True):
@@ -28,7 +28,7 @@ def pick(
                 rules = proposed.setdefault(selected, list(groups.rules.get(selected, ())))
                 if rule not in rules:
                     rules.append(rule)
-    return Field(
+    return CandidateBatch(
         [Candidate(groups.outline, blocks, rules) for blocks, rules in proposed.items()], groups, batch, odds
     )
 

@@ -9,8 +9,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from topkcrawler.items import Title
-from topkcrawler.lists.candidate import Candidate, Ranking
-from topkcrawler.lists.parts import Part, counts_on, starts_over
+from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.multipage.parts import Part, counts_on, starts_over
+from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.document import Page
 from topkcrawler.page.pagination import Link, page_key
 

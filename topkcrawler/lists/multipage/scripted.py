@@ -6,8 +6,8 @@ forums, shops and guides which have none. So a missing list is not enough: there
 
 from collections.abc import Callable
 
-from topkcrawler.lists.candidate import Ranking
-from topkcrawler.lists.series import is_doubtful
+from topkcrawler.lists.multipage.series import is_doubtful
+from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.document import Page
 
 # Characters outside links. A page that waits for its list has an introduction and small print at most.

@@ -2,7 +2,7 @@
 
 from parsel import Selector
 
-from topkcrawler.lists.candidate import Candidate
+from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.outline import Outline
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.tree import Element

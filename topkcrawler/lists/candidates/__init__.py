@@ -1,0 +1,1 @@
+"""Proposes the runs of blocks that may be a page's list."""

@@ -1,0 +1,1 @@
+"""The evidence that the models weigh: about a block, a candidate and a page."""

@@ -1,0 +1,385 @@
+"""The named features of a candidate, which the ranker weighs and `extract --explain` shows.
+
+Each gives a value for every candidate of a page. Beside these stand those of page_features.py, and each trait
+of batch.py: its mean over the candidate's blocks.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from topkcrawler.knowledge.lexicon import singular
+from topkcrawler.lists import vocabulary
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.features import markup, wording
+from topkcrawler.lists.features.batch import KEY_NAMES, VALUE_NAMES
+from topkcrawler.lists.features.candidate_batch import CandidateBatch
+from topkcrawler.lists.features.page import PAGE_FEATURES
+from topkcrawler.page.text import words
+
+Feature = Callable[[CandidateBatch], Array | float]
+_FEATURES: list[Feature] = []
+_MARKUP_KEYS = [KEY_NAMES.index(name) for name in ("path", "look", "inline_path", "next_block")]
+
+
+def feature(function: Feature) -> Feature:
+    _FEATURES.append(function)
+    return function
+
+
+# Length
+
+
+@feature
+def has_k_items(batch: CandidateBatch) -> Array:
+    return batch.has_k
+
+
+@feature
+def whole_group_of_k(batch: CandidateBatch) -> Array:
+    return batch.has_k & batch.whole
+
+
+@feature
+def k_likely_items(batch: CandidateBatch) -> Array:
+    """It has k items without having been cut to that length against the evidence."""
+    return batch.has_k * np.exp(-batch.fit.doubts - batch.fit.losses)
+
+
+@feature
+def numbered_to_k(batch: CandidateBatch) -> Array:
+    return batch.has_k & batch.counts_from_one
+
+
+@feature
+def k_is_telling(batch: CandidateBatch) -> Array:
+    """Three blocks are alike by chance far more often than twenty-six."""
+    return batch.has_k * (np.log(batch.sizes) - 1) * (1 - cut_to_k(batch))
+
+
+@feature
+def cut_to_k(batch: CandidateBatch) -> Array:
+    return batch.each(lambda candidate: all(rule.startswith("k_") for rule in candidate.rules))
+
+
+@feature
+def nearly_k_items(batch: CandidateBatch) -> Array | float:
+    return np.abs(batch.sizes - batch.k) == 1 if batch.k else 0
+
+
+@feature
+def short_of_k(batch: CandidateBatch) -> Array | float:
+    return np.log(batch.k / batch.sizes).clip(0) if batch.k else 0
+
+
+@feature
+def beyond_k(batch: CandidateBatch) -> Array | float:
+    return np.log(batch.sizes / batch.k).clip(0, 2) if batch.k and not batch.page.title.open_ended else 0
+
+
+@feature
+def meets_open_k(batch: CandidateBatch) -> Array | float:
+    return batch.sizes >= batch.k if batch.k and batch.page.title.open_ended else 0
+
+
+@feature
+def declared_length(batch: CandidateBatch) -> Array:
+    lengths = {len(names) for names in batch.page.declared.item_lists}
+    return batch.each(lambda candidate: len(candidate) in lengths)
+
+
+@feature
+def length(batch: CandidateBatch) -> Array:
+    return np.log(np.minimum(batch.sizes, 30)) - 2
+
+
+@feature
+def very_short(batch: CandidateBatch) -> Array:
+    return (batch.sizes < 4) & ~batch.has_k
+
+
+@feature
+def same_length_elsewhere(batch: CandidateBatch) -> Array:
+    """Other groups have as many blocks: its contents, its pictures, its prices."""
+    firsts, _, lasts = batch.groups.ends.T[:, :, None]
+    others = (firsts != batch.index[batch.firsts]) & (lasts != batch.index[batch.lasts])
+    return np.log1p((others & (batch.groups.sizes[:, None] == batch.sizes)).sum(axis=0))
+
+
+def _parallel_line(batch: CandidateBatch, direction: int) -> Array:
+    """Whether another group of its length runs just before (-1) or after (1) each of its blocks."""
+    firsts, _, lasts = batch.groups.ends.T[:, :, None]
+    first, last = (
+        (firsts - batch.index[batch.firsts]) * direction,
+        (lasts - batch.index[batch.lasts]) * direction,
+    )
+    short = (batch.page.length[firsts] < 60) & (batch.page.length[lasts] < 60)
+    beside = (first > 0) & (first < 3) & (last > 0) & (last < 3)
+    return (beside & short & (batch.groups.sizes[:, None] == batch.sizes)).any(axis=0)
+
+
+@feature
+def line_above(batch: CandidateBatch) -> Array:
+    return _parallel_line(batch, -1)
+
+
+@feature
+def line_below(batch: CandidateBatch) -> Array:
+    return _parallel_line(batch, 1)
+
+
+# Numbering
+
+
+@feature
+def steady_numbers(batch: CandidateBatch) -> Array:
+    return batch.steadiness
+
+
+@feature
+def numbered_past_k(batch: CandidateBatch) -> Array:
+    """The author miscounted, or went on after the last."""
+    return batch.counts_from_one & (batch.sizes > (batch.k or np.inf))
+
+
+@feature
+def numbered_throughout(batch: CandidateBatch) -> Array:
+    return batch.counts_from_one & (batch.steadiness == 1)
+
+
+@feature
+def numbered_headings(batch: CandidateBatch) -> Array:
+    return batch.counts_from_one * batch.mean(batch.of(markup.heading))
+
+
+@feature
+def starts_late(batch: CandidateBatch) -> Array:
+    return batch.first_rank != 1
+
+
+@feature
+def numbers_skip(batch: CandidateBatch) -> Array | float:
+    if batch.groups.partial:
+        return 0
+    return batch.each(lambda candidate: max(candidate.numbering.ranks)) - batch.first_rank >= batch.sizes
+
+
+@feature
+def partly_numbered(batch: CandidateBatch) -> Array:
+    share = batch.mean(batch.of(markup.numbered))
+    return (share > 0) & (share < 1)
+
+
+@feature
+def jumbled_numbers(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(markup.numbered)) * (1 - batch.steadiness)
+
+
+@feature
+def numbering_goes_on(batch: CandidateBatch) -> Array:
+    """A longer candidate holds this one and is numbered throughout."""
+    longer = (batch.steadiness == 1)[:, None] & (batch.sizes[:, None] > batch.sizes)
+    return (longer & (batch.contains == 1)).any(axis=0)
+
+
+# Extent and regularity
+
+
+@feature
+def text_covered(batch: CandidateBatch) -> Array:
+    return batch.coverage
+
+
+@feature
+def text_covered_against_rivals(batch: CandidateBatch) -> Array:
+    return np.log(batch.coverage / (batch.coverage.max() or 1) + 0.02) / 2
+
+
+@feature
+def v_score(batch: CandidateBatch) -> Array:
+    areas = batch.total(batch.of(markup.area))
+    return areas / (areas.max() or 1)
+
+
+@feature
+def starts_at(batch: CandidateBatch) -> Array:
+    return batch.text_before[batch.index[batch.firsts]] / max(batch.text_before[-1], 1)
+
+
+@feature
+def written_about(batch: CandidateBatch) -> Array:
+    """Without a k, it is the prose about each thing that tells a ranking from a shop's shelf."""
+    page = batch.page
+    before = np.concatenate(([0], np.cumsum(page[markup.prose] * page.length)))
+    prose = before[batch.section_ends] - before[batch.index]
+    return (
+        batch.mean(np.sqrt(prose / 600).clip(0, 1)) * (batch.k is None) * batch.mean(batch.of(markup.heading))
+    )
+
+
+@feature
+def gaps(batch: CandidateBatch) -> Array:
+    """The share of the text from its first item to its last that belongs to none of them."""
+    span = batch.text_before[batch.section_ends[batch.lasts]] - batch.text_before[batch.index[batch.firsts]]
+    return 1 - (batch.total(batch.section_text) + 1) / (span + 1)
+
+
+@feature
+def adjacent(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.section_ends - batch.index == 1)
+
+
+@feature
+def uneven_sections(batch: CandidateBatch) -> Array:
+    return batch.spread(np.log1p(batch.section_text))
+
+
+@feature
+def uneven_blocks(batch: CandidateBatch) -> Array:
+    return batch.spread(np.log(batch.section_ends - batch.index))
+
+
+@feature
+def uneven_lines(batch: CandidateBatch) -> Array:
+    return batch.spread(batch.of(wording.word_count))
+
+
+@feature
+def duplicates(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.likeness[:, KEY_NAMES.index("opening")] > 0)
+
+
+@feature
+def any_stock_heading(batch: CandidateBatch) -> Array:
+    return batch.most(batch.of(wording.stock_heading))
+
+
+@feature
+def odd_one_in(batch: CandidateBatch) -> Array:
+    """One member's markup is unlike the others'."""
+    alike = batch.likeness[:, _MARKUP_KEYS].mean(axis=1)
+    return batch.most(batch.mean(alike)[batch.group] - alike)
+
+
+@feature
+def stray_end(batch: CandidateBatch) -> Array:
+    """Its first or last block, without a number, stands on a tag path of its own, far from the others."""
+    alone = (batch.likeness[:, KEY_NAMES.index("path")] == 0) & (batch.of(markup.numbered) == 0)
+    return alone[batch.firsts] | alone[batch.lasts]
+
+
+@feature
+def sections_alike(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.typical)
+
+
+@feature
+def odd_section(batch: CandidateBatch) -> Array:
+    return 2 * batch.most(batch.mean(batch.typical)[batch.group] - batch.typical)
+
+
+@feature
+def thinnest_section(batch: CandidateBatch) -> Array:
+    sizes = np.log1p(batch.section_text)
+    return batch.most(batch.mean(sizes)[batch.group] - sizes) / 2
+
+
+@feature
+def all_echoed(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(wording.echoed)) == 1
+
+
+@feature
+def announced(batch: CandidateBatch) -> Array:
+    """The last heading before its first item announces the list."""
+    page = batch.page
+    last_heading = np.maximum.accumulate(np.arange(len(page.blocks)) * page[wording.subheading])
+    return page[wording.announces][last_heading[batch.index[batch.firsts] - 1]]
+
+
+# What the title promises
+
+
+def _promises_names(batch: CandidateBatch) -> bool:
+    noun = words(batch.page.title.concept or "thing")[-1:]
+    return vocabulary.ABSTRACT_CONCEPTS.isdisjoint(map(singular, noun))
+
+
+@feature
+def names_as_promised(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(wording.coined)) * _promises_names(batch)
+
+
+@feature
+def advice_for_names(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(wording.imperative)) * _promises_names(batch)
+
+
+@feature
+def phrases_for_names(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(wording.function_words) + batch.of(wording.pronoun)) * _promises_names(batch)
+
+
+@feature
+def promises_names(batch: CandidateBatch) -> float:
+    return _promises_names(batch)
+
+
+# The members' own evidence
+
+
+@feature
+def whole_group(batch: CandidateBatch) -> Array:
+    return batch.whole
+
+
+@feature
+def rules_agree(batch: CandidateBatch) -> Array:
+    return np.log1p(batch.each(lambda candidate: len(batch.groups.rules.get(tuple(candidate.blocks), ()))))
+
+
+@feature
+def selections_agree(batch: CandidateBatch) -> Array:
+    return np.log1p(batch.each(lambda candidate: len(candidate.rules))) - rules_agree(batch)
+
+
+@feature
+def holes(batch: CandidateBatch) -> Array:
+    return 1 - np.exp(-batch.holes)
+
+
+@feature
+def holes_among_headings(batch: CandidateBatch) -> Array:
+    return holes(batch) * batch.mean(batch.of(markup.heading))
+
+
+@feature
+def strays(batch: CandidateBatch) -> Array:
+    return np.log1p(batch.fit.strays)
+
+
+@feature
+def clear_strays(batch: CandidateBatch) -> Array:
+    return 1 - np.exp(-2 * batch.fit.doubts)
+
+
+@feature
+def items_left_out(batch: CandidateBatch) -> Array:
+    return np.log1p(batch.fit.left_out)
+
+
+@feature
+def clear_items_left_out(batch: CandidateBatch) -> Array:
+    return 1 - np.exp(-2 * batch.fit.losses)
+
+
+_FEATURES += PAGE_FEATURES
+FEATURES = [*(each.__name__ for each in _FEATURES), *VALUE_NAMES, *(f"same_{name}" for name in KEY_NAMES)]
+
+
+def candidate_features(batch: CandidateBatch) -> Array:
+    """A row for each candidate, with a column for each of FEATURES."""
+    own = np.empty((len(_FEATURES), len(batch.sizes)), dtype=np.float32)
+    for row, each in enumerate(_FEATURES):
+        own[row] = each(batch)
+    return np.hstack([own.T, batch.mean(batch.values), batch.mean(batch.likeness)], dtype=np.float32)
