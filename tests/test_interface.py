@@ -27,20 +27,21 @@ DOCS = Path(__file__).parent.parent / "docs"
 
 FUNCTIONS = {
     "extract": "(html, url=None, *, method='learned', uncounted=True, min_confidence=None, taxonomy=None, "
-    "models=None, templates=None)",
+    "models=None, templates=None, gate=True)",
     "classify_title": "(title, *, method='learned', uncounted=True, models=None)",
 }
 ERRORS = {"TopKError": Exception, "InputError": ValueError, "LimitError": ValueError}
 RECORDS = {
     "TopKList": "schema id url canonical_url site pages fetched_at title k concept criterion when where "
-    "ordering complete confidence scores columns items",
-    "ListItem": "rank name heading award url image description attributes price",
+    "ordering complete confidence scores columns items language authors published modified decided_by",
+    "ListItem": "rank name heading award url image description attributes price rating affiliate destination",
     "Title": "text k concept criterion when where open_ended confidence",
     "When": "text relation start end",
     "Where": "text country",
     "Scores": "p v rendered",
     "Column": "name source",
-    "Price": "amount currency",
+    "Price": "amount currency period",
+    "Rating": "value best",
 }
 TABLE_COLUMNS = (
     "list_title rank name award price_amount price_currency description heading item_url item_image list_id "
@@ -67,6 +68,7 @@ SETTINGS = {
     "TOPK_BRAVE_KEY": None,
     "TOPK_BRAVE_URL": None,
     "TOPK_BROWSER": None,
+    "TOPK_GATE": True,
     "TOPK_LIBRARY": None,
     "TOPK_METHOD": "learned",
     "TOPK_MIN_CONFIDENCE": None,

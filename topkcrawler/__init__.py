@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
-from topkcrawler.items import Column, ListItem, Price, Scores, Title, TopKList, When, Where
+from topkcrawler.items import Column, ListItem, Price, Rating, Scores, Title, TopKList, When, Where
 
 if TYPE_CHECKING:
     from topkcrawler.extraction import Extractor
@@ -17,6 +17,7 @@ __all__ = [
     "LimitError",
     "ListItem",
     "Price",
+    "Rating",
     "Scores",
     "Title",
     "TopKError",
@@ -43,6 +44,7 @@ def extract(
     taxonomy: str | PathLike[str] | None = None,
     models: str | PathLike[str] | None = None,
     templates: str | PathLike[str] | None = None,
+    gate: bool = True,
 ) -> TopKList | None:
     """The list that a page's title promises, or None if it has none. Nothing is fetched.
 
@@ -60,6 +62,7 @@ def extract(
         taxonomy=_path(taxonomy),
         models=_path(models),
         templates=_path(templates),
+        gate=gate,
     )
     try:
         page = Page(html, url)

@@ -11,7 +11,7 @@ from topkcrawler.items import Scores, Title, TopKList
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists import paper
 from topkcrawler.lists.candidates.candidate import MAX_ITEMS
-from topkcrawler.lists.candidates.hint import HINT_RULE, hinted_candidate
+from topkcrawler.lists.candidates.hint import HINT_RULE, hinted_candidate, matched_elements
 from topkcrawler.lists.multipage.series import Series
 from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.ranker import Ranker
@@ -38,6 +38,7 @@ class Extractor:
         taxonomy: FilePath | None = None,
         models: FilePath | None = None,
         templates: FilePath | None = None,
+        gate: bool = True,
     ) -> None:
         if method not in METHODS:
             raise InputError(f"Unknown method {method!r}. TOPK_METHOD is one of: {', '.join(METHODS)}.")
@@ -46,6 +47,7 @@ class Extractor:
         ):
             raise InputError(f"TOPK_MIN_CONFIDENCE must be a number from 0 to 1, not {min_confidence!r}.")
         self.method = method
+        self.gate = gate
         self.uncounted = uncounted and method != "paper"
         self.min_confidence = min_confidence
         folder = Path(models) if models else None
@@ -58,9 +60,24 @@ class Extractor:
 
             self.templates = SavedTemplates.load(Path(templates))
 
-    def read_title(self, page: Page) -> Title | None:
-        """What the page's titles promise, or None if the gate drops the page."""
-        return self.wanted(self.classifier.classify_page(page.titles))
+    def read_title(self, page: Page, hint: str | None = None) -> Title | None:
+        """What the page's titles promise, or None if the gate drops the page.
+
+        A page on which the CSS selector `hint` matches is known to hold a list, as all are without the gate.
+        """
+        title = self.classifier.classify_page(page.titles)
+        if not self.gate or (hint and title is None and matched_elements([page], hint)):
+            title = replace(title or Title(next(filter(None, page.titles), "")), confidence=1.0)
+        return self.wanted(title)
+
+    def why_dropped(self, page: Page) -> str:
+        """Why `read_title` gives None for the page."""
+        if self.gate and not any(page.titles):
+            return "the page has no title"
+        if self.gate and self.classifier.classify_page(page.titles) is None:
+            return "its title promises no list"
+        setting = "TOPK_METHOD=paper" if self.method == "paper" else "TOPK_UNCOUNTED=False"
+        return f"its title states no k, which {setting} requires"
 
     def wanted(self, title: Title | None) -> Title | None:
         """The title, unless it states no k and the settings take only those that do."""
@@ -125,6 +142,7 @@ class Extractor:
             scores=Scores(round(best.p, 3), round(best.v, 3), ranking.rendered),
             columns=columns,
             items=items,
+            decided_by="ranker",
         )
 
     def series(self, page: Page, title: Title, hint: str | None = None) -> Series:
@@ -132,7 +150,7 @@ class Extractor:
 
         def rank(pages: Sequence[Page], partial: bool) -> Ranking:
             # The first page names the list, so that its record is the same from whichever page it is entered.
-            first = None if pages[0] is page else self.read_title(pages[0])
+            first = None if pages[0] is page else self.read_title(pages[0], hint)
             return self.rank(self.find_candidates(pages, first or title, hint, partial))
 
         return Series(page, rank)

@@ -7,6 +7,7 @@ SCHEMA = 1
 
 Ordering = Literal["ranked", "countdown", "unnumbered"]
 Relation = Literal["before", "during", "after"]
+DecidedBy = Literal["ranker", "model", "person"]
 ColumnSource = Literal["header", "pair", "concept"]
 
 
@@ -51,6 +52,16 @@ class Title:
 class Price:
     amount: float
     currency: str | None = None
+    period: str | None = None
+    """What one payment covers, such as "month", "year" or "night"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """An item's one overall score: 4.5 of 5 is `value` 4.5 and `best` 5."""
+
+    value: float
+    best: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +94,11 @@ class ListItem:
     description: str | None = None
     attributes: dict[str, str] = field(default_factory=dict)
     price: Price | None = None
+    rating: Rating | None = None
+    affiliate: bool | None = None
+    """Whether `url` is an affiliate or sponsored link. None where there is no link, or it is not known."""
+    destination: str | None = None
+    """Where `url` leads, as far as the address itself tells, without tracking."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -108,6 +124,11 @@ class TopKList:
     scores: Scores = field(default_factory=Scores)
     columns: list[Column] = field(default_factory=list)
     items: list[ListItem] = field(default_factory=list)
+    language: str | None = None
+    authors: list[str] = field(default_factory=list)
+    published: str | None = None
+    modified: str | None = None
+    decided_by: DecidedBy | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The record as a feed holds it."""

@@ -7,6 +7,7 @@ COMMANDS_MODULE = "topkcrawler.commands"
 
 # Extraction
 TOPK_METHOD = "learned"
+TOPK_GATE = True
 TOPK_UNCOUNTED = True
 TOPK_MIN_CONFIDENCE = None
 TOPK_TAXONOMY = None

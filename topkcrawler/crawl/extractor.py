@@ -28,6 +28,7 @@ def extractor_from(settings: BaseSettings) -> Extractor:
         taxonomy=_path(settings, "TOPK_TAXONOMY"),
         models=_path(settings, "TOPK_MODELS"),
         templates=_path(settings, "TOPK_TEMPLATES"),
+        gate=_switch(settings, "TOPK_GATE"),
     )
 
 

@@ -88,17 +88,8 @@ class InquirySpider(ListSpider):
             self._open[response] = finding
             yield finding.item
         if finding.item is None:
-            finding.reason = f"No list: {self._why_not_wanted(page)}."
+            finding.reason = f"No list: {extractor_for(self.crawler).why_dropped(page)}."
             self._tell(finding)
-
-    def _why_not_wanted(self, page: Page) -> str:
-        extractor = extractor_for(self.crawler)
-        if not any(page.titles):
-            return "the page has no title"
-        if extractor.classifier.classify_page(page.titles) is None:
-            return "its title promises no list"
-        setting = "TOPK_METHOD=paper" if extractor.method == "paper" else "TOPK_UNCOUNTED=False"
-        return f"its title states no k, which {setting} requires"
 
     def _scraped(self, item: TopKList, response: Response) -> None:
         finding = self._open.pop(response)

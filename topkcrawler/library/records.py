@@ -19,6 +19,20 @@ _DECODER = msgspec.json.Decoder(TopKList, strict=False)
 # A score may be one of NumPy's floats.
 _ENCODER = msgspec.json.Encoder(enc_hook=float)
 _SORTING_ENCODER = msgspec.json.Encoder(enc_hook=float, order="sorted")
+# The first release lacked these. A digest leaves them out where they are unknown, so that it stays the same.
+_ADDED_FIELDS = frozenset(
+    {
+        "language",
+        "authors",
+        "published",
+        "modified",
+        "decided_by",
+        "rating",
+        "affiliate",
+        "destination",
+        "period",
+    }
+)
 _LARGEST_NUMBER = 2**31
 _NEWER = "a record of a later schema, which needs a newer topkcrawler"
 _NO_FEEDS = (".csv", ".tsv", ".xlsx", ".xml", ".db")
@@ -41,7 +55,13 @@ def from_json(text: str) -> TopKList:
 def digest(record: TopKList) -> bytes:
     """A hash of what the page says, whenever, from whichever address and with whatever score it was read."""
     content = replace(record, url=None, pages=[], fetched_at=None, confidence=1.0, scores=Scores())
-    return hashlib.blake2b(_SORTING_ENCODER.encode(content), digest_size=16).digest()
+    fields = msgspec.to_builtins(replace(content, decided_by=None), enc_hook=float)
+    prices = (item["price"] for item in fields["items"] if item["price"])
+    for part in (fields, *fields["items"], *prices):
+        for name in _ADDED_FIELDS.intersection(part):
+            if part[name] is None or part[name] == []:
+                del part[name]
+    return hashlib.blake2b(_SORTING_ENCODER.encode(fields), digest_size=16).digest()
 
 
 def timestamp(text: str | None = None) -> str:
