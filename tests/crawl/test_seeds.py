@@ -80,7 +80,7 @@ def seeds_in(tmp_path, content, name="seeds.csv"):
         f"{A}\r{B}\r",
         f"{A}\r\n{B}".encode("utf-16"),
         f"{A}\r\n{B}".encode("utf-16-be"),
-        gzip.compress(f"{A}\n{B}".encode()),
+        pytest.param(gzip.compress(f"{A}\n{B}".encode()), id="gzip"),
         f"# mine\n{A}  # good\n#https://c.example/\n{B}\n{A}",
         f"url\n{A}\n{B}",
         f"My sites\n\nName;URL;Visits\nCafé;{A};1,5\nB;b.example;2".encode("cp1252"),

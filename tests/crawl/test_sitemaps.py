@@ -25,7 +25,7 @@ def urlset(*urls, tag="url", root="urlset"):
         urlset(A, B).encode(),
         urlset(ESCAPED, B).encode("utf-16"),
         b"\xef\xbb\xbf\n\n" + urlset(ESCAPED, B).encode()[:-5],
-        gzip.compress(urlset(ESCAPED, B).encode()),
+        pytest.param(gzip.compress(urlset(ESCAPED, B).encode()), id="gzip"),
         f"{A}\r\n{B}\r\n".encode(),
         urlset(ESCAPED, "2").replace("<url>", "<url><image><loc>x.png</loc></image>").encode(),
         f"<!-- <html> --><rss><channel><link>/</link><image><url>/i</url></image><item><link><![CDATA[{A}]]>"
