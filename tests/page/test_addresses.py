@@ -1,6 +1,6 @@
 import pytest
 
-from topkcrawler.page.addresses import absolute_url, record_id, site_of
+from topkcrawler.page.addresses import absolute_url, record_id, saved_address, site_of
 from topkcrawler.page.document import Page
 
 URL = "https://www.example.com/peaks"
@@ -53,3 +53,23 @@ def test_the_site_is_the_registered_domain(url, site):
 )
 def test_links_are_made_absolute(reference, base, wanted):
     assert absolute_url(reference, base) == wanted
+
+
+@pytest.mark.parametrize(
+    ("top", "address"),
+    [
+        (
+            "<!DOCTYPE html>\n<!-- saved from url=(0026)https://a.example/best?x=1 -->",
+            "https://a.example/best?x=1",
+        ),
+        ("<!-- saved from url=(0025)http://ann:pw@a.example/b-->", "http://a.example/b"),
+        (
+            "<html><!--\n Page saved with SingleFile \n url: https://a.example/b \n saved date: Mon\n-->",
+            "https://a.example/b",
+        ),
+        ("<!-- saved from url=(0014)about:internet -->", None),
+        ("<p>Browsers write saved from url=(0018)https://a.example/ into the file.", None),
+    ],
+)
+def test_the_address_that_a_saved_page_notes(top, address):
+    assert saved_address(top.encode()) == address

@@ -1,12 +1,14 @@
 """A page's addresses: absolute links, the canonical URL, the site and the record's id."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit, urlunsplit
 
 if TYPE_CHECKING:
+    from lxml.etree import _Element
     from tldextract import TLDExtract
 
 # A record's id is a hash of its address without these, so adding one changes ids that users have stored.
@@ -17,6 +19,11 @@ _TRACKING_PARAMETERS = frozenset(
     "ref_src ncid cmpid s_cid phpsessid jsessionid".split()
 )
 _HOME_PATHS = ("", "/", "/index.html", "/index.htm", "/index.php")
+_SAVED_FROM = re.compile(
+    rb"<!--\s*(?:saved from url=\(\d+\)|(?:Page saved with|Archive processed by) SingleFile\s+url:\s*)"
+    rb"(https?://\S+?)(?:\s|-->)"
+)
+_SAVED_FROM_REACH = 8192
 
 
 def absolute_url(reference: str, base_url: str | None) -> str | None:
@@ -27,6 +34,19 @@ def absolute_url(reference: str, base_url: str | None) -> str | None:
     except ValueError:
         return None
     return url or None
+
+
+def base_of(root: "_Element", url: str | None) -> str | None:
+    """What the links of a page at this address are relative to: its <base>, else the address."""
+    href = next((href for base in root.iter("base") if (href := base.get("href"))), None)
+    return (href and absolute_url(href, url)) or url
+
+
+def saved_address(html: bytes) -> str | None:
+    """The address that a browser or SingleFile noted at the top of a page when it saved it."""
+    noted = _SAVED_FROM.search(html, 0, _SAVED_FROM_REACH)
+    url = absolute_url(noted[1].decode(errors="replace"), None) if noted else None
+    return without_credentials(url) if url and is_web_url(url) else None
 
 
 def is_web_url(url: str | None) -> bool:

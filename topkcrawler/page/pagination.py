@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from topkcrawler.page.addresses import absolute_url, is_web_url, site_of, without_tracking
+from topkcrawler.page.addresses import absolute_url, base_of, is_web_url, site_of, without_tracking
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.tree import Element
@@ -85,6 +85,8 @@ def read_pagination(page: Page) -> Pagination:
             own.setdefault(place.stem, place)
     sites = {site_of(url) for url in addresses if is_web_url(url)}
     here = page_key(page.url) if page.url else None
+    # The further pages of a saved page are files beside it, whatever address it once had.
+    base_url = base_of(page.root, page.url)
     links: list[Link] = []
     ranges: list[RangeLink] = []
     for element in page.root.iter("a", "link"):
@@ -95,7 +97,7 @@ def read_pagination(page: Page) -> Pagination:
         direction, ranks = _direction(element, label), _RANGE_LABEL.fullmatch(label)
         if not (direction or ranks or _PAGE_LABEL.fullmatch(label) or _MAY_COUNT.search(href)):
             continue
-        url = (absolute_url(href, page.base_url) or "").partition("#")[0]
+        url = (absolute_url(href, base_url) or "").partition("#")[0]
         if not url or page_key(url) == here or not _stays_within(url, sites):
             continue
         if _is_about_comments(element, url):
