@@ -1,6 +1,6 @@
 import pytest
 
-from topkcrawler.page.numbering import counted_in_letters, leading_number
+from topkcrawler.page.numbering import bare_rank, counted_in_letters, leading_number, without_counters
 
 
 @pytest.mark.parametrize(
@@ -60,3 +60,27 @@ def test_only_its_neighbours_can_make_a_rank_of_an_unmarked_number(name):
 def test_letters_count_only_in_a_sequence(lines, values):
     numbers = counted_in_letters(lines.split("|"))
     assert [numbers[n].value if n in numbers else None for n in range(len(values))] == values
+
+
+@pytest.mark.parametrize(
+    "text", ["3", "3.", "#3", "No. 3", "3rd", "=3", "T-3", "Rank 3", "3 of 10", "3/10", "🥉"]
+)
+def test_a_rank_may_stand_alone(text):
+    assert bare_rank(text) == 3
+
+
+@pytest.mark.parametrize("text", ["3 Idiots", "Step 3", "3.5", "$3", ""])
+def test_other_short_lines_are_no_rank(text):
+    assert bare_rank(text) is None
+
+
+@pytest.mark.parametrize(
+    ("lines", "wanted"),
+    [
+        ("a) Ash|b) Birk|c) Cold", "Ash|Birk|Cold"),
+        ("Good reason to go there #1: Ash|Good reason to go there #2: Birk", "Ash|Birk"),
+        ("I. M. Pei|C. Wren|Z. Hadid", "I. M. Pei|C. Wren|Z. Hadid"),
+    ],
+)
+def test_counters_go_where_the_whole_list_has_them(lines, wanted):
+    assert "|".join(without_counters(lines.split("|"))) == wanted

@@ -7,9 +7,10 @@ from itertools import pairwise
 from statistics import median_low
 
 from topkcrawler.content.cards import MOST_LINES_ABOVE, Card, end_of
-from topkcrawler.content.lines import in_italics, is_usual, without_rank
-from topkcrawler.content.vocabulary import AWARD, CONCLUSION, PROS_OR_CONS
+from topkcrawler.content.text import in_italics, is_usual
+from topkcrawler.content.vocabulary import AWARD, CONCLUSION, PROS_OR_CONS, RANK_LABEL
 from topkcrawler.page.blocks import Block
+from topkcrawler.page.numbering import bare_rank, without_rank
 from topkcrawler.page.text import words
 from topkcrawler.page.zones import Zone
 
@@ -18,7 +19,6 @@ INSET_ZONES = Zone.NAVIGATION | Zone.COMMENTS | Zone.RELATED | Zone.ADVERT | Zon
 
 _CLOSING_ZONES = Zone.FOOTER | Zone.COMMENTS
 _LONGEST_LINE_ABOVE = 90
-_BARE_RANK = re.compile(r"rank|(?:#|no\.? ?|rank )?\d{1,4}(?:[.)]| ?(?:of|/) ?\d{1,4})?", re.IGNORECASE)
 _END_OF_NAME = re.compile(r"[:(–—|]| - ")
 
 
@@ -73,7 +73,7 @@ def _opens_an_item(block: Block) -> bool:
         return False
     text = without_rank(block.text)
     is_award = AWARD.match(text) and ": " not in text and not text.endswith(".") and block.list_item is None
-    return bool(block.level > 1 or is_award or _BARE_RANK.fullmatch(text))
+    return bool(block.level > 1 or is_award or bare_rank(text) is not None or RANK_LABEL.fullmatch(text))
 
 
 def _opening(block: Block) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from topkcrawler.content.cards import holds
 from topkcrawler.content.labels import LONGEST_LABEL, is_gap, tidy_label
-from topkcrawler.content.lines import is_usual, line_of
 from topkcrawler.content.rows import TableRow
 from topkcrawler.content.sections import Section
+from topkcrawler.content.text import is_usual
 from topkcrawler.content.vocabulary import RANK_LABEL
 from topkcrawler.page.blocks import Block
+from topkcrawler.page.lines import line_of
 from topkcrawler.page.tree import Element
 
 _WIDTHS = range(3, 21)

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from topkcrawler.content.concepts import PRICE, concept_of
 from topkcrawler.content.headlines import BYLINE, SOURCE
 from topkcrawler.content.labels import is_gap, split_pair
-from topkcrawler.content.lines import is_usual, key_of
 from topkcrawler.content.readings import Reading
 from topkcrawler.content.rows import TableRow
+from topkcrawler.content.text import is_usual, key_of
 from topkcrawler.items import Column, ColumnSource, ListItem
 from topkcrawler.knowledge.taxonomy import Taxonomy
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from topkcrawler.content.lines import is_usual
 from topkcrawler.content.prices import is_price_line
+from topkcrawler.content.text import is_usual
 from topkcrawler.knowledge.taxonomy import Taxonomy
 
 RATING = re.compile(r"\d\d?(?:\.\d\d?)? ?(?:/|out of) ?(?:5|10|100)(?: stars)?|[★☆][★☆½ ]{2,20}")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from topkcrawler.content.labels import Pair
-from topkcrawler.content.lines import Line
 from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.sections import Section
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, DESCRIPTION_LABEL, PROS_OR_CONS
+from topkcrawler.page.lines import Line
 
 SHORTEST_PARAGRAPH = 120
 _LONGEST_QUOTED = 2000

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
-from topkcrawler.content.lines import Line, in_bold, undecorated
+from topkcrawler.content.text import in_bold, undecorated
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, FURNITURE, PROS_OR_CONS, REMARK
+from topkcrawler.page.lines import Line
 from topkcrawler.page.text import visible_text
 
 LONGEST_LABEL = 45

@@ -7,36 +7,27 @@ from itertools import pairwise
 
 from topkcrawler.content.headlines import BREAK, Headline, breaks, is_titled
 from topkcrawler.content.leads import ABBREVIATION, LONGEST_HEADLINE, LONGEST_NAME, apart_from_prose
-from topkcrawler.content.lines import (
-    Line,
-    closing_button,
-    in_bold,
-    in_italics,
-    in_link,
-    is_usual,
-    undecorated,
-    without_footnotes,
-    without_rank,
-)
 from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.sections import Section
 from topkcrawler.content.separators import split_fields
+from topkcrawler.content.text import closing_button, in_bold, in_italics, in_link, is_usual, undecorated
 from topkcrawler.content.vocabulary import AWARD, CALL_TO_ACTION, PLAIN_AWARD, PROS_OR_CONS, WORKS
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.page.lines import Line, without_footnotes
+from topkcrawler.page.numbering import without_counters, without_rank
 from topkcrawler.page.text import visible_text, words
 
 _NEARBY_LINES = 4
 _MOST_RUNS_IN_A_HEADING = 12
-_ENUMERATOR = re.compile(r"(?:\(?(?:[A-Za-z]|[IVXL]{1,6}|[ivxl]{1,6})[.)\]]|[^:#]{3,40}#\d{1,3}[:.]|[*+-]) ")
+_BULLETS = ("* ", "+ ", "- ")
 _WRAPPED = re.compile(r"“([^“”]+)”|\"([^\"]+)\"|['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)|(?<=[sn])['’](?= ))+)['’]")
 
 
 def read_headlines(sections: Sequence[Section], title: Title, taxonomy: Taxonomy) -> list[Headline]:
     """The headline of each section. Lines that prove to be a name or an award leave the section's body."""
     labels = _without_buttons(sections, [_label(section) for section in sections])
-    if is_usual((_ENUMERATOR.match(label) for label in labels), 0.8) and _are_enumerated(labels):
-        labels = [_ENUMERATOR.sub("", label, 1) if _ENUMERATOR.match(label) else label for label in labels]
+    labels = _without_bullets(without_counters(labels))
     labels = _with_seams(sections, labels)
     headlines = apart_from_prose(sections, labels)
     for section, headline in zip(sections, headlines, strict=True):
@@ -73,10 +64,10 @@ def _without_buttons(sections: Sequence[Section], labels: Sequence[str]) -> list
     ]
 
 
-def _are_enumerated(labels: Sequence[str]) -> bool:
-    """Whether the lines count "a.", "b.", "c.", and do not just start with initials."""
-    marks = [match[0].strip("(.)] ").lower() for label in labels if (match := _ENUMERATOR.match(label))]
-    return len(marks[0]) > 6 or marks[0] in "*+-" or {"a", "b"} <= set(marks) or {"i", "ii"} <= set(marks)
+def _without_bullets(labels: Sequence[str]) -> list[str]:
+    if not is_usual((label.startswith(_BULLETS) for label in labels), 0.8):
+        return list(labels)
+    return [label[2:] if label.startswith(_BULLETS) else label for label in labels]
 
 
 def _with_seams(sections: Sequence[Section], labels: Sequence[str]) -> list[str]:

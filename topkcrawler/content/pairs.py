@@ -15,10 +15,11 @@ from topkcrawler.content.labels import (
     split_pair,
     tidy_label,
 )
-from topkcrawler.content.lines import Line, is_usual, key_of, undecorated
 from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.sections import Section
+from topkcrawler.content.text import is_usual, key_of, undecorated
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, PRICE_LABEL, PROS_OR_CONS
+from topkcrawler.page.lines import Line
 
 _MAY_BE_A_PRICE = re.compile(r"[\d$£€¥₹]|free|custom|quote|request|varies", re.IGNORECASE)
 _LONGEST_SHORT_VALUE = 80

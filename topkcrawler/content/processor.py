@@ -4,28 +4,35 @@ from collections.abc import Mapping, Sequence
 
 from topkcrawler.content.columns import Schema
 from topkcrawler.content.descriptions import SHORTEST_PARAGRAPH
-from topkcrawler.content.grids import Tables, place_of
-from topkcrawler.content.lines import is_usual
 from topkcrawler.content.links import link_in
 from topkcrawler.content.matching import NameIndex
 from topkcrawler.content.prices import labelled_price, stated_price
 from topkcrawler.content.readings import Reading, read_items
 from topkcrawler.content.repeats import find_repeats
 from topkcrawler.content.rows import summary_rows
+from topkcrawler.content.text import is_usual
 from topkcrawler.content.vocabulary import DESCRIPTION_LABEL
 from topkcrawler.items import Column, ListItem, Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.page.blocks import Block, Entry
+from topkcrawler.page.grid import Tables
 
 
 def process(
-    blocks: Sequence[Block], entries: Sequence[Entry], title: Title, taxonomy: Taxonomy
+    blocks: Sequence[Block],
+    entries: Sequence[Entry],
+    title: Title,
+    taxonomy: Taxonomy,
+    *,
+    tables: Tables | None = None,
 ) -> tuple[list[ListItem], list[Column]]:
-    """One item for each entry, in the entries' order, and the columns of their attributes."""
+    """One item for each entry, in the entries' order, and the columns of their attributes.
+
+    `tables` are those of the blocks, from a caller who has laid them out already.
+    """
     if not entries:
         return [], []
-    first_place = place_of(entries[0].block)
-    tables = Tables(blocks, roles=first_place is not None and first_place[0].tag != "table")
+    tables = Tables(blocks) if tables is None else tables
     readings = read_items(blocks, entries, title, tables, taxonomy)
     items = [reading.item for reading in readings]
     names = NameIndex([item.name for item in items])

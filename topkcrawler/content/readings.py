@@ -6,12 +6,10 @@ from dataclasses import dataclass
 
 from topkcrawler.content.boxes import rows_of_boxes
 from topkcrawler.content.descriptions import find_descriptions
-from topkcrawler.content.grids import Tables
 from topkcrawler.content.headlines import Headline
 from topkcrawler.content.images import find_images
 from topkcrawler.content.labels import Pair
 from topkcrawler.content.leads import LONGEST_HEADLINE, first_sentence
-from topkcrawler.content.lines import Line
 from topkcrawler.content.links import find_links
 from topkcrawler.content.names import read_headlines
 from topkcrawler.content.pairs import find_pairs
@@ -22,6 +20,8 @@ from topkcrawler.content.specifications import take_specifications
 from topkcrawler.items import ListItem, Price, Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.page.blocks import Block, Entry
+from topkcrawler.page.grid import Tables
+from topkcrawler.page.lines import Line
 from topkcrawler.page.text import visible_text
 
 _MOST_PRICE_LINES = 4

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from topkcrawler.content.lines import without_rank
 from topkcrawler.content.matching import NameIndex
 from topkcrawler.page.blocks import Block, Entry
+from topkcrawler.page.numbering import without_rank
 from topkcrawler.page.zones import Zone
 
 _ELSEWHERE = Zone.NAVIGATION | Zone.FOOTER | Zone.COMMENTS | Zone.CONTENTS | Zone.RELATED

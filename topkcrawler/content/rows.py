@@ -1,20 +1,22 @@
 """Items as the rows or columns of a table: the list's own, or a summary that repeats it."""
 
-import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from topkcrawler.content.grids import Cell, Grid, Row, Table, Tables, is_banner, place_of
-from topkcrawler.content.labels import is_gap
-from topkcrawler.content.lines import closing_button, is_usual, line_of
+from topkcrawler.content.labels import is_gap, tidy_label
 from topkcrawler.content.matching import NameIndex
 from topkcrawler.content.prices import is_price_line
 from topkcrawler.content.sections import Section, own_lines
+from topkcrawler.content.text import closing_button, is_usual
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, RANK_LABEL, REFERENCE_LABEL
 from topkcrawler.page.blocks import Entry
+from topkcrawler.page.grid import Cell, Cells, Grid, Table, Tables, is_banner
+from topkcrawler.page.lines import line_of
+from topkcrawler.page.numbering import bare_rank
 from topkcrawler.page.tree import Element
 
-_RANK = re.compile(r"[#=T]?-?\d{1,4}(?:[.)=]|st|nd|rd|th)?|[🥇🥈🥉]")
 _MOST_COLUMNS_BEFORE_A_NAME = 3
 _LARGEST_ICON = 40
 
@@ -31,8 +33,8 @@ def read_rows(entries: Sequence[Entry], tables: Tables) -> list[tuple[Section, T
     """A section and a row for each entry, if the entries are the rows or the columns of tables."""
     heads: dict[Table, dict[Element, Entry]] = {}
     for entry in entries:
-        if (table := tables.round(entry.block)) and (place := place_of(entry.block)):
-            heads.setdefault(table, {})[place[1]] = entry
+        if table := tables.round(entry.block):
+            heads.setdefault(table, {})[tables.cell_round(entry.block)] = entry
     if len(heads) > max(1, len(entries) / 2):
         return None  # The tables only lay the page out.
     found: dict[Entry, tuple[Section, TableRow]] = {}
@@ -93,7 +95,7 @@ def _add_values(row: TableRow, more: TableRow) -> None:
             row.labelled[label] = f"{held}; {value}"
 
 
-def _section_of(entry: Entry, cell: Cell, row: Row) -> Section:
+def _section_of(entry: Entry, cell: Cell, row: Cells) -> Section:
     head = entry.block
     place = cell.blocks.index(head)
     others = [other for other in dict.fromkeys(row) if other is not cell and other.element.tag != "table"]
@@ -107,17 +109,17 @@ def _section_of(entry: Entry, cell: Cell, row: Row) -> Section:
     )
 
 
-def _row_of(grid: Grid, row: Row, name: Cell) -> TableRow:
+def _row_of(grid: Grid, row: Cells, name: Cell) -> TableRow:
     found = TableRow()
     name_column = row.index(name)
-    for column, (label, cell) in enumerate(zip(grid.names, row, strict=True)):
+    for column, (label, cell) in enumerate(zip(_column_names(tuple(grid.labels)), row, strict=True)):
         if cell is name or REFERENCE_LABEL.fullmatch(label):
             continue
         if column and cell is row[column - 1] and grid.labels[column] == grid.labels[column - 1]:
             continue
         value = _without_button(cell) if cell.lines else _pictured(cell)
         is_rank = column < name_column and (
-            RANK_LABEL.fullmatch(label) or (not label and _RANK.fullmatch(value))
+            RANK_LABEL.fullmatch(label) or (not label and bare_rank(value) is not None)
         )
         if is_gap(value) or is_rank or label.casefold() == "rank":
             continue
@@ -126,6 +128,17 @@ def _row_of(grid: Grid, row: Row, name: Cell) -> TableRow:
         else:
             found.unlabelled[f"column {column}"] = value
     return found
+
+
+@lru_cache(maxsize=64)
+def _column_names(labels: tuple[str, ...]) -> list[str]:
+    """A grid's labels as names of attributes: the second "Change" is "Change 2"."""
+    counts: Counter[str] = Counter()
+    names = []
+    for label in map(tidy_label, labels):
+        counts[label] += 1
+        names.append(f"{label} {counts[label]}" if label and counts[label] > 1 else label)
+    return names
 
 
 def _without_button(cell: Cell) -> str:

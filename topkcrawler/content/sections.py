@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from topkcrawler.content.bounds import INSET_ZONES, find_bounds
 from topkcrawler.content.cards import find_cards
 from topkcrawler.content.labels import split_pair
-from topkcrawler.content.lines import Line, is_usual, line_of
+from topkcrawler.content.text import is_usual
 from topkcrawler.content.vocabulary import FURNITURE
 from topkcrawler.page.blocks import Block, Entry
+from topkcrawler.page.lines import Line, line_of
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone
 

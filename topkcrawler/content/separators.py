@@ -18,7 +18,7 @@ from topkcrawler.content.headlines import (
     last_bracket,
     take_plain_parts,
 )
-from topkcrawler.content.lines import is_usual
+from topkcrawler.content.text import is_usual
 from topkcrawler.content.vocabulary import AWARD, PLAIN_AWARD
 from topkcrawler.knowledge.taxonomy import Taxonomy
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from topkcrawler.content.grids import Grid, Row, Table, Tables, is_banner
 from topkcrawler.content.labels import LONGEST_LABEL, Form, Pair, is_gap, tidy_label
-from topkcrawler.content.lines import is_usual, undecorated
 from topkcrawler.content.matching import NameIndex
 from topkcrawler.content.sections import Section
+from topkcrawler.content.text import is_usual, undecorated
 from topkcrawler.content.vocabulary import PRICE_LABEL, PROS_OR_CONS
+from topkcrawler.page.grid import Cells, Grid, Table, Tables, is_banner
 
 _MOST_LINES_IN_A_VALUE = 12
 
@@ -71,7 +71,7 @@ def _specifications(grid: Grid, name: str) -> Iterator[tuple[str, str]]:
         yield from ((row[0].text, row[own[0]].text) for row in rows[1:] if len(own) == 1)
 
 
-def _alternates(row: Row) -> bool:
+def _alternates(row: Cells) -> bool:
     """Whether the row is label, value, label, value."""
     return len(row) % 2 == 0 and all(
         not label.text

@@ -8,7 +8,7 @@ from topkcrawler.page.blocks import HEADING_LEVELS
 from topkcrawler.page.sheets import Sheet
 from topkcrawler.page.styles import PLAIN, Look, look_of
 from topkcrawler.page.tree import Element
-from topkcrawler.page.zones import zones_of
+from topkcrawler.page.zones import Zone, zones_of
 
 UNSEEN_TAGS = frozenset(
     "script style title meta link template svg iframe object canvas video audio select textarea "  # noqa: SIM905
@@ -18,6 +18,9 @@ INLINE_TAGS = frozenset(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr picture q ruby s samp "  # noqa: SIM905
     "small span strike strong sub sup time tt u var wbr source embed math mi mn mo mrow".split()
 )
+TABLE_ROLES = ("table", "grid", "treegrid")
+HEADER_ROLES = ("columnheader", "rowheader")
+CELL_ROLES = ("cell", "gridcell", *HEADER_ROLES)
 is_plain = frozenset({"id", "style", "role", "hidden", "popover", "open"}).isdisjoint
 """Whether an element with these attributes is known by its tag and class alone."""
 
@@ -74,11 +77,13 @@ def kind_of(element: Element, sheet: Sheet) -> Kind | None:
 def _kind(tag: str, classes: str, style: str, role: str) -> Kind:
     look, level = look_of(tag, classes, style), HEADING_LEVELS.get(tag, 0)
     if tag in INLINE_TAGS:
-        is_block = bool(look.block) or role == "listitem"
+        is_block = bool(look.block) or role == "listitem" or role in CELL_ROLES or role in TABLE_ROLES
     else:
         is_block = look.block is not False or tag != "div"
     # A heading's id is made of its words, and its class tells how it looks, not where it is.
     zones = zones_of(tag, f"{classes} {role}") if is_block and not level else 0
+    if role in TABLE_ROLES:
+        zones |= Zone.TABLE
     is_item = tag == "li" or tag == "dt" or role == "listitem"
     return Kind(tag, None if look is PLAIN else look, is_block, level, zones, is_item)
 

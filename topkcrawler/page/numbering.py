@@ -40,7 +40,7 @@ _SIGNS = {
     "🔟": 10,
 }
 _LETTERS = re.compile(
-    r"(?:(?P<word>[A-Z][a-z]{1,13}) )?\(?(?P<value>[IVXLC]{1,8}|[ivxlc]{1,8}|[A-Za-z])(?:[.:)]| [–—-])(?: |$)"
+    r"(?:(?P<word>[A-Z][a-z]{1,13}) )?\(?(?P<value>[IVXLC]{1,8}|[ivxlc]{1,8}|[A-Za-z])(?:[.:)\]]| [–—-])(?: |$)"
 )
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc", "c")
@@ -48,6 +48,9 @@ _ROMAN = {_ROMAN_TENS[n // 10] + _ROMAN_UNITS[n % 10]: n for n in range(1, 101)}
 _ALPHABET = {chr(ord("a") + n): n + 1 for n in range(26)}
 _INITIAL = re.compile(r"[A-Z]\.")
 _SHORTEST_SEQUENCE = 3
+_LONGEST_BARE_RANK = 20
+_LONG_COUNTER = re.compile(r"[^:#]{3,40}#\d{1,3}[:.] ")
+_OUT_OF = re.compile(r"(?<=\d) ?(?:of|/) ?\d{1,4}$", re.IGNORECASE)
 # Few lines have either of these so early, and a search for them is far cheaper than the patterns above.
 _find_digit = re.compile(r"\d").search
 _find_mark = re.compile(r"[.:)–—-] ").search
@@ -86,6 +89,30 @@ def leading_number(text: str) -> Number | None:
     if word and word not in _COUNTED_THINGS and not (marked and (rest or "#" in match[0])):
         return None  # a name: "Xbox 360", "Pixel 9 Pro"
     return Number(value, rest, "" if word in _NUMBER_WORDS else word, marked)
+
+
+def bare_rank(text: str) -> int | None:
+    """The rank of a line that holds nothing else: "3.", "#3", "3rd", "Rank 3", "3 of 10"."""
+    if len(text) > _LONGEST_BARE_RANK:
+        return None
+    number = leading_number(_OUT_OF.sub("", text))
+    return number.value if number and not number.rest and not number.word else None
+
+
+def without_rank(text: str) -> str:
+    """A line without the number that punctuation sets off at its start."""
+    number = leading_number(text)
+    return number.rest if number and number.marked and number.rest else text
+
+
+def without_counters(lines: Sequence[str]) -> Sequence[str]:
+    """The lines of one list without the counters that nearly all start with: "b.", "Reason to go #2:"."""
+    counted = {place: number.rest for place, number in counted_in_letters(lines).items()} or {
+        place: line[match.end() :] for place, line in enumerate(lines) if (match := _LONG_COUNTER.match(line))
+    }
+    if len(counted) <= 0.8 * len(lines):
+        return lines
+    return [counted.get(place, line) for place, line in enumerate(lines)]
 
 
 def starts_with_letters(text: str) -> bool:
