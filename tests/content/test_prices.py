@@ -1,7 +1,7 @@
 import pytest
 
 from tests.content.marked import field, read, sections
-from topkcrawler.content.prices import read_price
+from topkcrawler.content.prices.amounts import read_price
 from topkcrawler.items import Price
 
 

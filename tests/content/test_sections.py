@@ -1,7 +1,7 @@
 import pytest
 
-from tests.content.marked import URL, entries_of, field, sections, taxonomy
-from topkcrawler.content.processor import process
+from tests.content.marked import URL, entries_of, field, read, sections, taxonomy
+from topkcrawler.content.processor import process, process_names
 from topkcrawler.items import Title
 from topkcrawler.page.document import Page
 
@@ -91,3 +91,40 @@ def test_a_list_over_pages_takes_nothing_from_their_frames():
         (TEXTS[0], "https://example.com/1/Aster"),
         (TEXTS[1], "https://example.com/2/Birch"),
     ]
+
+
+PARTS = {"Northern Fells": ("Ash", "Birk"), "Southern Fells": ("Cold", "Dun", "Eel")}
+
+
+@pytest.mark.parametrize(
+    ("part", "item", "step"),
+    [
+        ("<h2>{}</h2><p>They are steep.</p>{}", "<h3 item>{}. {}</h3><p>It is high.</p><h4>Route</h4>", 1),
+        ("<h2>{}</h2>{}", "<h3 item>#{} {}</h3>", -1),
+        ("<h2>{}</h2><h3>Our choice</h3><ol>{}</ol>", "<li item>{1}</li>", 1),
+        ("<p><b>{}:</b></p><ol>{}</ol>", "<li item>{1}</li>", 1),
+        ("<h2>{}</h2><table>{}</table>", "<tr><td>{}<td item>{}", 1),
+    ],
+)
+def test_parts_that_are_numbered_afresh_give_their_items_a_section(part, item, step):
+    body = "<h1>Best fells</h1>"
+    for heading, names in PARTS.items():
+        numbers = range(1, len(names) + 1)[::step]
+        body += part.format(heading, "".join(map(item.format, numbers, names)))
+    found = [(each.name, each.attributes.get("section")) for each in read(body)]
+    assert found == [(name, heading) for heading, names in PARTS.items() for name in names]
+
+
+def test_numbers_that_run_on_give_no_section():
+    body = "<h2>North</h2><h3 item>1. Ash</h3><h3 item>2. Birk</h3><h2>South</h2><h3 item>3. Cold</h3>"
+    assert field(body, "attributes") == [{}, {}, {}]
+
+
+def test_names_alone_are_those_of_the_whole_items():
+    blocks = Page(
+        "<h2 item>Best overall: Ash</h2><p>High.</p><h2 item>Best value: Birk ($5)</h2>", URL
+    ).blocks
+    arguments = blocks, entries_of(blocks)[::-1], Title("Best"), taxonomy()
+    whole, named = process(*arguments)[0], process_names(*arguments)
+    assert [item.name for item in named] == ["Birk", "Ash"]
+    assert [(i.rank, i.heading, i.award) for i in named] == [(i.rank, i.heading, i.award) for i in whole]

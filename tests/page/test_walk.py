@@ -1,9 +1,9 @@
 import pytest
 
 from topkcrawler.errors import LimitError
-from topkcrawler.page import walk
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import visible_text
+from topkcrawler.page.walk import reader
 from topkcrawler.page.zones import Zone, zones_of
 
 LINKED = "<link rel=stylesheet href=site.css>"
@@ -122,7 +122,7 @@ def test_content_that_is_named_like_furniture_is_read(html, count):
 
 
 def test_too_many_lines_are_refused(monkeypatch):
-    monkeypatch.setattr(walk, "MAX_BLOCKS", 5)
+    monkeypatch.setattr(reader, "MAX_BLOCKS", 5)
     assert len(Page("<pre>" + "A\n" * 5).blocks) == 5
     with pytest.raises(LimitError, match="5 lines"):
         Page("<pre>" + "A\n" * 6).blocks  # noqa: B018

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from topkcrawler.content.labels import Pair
-from topkcrawler.content.prices import is_price_line
-from topkcrawler.content.sections import Section
+from topkcrawler.content.attributes.labels import Pair
+from topkcrawler.content.prices.amounts import is_price_line
+from topkcrawler.content.sections.section import Section
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, DESCRIPTION_LABEL, PROS_OR_CONS
 from topkcrawler.page.lines import Line
 

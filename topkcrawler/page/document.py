@@ -8,7 +8,7 @@ from topkcrawler.page.blocks import Block
 from topkcrawler.page.decoding import as_utf8
 from topkcrawler.page.sniff import PageTitles, sniff_titles
 from topkcrawler.page.tree import Element, parse
-from topkcrawler.page.walk import read_blocks
+from topkcrawler.page.walk.reader import read_blocks
 
 
 class Page:

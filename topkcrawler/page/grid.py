@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from topkcrawler.page.blocks import Block
-from topkcrawler.page.elements import CELL_ROLES, HEADER_ROLES, TABLE_ROLES, integer
+from topkcrawler.page.css.styles import look_of
 from topkcrawler.page.lines import Line, line_of
-from topkcrawler.page.styles import look_of
 from topkcrawler.page.tree import Element
+from topkcrawler.page.walk.elements import CELL_ROLES, HEADER_ROLES, TABLE_ROLES, integer
 from topkcrawler.page.zones import Zone
 
 # Spans multiply, so a few bytes of markup could otherwise ask for a grid of any size.

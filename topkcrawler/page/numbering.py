@@ -40,7 +40,8 @@ _SIGNS = {
     "🔟": 10,
 }
 _LETTERS = re.compile(
-    r"(?:(?P<word>[A-Z][a-z]{1,13}) )?\(?(?P<value>[IVXLC]{1,8}|[ivxlc]{1,8}|[A-Za-z])(?:[.:)\]]| [–—-])(?: |$)"
+    r"(?:(?P<word>[A-Z][a-z]{1,13}) )?\(?(?P<value>[IVXLC]{1,8}|[ivxlc]{1,8}|[A-Za-z])"
+    r"(?:[.:)\]]| [–—-])(?: |$)"
 )
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc", "c")
@@ -107,12 +108,11 @@ def without_rank(text: str) -> str:
 
 def without_counters(lines: Sequence[str]) -> Sequence[str]:
     """The lines of one list without the counters that nearly all start with: "b.", "Reason to go #2:"."""
-    counted = {place: number.rest for place, number in counted_in_letters(lines).items()} or {
-        place: line[match.end() :] for place, line in enumerate(lines) if (match := _LONG_COUNTER.match(line))
-    }
-    if len(counted) <= 0.8 * len(lines):
+    pattern = _LETTERS if counted_in_letters(lines) else _LONG_COUNTER
+    matches = list(map(pattern.match, lines))
+    if sum(map(bool, matches)) <= 0.8 * len(lines):
         return lines
-    return [counted.get(place, line) for place, line in enumerate(lines)]
+    return [line[match.end() :] if match else line for line, match in zip(lines, matches, strict=True)]
 
 
 def starts_with_letters(text: str) -> bool:

@@ -5,9 +5,9 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from topkcrawler.page.elements import INLINE_TAGS
-from topkcrawler.page.styles import look_of
+from topkcrawler.page.css.styles import look_of
 from topkcrawler.page.text import visible_text
+from topkcrawler.page.walk.elements import INLINE_TAGS
 
 
 class PageTitles(NamedTuple):

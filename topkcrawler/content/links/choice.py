@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from topkcrawler.content.sections import Section
+from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import key_of
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, LINK_LABEL, SHARE_LINK
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials

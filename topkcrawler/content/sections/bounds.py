@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_low
 
-from topkcrawler.content.cards import MOST_LINES_ABOVE, Card, end_of
+from topkcrawler.content.sections.cards import MOST_LINES_ABOVE, Card, end_of
 from topkcrawler.content.text import in_italics, is_usual
 from topkcrawler.content.vocabulary import AWARD, CONCLUSION, PROS_OR_CONS, RANK_LABEL
 from topkcrawler.page.blocks import Block

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from topkcrawler.content.concepts import RATING
-from topkcrawler.content.prices import CURRENCY_SYMBOL, is_price_line
+from topkcrawler.content.attributes.concepts import RATING
+from topkcrawler.content.prices.amounts import CURRENCY_SYMBOL, is_price_line
 from topkcrawler.content.text import undecorated
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
 from topkcrawler.page.lines import Line

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from topkcrawler.content.headlines import BREAK, BYLINE, Headline, breaks, is_titled
-from topkcrawler.content.prices import is_price_line
-from topkcrawler.content.sections import Section
+from topkcrawler.content.names.headlines import BREAK, BYLINE, Headline, breaks, is_titled
+from topkcrawler.content.prices.amounts import is_price_line
+from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import in_bold, in_italics, in_link, is_usual, undecorated
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
 from topkcrawler.page.lines import Line

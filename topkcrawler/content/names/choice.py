@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from topkcrawler.content.headlines import BREAK, Headline, breaks, is_titled
-from topkcrawler.content.leads import ABBREVIATION, LONGEST_HEADLINE, LONGEST_NAME, apart_from_prose
-from topkcrawler.content.prices import is_price_line
-from topkcrawler.content.sections import Section
-from topkcrawler.content.separators import split_fields
+from topkcrawler.content.names.headlines import BREAK, Headline, breaks, is_titled
+from topkcrawler.content.names.leads import ABBREVIATION, LONGEST_HEADLINE, LONGEST_NAME, apart_from_prose
+from topkcrawler.content.names.separators import split_fields
+from topkcrawler.content.prices.amounts import is_price_line
+from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import closing_button, in_bold, in_italics, in_link, is_usual, undecorated
 from topkcrawler.content.vocabulary import AWARD, CALL_TO_ACTION, PLAIN_AWARD, PROS_OR_CONS, WORKS
 from topkcrawler.items import Title

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from topkcrawler.content.concepts import concept_of
-from topkcrawler.content.headlines import (
+from topkcrawler.content.attributes.concepts import concept_of
+from topkcrawler.content.names.headlines import (
     BREAK,
     BYLINE,
     COLON,

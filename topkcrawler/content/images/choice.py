@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from topkcrawler.content.cards import holds
-from topkcrawler.content.links import web_address
-from topkcrawler.content.sections import Section, closing_captions
-from topkcrawler.content.sources import source_of
+from topkcrawler.content.images.sources import source_of
+from topkcrawler.content.links.choice import web_address
+from topkcrawler.content.sections.cards import holds
+from topkcrawler.content.sections.section import Section, closing_captions
 from topkcrawler.content.text import is_usual, key_of
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone, zones_of

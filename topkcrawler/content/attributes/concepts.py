@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from topkcrawler.content.prices import is_price_line
+from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.text import is_usual
 from topkcrawler.knowledge.taxonomy import Taxonomy
 

@@ -1,9 +1,9 @@
 """The numbers that a browser draws before the items of a list."""
 
-from topkcrawler.page.elements import integer, kind_of
-from topkcrawler.page.sheets import Sheet
-from topkcrawler.page.styles import Look
+from topkcrawler.page.css.sheets import Sheet
+from topkcrawler.page.css.styles import Look
 from topkcrawler.page.tree import Element
+from topkcrawler.page.walk.elements import integer, kind_of
 
 LIST_TAGS = frozenset({"ol", "ul", "menu"})
 _NUMBER_TYPES = ("1", "a", "A", "i", "I")

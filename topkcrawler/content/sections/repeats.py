@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from topkcrawler.content.matching import NameIndex
+from topkcrawler.content.names.matching import NameIndex
 from topkcrawler.page.blocks import Block, Entry
 from topkcrawler.page.numbering import without_rank
 from topkcrawler.page.zones import Zone

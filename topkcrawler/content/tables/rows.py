@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from topkcrawler.content.labels import is_gap, tidy_label
-from topkcrawler.content.matching import NameIndex
-from topkcrawler.content.prices import is_price_line
-from topkcrawler.content.sections import Section, own_lines
+from topkcrawler.content.attributes.labels import is_gap, tidy_label
+from topkcrawler.content.names.matching import NameIndex
+from topkcrawler.content.prices.amounts import is_price_line
+from topkcrawler.content.sections.section import Section, own_lines
 from topkcrawler.content.text import closing_button, is_usual
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, RANK_LABEL, REFERENCE_LABEL
 from topkcrawler.page.blocks import Entry

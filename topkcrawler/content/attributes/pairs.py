@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from topkcrawler.content.labels import (
+from topkcrawler.content.attributes.labels import (
     LONGEST_LABEL,
     Form,
     Pair,
@@ -15,8 +15,8 @@ from topkcrawler.content.labels import (
     split_pair,
     tidy_label,
 )
-from topkcrawler.content.prices import is_price_line
-from topkcrawler.content.sections import Section
+from topkcrawler.content.prices.amounts import is_price_line
+from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import is_usual, key_of, undecorated
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, PRICE_LABEL, PROS_OR_CONS
 from topkcrawler.page.lines import Line

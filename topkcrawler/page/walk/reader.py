@@ -1,4 +1,4 @@
-"""The one walk over a tree, which cuts it into text blocks."""
+"""The loop that reads a tree's text into blocks."""
 
 import re
 from collections import defaultdict
@@ -11,13 +11,13 @@ from lxml import etree
 
 from topkcrawler.errors import LimitError
 from topkcrawler.page.blocks import Block, Run
-from topkcrawler.page.elements import UNSEEN_TAGS, Kind, is_plain, kind_of, plain_kind
-from topkcrawler.page.markers import LIST_TAGS, Markers, markers_of
+from topkcrawler.page.css.sheets import Sheet
+from topkcrawler.page.css.styles import BASE_FONT_SIZE
 from topkcrawler.page.numbering import counted_in_letters, leading_number, starts_with_letters
-from topkcrawler.page.sheets import Sheet
-from topkcrawler.page.styles import BASE_FONT_SIZE
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.tree import Element
+from topkcrawler.page.walk.elements import UNSEEN_TAGS, Kind, is_plain, kind_of, plain_kind
+from topkcrawler.page.walk.markers import LIST_TAGS, Markers, markers_of
 from topkcrawler.page.zones import Zone
 
 MAX_BLOCKS = 200_000

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from topkcrawler.errors import LimitError
-from topkcrawler.page.mending import RENAMED, mended, tags_in
+from topkcrawler.page.tree.mending import RENAMED, mended, tags_in
 
 Element = etree._Element
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from topkcrawler.content.concepts import PRICE, concept_of
-from topkcrawler.content.headlines import BYLINE, SOURCE
-from topkcrawler.content.labels import is_gap, split_pair
-from topkcrawler.content.readings import Reading
-from topkcrawler.content.rows import TableRow
+from topkcrawler.content.attributes.concepts import PRICE, concept_of
+from topkcrawler.content.attributes.labels import is_gap, split_pair
+from topkcrawler.content.drafts import ItemDraft
+from topkcrawler.content.names.headlines import BYLINE, SOURCE
+from topkcrawler.content.tables.rows import TableRow
 from topkcrawler.content.text import is_usual, key_of
 from topkcrawler.items import Column, ColumnSource, ListItem
 from topkcrawler.knowledge.taxonomy import Taxonomy
+
+SECTION = "section"
 
 
 class Schema:
@@ -29,29 +31,32 @@ class Schema:
         for label, value in row.labelled.items():
             self._add(place, label, value, "header")
 
-    def add_readings(self, readings: Mapping[int, Reading]) -> None:
-        """Adds what each reading says of the item at its place."""
+    def add_section(self, place: int, heading: str) -> None:
+        self._add(place, SECTION, heading, "header")
+
+    def add_drafts(self, drafts: Mapping[int, ItemDraft]) -> None:
+        """Adds what each draft says of the item at its place."""
         unlabelled: dict[str, dict[int, str]] = {}
-        for place, reading in readings.items():
-            self.add_row(place, reading.row)
-            for pair in reading.pairs:
+        for place, draft in drafts.items():
+            self.add_row(place, draft.row)
+            for pair in draft.pairs:
                 self._add(place, pair.label, pair.value, "pair")
-            for key, value in (reading.headline.fields | reading.row.unlabelled).items():
+            for key, value in (draft.headline.fields | draft.row.unlabelled).items():
                 unlabelled.setdefault(key, {})[place] = value
-            if reading.headline.price:
-                unlabelled.setdefault(PRICE, {})[place] = reading.headline.price
+            if draft.headline.price:
+                unlabelled.setdefault(PRICE, {})[place] = draft.headline.price
         for key, values in unlabelled.items():
             self._add_field(key, values)
-        self._add_facts(readings)
+        self._add_facts(drafts)
 
-    def _add_facts(self, readings: Mapping[int, Reading]) -> None:
+    def _add_facts(self, drafts: Mapping[int, ItemDraft]) -> None:
         """Adds the unlabelled lines that most items have in one place, if their values share a concept."""
         columns: dict[tuple[int, int], dict[int, str]] = {}
-        for place, reading in readings.items():
-            for key, value in reading.facts.items():
+        for place, draft in drafts.items():
+            for key, value in draft.facts.items():
                 columns.setdefault(key, {})[place] = value
         for values in columns.values():
-            is_column = len(values) > 0.7 * len(readings) and len(set(values.values())) > 1
+            is_column = len(values) > 0.7 * len(drafts) and len(set(values.values())) > 1
             if is_column and (concept := concept_of(list(values.values()), self._taxonomy)):
                 self._add_concept(concept, values)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from topkcrawler.content.labels import LONGEST_LABEL, Form, Pair, is_gap, tidy_label
-from topkcrawler.content.matching import NameIndex
-from topkcrawler.content.sections import Section
+from topkcrawler.content.attributes.labels import LONGEST_LABEL, Form, Pair, is_gap, tidy_label
+from topkcrawler.content.names.matching import NameIndex
+from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import is_usual, undecorated
 from topkcrawler.content.vocabulary import PRICE_LABEL, PROS_OR_CONS
 from topkcrawler.page.grid import Cells, Grid, Table, Tables, is_banner

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from topkcrawler.content.bounds import INSET_ZONES, find_bounds
-from topkcrawler.content.cards import find_cards
-from topkcrawler.content.labels import split_pair
+from topkcrawler.content.attributes.labels import split_pair
+from topkcrawler.content.sections.bounds import INSET_ZONES, find_bounds
+from topkcrawler.content.sections.cards import find_cards
 from topkcrawler.content.text import is_usual
 from topkcrawler.content.vocabulary import FURNITURE
 from topkcrawler.page.blocks import Block, Entry

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from topkcrawler.content.cards import holds
-from topkcrawler.content.labels import LONGEST_LABEL, is_gap, tidy_label
-from topkcrawler.content.rows import TableRow
-from topkcrawler.content.sections import Section
+from topkcrawler.content.attributes.labels import LONGEST_LABEL, is_gap, tidy_label
+from topkcrawler.content.sections.cards import holds
+from topkcrawler.content.sections.section import Section
+from topkcrawler.content.tables.rows import TableRow
 from topkcrawler.content.text import is_usual
 from topkcrawler.content.vocabulary import RANK_LABEL
 from topkcrawler.page.blocks import Block

@@ -1,0 +1,1 @@
+"""An item's labelled values, and the list's columns."""

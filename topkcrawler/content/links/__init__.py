@@ -1,0 +1,1 @@
+"""An item's link, and where it leads."""

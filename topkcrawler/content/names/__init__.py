@@ -1,0 +1,1 @@
+"""An item's name and award, and the other parts of its headline."""

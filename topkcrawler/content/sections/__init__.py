@@ -1,0 +1,1 @@
+"""Which part of the page belongs to which item."""

@@ -1,0 +1,1 @@
+"""Items as the rows of a table, and the tables within an item."""

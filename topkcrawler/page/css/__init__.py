@@ -1,0 +1,1 @@
+"""What a page's markup and its own style sheets say of how an element looks."""
