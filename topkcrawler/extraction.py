@@ -145,15 +145,17 @@ class Extractor:
             decided_by="ranker",
         )
 
-    def series(self, page: Page, title: Title, hint: str | None = None) -> Series:
-        """The page, ranked, as the start of a list that may have further pages."""
+    def series(
+        self, page: Page, title: Title, hint: str | None = None, alone: Ranking | None = None
+    ) -> Series:
+        """The start of a list that may have further pages. `alone` is the page's ranking, if known."""
 
         def rank(pages: Sequence[Page], partial: bool) -> Ranking:
             # The first page names the list, so that its record is the same from whichever page it is entered.
             first = None if pages[0] is page else self.read_title(pages[0], hint)
             return self.rank(self.find_candidates(pages, first or title, hint, partial))
 
-        return Series(page, rank)
+        return Series(page, rank, alone)
 
     def extract(self, page: Page) -> TopKList | None:
         """All stages, for a page on its own and without a browser."""

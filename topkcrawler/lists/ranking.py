@@ -9,6 +9,9 @@ from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.outline import Outline
 from topkcrawler.page.document import Page
 
+LEAST_DOUBTFUL = 0.1
+"""Below this confidence, a page is taken to have no list."""
+
 
 @dataclass(frozen=True)
 class CandidateSet:
@@ -52,6 +55,11 @@ class Ranking:
     close_call: bool = False
     """Whether a browser's font sizes could change the answer."""
     rendered: bool = False
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the page may hold a list although the best candidate was refused."""
+        return self.reason is not None and self.confidence >= LEAST_DOUBTFUL
 
     @property
     def best(self) -> Scored | None:

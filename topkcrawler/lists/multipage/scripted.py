@@ -20,15 +20,15 @@ def may_need_scripts(ranking: Ranking, rank_as_part: Callable[[], Ranking]) -> b
     """For the ranking of one page. `rank_as_part` ranks the same page without regard to k."""
     page, k = ranking.found.pages[0], ranking.found.title.k
     if ranking.best:
-        return _falls_short(ranking) and _has_scripts(page)
+        return falls_short(ranking) and _has_scripts(page)
     if ranking.close_call or is_doubtful(ranking.found.title) or not _has_scripts(page):
         return False
     if _text_length(page) <= (_MOST_TEXT_OF_A_COUNTED_SHELL if k else _MOST_TEXT_OF_A_SHELL):
         return True
-    return k is not None and _falls_short(rank_as_part())
+    return k is not None and falls_short(rank_as_part())
 
 
-def _falls_short(ranking: Ranking) -> bool:
+def falls_short(ranking: Ranking) -> bool:
     """Whether it is the start of a list whose rest may load on scrolling, and not an author's miscount."""
     if ranking.best is None:
         return False

@@ -41,9 +41,9 @@ class Outcome(NamedTuple):
 class Series:
     """The pages of one list, gathered outward from the one by which it was entered."""
 
-    def __init__(self, page: Page, rank: Rank) -> None:
+    def __init__(self, page: Page, rank: Rank, alone: Ranking | None = None) -> None:
         self._rank = rank
-        self._alone = rank([page], False)
+        self._alone = alone or rank([page], False)
         self._title = title = self._alone.found.title
         self._entry = Part(page, title)
         self._parts = deque([self._entry])
