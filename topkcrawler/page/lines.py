@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.blocks import Block, Run
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.tree import Element
 
-_FOOTNOTE = re.compile(r"\[ ?(?:\d{1,3}|[a-z]{1,2}|(?:note|nb|n|#) ?\d{1,3}|citation needed) ?\]|[†‡]")
+_FOOTNOTE = pattern(r"\[ ?(?:(?:# ?)?\d{1,3}|[a-z]{1,2}|{article.footnotes}) ?\]|[†‡]", flags=re.NOFLAG)
 _RAISED_MARK = re.compile(r"[\s\[\]()*†‡§,]*(?:\d{1,3}(?:, ?\d{1,3})*|[a-z])?[\s\[\]()*†‡§,]*")
 _TAKES_A_POWER = re.compile(r"(?:(?<![^\W\d])(?:[kcm]?m|ft|mi|in|yd|s)|\b10)$")
 _TAKES_CENTS = re.compile(r"[$£€] ?[\d,]+\.?$")

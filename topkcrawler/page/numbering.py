@@ -5,28 +5,30 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_CARDINALS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
-_SPELLED = {word: n for spelled in (_CARDINALS, _ORDINALS) for n, word in enumerate(spelled, 1)}
+from topkcrawler.knowledge.wordlists import any_word, meanings, pattern, word_set
+
+_SPELLED = {word: int(number) for word, number in meanings("number.spelled_words").items()}
+_ORDINAL = f"(?i:{any_word('number.ordinal_ending_words')})"
+_SIGN = f"(?i:{any_word('number.sign_words')})"
 _KEYCAP = "\ufe0f\u20e3"
 
 _DIGITS = re.compile(
     rf"""[^\w$£€"“'‘+-]{{0,4}}                                   # a bullet, a bracket or "#"
     (?: (?P<word> [^\W\d]{{2,14}} (?:(?:\ [^\W\d]{{2,14}}){{1,2}}(?=\ \#|\ \d+:))? )
-        \.?\ (?:\#\ ?|[Nn]o\.\ ?)?
-      | [Nn][Oo]\. | [Nn][º°]\ ? | T-? | \#\ )?
+        \.?\ (?:\#\ ?|{_SIGN}\.\ ?)?
+      | {_SIGN}\. | [Nn][º°]\ ? | T-? | \#\ )?
     (?P<value>\d{{1,4}})
     (?: \[\w{{1,2}}\] | [*†‡] (?=$) )?                           # a footnote's mark
     (?: (?P<mark> [{_KEYCAP}]+[.):]? | [．、）：】](?!\d)
-                | (?i:st|nd|rd|th)(?:\ [Pp]lace)?\ ?(?:[.:)–—]|-(?=\ ))
+                | {_ORDINAL}(?:\ (?i:{any_word("number.place_words")}))?\ ?(?:[.:)–—]|-(?=\ ))
                 | =?\ ?(?: [.:,/](?!\d) | [)\]|•·–—] | -(?=\ |[A-Z]) )[.):]? )
-      | (?i:st|nd|rd|th)?=?(?=\ |$) )
-    \ ?(?:\((?:[Tt]ied?|[Jj]oint)\)[.:]?\ ?)?(?:[:|–—-]\ )?""",
+      | {_ORDINAL}?=?(?=\ |$) )
+    \ ?(?:\((?i:{any_word("number.tie_words")})\)[.:]?\ ?)?(?:[:|–—-]\ )?""",
     re.VERBOSE,
 )
-_WORDS = re.compile(
-    rf"(?:(?P<word>[a-z]{{2,14}}) )?(?P<value>{'|'.join(_SPELLED)})(?: place)?(?P<mark>[.:)]| [–—-]) ",
-    re.IGNORECASE,
+_WORDS = pattern(
+    r"(?:(?P<word>[^\W\d]{2,14}) )?(?P<value>{number.spelled_words})(?: {number.place_words})?"
+    r"(?P<mark>[.:)]| [–—-]) "
 )
 _SIGNS = {
     **{
@@ -51,14 +53,12 @@ _INITIAL = re.compile(r"[A-Z]\.")
 _SHORTEST_SEQUENCE = 3
 _LONGEST_BARE_RANK = 20
 _LONG_COUNTER = re.compile(r"[^:#]{3,40}#\d{1,3}[:.] ")
-_OUT_OF = re.compile(r"(?<=\d) ?(?:of|/) ?\d{1,4}$", re.IGNORECASE)
+_OUT_OF = pattern(r"(?<=\d) ?(?:{number.of_words}|/) ?\d{1,4}$")
 # Few lines have either of these so early, and a search for them is far cheaper than the patterns above.
 _find_digit = re.compile(r"\d").search
 _find_mark = re.compile(r"[.:)–—-] ").search
-_NUMBER_WORDS = {"no", "nr", "number", "rank"}
-_COUNTED_THINGS = _NUMBER_WORDS | set(
-    "step tip day part rule reason way idea myth mistake lesson fact trend sign option method".split()  # noqa: SIM905
-)
+_NUMBER_WORDS = word_set("number.rank_words")
+_COUNTED_THINGS = _NUMBER_WORDS | word_set("number.counted_thing_words")
 
 
 class Number(NamedTuple):
@@ -108,8 +108,8 @@ def without_rank(text: str) -> str:
 
 def without_counters(lines: Sequence[str]) -> Sequence[str]:
     """The lines of one list without the counters that nearly all start with: "b.", "Reason to go #2:"."""
-    pattern = _LETTERS if counted_in_letters(lines) else _LONG_COUNTER
-    matches = list(map(pattern.match, lines))
+    counter = _LETTERS if counted_in_letters(lines) else _LONG_COUNTER
+    matches = list(map(counter.match, lines))
     if sum(map(bool, matches)) <= 0.8 * len(lines):
         return lines
     return [line[match.end() :] if match else line for line, match in zip(lines, matches, strict=True)]
@@ -128,7 +128,7 @@ def counted_in_letters(lines: Sequence[str]) -> dict[int, Number]:
     matches = [
         (place, match)
         for place, line in enumerate(lines)
-        if (match := _LETTERS.match(line)) and (match["word"] or "part").lower() in _COUNTED_THINGS
+        if (match := _LETTERS.match(line)) and (not match["word"] or match["word"].lower() in _COUNTED_THINGS)
     ]
     numbers: dict[int, Number] = {}
     for values, step in ((_ALPHABET, 1), (_ALPHABET, -1), (_ROMAN, 1), (_ROMAN, -1)):

@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.text import is_usual
 from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.knowledge.wordlists import pattern
 
-RATING = re.compile(r"\d\d?(?:\.\d\d?)? ?(?:/|out of) ?(?:5|10|100)(?: stars)?|[★☆][★☆½ ]{2,20}")
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,6}|\.)"
+RATING = pattern(
+    r"\d\d?(?:\.\d\d?)? ?(?:/|{rating.out_of_words}) ?(?:5|10|100)(?: {rating.star_words})?|[★☆][★☆½ ]{2,20}"
+)
 # The taxonomy holds no numbers, so these concepts are known by their form.
 _FORMS = {
-    "year": re.compile(r"(?:1\d|20)\d\d(?: ?[–—/-] ?(?:\d\d|\d{4}|present)?)?", re.IGNORECASE),
-    "date": re.compile(
-        rf"(?:\d\d?\w{{0,2}}(?:[–-]\d\d?)? {_MONTH}|{_MONTH} \d)[\w ,–—-]{{0,24}}|\d{{4}}-\d\d-\d\d"
+    "year": pattern(r"(?:1\d|20)\d\d(?: ?[–—/-] ?(?:\d\d|\d{4}|{date.present_words})?)?"),
+    "date": pattern(
+        r"(?:\d\d?\w{0,2}(?:[–-]\d\d?)? {date.month_words}\b\.?|{date.month_words}\.? \d)[\w ,–—-]{0,24}"
+        r"|\d{4}-\d\d-\d\d"
     ),
     "rating": RATING,
     "percentage": re.compile(r"[+−-]?\d{1,4}(?:\.\d{1,3})? ?%"),

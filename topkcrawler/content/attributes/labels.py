@@ -7,7 +7,8 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from topkcrawler.content.text import in_bold, undecorated
-from topkcrawler.content.vocabulary import CALL_TO_ACTION, FURNITURE, PROS_OR_CONS, REMARK
+from topkcrawler.content.vocabulary import CALL_TO_ACTION, FURNITURE, PROS_OR_CONS
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.lines import Line
 from topkcrawler.page.text import visible_text
 
@@ -20,12 +21,11 @@ _NEXT_PAIR = re.compile(r"[|•·;] ?(?=[^:|•·;]{1,45}: )")
 _NEXT_IN_A_SERIES = re.compile(r"(?<!\b[A-Z][a-z])[,.] (?=[A-Z][^:,.]{1,25}: )")
 _AFTER_PROSE = re.compile(r"[.!?] (?=[A-Z][a-z]{1,15}(?: \w{1,15}){0,2}: )")
 _DASHED = re.compile(r"(?P<label>[^\W\d][^:–—]{1,30}?) [–—-] (?P<value>.+)")
-_CREDIT = re.compile(
-    r"(?P<label>(?:[A-Z][a-z]+(?:ed|en)|Made|Built) [Bb]y|(?:Best|Ideal|Great|Perfect) [Ff]or) (?P<value>.+)"
+_CREDIT = pattern("(?P<label>{label.without_colon}) (?P<value>.+)", flags=re.NOFLAG)
+_SENTENCE = pattern(
+    r"\w \w+[.!?] [A-Z]|[!?] |^[\"“‘'(]|^(?:{grammar.pronoun_words}|{grammar.sentence_opener_words})[ '’]"
 )
-_SENTENCE = re.compile(
-    r"\w \w+[.!?] [A-Z]|[!?] |^[\"“‘'(]|^(?:here|this|these|there|it|if|you|we|i)[ '’]", re.I
-)
+_REMARK = pattern("{label.remarks}")
 _GAP = re.compile(r"[\s\-–—?.]*")
 
 
@@ -61,7 +61,7 @@ def as_label(text: str) -> str:
         return label
     if not 1 < len(label) <= LONGEST_LABEL or label.partition(" (")[0].count(" ") >= _MOST_WORDS_IN_A_LABEL:
         return ""
-    if _SENTENCE.search(label) or REMARK.fullmatch(label) or FURNITURE.match(f"{label}:"):
+    if _SENTENCE.search(label) or _REMARK.fullmatch(label) or FURNITURE.match(f"{label}:"):
         return ""
     return label if sum(map(str.isalpha, label)) > sum(map(str.isdigit, label)) / 2 else ""
 

@@ -1,6 +1,5 @@
 """Attributes that an item's text labels, within a line or by a line above: specifications, pros and cons."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -18,10 +17,17 @@ from topkcrawler.content.attributes.labels import (
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import is_usual, key_of, undecorated
-from topkcrawler.content.vocabulary import CALL_TO_ACTION, PRICE_LABEL, PROS_OR_CONS
+from topkcrawler.content.vocabulary import (
+    CALL_TO_ACTION,
+    PLAIN_PRICE_LABELS,
+    PRICE_LABEL,
+    PROS_OR_CONS,
+    RANK_WORDS,
+)
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.lines import Line
 
-_MAY_BE_A_PRICE = re.compile(r"[\d$£€¥₹]|free|custom|quote|request|varies", re.IGNORECASE)
+_MAY_BE_A_PRICE = pattern(r"[\d$£€¥₹]|{price.unpriced_words}")
 _LONGEST_SHORT_VALUE = 80
 _LONGEST_POINT = 160
 _LONGEST_PARAGRAPH_VALUE = 300
@@ -118,7 +124,7 @@ def _of_the_whole(pairs: list[Pair]) -> list[Pair]:
     if not pairs:
         return pairs
     counts = Counter(label for label, _ in {(pair.label, pair.value) for pair in pairs})
-    return [pair for pair in pairs if counts[pair.label] < 3 and pair.label.casefold() != "rank"]
+    return [pair for pair in pairs if counts[pair.label] < 3 and pair.label.casefold() not in RANK_WORDS]
 
 
 def _is_verdict(text: str) -> bool:
@@ -229,7 +235,7 @@ def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> li
             first.text in stock and len(first.text) > len("Yes") and not any(map(str.isdigit, first.text))
         )
         # "Shop", "Price", "Acme", "$5" is a table that only CSS draws, and "Acme" is no price.
-        if head.text.casefold() == "price" and not _MAY_BE_A_PRICE.search(first.text):
+        if head.text.casefold() in PLAIN_PRICE_LABELS and not _MAY_BE_A_PRICE.search(first.text):
             return []
         return [] if is_stock or first.is_link or len(first.text) > _LONGEST_SHORT_VALUE else [first]
     longest = _LONGEST_PARAGRAPH_VALUE * (2 if PRICE_LABEL.search(head.text) else 1)

@@ -4,12 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from topkcrawler.content.vocabulary import DECORATIVE_IMAGE
 from topkcrawler.page.css.styles import look_of
 from topkcrawler.page.tree import Element
 
 _LAZY_SOURCE = re.compile(r"(?!.*(?:fallback|error|hover|pin|placeholder)).+-src|data-(?:original|lazy|url)")
 _CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,(?=\s)|,?$|\s+(?:(\d{1,5}(?:\.\d+)?)[wx])?[^,]*)")
+# For an address in lower case that starts with a slash: so it is several times faster to search for.
+_DECORATIVE = re.compile(
+    r"/(?:spacer|pixel|blank|transparent|gr[ae]y|clear|loading|loader|spinner|1x1)[\d_x-]{0,9}\.\w{3,4}$"
+    r"|(?:placeholder|lazy(?:load)?|sprite|checkmark|pin-?it)[\W\d_]{0,12}(?:gif|png|svg|jpe?g|webp)\b"
+    r"|/(?:emoji|smilies)/|/icons?/[^/]{1,60}\.svg|gravatar\.com"
+)
 _PIXELS = re.compile(r"(\d{1,5})(?:px)?")
 _LONGEST_SOURCE_SET = 8000
 _LARGEST_ICON = 32
@@ -48,7 +53,7 @@ def _is_lazy_source(attribute: str) -> bool:
 def _is_picture(source: str) -> bool:
     if source.lstrip()[:5].lower() in ("", "#", "data:", "about", "blob:", "true", "false"):
         return False
-    return not DECORATIVE_IMAGE.search(f"/{source[-100:].lower()}")
+    return not _DECORATIVE.search(f"/{source[-100:].lower()}")
 
 
 def _largest(source_set: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import key_of
-from topkcrawler.content.vocabulary import CALL_TO_ACTION, LINK_LABEL, SHARE_LINK
+from topkcrawler.content.vocabulary import CALL_TO_ACTION
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
 from topkcrawler.page.lines import Line
 from topkcrawler.page.text import words
@@ -14,6 +15,12 @@ from topkcrawler.page.tree import Element
 
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):", re.IGNORECASE)
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)|/(?:File|Image):", re.IGNORECASE)
+_SHARE_LINK = re.compile(
+    r"/share(?:r\b|article|-offsite|\.php|\?|/url)|/intent/(?:tweet|post|compose)|/pin/create|/submit\?"
+    r"|//(?:wa\.me/\?|api\.whatsapp\.com)|[?&]share=|addtoany\.com|/dialog/(?:share|feed|send)|/bookmarklet/",
+    re.IGNORECASE,
+)
+_LINK_LABEL = pattern("{label.links}")
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
 # Most addresses are so, and joining them to the base would be most of the time spent here.
 _PLAIN_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
@@ -103,7 +110,7 @@ def _by_evidence(section: Section, name: str, anchors: dict[Element, tuple[Line,
         )
         if (
             is_its_site
-            or LINK_LABEL.fullmatch(line.text.partition(":")[0])
+            or _LINK_LABEL.fullmatch(line.text.partition(":")[0])
             or (len(line.text) < 120 and not line.is_sentence and _calls_to(key, text.strip()))
         ):
             yield link
@@ -132,7 +139,7 @@ def _calls_to(key: str, text: str) -> bool:
 
 
 def _leads_away(href: str) -> bool:
-    return bool(href) and href[0] != "#" and not SHARE_LINK.search(href) and not _PICTURE.search(href)
+    return bool(href) and href[0] != "#" and not _SHARE_LINK.search(href) and not _PICTURE.search(href)
 
 
 def _is_same_page(url: str, base_url: str | None) -> bool:

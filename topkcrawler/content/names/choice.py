@@ -11,15 +11,20 @@ from topkcrawler.content.names.separators import split_fields
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import closing_button, in_bold, in_italics, in_link, is_usual, undecorated
-from topkcrawler.content.vocabulary import AWARD, CALL_TO_ACTION, PLAIN_AWARD, PROS_OR_CONS, WORKS
+from topkcrawler.content.vocabulary import AWARD, CALL_TO_ACTION, PLAIN_AWARD, PROS_OR_CONS
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.knowledge.wordlists import pattern, word_set
 from topkcrawler.page.lines import Line, without_footnotes
 from topkcrawler.page.numbering import without_counters, without_rank
 from topkcrawler.page.text import visible_text, words
 
 _NEARBY_LINES = 4
 _MOST_RUNS_IN_A_HEADING = 12
+_WORKS = pattern(r"\b{name.work_words}\b")
+_AWARD_LABELS = word_set("award.label_words")
+_REVIEW = word_set("name.review_words")
+_TAIL = pattern(r"(?<=[^a-z ]|\w)(?: [a-z]+){1,4}$| (?i:{name.review_words})$", flags=re.NOFLAG)
 _BULLETS = ("* ", "+ ", "- ")
 _WRAPPED = re.compile(r"“([^“”]+)”|\"([^\"]+)\"|['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)|(?<=[sn])['’](?= ))+)['’]")
 
@@ -33,7 +38,7 @@ def read_headlines(sections: Sequence[Section], title: Title, taxonomy: Taxonomy
     for section, headline in zip(sections, headlines, strict=True):
         _add_evidence(headline, section.head, section)
     in_cells = is_usual(section.cells for section in sections)
-    are_works = WORKS.search(title.concept or "") is not None
+    are_works = _WORKS.search(title.concept or "") is not None
     split_fields(headlines, taxonomy, whole_at=":–—-" if in_cells else ":" if are_works else "")
     _find_names_by_awards(sections, headlines, taxonomy)
     _find_awards_by_names(sections, headlines)
@@ -185,7 +190,7 @@ def _find_awards_by_names(sections: Sequence[Section], headlines: Sequence[Headl
 
 def _is_award_line(line: Line) -> bool:
     text = without_rank(line.text[: LONGEST_NAME + 10])
-    if len(text) > LONGEST_NAME or ":" in text or not AWARD.match(text) or text.casefold() == "best for":
+    if len(text) > LONGEST_NAME or ":" in text or not AWARD.match(text) or text.casefold() in _AWARD_LABELS:
         return False
     return not line.is_sentence or bool(line.block.level) or line.is_bold
 
@@ -193,10 +198,10 @@ def _is_award_line(line: Line) -> bool:
 def _drop_concept(headlines: Sequence[Headline], title: Title) -> None:
     """Drops what many lines add to their names: "Aster review", "Aster tutoring platform"."""
     concept = {word.removesuffix("s") for word in words(title.concept or "")}
-    tails = [re.search(r"(?<=[^a-z ]|\w)(?: [a-z]+){1,4}$| Review$", h.name[-60:]) for h in headlines]
+    tails = [_TAIL.search(h.name[-60:]) for h in headlines]
     for tail, count in Counter(match[0] for match in tails if match).most_common(2):
         terms = {word.removesuffix("s") for word in words(tail)}
-        is_review = terms == {"review"} and count > len(headlines) / 2
+        is_review = tail.strip().casefold() in _REVIEW and count > len(headlines) / 2
         if count > 2 and (is_review or (len(terms) > 1 and terms <= concept)):
             for headline in headlines:
                 headline.name = headline.name.removesuffix(tail)

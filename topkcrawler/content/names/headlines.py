@@ -8,6 +8,7 @@ from topkcrawler.content.attributes.concepts import RATING
 from topkcrawler.content.prices.amounts import CURRENCY_SYMBOL, is_price_line
 from topkcrawler.content.text import undecorated
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
+from topkcrawler.knowledge.wordlists import any_word, pattern, word_set
 from topkcrawler.page.lines import Line
 
 BYLINE = "by"
@@ -17,12 +18,15 @@ COLON = re.compile(r" ?: ")
 BREAK = re.compile(f"{DASH.pattern}|{COLON.pattern}")
 QUOTED = re.compile(r"“[^“”]{1,160}”|\"[^\"]{1,160}\"|(?<!\S)['‘].{1,160}?['’](?![^\s,:])")
 _ENCLOSED = re.compile(rf"{QUOTED.pattern}|\([^()]{{1,160}}\)|\[[^\[\]]{{1,160}}\]")
-_ANY_SEPARATOR = re.compile("[-–—|•·:,]")
-_BEFORE_A_PART = re.compile(f"{BREAK.pattern}|, (?=[Bb]est )")
+_ANY_SEPARATOR = pattern("[-–—|•·:,]| (?:{name.by_words}|{name.from_words}) ", flags=re.NOFLAG)
+_BEFORE_A_PART = re.compile(f"{BREAK.pattern}|, (?=(?i:{any_word('award.after_comma_words')}) )")
 _BRACKET = re.compile(r" ?[(\[]((?:[^()\[\]]|\([^()]{0,60}\)){1,160})[)\]](?P<score> \d[\d.]*(?:%|/\d+))?$")
-_PRICE_TAIL = re.compile(r"(?:,| for| at| from|) (?=(?:\S{0,3}[$£€¥₹]\d[\d.,]*|\d[\d.,]* ?€)(?:/\w+)?$)")
+_PRICE_TAIL = pattern(
+    r"(?:,| {price.after_name_words}|) (?=(?:\S{0,3}[$£€¥₹]\d[\d.,]*|\d[\d.,]* ?€)(?:/\w+)?$)",
+    flags=re.NOFLAG,
+)
 _RATING_TAIL = re.compile(r" (?=\d\d?\.\d\d? ?/ ?(?:5|10)$)")
-_BEFORE_A_SUM = ("Under", "Over", "Than", "Save", "To", "Of", "A", "For")
+_BEFORE_A_SUM = word_set("price.phrase_words")
 
 
 @dataclass(slots=True, eq=False)
@@ -48,11 +52,11 @@ class Headline:
         return part.casefold() in " ".join(text[:400] for text in texts).casefold()
 
 
-def breaks(text: str, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+def breaks(text: str, separator: re.Pattern[str]) -> list[re.Match[str]]:
     """The separators that stand outside brackets and quotation marks."""
-    if not (_ANY_SEPARATOR.search(text) or " by " in text or " from " in text):
+    if not _ANY_SEPARATOR.search(text):
         return []
-    found = [match for match in pattern.finditer(text) if match.start() and match.end() < len(text)]
+    found = [match for match in separator.finditer(text) if match.start() and match.end() < len(text)]
     if not found:
         return found
     enclosed = [match.span() for match in _ENCLOSED.finditer(text)]
@@ -96,7 +100,7 @@ def _price_tail(name: str) -> re.Match[str] | None:
     if tail is None or tail[0] != " ":
         return tail
     last = name[: tail.start()].rpartition(" ")[2]
-    return None if last.islower() or last in _BEFORE_A_SUM else tail
+    return None if last.islower() or last.casefold() in _BEFORE_A_SUM else tail
 
 
 def is_titled(text: str) -> bool:

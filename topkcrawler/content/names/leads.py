@@ -8,21 +8,21 @@ from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import in_bold, in_italics, in_link, is_usual, undecorated
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.lines import Line
 
 LONGEST_HEADLINE = 200
 LONGEST_NAME = 100
-ABBREVIATION = re.compile(
-    r"(?:\b(?:Inc|Co|Corp|Ltd|Bros|Jr|Sr|St|Mt|Dr|Mrs?|Ms|vs|No|Vol|etc|[A-Za-z])|\.)\.$"
-)
+ABBREVIATION = pattern(r"(?:\b(?:{grammar.abbreviations}|[A-Za-z])|\.)\.$", flags=re.NOFLAG)
 _FULL_STOP = re.compile(r"[.!?][”’\"]?(?= [^a-z])")
 _HAS_A_SENTENCE = re.compile(r"[.!?]$|[a-z]{3}[.!?] [A-Z]")
 _ASIDE = re.compile(r" ?\([^()]{1,120}\)")
-_BYLINE = re.compile(r",? by [^,.:–—(]{3,60}(?=$|[,.:–—(])")
-_NAMED_SUBJECT = re.compile(
-    r"(?!(?:It|This|There|That|He|She|They|You|We|I)\b)"
-    r"((?:[A-Z\d]\S{0,30} (?:(?:of|and|the|&) )?){0,5}[A-Z\d]\S{0,30}?)"
-    r"(?: \([^()]{1,60}\))? (?:is|was|offers|provides)\b"
+_BYLINE = pattern(r",? {name.by_words} (?P<maker>[^,.:–—(]{3,60})(?=$|[,.:–—(])", flags=re.NOFLAG)
+_NAMED_SUBJECT = pattern(
+    r"(?!(?=.[a-z ])(?i:{grammar.pronoun_words})\b)"
+    r"((?:[A-Z\d]\S{0,30} (?:{name.joining_words} )?){0,5}[A-Z\d]\S{0,30}?)"
+    r"(?: \([^()]{1,60}\))? {name.verb_words}\b",
+    flags=re.NOFLAG,
 )
 _LONGEST_CLAUSE = 60
 _EDGE = " :|–—-,;"
@@ -83,8 +83,8 @@ def _after_lead(label: str, lead: str, are_awards: bool) -> Headline:
         name = _first_clause(rest.lstrip(_EDGE))
         if (len(name) < LONGEST_NAME and not name.endswith(".")) or len(name.split()) < 6:
             return Headline(name, lead, prose=rest.lstrip(_EDGE)[len(name) :].lstrip(_EDGE))
-    for pattern in (_BYLINE, _ASIDE):
-        if match := pattern.match(rest):
+    for addition in (_BYLINE, _ASIDE):
+        if match := addition.match(rest):
             rest = rest[match.end() :]
     attached = label[len(lead) : len(label) - len(rest)]
     is_subject = rest[:1] == " " and rest[1:2].islower() and lead[-1] not in ":.–—-"
@@ -94,7 +94,7 @@ def _after_lead(label: str, lead: str, are_awards: bool) -> Headline:
     if aside := _ASIDE.search(attached):
         _add_part(headline, "()", aside[0].strip(" ()"))
     if byline := _BYLINE.match(attached):
-        headline.fields[BYLINE] = byline[0].partition("by ")[2].strip()
+        headline.fields[BYLINE] = byline["maker"].strip()
     if is_short and remainder:
         for place, part in enumerate(re.split(r" [|•·–—] ", remainder)):
             _add_part(headline, f"rest {place}", part)

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from topkcrawler.content.vocabulary import MODEL_SUFFIX
+from topkcrawler.knowledge.wordlists import pattern, word_set
 from topkcrawler.page.numbering import leading_number
 from topkcrawler.page.text import words
 
 _PART_BREAK = re.compile(r" [–—|-] |: |[(\[—]")
+# A word after a name that makes it another thing's: "Aster 2", "Aster Pro".
+_MODEL_SUFFIX = pattern(r"\w{0,2}\d{1,3}[a-z]{0,2}|[a-z]{1,2}|iii|{name.variant_words}")
+_ARTICLES = word_set("grammar.definite_article_words")
 _MOST_WORDS = 12
 _SHARED = -1
 
@@ -51,7 +54,7 @@ class NameIndex:
             return None if place == _SHARED else place
         for cut in range(min(len(terms) - 1, _MOST_WORDS), max(len(terms) - 4, 0), -1):
             place = self._whole.get("".join(terms[:cut]), _SHARED)
-            if place != _SHARED and not any(map(MODEL_SUFFIX.fullmatch, terms[cut:])):
+            if place != _SHARED and not any(map(_MODEL_SUFFIX.fullmatch, terms[cut:])):
                 return place
         # The name with its maker.
         place = self._whole.get("".join(terms[1:]), _SHARED) if len(terms) > 2 else _SHARED
@@ -60,7 +63,7 @@ class NameIndex:
 
 def _terms(text: str) -> list[str]:
     terms = words(text[:200])
-    return terms[1:] if len(terms) > 1 and terms[0] == "the" else terms
+    return terms[1:] if len(terms) > 1 and terms[0] in _ARTICLES else terms
 
 
 def _claim(index: dict[str, int], key: str, place: int) -> None:

@@ -21,15 +21,16 @@ from topkcrawler.content.names.headlines import (
 from topkcrawler.content.text import is_usual
 from topkcrawler.content.vocabulary import AWARD, PLAIN_AWARD
 from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.knowledge.wordlists import pattern
 
 # A separator is the list's own when more than this share of the headlines have it. Those that are common
 # inside names need more, and one before a phrase that is plainly no part of a name needs less.
 _SPIKE = 0.5
 _SHARP_SPIKE = 0.75
 _LOW_SPIKE = 0.3
-_BY = re.compile(r",? by (?=[A-Z\d]|[^\x00-\x7f])")
-_FROM = re.compile(r" from (?=[A-Z])")
-_COMMA = re.compile(r", (?!(?:Inc|LLC|Ltd|Co|Jr|Sr|LLP|PLC|The)\b)")
+_BY = pattern(r",? {name.by_words} (?=[A-Z\d]|[^\x00-\x7f])", flags=re.NOFLAG)
+_FROM = pattern(" {name.from_words} (?=[A-Z])", flags=re.NOFLAG)
+_COMMA = pattern(r", (?!{name.after_comma}\b)", flags=re.NOFLAG)
 _CODE = re.compile(r"(?=.*[A-Z])[A-Z\d&./-]+[a-z]?")
 
 _Cuts = list[tuple[Headline, list[re.Match[str]]]]
@@ -41,8 +42,12 @@ def split_fields(headlines: Sequence[Headline], taxonomy: Taxonomy, whole_at: st
         take_plain_parts(headline)
     _take_brackets(headlines, "()")
     _take_awards(headlines)
-    for key, pattern, share in (("–", DASH, _SPIKE), (":", COLON, _SHARP_SPIKE), ("–", BREAK, _SHARP_SPIKE)):
-        if (found := _spike(headlines, pattern, share)) and not _are_whole_names(found, whole_at, taxonomy):
+    for key, separator, share in (
+        ("–", DASH, _SPIKE),
+        (":", COLON, _SHARP_SPIKE),
+        ("–", BREAK, _SHARP_SPIKE),
+    ):
+        if (found := _spike(headlines, separator, share)) and not _are_whole_names(found, whole_at, taxonomy):
             _cut_at_either_side(found, key)
     _take_taglines(headlines)
     _take_brackets(headlines, "() 2")
@@ -95,12 +100,12 @@ def _take_awards(headlines: Sequence[Headline]) -> None:
             headline.name, headline.award = name[: cut.start()], name[cut.end() :]
 
 
-def _spike(headlines: Sequence[Headline], pattern: re.Pattern[str], share: float) -> _Cuts:
+def _spike(headlines: Sequence[Headline], separator: re.Pattern[str], share: float) -> _Cuts:
     """The headlines with this separator, and where they have it, if it is the list's own."""
-    found = [(headline, cuts) for headline in headlines if (cuts := _free_breaks(headline, pattern))]
+    found = [(headline, cuts) for headline in headlines if (cuts := _free_breaks(headline, separator))]
     having = {headline for headline, _ in found}
     # A line whose award is gone had a dash or a colon there, unless every line has both.
-    if pattern in (DASH, COLON, BREAK) and not is_usual(headline.award for headline in headlines):
+    if separator in (DASH, COLON, BREAK) and not is_usual(headline.award for headline in headlines):
         having.update(headline for headline in headlines if headline.award)
     return found if len(found) > 1 and len(having) > share * len(headlines) else []
 
@@ -187,9 +192,9 @@ def _take_quoted_names(headlines: Sequence[Headline]) -> None:
         headline.name = quote
 
 
-def _free_breaks(headline: Headline, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+def _free_breaks(headline: Headline, separator: re.Pattern[str]) -> list[re.Match[str]]:
     """The separators that do not cut through a part which the page marks as one name."""
-    cuts = breaks(headline.name, pattern)
+    cuts = breaks(headline.name, separator)
     for part in headline.marked if cuts else ():
         if (start := headline.name.find(part)) >= 0:
             cuts = [cut for cut in cuts if not start < cut.start() < cut.end() < start + len(part)]

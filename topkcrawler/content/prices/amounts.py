@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from price_parser.parser import parse_number
 
-from topkcrawler.content.vocabulary import FORMER_PRICE_LABEL, PRICE_LABEL
+from topkcrawler.content.vocabulary import PLAIN_PRICE_LABELS, PRICE_LABEL
 from topkcrawler.items import Price
+from topkcrawler.knowledge.wordlists import pattern
 
 _CODES = (
     "USD EUR GBP JPY CNY INR CAD AUD NZD CHF SEK NOK DKK PLN CZK HUF RON BRL MXN ZAR SGD HKD KRW AED SAR "  # noqa: SIM905
@@ -72,6 +73,7 @@ _STATES_A_PRICE = re.compile(
     r" (?:(?:just|only|about|around|from) )?(?=\S{0,4} ?\d)",
     re.IGNORECASE,
 )
+_FORMER_LABEL = pattern(r"\b{price.former_label_words}\b")
 _LONGEST_PRICE_LINE = 90
 _MOST_WORDS_BY_A_PRICE = 6
 
@@ -125,7 +127,7 @@ def labelled_price(attributes: Iterable[tuple[str, str]]) -> Price | None:
         if price := read_price(value):
             return price
         sign, number = _CURRENCY.search(label), _BARE_NUMBER.fullmatch(value)
-        if number and (sign or label.casefold() == "price"):
+        if number and (sign or label.casefold() in PLAIN_PRICE_LABELS):
             return _priced(number[1], _CURRENCIES[sign[0]] if sign else None)
     return None
 
@@ -136,7 +138,7 @@ def _is_price_label(label: str) -> bool:
 
 
 def _distance_from_price(label: str) -> tuple[bool, bool, bool]:
-    return bool(FORMER_PRICE_LABEL.search(label)), not _NOW.search(label), "pric" not in label.casefold()
+    return bool(_FORMER_LABEL.search(label)), not _NOW.search(label), "pric" not in label.casefold()
 
 
 def stated_price(prose: str) -> Price | None:

@@ -10,13 +10,15 @@ from topkcrawler.content.names.matching import NameIndex
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section, own_lines
 from topkcrawler.content.text import closing_button, is_usual
-from topkcrawler.content.vocabulary import CALL_TO_ACTION, RANK_LABEL, REFERENCE_LABEL
+from topkcrawler.content.vocabulary import CALL_TO_ACTION, RANK_LABEL, RANK_WORDS
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.blocks import Entry
 from topkcrawler.page.grid import Cell, Cells, Grid, Table, Tables, is_banner
 from topkcrawler.page.lines import line_of
 from topkcrawler.page.numbering import bare_rank
 from topkcrawler.page.tree import Element
 
+_REFERENCE_LABEL = pattern("{label.references}")
 _MOST_COLUMNS_BEFORE_A_NAME = 3
 _LARGEST_ICON = 40
 
@@ -113,7 +115,7 @@ def _row_of(grid: Grid, row: Cells, name: Cell) -> TableRow:
     found = TableRow()
     name_column = row.index(name)
     for column, (label, cell) in enumerate(zip(_column_names(tuple(grid.labels)), row, strict=True)):
-        if cell is name or REFERENCE_LABEL.fullmatch(label):
+        if cell is name or _REFERENCE_LABEL.fullmatch(label):
             continue
         if column and cell is row[column - 1] and grid.labels[column] == grid.labels[column - 1]:
             continue
@@ -121,7 +123,7 @@ def _row_of(grid: Grid, row: Cells, name: Cell) -> TableRow:
         is_rank = column < name_column and (
             RANK_LABEL.fullmatch(label) or (not label and bare_rank(value) is not None)
         )
-        if is_gap(value) or is_rank or label.casefold() == "rank":
+        if is_gap(value) or is_rank or label.casefold() in RANK_WORDS:
             continue
         if label:
             found.labelled[label] = value

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.blocks import HEADING_LEVELS
 from topkcrawler.page.css.sheets import Sheet
 from topkcrawler.page.css.styles import PLAIN, Look, look_of
@@ -31,7 +32,7 @@ _SHOWN_BY_A_CLICK = re.compile(
     r"(?<![a-z])(?:(?:my)?slides?|tab-?(?:pane|panel|content)|carousel-item|(?:show|read|load|see)?-?more"
     r"|collapse|accordion)(?![a-z])"
 )
-_REVEALS = re.compile(r"\W*(?:show|see|view|load|read) (?:\w+ )?(?:more|all|rest|full)\b", re.IGNORECASE)
+_REVEALS = pattern(r"\W*{button.reveals}\b")
 
 
 class Kind(NamedTuple):
