@@ -4,6 +4,8 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.jobs.harness import redis_server
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -33,3 +35,9 @@ def chromium():
 def redis_server_path():
     """The path of redis-server. Without one the test is skipped, and in CI it fails."""
     return _program("redis-server")
+
+
+@pytest.fixture
+def redis_url(redis_server_path, tmp_path):
+    with redis_server(redis_server_path, tmp_path) as url:
+        yield url

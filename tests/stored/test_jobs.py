@@ -1,0 +1,51 @@
+"""Crawls of version 0.1 that were killed after two lists. Every later version must finish them.
+
+job-1/ is the job folder and its feeds, and redis-1.jsonl the commands that restore the queue. Both had their
+feeds in /data. Never write them again.
+"""
+
+import csv
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import redis
+
+from tests.jobs.harness import crawl_arguments
+from tests.server import Server, run
+from tests.stored.site import HOME, LISTS, ROUTES
+
+HERE = Path(__file__).parent
+
+
+def finish(folder, *flags, **settings):
+    """Go on with the crawl, and check that it fetches and writes just what was left."""
+    with Server(ROUTES) as server:
+        arguments = crawl_arguments(HOME, "-O", "lists.jsonl", *flags, AUTOTHROTTLE_ENABLED=False, **settings)
+        result = run(folder, *arguments, env={"http_proxy": server.url("")})
+    assert result.status == 0, result.log
+    assert not {HOME, *LISTS[:2]} & set(server.paths)
+    feed = (folder / "lists.jsonl").read_bytes()
+    assert feed.startswith((HERE / "job-1/lists.jsonl").read_bytes())
+    assert sorted(json.loads(line)["url"] for line in feed.splitlines()) == LISTS
+
+
+def test_a_job_folder_is_resumed(tmp_path):
+    shutil.copytree(HERE / "job-1", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "job").mkdir()
+    for dump in tmp_path.glob("*.sql"):
+        with closing(sqlite3.connect(tmp_path / f"job/{dump.stem}.sqlite")) as database:
+            database.executescript(dump.read_text().replace(b"/data".hex().upper(), bytes(tmp_path).hex()))
+    finish(tmp_path, "-O", "lists.csv", JOBDIR="job")
+    with (tmp_path / "lists.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert sorted(row["list_url"] for row in csv.DictReader(file)) == sorted(LISTS * 5)
+
+
+def test_a_redis_queue_is_resumed(tmp_path, redis_url):
+    shutil.copy(HERE / "job-1/lists.jsonl", tmp_path)
+    with redis.Redis.from_url(redis_url) as client:
+        for line in (HERE / "redis-1.jsonl").read_text().splitlines():
+            client.execute_command(*json.loads(line.replace("file:///data", tmp_path.as_uri())))
+    finish(tmp_path, TOPK_REDIS_URL=redis_url)
