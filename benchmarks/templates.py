@@ -18,7 +18,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_distances
 
-from topkcrawler.crawl.saved import read_file
+from topkcrawler.crawl.archives.saved import read_file
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 from topkcrawler.templates.clustering import METHODS, cluster

@@ -1,5 +1,5 @@
+from topkcrawler.crawl.seeds.defaults import bundled_folder
 from topkcrawler.crawl.site import SiteSpider
-from topkcrawler.crawl.starts import bundled_folder
 
 
 class ExamplePantrySpider(SiteSpider):

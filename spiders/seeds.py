@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 
 from topkcrawler.crawl.jobs import redis_url
+from topkcrawler.crawl.seeds.defaults import default_seeds
 from topkcrawler.crawl.spider import ListSpider
-from topkcrawler.crawl.starts import default_seeds
 
 
 class SeedsSpider(ListSpider):

@@ -90,6 +90,17 @@ COMPONENTS = [
     "topkcrawler.pipelines.ContentPipeline",
     "topkcrawler.pipelines.LibraryPipeline",
 ]
+# Every class path that settings.py of version 0.1 named, and what its example spiders imported.
+FIRST_PATHS = """
+    crawl.arguments.Arguments crawl.fairness.FairQueue crawl.guard.AddressGuard crawl.jobs.JobsAddon
+    crawl.logins.SeedLogins crawl.logs.PageLogFormatter crawl.logs.RedactedLog crawl.offline.SavedPages
+    crawl.pace.Pace crawl.progress.ProgressLine crawl.queues.PackedQueue crawl.render_first.RenderFirst
+    crawl.robots.Robots crawl.site.SiteSpider crawl.spider.ListSpider crawl.starts.bundled_folder
+    crawl.summary.Summary exporters.extension.FeedsAddon exporters.formats.CsvExporter
+    exporters.formats.JsonExporter exporters.formats.JsonLinesExporter exporters.formats.XlsxExporter
+    exporters.tables.list_table middlewares.Cookies middlewares.MetaRefresh middlewares.PageBudget
+    middlewares.SiteBounds middlewares.TitleGate
+"""
 ROUTES = {
     "GET /",
     "GET /search",
@@ -199,6 +210,11 @@ def test_each_setting_is_described():
 def test_a_component_that_users_name_in_their_settings(path):
     assert path in settings.DOWNLOADER_MIDDLEWARES | settings.ITEM_PIPELINES
     assert inspect.isclass(load_object(path))
+
+
+@pytest.mark.parametrize("path", FIRST_PATHS.split())
+def test_an_import_path_of_the_first_release(path):
+    assert callable(load_object(f"topkcrawler.{path}"))
 
 
 def test_the_web_apps_routes():

@@ -9,12 +9,12 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
-from topkcrawler.crawl.extractor import extractor_for
-from topkcrawler.crawl.further import fetcher_for
-from topkcrawler.crawl.gathering import Gatherer
+from topkcrawler.crawl.downloads.fetchers import fetcher_for
 from topkcrawler.crawl.listpage import ListPage
-from topkcrawler.crawl.render_markup import is_rendered
-from topkcrawler.crawl.rendering import renderer_for
+from topkcrawler.crawl.multipage import Gatherer
+from topkcrawler.crawl.render.markup import is_rendered
+from topkcrawler.crawl.render.renderer import renderer_for
+from topkcrawler.crawl.shared import extractor_for
 from topkcrawler.errors import LimitError, TopKError
 from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList

@@ -55,33 +55,33 @@ REDIRECT_MAX_TIMES = 10
 METAREFRESH_MAXDELAY = 10
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
-SCHEDULER_PRIORITY_QUEUE = "topkcrawler.crawl.fairness.FairQueue"
+SCHEDULER_PRIORITY_QUEUE = "topkcrawler.crawl.frontier.fairness.FairQueue"
 # Among equals, first found is first fetched: what a page shows at its top, and the shorter way to a page.
-SCHEDULER_MEMORY_QUEUE = "topkcrawler.crawl.queues.PackedQueue"
+SCHEDULER_MEMORY_QUEUE = "topkcrawler.crawl.frontier.queues.PackedQueue"
 SCHEDULER_DISK_QUEUE = "scrapy.squeues.PickleFifoDiskQueue"
 DOWNLOADER_MIDDLEWARES = {
-    "topkcrawler.crawl.offline.SavedPages": 20,
+    "topkcrawler.middlewares.saved.SavedPages": 20,
     "topkcrawler.middlewares.SiteBounds": 70,
-    "topkcrawler.crawl.guard.AddressGuard": 80,
+    "topkcrawler.middlewares.guard.AddressGuard": 80,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "topkcrawler.crawl.robots.Robots": 100,
+    "topkcrawler.middlewares.robots.Robots": 100,
     "topkcrawler.middlewares.PageBudget": 110,
-    "topkcrawler.crawl.pace.Pace": 120,
+    "topkcrawler.middlewares.pace.Pace": 120,
     "topkcrawler.middlewares.TitleGate": 543,
-    "topkcrawler.crawl.render_first.RenderFirst": 544,
+    "topkcrawler.middlewares.render.RenderFirst": 544,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "topkcrawler.middlewares.MetaRefresh": 580,
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     "topkcrawler.middlewares.Cookies": 700,
-    "topkcrawler.crawl.logins.SeedLogins": 800,
+    "topkcrawler.middlewares.logins.SeedLogins": 800,
 }
 EXTENSIONS = {
-    "topkcrawler.crawl.logs.RedactedLog": 0,
-    "topkcrawler.crawl.progress.ProgressLine": 0,
-    "topkcrawler.crawl.summary.Summary": 0,
+    "topkcrawler.extensions.logs.RedactedLog": 0,
+    "topkcrawler.extensions.progress.ProgressLine": 0,
+    "topkcrawler.extensions.summary.Summary": 0,
 }
 LOG_LEVEL = "INFO"
-LOG_FORMATTER = "topkcrawler.crawl.logs.PageLogFormatter"
+LOG_FORMATTER = "topkcrawler.extensions.logs.PageLogFormatter"
 STATS_DUMP = False
 
 # Feeds
@@ -97,6 +97,6 @@ FEED_EXPORTERS = {
 }
 
 # Jobs and many machines
-ADDONS["topkcrawler.crawl.jobs.JobsAddon"] = 0
+ADDONS["topkcrawler.middlewares.postpone.JobsAddon"] = 0
 TOPK_REDIS_URL = None
 TOPK_WORKER_TIMEOUT = 15

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.server import Server, crawl, hub, list_page
-from topkcrawler.crawl.frontier import Frontier
-from topkcrawler.crawl.links import Link, page_address
-from topkcrawler.crawl.traps import PATIENCE, loops, variant_family
+from topkcrawler.crawl.frontier.links import Link, page_address
+from topkcrawler.crawl.frontier.steps import Frontier
+from topkcrawler.crawl.frontier.traps import PATIENCE, loops, variant_family
 from topkcrawler.page.document import Page
 
 HOME = "https://www.a.example.com/"

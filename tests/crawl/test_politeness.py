@@ -6,7 +6,7 @@ import pytest
 from scrapy.http import Response
 
 from tests.server import Reply, Server, crawl, hub, list_page
-from topkcrawler.crawl.pace import retry_after
+from topkcrawler.middlewares.pace import retry_after
 
 PATHS = [f"/{number}" for number in range(40)]
 

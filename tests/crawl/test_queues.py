@@ -1,7 +1,7 @@
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 
-from topkcrawler.crawl.queues import PackedQueue
+from topkcrawler.crawl.frontier.queues import PackedQueue
 
 
 def test_a_long_queue_gives_back_every_request_in_order():

@@ -17,10 +17,10 @@ from w3lib.http import basic_auth_header
 
 from tests.server import NAMES, Reply, Server, crawl, hub, list_page, redirect
 from topkcrawler import settings
-from topkcrawler.crawl.guard import AddressGuard
-from topkcrawler.crawl.logs import Redactor
 from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.extensions.logs import Redactor
 from topkcrawler.middlewares import Cookies
+from topkcrawler.middlewares.guard import AddressGuard
 
 STUBBED = {"TWISTED_DNS_RESOLVER": "tests.crawl.resolver.LoopbackResolver"}
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from tests.crawl.archives import record, zipped
 from tests.server import NAMES, Server, crawl, hub, list_page
-from topkcrawler.crawl.arguments import Shard
-from topkcrawler.crawl.saved import saved_entries, saved_pages
-from topkcrawler.crawl.warc import read_capture, read_captures
+from topkcrawler.crawl.archives.saved import saved_entries, saved_pages
+from topkcrawler.crawl.archives.warc import read_capture, read_captures
+from topkcrawler.crawl.seeds.arguments import Shard
 from topkcrawler.errors import InputError
 from topkcrawler.page.decoding import MAX_PAGE_BYTES
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topkcrawler.crawl.arguments import ArgumentError, Arguments, Shard
-from topkcrawler.crawl.seeds import read_seeds, split_seeds
-from topkcrawler.crawl.seedurls import url_seed
-from topkcrawler.crawl.starts import share_of
+from topkcrawler.crawl.seeds.arguments import ArgumentError, Arguments, Shard
+from topkcrawler.crawl.seeds.defaults import share_of
+from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
+from topkcrawler.crawl.seeds.urls import url_seed
 from topkcrawler.errors import InputError
 
 A, B = "https://a.example/best", "https://b.example/"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.server import Reply, Server, crawl, hub, list_page
-from topkcrawler.crawl.sitemaps import may_be_listing, read_listing
+from topkcrawler.crawl.frontier.sitemaps import may_be_listing, read_listing
 
 A, B = "https://a.example/1?x=1&y=2", "https://a.example/2"
 ESCAPED = A.replace("&", "&amp;")

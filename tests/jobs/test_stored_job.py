@@ -9,8 +9,8 @@ from scrapy import Request
 from scrapy.utils.request import fingerprint
 
 from tests.feeds.samples import sample
-from topkcrawler.crawl.journal import Journal
-from topkcrawler.crawl.requeststore import Entry, load_request
+from topkcrawler.crawl.jobs.requeststore import Entry, load_request
+from topkcrawler.crawl.jobs.sqlitestore import SqliteStore
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.exporters.ledger import Ledger, list_key
 
@@ -24,7 +24,7 @@ def job(tmp_path):
 
 
 def test_its_requests_filter_and_budget_are_read(job):
-    journal, spider = Journal(job, "seeds"), ListSpider("seeds")
+    journal, spider = SqliteStore(job, "seeds"), ListSpider("seeds")
     request = load_request(journal.take(())[1], spider)
     assert (request.url, request.callback) == ("https://example.com/best-laptops", spider.parse)
     assert (request.headers["Referer"], request.meta["topk_depth"]) == (b"https://example.com/", 1)

@@ -9,9 +9,9 @@ from scrapy import FormRequest, Request, Spider
 from scrapy.settings import Settings
 
 from tests.jobs.harness import free_port, wait_until
-from topkcrawler.crawl.journal import Journal
-from topkcrawler.crawl.redisstore import RedisStore
-from topkcrawler.crawl.requeststore import Entry, Progress, StoreError, dump_request, load_request
+from topkcrawler.crawl.jobs.redisstore import RedisStore
+from topkcrawler.crawl.jobs.requeststore import Entry, Progress, StoreError, dump_request, load_request
+from topkcrawler.crawl.jobs.sqlitestore import SqliteStore
 from topkcrawler.errors import InputError
 
 
@@ -34,7 +34,7 @@ def worker(url, timeout=60, **settings):
 @pytest.fixture(params=["journal", "redis"])
 def open_store(request, tmp_path):
     if request.param == "journal":
-        return lambda: Journal(tmp_path / "job", "seeds")
+        return lambda: SqliteStore(tmp_path / "job", "seeds")
     url = request.getfixturevalue("redis_url")
     return lambda: worker(url)
 
@@ -76,20 +76,20 @@ def test_a_budget_lasts_and_pages_in_flight_are_not_paid_twice(open_store):
 
 
 def test_a_journal_is_refused_to_a_second_crawl_another_spider_and_an_older_release(tmp_path):
-    first = Journal(tmp_path, "seeds")
+    first = SqliteStore(tmp_path, "seeds")
     first.state["page"] = (1, b"x")
     first.checkpoint(progress())
     with pytest.raises(StoreError, match="Another crawl"):
-        Journal(tmp_path, "seeds")
+        SqliteStore(tmp_path, "seeds")
     first.close()
     with pytest.raises(StoreError, match="of the spider seeds"):
-        Journal(tmp_path, "other")
-    second = Journal(tmp_path, "seeds")
+        SqliteStore(tmp_path, "other")
+    second = SqliteStore(tmp_path, "seeds")
     assert second.state == {"page": (1, b"x")}
     second.close()
     sqlite3.connect(tmp_path / "requests.sqlite").execute("PRAGMA user_version = 99").connection.close()
     with pytest.raises(StoreError, match="later topkcrawler"):
-        Journal(tmp_path, "seeds")
+        SqliteStore(tmp_path, "seeds")
 
 
 def test_a_silent_workers_requests_go_back_and_its_late_word_is_not_taken(redis_url):

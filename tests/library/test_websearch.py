@@ -5,7 +5,7 @@ from scrapy.settings import Settings
 
 from tests.library.made import brave, json_reply, parameters, searxng
 from tests.server import Reply, Server, redirect
-from topkcrawler.crawl.websearch import WebResult, result_seeds, search_web
+from topkcrawler.crawl.seeds.websearch import WebResult, result_seeds, search_web
 from topkcrawler.errors import InputError
 
 KEY = "sesame-123"

@@ -9,7 +9,7 @@ from warcio.warcwriter import WARCWriter
 import topkcrawler
 from tests.pipelines.pages import RANKED, WALKS, article, paginated, part, slideshow
 from tests.server import NAMES, Reply, Server, crawl, hub, list_page
-from topkcrawler.crawl.starts import bundled_folder
+from topkcrawler.crawl.seeds.defaults import bundled_folder
 
 
 def thirds(path):

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from topkcrawler.crawl.render_resources import patiently
+from topkcrawler.crawl.render.resources import patiently
 
 
 async def turns(count, work):

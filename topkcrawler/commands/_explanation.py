@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from topkcrawler.items import ListItem, Title, TopKList
 
 if TYPE_CHECKING:
-    from topkcrawler.crawl.inquiry import Finding
+    from topkcrawler.crawl.extract_spider import Finding
     from topkcrawler.lists.ranking import Ranking, Scored
 
 _WIDTH = 110

@@ -29,7 +29,7 @@ def print_rows(found: "Survey", urls: Sequence[str], files: Sequence[Path]) -> N
 
 
 def print_clusters(found: "Survey", urls: Sequence[str]) -> None:
-    from topkcrawler.crawl.summary import counted
+    from topkcrawler.extensions.summary import counted
 
     run = found.clustering
     print(

@@ -39,8 +39,8 @@ class Command(cli.Command, BaseRunSpiderCommand):
             sys.exit(2)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.crawl.arguments import ArgumentError
-        from topkcrawler.crawl.logs import Redactor, hush_start_up
+        from topkcrawler.crawl.seeds.arguments import ArgumentError
+        from topkcrawler.extensions.logs import Redactor, hush_start_up
 
         if len(args) != 1:
             raise WrongUsage(f"Name one spider, and give its arguments with -a. Example: {self.example}")

@@ -10,7 +10,7 @@ from topkcrawler.errors import TopKError
 from topkcrawler.items import TopKList
 
 if TYPE_CHECKING:
-    from topkcrawler.crawl.inquiry import Finding, Target
+    from topkcrawler.crawl.extract_spider import Finding, Target
 
 
 class _Answer(NamedTuple):
@@ -35,7 +35,7 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.commands._explanation import explanation, outcome
-        from topkcrawler.crawl.inquiry import read_target
+        from topkcrawler.crawl.extract_spider import read_target
 
         if not args:
             raise cli.WrongUsage(f"Name a saved page or a URL. Example: {self.example}")
@@ -62,13 +62,13 @@ class Command(cli.Command):
         from scrapy.crawler import AsyncCrawlerProcess
         from scrapy.settings import SETTINGS_PRIORITIES
 
-        from topkcrawler.crawl.inquiry import InquirySpider
+        from topkcrawler.crawl.extract_spider import ExtractSpider
         from topkcrawler.crawl.outcomes import FAILED, SKIPPED
 
         if self.settings.getpriority("LOG_LEVEL") != SETTINGS_PRIORITIES["cmdline"]:
             self.settings.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s"}, priority="cmdline")
         process = AsyncCrawlerProcess(self.settings)
-        crawler = process.create_crawler(InquirySpider)
+        crawler = process.create_crawler(ExtractSpider)
         crawl = process.crawl(crawler, targets, keep)
         process.start()
         if crawl.done() and not crawl.cancelled() and (error := crawl.exception()):

@@ -45,7 +45,7 @@ class Command(cli.Command):
 
     def _templates(self) -> dict[str, str]:
         files = [
-            resources.files("topkcrawler.crawl").joinpath("site.tmpl"),
+            resources.files(__package__).joinpath("site.tmpl"),
             *sorted(Path(self.settings["TEMPLATES_DIR"], "spiders").glob("*.tmpl")),
         ]
         return {file.name.removesuffix(".tmpl"): file.read_text(encoding="utf-8") for file in files}
@@ -66,8 +66,8 @@ class Command(cli.Command):
 
 
 def _values(name: str, domain: str) -> dict[str, str]:
-    from topkcrawler.crawl.hosts import host_of
-    from topkcrawler.crawl.seedurls import url_seed
+    from topkcrawler.crawl.downloads.hosts import host_of
+    from topkcrawler.crawl.seeds.urls import url_seed
 
     if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", name, re.ASCII):
         raise WrongUsage(f"The name {name!r} must be made of letters, digits, dots, dashes and underscores.")

@@ -88,7 +88,7 @@ class Command(cli.Command):
     def _read(
         self, source: str, collection: "Collection", opts: argparse.Namespace, progress: Progress
     ) -> None:
-        from topkcrawler.crawl.collecting import collect_pages
+        from topkcrawler.crawl.templates_spider import collect_pages
         from topkcrawler.templates.clustering import check_size
 
         def receive(url: str, page: "Page") -> None:
@@ -116,8 +116,8 @@ def _count(text: str) -> int:
 
 def _check_source(source: str, opts: argparse.Namespace) -> None:
     """Refuse a bad source, or too many saved pages, before reading any."""
-    from topkcrawler.crawl.saved import saved_entries
-    from topkcrawler.crawl.seeds import read_seeds, split_seeds
+    from topkcrawler.crawl.archives.saved import saved_entries
+    from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
     from topkcrawler.templates.clustering import METHODS, check_size
 
     seeds = read_seeds(split_seeds(source))

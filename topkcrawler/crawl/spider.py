@@ -9,27 +9,27 @@ from typing import Any, Self
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadConnectionRefusedError
+from scrapy.exceptions import DownloadConnectionRefusedError, NotConfigured
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from topkcrawler.crawl import focus
-from topkcrawler.crawl.arguments import Arguments
-from topkcrawler.crawl.extractor import extractor_for
-from topkcrawler.crawl.frontier import Frontier, Step
-from topkcrawler.crawl.further import archive_of
-from topkcrawler.crawl.gate import page_of, title_of
-from topkcrawler.crawl.hosts import host_of, origin_of, scope_of, server_of
+from topkcrawler.crawl.archives.requests import saved_requests_for
+from topkcrawler.crawl.archives.saved import saved_entries
+from topkcrawler.crawl.downloads.fetchers import archive_of
+from topkcrawler.crawl.downloads.hosts import host_of, origin_of, scope_of, server_of
+from topkcrawler.crawl.frontier import priorities
+from topkcrawler.crawl.frontier.robots import robots_for
+from topkcrawler.crawl.frontier.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
+from topkcrawler.crawl.frontier.steps import Frontier, Step
 from topkcrawler.crawl.listpage import ListPage
-from topkcrawler.crawl.offline import SavedPages
 from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, DroppedByTitle, Skip, as_skip, report
-from topkcrawler.crawl.robots import Robots
-from topkcrawler.crawl.saved import saved_entries
-from topkcrawler.crawl.seeds import Seeds
-from topkcrawler.crawl.seedurls import UrlSeed
-from topkcrawler.crawl.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
-from topkcrawler.crawl.starts import gather_seeds, share_of
-from topkcrawler.errors import InputError, LimitError, UnreadablePageError
+from topkcrawler.crawl.responses import page_of, title_of
+from topkcrawler.crawl.seeds.arguments import Arguments
+from topkcrawler.crawl.seeds.defaults import gather_seeds, share_of
+from topkcrawler.crawl.seeds.sources import Seeds
+from topkcrawler.crawl.seeds.urls import UrlSeed
+from topkcrawler.crawl.shared import extractor_for
+from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
 from topkcrawler.page.document import Page
 
@@ -70,6 +70,13 @@ class ListSpider(Spider):
         spider.frontier.add_seeds(seed.url for seed in spider.seeds.urls)
         return spider
 
+    @staticmethod
+    def of(crawler: Crawler) -> "ListSpider":
+        """The crawler's spider. Raises NotConfigured, which switches a component off, for any other kind."""
+        if not isinstance(crawler.spider, ListSpider):
+            raise NotConfigured
+        return crawler.spider
+
     def own_seeds(self) -> Sequence[str]:
         """The seeds where the arguments give none."""
         return self.start_urls
@@ -99,10 +106,8 @@ class ListSpider(Spider):
         for seed in share_of(self.seeds.urls, self.arguments.shard, self.depth):
             await self._room_for_a_seed()
             yield self._seed_request(seed)
-        saved = self.crawler.get_downloader_middleware(SavedPages)
+        saved = saved_requests_for(self.crawler)
         for entry in saved_entries(self.seeds.saved, self.arguments.shard):
-            if saved is None:
-                raise InputError("Saved pages need the SavedPages downloader middleware, which is off.")
             if entry.problem:
                 self.crawler.stats.inc_value(SEEDS_STARTED)
                 self.crawler.stats.inc_value(SEEDS_FAILED)
@@ -113,7 +118,7 @@ class ListSpider(Spider):
                 # Looking a page up takes a pass over the whole file, which is what shards are to avoid.
                 if entry.capture and self.arguments.shard.parts == 1:
                     meta["topk_archive"] = str(entry.path)
-                yield self._request(saved.address(entry), focus.SEED, meta)
+                yield self._request(saved.address(entry), priorities.SEED, meta)
 
     async def _room_for_a_seed(self) -> None:
         """Left to itself, the engine would read a million seeds into memory before fetching many."""
@@ -170,10 +175,9 @@ class ListSpider(Spider):
 
     def _link_requests(self, request: Request, page: Page) -> Iterator[Request]:
         site, family = scope_of(request.url), request.meta.get("topk_family")
-        robots = self.crawler.get_downloader_middleware(Robots)
-        if robots and (origin := origin_of(request.url)) not in self._explored:
+        if (origin := origin_of(request.url)) not in self._explored:
             self._explored.add(origin)
-            yield from self._sitemap_requests(robots.sitemaps(origin), site, request)
+            yield from self._sitemap_requests(robots_for(self.crawler).sitemaps(origin), site, request)
         for step in _best_first(self.frontier.steps_from_page(page, site, self._depth_of(request), family)):
             yield from self._step_request(step, request)
 
@@ -206,7 +210,7 @@ class ListSpider(Spider):
                 return
             if (url := absolute_url(address, source.url)) and is_web_url(url):
                 sized = {**meta, "download_maxsize": MAX_SITEMAP_BYTES}
-                yield from self._linked_request(without_credentials(url), focus.SITEMAP, sized, source)
+                yield from self._linked_request(without_credentials(url), priorities.SITEMAP, sized, source)
 
     def _step_request(self, step: Step, source: Request, any_site: bool = False) -> Iterator[Request]:
         meta: dict[str, Any] = {"topk_site": step.site, "topk_depth": step.depth}
@@ -230,7 +234,7 @@ class ListSpider(Spider):
             meta["topk_bare"] = True
         if _LISTING_URL.search(seed.url):
             meta["download_maxsize"] = MAX_SITEMAP_BYTES
-        return self._request(seed.url, focus.SEED, meta)
+        return self._request(seed.url, priorities.SEED, meta)
 
     def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
         if type(self).parse_page is not ListSpider.parse_page:

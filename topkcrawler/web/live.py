@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-from topkcrawler.crawl.websearch import is_set_up, search_web
+from topkcrawler.crawl.seeds.websearch import is_set_up, search_web
 from topkcrawler.errors import TopKError
 from topkcrawler.items import TopKList
 from topkcrawler.library.query import QueryReader

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 
+from topkcrawler.crawl.seeds.websearch import result_seeds
 from topkcrawler.crawl.spider import ListSpider
-from topkcrawler.crawl.websearch import result_seeds
 
 
 class ResultsSpider(ListSpider):

@@ -1,0 +1,1 @@
+"""Saved pages, and the files that hold many: WARC and the other containers."""

@@ -1,0 +1,224 @@
+"""Streams the records of a WARC file, from any offset and past damage.
+
+warcio parses each record. Finding them is done here, since its iterator ends at the first damaged one and
+cannot start in the middle of a file, as a shard must.
+"""
+
+import io
+import re
+import zlib
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from warcio.bufferedreaders import ChunkedDataReader
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecordLoader
+from warcio.statusandheaders import StatusAndHeadersParserException
+
+from topkcrawler.crawl.downloads.compression import decompress
+from topkcrawler.crawl.outcomes import TOO_LARGE
+from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
+from topkcrawler.errors import LimitError, UnreadablePageError
+from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
+from topkcrawler.page.decoding import MAX_PAGE_BYTES
+from topkcrawler.textfiles import GZIP_MAGIC
+
+_BLOCK = 64 * 1024
+_HEADER_LINES = 1000
+_RECORD_START = re.compile(rb"WARC/[01]\.\d{1,2}\r?\n[\w-]{1,60}:")
+_MEMBER_START = re.compile(GZIP_MAGIC + b"\x08")
+# warcio raises AttributeError for a response without a target.
+_DAMAGE = (
+    ArchiveLoadFailed,
+    StatusAndHeadersParserException,
+    zlib.error,
+    EOFError,
+    ValueError,
+    AttributeError,
+)
+
+
+class Place(NamedTuple):
+    """Where a record is. `position` counts within a gzip member, which should hold one but may hold all."""
+
+    offset: int
+    position: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    """A successful response that a WARC file holds."""
+
+    url: str
+    content_type: str | None
+    fetched_at: str | None
+    payload: bytes
+    chunked: bool = False
+    encoding: str = ""
+
+    def body(self) -> bytes:
+        """Raises LimitError for one that is too large."""
+        if len(self.payload) > MAX_PAGE_BYTES:
+            raise LimitError("size", TOO_LARGE)
+        body: bytes = ChunkedDataReader(io.BytesIO(self.payload)).read() if self.chunked else self.payload
+        if self.encoding in ("gzip", "x-gzip", "deflate", "br"):
+            # Some archivers store the decoded body, and keep the header.
+            with suppress(UnreadablePageError):
+                return decompress(body, self.encoding, MAX_PAGE_BYTES)
+        return body
+
+
+def read_captures(path: Path, shard: Shard = WHOLE) -> Iterator[tuple[Place, Capture | None]]:
+    """The captures that start in the shard's part of the file, with None for each damaged stretch."""
+    span = shard.span(path.stat().st_size)
+    with path.open("rb") as file:
+        # By content, since downloads get unpacked under their old name; by name where the start is damaged.
+        start = file.peek(5)
+        zipped = start.startswith(GZIP_MAGIC) or (path.suffix == ".gz" and not start.startswith(b"WARC/"))
+        offset = span.start and _start_of_record(file, span.start, span.stop, zipped)
+        while offset < span.stop:
+            try:
+                offset = yield from _read_at(file, offset, zipped)
+            except _DAMAGE:
+                yield Place(offset), None
+                offset = _start_of_record(file, offset + 1, span.stop, zipped)
+
+
+def read_capture(path: Path, place: Place) -> Capture | None:
+    """The capture at a place that `read_captures` gave, or None if the file has changed since."""
+    with path.open("rb") as file, suppress(*_DAMAGE):
+        found = _read_at(file, place.offset, _starts_member(file, place.offset))
+        return next((capture for at, capture in found if at == place), None)
+    return None
+
+
+def _read_at(
+    file: io.BufferedReader, offset: int, zipped: bool
+) -> Generator[tuple[Place, Capture], None, int]:
+    """Read one gzip member or one plain record, and return the offset of the next."""
+    file.seek(offset)
+    if not zipped:
+        capture = _read_record(file)
+        following = file.tell()
+        if capture:
+            yield Place(offset), capture
+        return following
+    member = _GzipMember(file)
+    stream = io.BufferedReader(member, _BLOCK)
+    for position in count():
+        if not stream.peek(1):
+            break
+        if capture := _read_record(stream):
+            yield Place(offset, position), capture
+    return file.tell() - member.read_ahead
+
+
+def _read_record(stream: "io.BufferedReader[Any]") -> Capture | None:
+    loader = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
+    record = loader.parse_record_stream(_BoundedHeaders(stream), known_format="warc")
+    if record.length is None:
+        raise ValueError("no Content-Length")
+    capture = _capture(record)
+    while record.raw_stream.read(_BLOCK):
+        pass
+    if record.raw_stream.limit or stream.peek(1)[:1] not in b"\r\n":
+        raise ValueError("the record is not as long as it says")
+    while stream.peek(1).startswith((b"\r", b"\n")):
+        stream.read(1)
+    return capture
+
+
+def _capture(record: Any) -> Capture | None:
+    url = absolute_url(record.rec_headers.get_header("WARC-Target-URI") or "", None)
+    if url is None or not is_web_url(url):
+        return None
+    header: Callable[[str, str], str]
+    if (
+        record.rec_type == "response"
+        and record.http_headers
+        and record.http_headers.get_statuscode() == "200"
+    ):
+        header = record.http_headers.get_header
+    elif record.rec_type == "resource":
+        header = record.rec_headers.get_header
+    else:
+        return None
+    return Capture(
+        url=without_credentials(url),
+        content_type=header("Content-Type", "") or None,
+        fetched_at=_timestamp(record.rec_headers.get_header("WARC-Date", "")),
+        payload=record.raw_stream.read(MAX_PAGE_BYTES + 1),
+        chunked="chunked" in header("Transfer-Encoding", "").lower(),
+        encoding=header("Content-Encoding", "").strip().lower(),
+    )
+
+
+def _timestamp(text: str) -> str | None:
+    try:
+        moment = datetime.fromisoformat(text)
+        return f"{moment.astimezone(UTC) if moment.tzinfo else moment:%Y-%m-%dT%H:%M:%SZ}"
+    except (ValueError, OverflowError):
+        return None
+
+
+def _start_of_record(file: BinaryIO, start: int, stop: int, zipped: bool) -> int:
+    """The first offset from `start` at which a record begins, or one at or past `stop`."""
+    for block in range(start, stop, _BLOCK):
+        file.seek(block)
+        for match in (_MEMBER_START if zipped else _RECORD_START).finditer(file.read(_BLOCK + 128)):
+            if not zipped or _starts_member(file, block + match.start()):
+                return block + match.start()
+    return stop
+
+
+def _starts_member(file: BinaryIO, offset: int) -> bool:
+    file.seek(offset)
+    try:
+        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(file.read(4096), 5) == b"WARC/"
+    except zlib.error:
+        return False
+
+
+class _GzipMember(io.RawIOBase):
+    """The one gzip member that starts at the file's position. Its checksum is verified at its end."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
+
+    @property
+    def read_ahead(self) -> int:
+        return len(self._inflater.unused_data)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not self._inflater.eof:
+            packed = self._inflater.unconsumed_tail or self._file.read(_BLOCK // 4)
+            if data := self._inflater.decompress(packed, len(buffer)):
+                buffer[: len(data)] = data
+                return len(data)
+            if not packed and not self._inflater.eof:
+                raise EOFError
+        return 0
+
+
+class _BoundedHeaders:
+    """A stream whose lines, which warcio reads only for headers, cannot fill the memory."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self.read = stream.read
+        self._stream = stream
+        self._lines = 0
+
+    def readline(self, length: int = _BLOCK) -> bytes:
+        self._lines += 1
+        if self._lines > _HEADER_LINES:
+            raise ValueError("endless headers")
+        return self._stream.readline(min(length, _BLOCK))

@@ -1,0 +1,1 @@
+"""What a download needs beside Scrapy's downloader."""

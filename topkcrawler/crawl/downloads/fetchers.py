@@ -1,0 +1,171 @@
+"""Fetches what a page asks for beyond itself: the further pages of its list, its styles and its scripts."""
+
+import logging
+import mimetypes
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from w3lib.url import safe_url_string
+
+from topkcrawler.crawl.archives.saved import read_file
+from topkcrawler.crawl.archives.warc import Place, read_capture, read_captures
+from topkcrawler.crawl.seeds.sources import path_of
+from topkcrawler.errors import TopKError
+from topkcrawler.page.addresses import is_web_url, site_of
+
+logger = logging.getLogger(__name__)
+
+# A larger file is a web-wide crawl's, which seldom holds two pages of one list.
+_LARGEST_INDEXED_ARCHIVE = 256 * 1024 * 1024
+
+
+class Fetched(NamedTuple):
+    url: str
+    """The address after any redirects."""
+    body: bytes
+    content_type: str | None
+
+
+class Fetcher(ABC):
+    """What one page may reach."""
+
+    is_live = False
+    """Whether it asks the network."""
+
+    @abstractmethod
+    def reaches(self, url: str) -> bool:
+        """Whether asking for this address can succeed."""
+
+    @abstractmethod
+    async def fetch(self, request: Request) -> Fetched | None:
+        """The answer, or None where there is none to use."""
+
+    def is_waiting(self, request: Request) -> bool:
+        """Whether politeness holds this request back just now."""
+        return False
+
+
+class WebFetcher(Fetcher):
+    """Fetches through Scrapy's downloader, so that robots.txt, delays and the address guard hold."""
+
+    is_live = True
+
+    def __init__(self, crawler: Crawler, referrer: str) -> None:
+        self._crawler = crawler
+        self._referrer = referrer
+
+    def reaches(self, url: str) -> bool:
+        return is_web_url(url)
+
+    async def fetch(self, request: Request) -> Fetched | None:
+        if not self.reaches(request.url):
+            return None
+        request.meta.update(topk_pass_gate=True, topk_referrer=self._referrer)
+        if site_of(request.url) != site_of(self._referrer):
+            # A page's scripts must not act on another site in the name of the crawl.
+            request.meta["dont_merge_cookies"] = True
+        try:
+            response = await self._crawler.engine.download_async(request)
+        except Exception as error:  # any middleware or handler may refuse, each in its own way
+            logger.debug("Could not fetch %s for %s: %r", request.url, self._referrer, error)
+            return None
+        if not 200 <= response.status < 300:
+            return None
+        content_type = response.headers.get("Content-Type")
+        return Fetched(response.url, response.body, content_type.decode("latin-1") if content_type else None)
+
+    def is_waiting(self, request: Request) -> bool:
+        downloader = self._crawler.engine.downloader
+        slot = downloader.slots.get(downloader.get_slot_key(request))
+        return slot is not None and bool(slot.queue) and request not in slot.transferring
+
+
+class FolderFetcher(Fetcher):
+    """Reads the files that were saved with a page. It never leaves their folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder.resolve()
+
+    def reaches(self, url: str) -> bool:
+        return self._file(url) is not None
+
+    async def fetch(self, request: Request) -> Fetched | None:
+        if (file := self._file(request.url)) is None:
+            return None
+        try:
+            body = read_file(file)
+        except TopKError as error:
+            logger.debug("Could not read %s: %s", file, error)
+            return None
+        # Browsers add ".download" to the name of a script that they save.
+        return Fetched(file.as_uri(), body, mimetypes.guess_type(file.name.removesuffix(".download"))[0])
+
+    def _file(self, url: str) -> Path | None:
+        if not url.startswith("file:///"):
+            return None
+        path, query = path_of(url), urlsplit(url).query
+        # wget keeps the query in a file's name, and may add ".html" to it.
+        name = f"{path}?{query}" if query else str(path)
+        guesses = [name, f"{name}.html", f"{name}.gz", f"{name}/index.html"]
+        if query and path.suffix in (".css", ".js", ".mjs", ".json"):
+            guesses.append(str(path))
+        try:
+            return next((file for file in map(Path, guesses) if self._holds(file)), None)
+        except (OSError, ValueError):  # a name that is too long, or has a null byte
+            return None
+
+    def _holds(self, file: Path) -> bool:
+        return file.is_file() and file.resolve().is_relative_to(self._folder)
+
+
+class ArchiveFetcher(Fetcher):
+    """Reads the other records of the WARC file that a page came from. Without a file it reaches nothing."""
+
+    def __init__(self, archive: Path | None) -> None:
+        self._archive = archive
+
+    def reaches(self, url: str) -> bool:
+        return self._archive is not None and is_web_url(url)
+
+    async def fetch(self, request: Request) -> Fetched | None:
+        if self._archive is None or request.method != "GET":
+            return None
+        try:
+            place = _places_in(self._archive).get(request.url)
+            capture = read_capture(self._archive, place) if place else None
+            return Fetched(request.url, capture.body(), capture.content_type) if capture else None
+        except (OSError, TopKError) as error:
+            logger.debug("Could not read %s from %s: %s", request.url, self._archive, error)
+            return None
+
+
+@lru_cache(maxsize=4)
+def _places_in(archive: Path) -> dict[str, Place]:
+    """Where each address is. It takes a pass over the file, so it is made only when a page asks."""
+    if archive.stat().st_size > _LARGEST_INDEXED_ARCHIVE:
+        return {}
+    places = {}
+    for place, capture in read_captures(archive):
+        with suppress(ValueError):
+            if capture:
+                places[safe_url_string(capture.url)] = place
+    return places
+
+
+def archive_of(request: Request | None) -> Path | None:
+    """The WARC file in which the page of this request may look for more."""
+    path = request.meta.get("topk_archive") if request else None
+    return Path(path) if path else None
+
+
+def fetcher_for(crawler: Crawler, url: str | None, saved: bool, archive: Path | None) -> Fetcher:
+    """What the page at this address may reach. One that was `saved` never reaches the network."""
+    if url and url.startswith("file:") and archive is None:
+        return FolderFetcher(path_of(url).parent)
+    return WebFetcher(crawler, url) if url and not saved else ArchiveFetcher(archive)

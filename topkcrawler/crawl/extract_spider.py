@@ -1,0 +1,102 @@
+"""The spider behind `extract`. It takes pages through the pipelines, and tells what became of each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from w3lib.url import safe_url_string
+
+from topkcrawler.crawl.listpage import ListPage
+from topkcrawler.crawl.seeds.sources import Seeds, path_of
+from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
+from topkcrawler.crawl.shared import extractor_for
+from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.errors import InputError
+from topkcrawler.items import TopKList
+from topkcrawler.page.addresses import without_credentials
+from topkcrawler.page.document import Page
+
+Target = Path | UrlSeed
+
+
+@dataclass
+class Finding:
+    """One page's list, or why it has none."""
+
+    place: int
+    """Which of the targets it is."""
+    page: Page
+    item: ListPage | None = None
+    """None where the title promises no list."""
+    record: TopKList | None = None
+    reason: str = ""
+
+
+def read_target(text: str) -> Target:
+    """The file or the address that an argument names. Raises InputError."""
+    try:
+        path = path_of(text) if text.lower().startswith("file:") else Path(text).expanduser()
+        if text and path.is_file():
+            return path.resolve()
+        is_folder = bool(text) and path.is_dir()
+    except (OSError, ValueError, RuntimeError):  # no name that a file could have
+        is_folder = False
+    if is_folder:
+        raise InputError(
+            f"{text} is a folder. Name its pages, or run: topkcrawler crawl seeds -a seeds={text}"
+        )
+    if seed := url_seed(text):
+        return seed
+    raise InputError(
+        f"{without_credentials(text)!r} does not exist as a file, and is no http or https address."
+    )
+
+
+class ExtractSpider(ListSpider):
+    name = "extract"
+    depth = 0
+
+    _places: dict[str, int]
+    _tell: Callable[[Finding], None]
+    _open: dict[Response, Finding]
+
+    @classmethod
+    def from_crawler(
+        cls, crawler: Crawler, targets: Sequence[Target], tell: Callable[[Finding], None]
+    ) -> Self:
+        spider = super().from_crawler(crawler)
+        urls = [target for target in targets if isinstance(target, UrlSeed)]
+        spider.seeds = Seeds(urls, [target for target in targets if isinstance(target, Path)])
+        addresses = (target.as_uri() if isinstance(target, Path) else target.url for target in targets)
+        spider._places = {safe_url_string(address): place for place, address in enumerate(addresses)}
+        spider._tell, spider._open = tell, {}
+        crawler.signals.connect(spider._scraped, signals.item_scraped)
+        crawler.signals.connect(spider._dropped, signals.item_dropped)
+        return spider
+
+    def expects_listing(self, request: Request, response: Response) -> bool:
+        return False
+
+    def parse_page(self, page: Page, response: Response) -> Iterator[Any]:
+        asked = response.meta.get("redirect_urls", [response.url])[0]
+        finding = Finding(self._places.get(asked, len(self._places)), page)
+        for finding.item in super().parse_page(page, response):
+            self._open[response] = finding
+            yield finding.item
+        if finding.item is None:
+            finding.reason = f"No list: {extractor_for(self.crawler).why_dropped(page)}."
+            self._tell(finding)
+
+    def _scraped(self, item: TopKList, response: Response) -> None:
+        finding = self._open.pop(response)
+        finding.record = item
+        self._tell(finding)
+
+    def _dropped(self, exception: BaseException, response: Response) -> None:
+        finding = self._open.pop(response)
+        finding.reason = str(exception)
+        self._tell(finding)

@@ -1,0 +1,130 @@
+"""Decides which links are worth a request, and how urgent each is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from scrapy.utils.datatypes import LocalCache
+
+from topkcrawler.crawl.downloads.hosts import origin_of, scope_of
+from topkcrawler.crawl.frontier.budget import SiteBudgets
+from topkcrawler.crawl.frontier.links import Link, anchors_by_href, page_address, read_link
+from topkcrawler.crawl.frontier.priorities import LAST, is_likely, link_priority, list_promise
+from topkcrawler.crawl.frontier.traps import Traps, loops, pagination_family, variant_family
+from topkcrawler.page.document import Page
+
+# A queue this many budgets long has enough to spare for what robots.txt or a redirect will take out.
+_QUEUED_BUDGETS = 4
+_QUEUED_AT_LEAST = 1000
+_REMEMBERED_HREFS = 5000
+_SITEMAPS_AT_LEAST = 50
+_PAGES_A_SITEMAP = 20
+
+
+class Step(NamedTuple):
+    """A page to request."""
+
+    url: str
+    site: str
+    depth: int
+    priority: int
+    family: str | None = None
+    """The calendar, search or pagination that it is part of."""
+
+
+class Frontier:
+    """What it remembers only saves work: the scheduler's duplicate filter has the last word."""
+
+    def __init__(
+        self, max_depth: int, max_pages: int, promise: Callable[[str], float], wants: Callable[[str], bool]
+    ) -> None:
+        self.max_depth = max_depth
+        self.budgets = SiteBudgets(max_pages)
+        self.traps = Traps()
+        self._promise = promise
+        self._wants = wants
+        self._most_queued = max_pages and max(_QUEUED_BUDGETS * max_pages, _QUEUED_AT_LEAST)
+        self._depths: dict[int, int] = {}
+        self._queued: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self._addresses: LocalCache[tuple[str, str], tuple[str, str] | None] = LocalCache(_REMEMBERED_HREFS)
+        self._titles: set[int] = set()
+        self._sitemaps: Counter[str] = Counter()
+
+    def add_seeds(self, urls: Iterable[str]) -> None:
+        """A seed stays one, free and at depth 0, even if a link to it is found before its turn."""
+        self._depths.update((hash(url), 0) for url in urls)
+
+    def admits_sitemap(self, site: str) -> bool:
+        """Count one more of the sitemaps that a site names, of which a news archive has thousands."""
+        self._sitemaps[site] += 1
+        budget = self.budgets.max_pages
+        return not budget or self._sitemaps[site] <= max(_SITEMAPS_AT_LEAST, budget // _PAGES_A_SITEMAP)
+
+    def depth_of(self, url: str, queued_at: int) -> int:
+        """Best first is not shortest first: a shorter way to a page may turn up while it is in the queue."""
+        return min(queued_at, self._depths.get(hash(url), queued_at))
+
+    def steps_from_page(self, page: Page, site: str, depth: int, family: str | None) -> list[Step]:
+        """The new links, within the site, of a page at that depth. Raises LimitError."""
+        links = []
+        base_url = page.base_url or ""
+        origin = origin_of(base_url)
+        for href, anchors in anchors_by_href(page).items():
+            # Most of a page's links are its site's menus, which the last page had too.
+            key = (origin if href.startswith(("/", "http://", "https://")) else base_url, href)
+            if key not in self._addresses:
+                url = page_address(href, base_url)
+                self._addresses[key] = (url, scope_of(url)) if url else None
+            address = self._addresses[key]
+            if address and address[1] == site and self._is_new(address[0], depth + 1):
+                links.append(read_link(address[0], anchors))
+        scored = [(link, list_promise(link, self._promise)) for link in links]
+        among_lists = any(is_likely(score) and not variant_family(link.url) for link, score in scored)
+        steps = [step for pair in scored if (step := self._step(*pair, site, depth + 1, among_lists))]
+        # A hub's next page is worth having for any new page; a calendar has new pages without end.
+        paginated = family is not None and family == pagination_family(page.url or "")
+        if family and (among_lists or (paginated and any(step.family is None for step in steps))):
+            self.traps.bore_fruit(family)
+        return steps
+
+    def steps_from_listing(self, links: Iterable[Link], site: str | None) -> Iterator[Step]:
+        """The new entries of a sitemap or feed: those of that site, or of any."""
+        for link in links:
+            url = page_address(link.url, None)
+            if url and site in (None, scope_of(url)) and self._is_new(url, 1):
+                link = link._replace(url=url)
+                if step := self._step(link, list_promise(link, self._promise), scope_of(url), 1, False):
+                    yield step
+
+    def found_title(self, family: str, title: str) -> None:
+        """A family that holds a list of its own, and not one list in many orders, is no trap."""
+        if hash((family, title)) not in self._titles:
+            self._titles.add(hash((family, title)))
+            self.traps.bore_fruit(family)
+
+    def _is_new(self, url: str, depth: int) -> bool:
+        known = self._depths.get(hash(url))
+        if known is not None and depth < known:
+            self._depths[hash(url)] = depth
+        return known is None and self._wants(url)
+
+    def _step(self, link: Link, promise: float, site: str, depth: int, among_lists: bool) -> Step | None:
+        if hash(link.url) in self._depths or loops(link.url) or not self.budgets.allows(site):
+            return None
+        family = variant_family(link.url)
+        if family and not (link.text and is_likely(self._promise(link.text))):
+            priority = LAST
+        else:
+            expands = depth < self.max_depth
+            priority = link_priority(link, promise, expands=expands, among_lists=among_lists)
+            family = None if family else pagination_family(link.url)
+        if (family and self.traps.is_exhausted(family)) or self._is_out_of_reach(site, priority):
+            return None
+        self._depths[hash(link.url)] = depth
+        self._queued[site][priority] += 1
+        return Step(link.url, site, depth, priority, family)
+
+    def _is_out_of_reach(self, site: str, priority: int) -> bool:
+        """Whether the budget would be spent long before its turn. This keeps a huge site's queue small."""
+        ahead = sum(count for level, count in self._queued[site].items() if level >= priority)
+        return 0 < self._most_queued <= ahead

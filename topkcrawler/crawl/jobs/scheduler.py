@@ -1,0 +1,237 @@
+"""A scheduler that keeps each request on record until its links are queued and its list is written."""
+
+import logging
+import time
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from scrapy import Request, Spider
+from scrapy.core.scheduler import BaseScheduler
+from scrapy.crawler import Crawler
+from scrapy.utils.asyncio import create_looping_call
+
+from topkcrawler.crawl.downloads.hosts import host_of, is_loopback
+from topkcrawler.crawl.frontier.budget import SiteBudgets
+from topkcrawler.crawl.frontier.fairness import busy_servers
+from topkcrawler.crawl.jobs.requeststore import (
+    Entry,
+    Progress,
+    RequestStore,
+    StoreError,
+    dump_request,
+    load_request,
+)
+from topkcrawler.crawl.jobs.sqlitestore import SqliteStore
+from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.errors import TopKError
+from topkcrawler.fatal import FATAL, stop
+
+logger = logging.getLogger(__name__)
+
+_CHECKPOINT_SECONDS = 0.25
+
+
+class DurableScheduler(BaseScheduler):
+    """Orders requests as FairQueue does, but keeps them in a RequestStore.
+
+    A request is done when the engine lets go of it, which is after its callback's requests were scheduled and
+    its items passed the pipelines and feeds. So a kill repeats a few requests, and loses none.
+    """
+
+    def __init__(self, crawler: Crawler, store: RequestStore) -> None:
+        self._crawler = crawler
+        self._store = store
+        self._broken = False
+        self._held: dict[Request, int] = {}
+        self._failed: set[Request] = set()
+        self._unreadable: list[int] = []
+        self._refundable: Counter[str] = Counter()
+        self._unstorable: deque[Request] = deque()
+        self._unstorable_seen: set[bytes] = set()
+        self._timer = create_looping_call(self._tick)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        assert crawler.spider
+        try:
+            return cls(crawler, cls._open_store(crawler, crawler.spider))
+        except TopKError:
+            # Scrapy's clean-up after a failed start expects a scheduler wherever there is a spider.
+            crawler.engine.spider = None
+            raise
+
+    @staticmethod
+    def _open_store(crawler: Crawler, spider: Spider) -> RequestStore:
+        return SqliteStore(Path(crawler.settings["JOBDIR"]), spider.name)
+
+    def open(self, spider: Spider) -> None:
+        self._spider = spider
+        spider.state = self._store.state  # type: ignore[attr-defined]
+        if isinstance(spider, ListSpider):
+            spider.frontier.budgets = _StoredBudgets(spider.frontier.budgets.max_pages, self)
+        self._timer.start(_CHECKPOINT_SECONDS, now=False)
+
+    def close(self, reason: str) -> None:
+        if self._timer.running:
+            self._timer.stop()
+        self._checkpoint()
+        with suppress(StoreError):
+            self._store.close()
+        if postponed := self._crawler.stats.get_value("topk/job/postponed"):
+            logger.info("%s pages could not be fetched. Run the job again to retry them.", f"{postponed:,}")
+
+    def __len__(self) -> int:
+        return max(len(self._store) - len(self._held), 0) + len(self._unstorable)
+
+    def has_pending_requests(self) -> bool:
+        self._checkpoint()
+        with self._stopping_on_failure():
+            return self._broken or bool(self._unstorable) or self._store.unfinished()
+        return True
+
+    def enqueue_request(self, request: Request) -> bool:
+        fingerprint = (
+            None if request.dont_filter else self._crawler.request_fingerprinter.fingerprint(request)
+        )
+        try:
+            payload = dump_request(request, self._spider)
+        except ValueError as error:
+            added = self._keep_in_memory(request, fingerprint, error)
+        else:
+            added = False
+            if not self._broken:
+                server = self._crawler.engine.downloader.get_slot_key(request)
+                entry = Entry(payload, fingerprint, server, request.priority, self._is_paced(request, server))
+                with self._stopping_on_failure():
+                    added = self._store.add(entry)
+        self._crawler.stats.inc_value("scheduler/enqueued" if added else "dupefilter/filtered")
+        return added
+
+    def next_request(self) -> Request | None:
+        request = self._unstorable.popleft() if self._unstorable else None
+        while request is None and (taken := self._take()):
+            ticket, payload = taken
+            try:
+                request = load_request(payload, self._spider)
+                self._held[request] = ticket
+            except ValueError as error:
+                logger.error("A stored request is left for the next run, since %s.", error)
+                self._unreadable.append(ticket)
+        if request is not None:
+            self._crawler.stats.inc_value("scheduler/dequeued")
+        return request
+
+    def postpone(self, request: Request) -> None:
+        """Keep a request that failed for the job's next run."""
+        if request in self._held:
+            self._failed.add(request)
+            self._crawler.stats.inc_value("topk/job/postponed")
+
+    def spend(self, site: str, budget: int) -> int:
+        """As RequestStore.spend."""
+        if not self._broken:
+            with self._stopping_on_failure():
+                spent = self._store.spend(site, budget)
+                self._refundable[site] += bool(spent)
+                return spent
+        return 1
+
+    def _take(self) -> tuple[int, str] | None:
+        if not self._broken and not self._crawler.stats.get_value(FATAL):
+            with self._stopping_on_failure():
+                return self._store.take(busy_servers(self._crawler))
+        return None
+
+    def _keep_in_memory(self, request: Request, fingerprint: bytes | None, error: ValueError) -> bool:
+        if fingerprint in self._unstorable_seen:
+            return False
+        if not self._crawler.stats.get_value("scheduler/unserializable"):
+            logger.warning("A kill would lose the request for %s, and others like it: %s", request.url, error)
+        self._crawler.stats.inc_value("scheduler/unserializable")
+        self._unstorable.append(request)
+        if fingerprint:
+            self._unstorable_seen.add(fingerprint)
+        return True
+
+    def _tick(self) -> None:
+        self._checkpoint()
+        # Other workers add requests too, and the engine would look for them only every five seconds.
+        if slot := self._crawler.engine._slot:
+            slot.nextcall.schedule()
+
+    def _checkpoint(self) -> None:
+        if not self._broken:
+            with self._stopping_on_failure():
+                self._store.checkpoint(self._progress())
+
+    def _progress(self) -> Progress:
+        paced = self._paced_servers()
+        # No signal marks the end of a request's work, so the engine's own record is read.
+        slot = self._crawler.engine._slot
+        # After a failure, a list may have been dropped on its way to a feed or the library.
+        trusted = slot is not None and not self._crawler.stats.get_value(FATAL)
+        ended = self._held.keys() - slot.inprogress if slot and trusted else set()
+        done = [self._held.pop(request) for request in ended - self._failed]
+        postponed = [self._held.pop(request) for request in ended & self._failed] + self._unreadable
+        self._failed -= ended
+        self._unreadable = []
+        self._refundable &= Counter(request.meta.get("topk_site", "") for request in self._held)
+        return Progress(done, postponed, list(self._held.values()), self._refundable, paced)
+
+    def _paced_servers(self) -> dict[str, float]:
+        downloader = self._crawler.engine.downloader
+        waits = {}
+        for request in self._held:
+            server = downloader.get_slot_key(request)
+            if self._is_paced(request, server):
+                slot = downloader.slots.get(server)
+                waits[server] = max(slot.lastseen + slot.delay - time.monotonic(), 0) if slot else 0
+        return waits
+
+    def _is_paced(self, request: Request, server: str) -> bool:
+        if not request.url.startswith("http"):
+            return False
+        slot = self._crawler.engine.downloader.slots.get(server)
+        return bool(slot and slot.delay) or not is_loopback(host_of(request.url))
+
+    @contextmanager
+    def _stopping_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except StoreError as error:
+            self._broken = True
+            stop(self._crawler, str(error))
+
+
+class SharedScheduler(DurableScheduler):
+    """The same, with its requests in Redis."""
+
+    @staticmethod
+    def _open_store(crawler: Crawler, spider: Spider) -> RequestStore:
+        from topkcrawler.crawl.jobs.redisstore import RedisStore
+
+        return RedisStore(crawler.settings["TOPK_REDIS_URL"], crawler.settings, spider.name)
+
+    def is_new_feed(self, path: Path) -> bool:
+        """Whether no worker has written this file for this crawl. If one has, -O must not empty it."""
+        with self._stopping_on_failure():
+            return bool(self._store.is_new_feed(path))  # type: ignore[attr-defined]
+        return False
+
+
+class _StoredBudgets(SiteBudgets):
+    """Budgets that hold for a whole job, over all of its runs and workers."""
+
+    def __init__(self, max_pages: int, scheduler: DurableScheduler) -> None:
+        super().__init__(max_pages)
+        self._scheduler = scheduler
+
+    def spend(self, site: str) -> bool:
+        if not self.max_pages:
+            return True
+        spent = self._scheduler.spend(site, self.max_pages)
+        self.spent[site] = spent or self.max_pages
+        return bool(spent) or self.allows(site)

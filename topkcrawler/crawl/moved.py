@@ -1,0 +1,33 @@
+"""Keeps the import paths of version 0.1 working, which users' settings and spiders hold."""
+
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+MOVED = {
+    "topkcrawler.crawl.arguments": "topkcrawler.crawl.seeds.arguments",
+    "topkcrawler.crawl.fairness": "topkcrawler.crawl.frontier.fairness",
+    "topkcrawler.crawl.guard": "topkcrawler.middlewares.guard",
+    "topkcrawler.crawl.logins": "topkcrawler.middlewares.logins",
+    "topkcrawler.crawl.logs": "topkcrawler.extensions.logs",
+    "topkcrawler.crawl.offline": "topkcrawler.middlewares.saved",
+    "topkcrawler.crawl.pace": "topkcrawler.middlewares.pace",
+    "topkcrawler.crawl.progress": "topkcrawler.extensions.progress",
+    "topkcrawler.crawl.queues": "topkcrawler.crawl.frontier.queues",
+    "topkcrawler.crawl.render_first": "topkcrawler.middlewares.render",
+    "topkcrawler.crawl.robots": "topkcrawler.middlewares.robots",
+    "topkcrawler.crawl.starts": "topkcrawler.crawl.seeds.defaults",
+    "topkcrawler.crawl.summary": "topkcrawler.extensions.summary",
+}
+
+
+class MovedModules(MetaPathFinder, Loader):
+    """Imports an old path as a module that holds the names of the new one."""
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in MOVED else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        names = vars(import_module(MOVED[module.__name__]))
+        vars(module).update({name: value for name, value in names.items() if not name.startswith("__")})

@@ -1,0 +1,137 @@
+"""Rendering in a crawl. The browser starts at first need, and a failure costs only that page's rendering."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from topkcrawler.crawl.downloads.fetchers import Fetcher
+from topkcrawler.crawl.render import markup
+from topkcrawler.crawl.render.resources import ResourceCache, Visit
+from topkcrawler.crawl.shared import once_per_crawler
+from topkcrawler.errors import InputError, TopKError
+from topkcrawler.page.addresses import without_credentials
+from topkcrawler.page.blocks import FontSizes
+from topkcrawler.page.document import Page
+
+if TYPE_CHECKING:
+    from topkcrawler.crawl.render.browser import Browser
+
+logger = logging.getLogger(__name__)
+
+MODES = ("auto", "always", "never")
+_TABS = 4
+
+
+class Renderer:
+    """Shows pages to Chromium. Each method answers None where that is switched off, or fails."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.mode = _mode(crawler.settings)
+        self.available = self.mode != "never"
+        """False too once the browser has turned out not to start."""
+        self._seconds = _seconds(crawler.settings)
+        self._crawler = crawler
+        self._cache = ResourceCache()
+        self._browser: Browser | None = None
+        self._starting = asyncio.Lock()
+        self._tabs = asyncio.Semaphore(_TABS)
+        crawler.signals.connect(self._close, signals.spider_closed)
+
+    async def font_sizes(self, page: Page, fetcher: Fetcher) -> FontSizes | None:
+        """The sizes that the page's styles give its text. No script runs."""
+        if markup.is_rendered(page):
+            return markup.carried_sizes(page)
+        if not (self.available and markup.has_styles(page, fetcher.reaches)):
+            return None
+        elements = markup.text_elements(page)
+        visit = Visit(page.url, markup.stamped(page, elements), fetcher, self._cache, scripts=False)
+        answer = await self._in_browser(page, "sizes", lambda browser: browser.read_sizes(visit))
+        return None if answer is None else markup.sizes_from(answer, elements)
+
+    async def run_scripts(self, page: Page, fetcher: Fetcher) -> Page | None:
+        """The page as it stands once its scripts have run and it has been scrolled, with its font sizes."""
+        visit = Visit(page.url, page.utf8, fetcher, self._cache, scripts=True)
+        html = await self._in_browser(page, "scripts", lambda browser: browser.read_page(visit))
+        try:
+            rendered = Page(html, page.url) if html else None
+            return rendered if rendered and markup.is_rendered(rendered) else None
+        except TopKError as error:
+            self._note_failure(page, str(error))
+            return None
+
+    async def _in_browser(
+        self, page: Page, purpose: str, work: "Callable[[Browser], Awaitable[str]]"
+    ) -> str | None:
+        async with self._tabs:
+            if (browser := await self._running_browser()) is None:
+                return None
+            from topkcrawler.crawl.render.browser import BrowserError
+
+            try:
+                answer = await work(browser)
+            except BrowserError as error:
+                self._note_failure(page, f"{error}.")
+                return None
+        self._crawler.stats.inc_value(f"topk/render/{purpose}")
+        return answer
+
+    async def _running_browser(self) -> "Browser | None":
+        async with self._starting:
+            if self._browser and self._browser.broken:
+                await self._close()
+            if self._browser is None and self.available:
+                from topkcrawler.crawl.render.browser import Browser, BrowserError
+
+                try:
+                    browser = Browser(self._crawler, self._seconds)
+                    await browser.start()
+                    self._browser = browser
+                except BrowserError as error:
+                    self.available = False
+                    logger.warning(
+                        "No browser, so font sizes are estimated from the markup and no scripts run. Install "
+                        "Chromium or set TOPK_BROWSER to its path; TOPK_RENDER=never hides this notice. (%s)",
+                        error,
+                    )
+            return self._browser
+
+    async def _close(self) -> None:
+        browser, self._browser = self._browser, None
+        if browser:
+            await browser.close()
+
+    def _note_failure(self, page: Page, cause: str) -> None:
+        self._crawler.stats.inc_value("topk/render/failed")
+        logger.warning(
+            "Could not render %s, so it is read as it came: %s", without_credentials(page.url or ""), cause
+        )
+
+
+@once_per_crawler
+def renderer_for(crawler: Crawler) -> Renderer:
+    """Raises InputError for a bad setting."""
+    return Renderer(crawler)
+
+
+def _mode(settings: BaseSettings) -> str:
+    mode = str(settings.get("TOPK_RENDER", "auto")).lower()
+    if mode not in MODES:
+        raise InputError(f"TOPK_RENDER must be one of {', '.join(MODES)}, not {settings['TOPK_RENDER']!r}.")
+    return mode
+
+
+def _seconds(settings: BaseSettings) -> float:
+    try:
+        seconds = settings.getfloat("TOPK_RENDER_TIMEOUT")
+    except (TypeError, ValueError):
+        seconds = 0.0
+    if not 0 < seconds < math.inf:
+        given = settings["TOPK_RENDER_TIMEOUT"]
+        raise InputError(f"TOPK_RENDER_TIMEOUT must be a number of seconds above 0, not {given!r}.")
+    return seconds

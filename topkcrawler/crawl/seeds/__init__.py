@@ -1,0 +1,1 @@
+"""Where a crawl starts: its arguments, seed files and web searches."""

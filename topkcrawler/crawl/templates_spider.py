@@ -1,0 +1,74 @@
+"""Hands over every page of some seeds, whatever its title, for the `templates` command."""
+
+import logging
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.http import Response
+from scrapy.settings import SETTINGS_PRIORITIES, Settings
+
+from topkcrawler.crawl.archives.saved import saved_pages
+from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
+from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
+from topkcrawler.fatal import FATAL
+from topkcrawler.page.addresses import without_credentials
+from topkcrawler.page.document import Page
+
+logger = logging.getLogger(__name__)
+
+Receiver = Callable[[str, Page], None]
+"""Takes an address and its page. LimitError or UnreadablePageError skips it; InputError ends the run."""
+
+
+def collect_pages(source: str, receive: Receiver, settings: Settings, **arguments: Any) -> None:
+    """`source` is a value of `-a seeds=`, and the keywords are the spider's further arguments."""
+    if read_seeds(split_seeds(source)).urls:
+        _crawl(source, receive, settings, arguments)
+        return
+    for saved in saved_pages(source):
+        try:
+            receive(saved.url, Page(saved.body, saved.url, saved.content_type))
+        except (LimitError, UnreadablePageError) as error:
+            logger.warning("Skipped %s: %s", saved.url, error)
+
+
+class TemplatesSpider(ListSpider):
+    name = "templates"
+
+    _receive: Receiver
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, receive: Receiver, **arguments: Any) -> Self:
+        spider = super().from_crawler(crawler, **arguments)
+        spider._receive = receive
+        return spider
+
+    def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
+        try:
+            self._receive(without_credentials(page.url or response.url), page)
+        except InputError as error:
+            self.crawler.stats.set_value(FATAL, str(error))
+            raise CloseSpider("refused") from error
+        return ()
+
+
+def _crawl(source: str, receive: Receiver, settings: Settings, arguments: dict[str, Any]) -> None:
+    settings = settings.copy()
+    # No list is extracted, and the file that TOPK_TEMPLATES names may be the one that this run is to write.
+    settings.setdict({"ITEM_PIPELINES": {}, "TOPK_TEMPLATES": None}, priority="cmdline")
+    settings["EXTENSIONS"]["topkcrawler.extensions.progress.ProgressLine"] = None
+    if settings.getpriority("LOG_LEVEL") != SETTINGS_PRIORITIES["cmdline"]:
+        settings.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s"}, priority="cmdline")
+    process = AsyncCrawlerProcess(settings)
+    crawler = process.create_crawler(TemplatesSpider)
+    crawl = process.crawl(crawler, receive, seeds=source, **arguments)
+    process.start()
+    if crawl.done() and not crawl.cancelled() and (error := crawl.exception()):
+        raise error
+    if problem := crawler.stats.get_value(FATAL):
+        raise TopKError(problem)
+    if crawler.stats.get_value("finish_reason") != "finished":
+        logger.warning("The crawl stopped early. The pages fetched so far are clustered.")

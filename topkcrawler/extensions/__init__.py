@@ -1,0 +1,1 @@
+"""Scrapy extensions that tell how a crawl goes."""

@@ -1,0 +1,56 @@
+"""Keeps a crawl within its sites and their budgets."""
+
+from typing import Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from w3lib.url import canonicalize_url
+
+from topkcrawler.crawl.downloads.hosts import scope_of
+from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.spider import ListSpider
+
+
+class SiteBounds:
+    """Ends a link's redirect where it leaves the site, before the other site's robots.txt is asked for."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        bounds = cls()
+        crawler.signals.connect(bounds._let_a_loop_run, signals.request_scheduled)
+        return bounds
+
+    def process_request(self, request: Request) -> None:
+        meta = request.meta
+        bound = "redirect_urls" in meta and "topk_site" in meta and not meta.get("topk_any_site")
+        if bound and scope_of(request.url) != meta["topk_site"]:
+            raise Skip("offsite")
+
+    def _let_a_loop_run(self, request: Request) -> None:
+        """The duplicate filter would end it uncounted, and lose a page that redirects to set a cookie."""
+        if earlier := request.meta.get("redirect_urls"):
+            request.dont_filter |= canonicalize_url(request.url) in map(canonicalize_url, earlier)
+
+
+class PageBudget:
+    """Charges a linked page to its site, or ends it if the budget is spent or it lies in a trap."""
+
+    def __init__(self, spider: ListSpider) -> None:
+        self._spider = spider
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(ListSpider.of(crawler))
+
+    def process_request(self, request: Request) -> None:
+        meta, frontier = request.meta, self._spider.frontier
+        if "topk_sitemap" in meta and not frontier.budgets.allows(
+            meta["topk_sitemap"] or scope_of(request.url)
+        ):
+            raise Skip("budget")
+        if "topk_site" not in meta or "redirect_urls" in meta or "retry_times" in meta:
+            return
+        if "topk_family" in meta and not frontier.traps.enter(meta["topk_family"]):
+            raise Skip("trap")
+        if not frontier.budgets.spend(meta["topk_site"]):
+            raise Skip("budget")

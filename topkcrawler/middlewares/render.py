@@ -1,0 +1,58 @@
+"""Renders pages before the gate reads their titles."""
+
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import HtmlResponse, Response
+from scrapy.http.request import NO_CALLBACK
+
+from topkcrawler.crawl.archives.saved import is_html_type
+from topkcrawler.crawl.downloads.fetchers import archive_of, fetcher_for
+from topkcrawler.crawl.frontier.sitemaps import may_be_listing
+from topkcrawler.crawl.render.renderer import renderer_for
+from topkcrawler.errors import TopKError
+from topkcrawler.page.document import Page
+
+
+class RenderFirst:
+    """A downloader middleware, on with TOPK_RENDER=always or for a spider with `render = True`.
+
+    What goes on is the page as its scripts left it, with any title and links that they wrote.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._renderer = renderer_for(crawler)
+        asked = self._renderer.mode == "auto" and getattr(crawler.spider, "render", False)
+        if not (asked or self._renderer.mode == "always"):
+            raise NotConfigured
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if not self._renderer.available or (page := _page_to_render(request, response)) is None:
+            return response
+        meta = request.meta
+        fetcher = fetcher_for(self._crawler, response.url, bool(meta.get("topk_saved")), archive_of(request))
+        if (rendered := await self._renderer.run_scripts(page, fetcher)) is None:
+            return response
+        headers = response.headers.copy()
+        headers["Content-Type"] = "text/html; charset=utf-8"
+        return response.replace(cls=HtmlResponse, body=rendered.utf8, headers=headers, encoding="utf-8")
+
+
+def _page_to_render(request: Request, response: Response) -> Page | None:
+    """None for what is no page of the crawl's own: robots.txt, a sitemap, or what another page asked for."""
+    if request.callback is NO_CALLBACK or "topk_referrer" in request.meta or not 200 <= response.status < 300:
+        return None
+    content_type = (response.headers.get("Content-Type") or b"").decode("latin-1") or None
+    if not is_html_type(content_type) or may_be_listing(response.body):
+        return None
+    try:
+        return Page(response.body, response.url, content_type)
+    except TopKError:  # the gate reports it
+        return None
