@@ -32,7 +32,7 @@ TEXTS = {
     "a rule for phones": ("<style>@media (max-width:9em){b{top:0}.key{display:none}}</style>" + KEYED, "0 A"),
     "a rule for print": ("<style media=print>.key{display:none}</style>" + KEYED, "0 A"),
     "an undone rule": ("<style>.key{display:none}p .key{display:inline}</style>" + KEYED, "0 A"),
-    "further sheets": (f"{LINKED}<style>.key{{display:none}}</style>{KEYED}<p class=key>B", "A|B"),
+    "further sheets": (f"{LINKED}<style>.key{{display:none}}</style>{KEYED}<div class=key><h2>B", "A|B"),
 }
 MARKERS = {
     "<ol><li>A<li>B": [1, 2],
@@ -82,7 +82,7 @@ def test_a_run_has_its_look(html, size, bold, struck):
 
 def test_a_block_knows_its_place():
     first, second, third = Page("<img src=a><h3><a href=b>I. A</a></h3><p><b>B</b> b<br>C").blocks
-    assert (first.level, first.images[0].get("src"), first.runs[0].link.get("href")) == (3, "a", "b")
+    assert (first.level, first.images[0].element.get("src"), first.runs[0].link.get("href")) == (3, "a", "b")
     assert (first.number, second.bold_lead, third.index, third.line) == (None, "B", 2, 1)
     assert first.path != second.path == third.path
 

@@ -11,6 +11,15 @@ from topkcrawler.page.tree import Element
 FontSizes = Mapping[Element, float]
 """Font sizes in pixels, as a browser computed them."""
 
+SEAM = "\u2029"
+"""The text of a run that stands for a gap which only CSS makes. It reads as a space."""
+
+
+class Image(NamedTuple):
+    element: Element
+    background: str = ""
+    """The address of its CSS background, if it is no `<img>`."""
+
 
 class Run(NamedTuple):
     """One text node, and how it looks."""
@@ -24,6 +33,7 @@ class Run(NamedTuple):
     """The font size in pixels, estimated from the markup."""
     bold: bool
     struck: bool
+    raised: bool
     link: Element | None
 
 
@@ -52,8 +62,8 @@ class Block:
     """The number that the browser draws before it, as the first block of an item of an `<ol>`."""
     number: Number | None
     """The number that its text starts with."""
-    images: list[Element]
-    """The `<img>` elements in it, and between it and the block before. Those in `<noscript>` count."""
+    images: list[Image]
+    """The pictures in it, and between it and the block before. Those in `<noscript>` count."""
     base_url: str | None
     """What its links are relative to."""
 

@@ -10,6 +10,7 @@ from topkcrawler.content.links.choice import web_address
 from topkcrawler.content.sections.cards import holds
 from topkcrawler.content.sections.section import Section, closing_captions
 from topkcrawler.content.text import is_usual, key_of
+from topkcrawler.page.blocks import Image
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone, zones_of
 
@@ -56,12 +57,12 @@ def _best(pictures: list[_Picture], name: str, section: Section) -> str | None:
     return next(filter(None, (web_address(p.source, section.head.block.base_url) for p in pictures)), None)
 
 
-def _pictures(images: Iterable[Element], section: Section) -> list[_Picture]:
+def _pictures(images: Iterable[Image], section: Section) -> list[_Picture]:
     foreign = _FOREIGN_ZONES & ~section.head.block.zones
     found = []
     for image in images:
-        if (source := source_of(image)) and not _zones_round(image) & foreign:
-            found.append(_Picture(image, source))
+        if (source := source_of(image)) and not _zones_round(image.element) & foreign:
+            found.append(_Picture(image.element, source))
             if len(found) == _MOST_CANDIDATES:
                 break
     return found
@@ -74,35 +75,35 @@ def _zones_round(image: Element) -> int:
     return zones
 
 
-def _is_in(image: Element, *cards: Element | None) -> bool:
-    return any(card is not None and holds(card, image) for card in cards)
+def _is_in(image: Image, *cards: Element | None) -> bool:
+    return any(card is not None and holds(card, image.element) for card in cards)
 
 
-def _before(section: Section, previous_card: Element | None) -> Iterator[Element]:
+def _before(section: Section, previous_card: Element | None) -> Iterator[Image]:
     """The images between the section and the text before it, outside the cards of both."""
     for block in (*section.preceding, *section.blocks[:1]):
         if block.images:
             yield from (image for image in block.images if not _is_in(image, section.card, previous_card))
 
 
-def _after(section: Section, next_card: Element | None) -> Iterator[Element]:
+def _after(section: Section, next_card: Element | None) -> Iterator[Image]:
     if section.card is None:
         return
     images = [image for block in closing_captions(section.blocks[1:]) for image in block.images]
     if (following := section.following) is not None:
-        images += [image for image in following.images if not holds(following.element, image)]
+        images += [image for image in following.images if not holds(following.element, image.element)]
     else:  # No block carries the images that end a page.
         images += [
-            image for other in section.blocks[-1].element.itersiblings() for image in other.iter("img")
+            Image(image) for other in section.blocks[-1].element.itersiblings() for image in other.iter("img")
         ]
     for image in images:
         if not _is_in(image, section.card, next_card) and _is_in(image, section.card.getparent()):
             yield image
 
 
-def _within(section: Section) -> Iterator[Element]:
+def _within(section: Section) -> Iterator[Image]:
     for cell in section.cells:
-        yield from cell.iter("img")
+        yield from map(Image, cell.iter("img"))
     closing = len(section.blocks) - len(closing_captions(section.blocks[1:]))
     for place, block in enumerate(section.blocks):
         if block.images:
@@ -110,7 +111,7 @@ def _within(section: Section) -> Iterator[Element]:
     if section.following is not None:
         yield from (image for image in section.following.images if _is_in(image, section.card))
     elif section.card is not None:
-        yield from section.card.iter("img")
+        yield from map(Image, section.card.iter("img"))
 
 
 def _pictures_lead(before: list[list[_Picture]], after: list[list[_Picture]], names: Sequence[str]) -> bool:

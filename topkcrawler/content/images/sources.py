@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from topkcrawler.page.blocks import Image
 from topkcrawler.page.css.styles import look_of
 from topkcrawler.page.tree import Element
 
@@ -20,8 +21,11 @@ _LONGEST_SOURCE_SET = 8000
 _LARGEST_ICON = 32
 
 
-def source_of(image: Element) -> str | None:
+def source_of(found: Image) -> str | None:
     """None for an image that is hidden, an icon or only a placeholder."""
+    image, background = found
+    if background:
+        return background if _is_picture(background) else None
     attributes = dict(image.items())
     matches = (_PIXELS.fullmatch(attributes.get(side, "")) for side in ("width", "height"))
     size = min((int(match[1]) for match in matches if match), default=_LARGEST_ICON + 1)

@@ -15,6 +15,7 @@ from topkcrawler.content.vocabulary import AWARD, CALL_TO_ACTION, PLAIN_AWARD, P
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.knowledge.wordlists import pattern, word_set
+from topkcrawler.page.blocks import SEAM
 from topkcrawler.page.lines import Line, without_footnotes
 from topkcrawler.page.numbering import without_counters, without_rank
 from topkcrawler.page.text import visible_text, words
@@ -95,6 +96,7 @@ def _parted(section: Section, label: str) -> str | None:
         if not label.endswith(rest) or not rest[:1].isalnum() or len(start) < 2 or start.isdecimal():
             continue
         is_glued = left.text[-1:].isalnum() and right.text[:1].isupper() and left.element is not right.element
+        is_glued = is_glued or left.text == SEAM
         is_new_line = left.text == " " and place > 1 and left.element is head.runs[place - 2].element
         is_smaller = right.size < left.size
         # A line break may only wrap a long name.

@@ -1,120 +1,150 @@
-"""The few rules of a page's own `<style>` that change what its text says: hidden, struck out, not numbered.
+"""The cascade of a page's own `<style>` elements, as far as it changes what the page's text says.
 
-This is no cascade. A rule counts only if it is simple, unconditional, and undone by no other rule. Where
-the page links to further sheets, which may undo any rule, only those for words within a line count.
+Linked sheets are not fetched and scripts are not run, and either may show what a rule hides. Losing an item
+is worse than reading a hidden line, so a rule that hides much counts only if nothing is likely to undo it.
 """
 
 import re
-from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
+from lxml import etree
+
+from topkcrawler.page.css.declarations import declarations
+from topkcrawler.page.css.rules import Rule, Rules, read_rules
+from topkcrawler.page.css.selectors import compiled
+from topkcrawler.page.css.styles import look_of
 from topkcrawler.page.tree import Element
+from topkcrawler.page.tree.composing import SHADOW_ROOT
 
-# Each is searched for on its own, because a pattern that starts with a literal is found far faster.
-_EFFECTS = (
-    ("display", "display:none", re.compile(r"display\s?:\s*none")),
-    ("text-decoration", "text-decoration:line-through", re.compile(r"line-through")),
-    ("visibility", "visibility:hidden", re.compile(r"visibility\s?:\s*hidden")),
-    ("list-style", "list-style:none", re.compile(r"list-style(?:-type)?\s?:\s*none")),
-)
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_SIMPLE_SELECTOR = re.compile(r"((?:[\w.#-]+[\s>]+){0,3})([a-z][a-z0-9]*)?([.#][\w-]+)")
-_NAME = re.compile(r"[.#]?[\w-]+")
-# A longer one is a framework, whose rules hang on classes that scripts set.
+# A longer one is a framework, whose rules hang on classes that scripts set. It counts as a linked one.
 _LONGEST_SHEET = 30_000
-_LONGEST_RULE = 1000
-_MOST_RULES = 200
-_MOST_RULES_OF_A_NAME = 8
-_MOST_ANCESTORS = 12
+_MOST_RULES_OF_A_NAME = 30
+_MOST_TESTS = 20_000
+_LONGEST_HIDDEN_LINE = 160
+_SHOWN = ";display:revert!important;visibility:visible!important;"
+_CLASS = re.compile(r"\.([\w-]+)")
+_WITHOUT_A_CLICK = re.compile(r":(?:hover|focus|active)")
+_is_a_line = etree.XPath(
+    f"string-length(normalize-space()) < {_LONGEST_HIDDEN_LINE}"
+    " and not(descendant-or-self::*[self::h1 or self::h2 or self::h3 or self::h4 or self::img])"
+)
 
-
-class _Rule(NamedTuple):
-    name: str
-    """The class or id that its selector ends with, as ".old" or "#draft"."""
-    tag: str | None
-    within: frozenset[str]
-    """The tags, classes and ids that must stand round the element."""
-    css_property: str
-    declaration: str
-    place: int
+_Scope = frozenset[Element | None]
+"""The shadow roots in which rules hold. None stands for the page outside them."""
 
 
 class Sheet:
     def __init__(self, root: Element) -> None:
-        texts = [style.text or "" for style in root.iter("style") if _always_applies(style)]
-        is_short = sum(map(len, texts)) <= _LONGEST_SHEET
-        css = "\n".join(texts) if is_short else ""
-        self.is_whole = is_short and not any(
-            "stylesheet" in link.get("rel", "").lower() for link in root.iter("link")
-        )
-        """Whether the page has no styles but these."""
-        self.draws_counters = not self.is_whole or "counter(" in css
+        texts: dict[Element | None, list[str]] = {}
+        seen: set[str] = set()
+        room = _LONGEST_SHEET
+        self.is_whole = True
+        """Whether the page has no styles but those that are read."""
+        for element in root.iter("style", "link"):
+            if element.tag == "link":
+                self.is_whole = self.is_whole and "stylesheet" not in element.get("rel", "").lower()
+            elif (text := element.text) and _is_used(element):
+                if len(text) > room and text not in seen:
+                    self.is_whole = False
+                    continue
+                room -= 0 if text in seen else len(text)
+                seen.add(text)
+                if (media := element.get("media", "").strip().lower()) not in ("", "all", "screen"):
+                    text = f"@media {media}{{{text}}}"
+                texts.setdefault(_scope_of(element), []).append(text)
+        scopes: dict[str, set[Element | None]] = {}
+        for scope, parts in texts.items():
+            scopes.setdefault("\n".join(dict.fromkeys(parts)), set()).add(scope)
+        self.draws_counters = not self.is_whole or any("counter(" in css for css in scopes)
         """Whether the page may draw numbers of its own in place of a list's."""
-        self._css = _COMMENT.sub("", css) if "/*" in css else css
-        self._rules: defaultdict[str, list[_Rule]] = defaultdict(list)
-        self._holds: dict[_Rule, bool] = {}
-        for css_property, declaration, pattern in _EFFECTS if self.is_whole else _EFFECTS[:2]:
-            for match in islice(pattern.finditer(self._css), _MOST_RULES):
-                self._add_rule(match.start(), css_property, declaration)
-        self.classes = frozenset(name[1:] for name in self._rules if name[0] == ".")
-        """Those that its rules select."""
+        self._sheets: list[tuple[Rules, _Scope]] = [
+            (read_rules(css), frozenset(scope)) for css, scope in scopes.items()
+        ]
+        self._has_shadows = any(scope is not None for scope in texts)
+        self._tests_left = _MOST_TESTS
+        names = {name for rules, _ in self._sheets for name in rules.effective}
+        self._names = names if self.is_whole else {name for name in names if name[0] in ".#"}
+        self.classes = frozenset(name[1:] for name in self._names if name[0] == ".")
+        self.tags = frozenset(name for name in self._names if name[0] not in ".#")
 
-    def mentions(self, classes: str, name: str) -> bool:
-        """Whether any rule may hold for an element with this class attribute and id."""
-        return bool(self._rules) and (
-            f"#{name}" in self._rules or not self.classes.isdisjoint(classes.split())
+    def mentions(self, tag: str, classes: str, name: str) -> bool:
+        """Whether any rule may change an element with this tag, class attribute and id."""
+        return bool(self._names) and (
+            tag in self.tags or f"#{name}" in self._names or not self.classes.isdisjoint(classes.split())
         )
 
     def style_of(self, element: Element) -> str:
-        """The declarations that hold for the element, as in a style attribute."""
-        if ":" in element.get("class", ""):  # "hidden md:inline" is shown on a wide screen
+        """The declarations that hold for the element, the weakest first, as in a style attribute."""
+        if ":" in element.get("class", ""):  # Rules for names such as "md:inline" are not read.
             return ""
-        rules = [rule for name in _names(element) for rule in self._rules.get(name, ())]
-        return "".join(f"{rule.declaration};" for rule in rules if self._applies(rule, element))
+        named = list(self._rules_named_by(element))
+        weighed = [
+            (specificity, rule.place, rule)
+            for rule in named
+            if rule.is_active and (specificity := self._specificity(rule, element))
+        ]
+        matching = [rule for _, _, rule in sorted(weighed)]
+        style = "".join(f"{rule.style};" for rule in matching)
+        if look_of("div", "", style).hidden and not self._stays_hidden(element, named, matching):
+            return style + _SHOWN
+        return style
 
-    def _add_rule(self, place: int, css_property: str, declaration: str) -> None:
-        before, _, _ = self._css[max(place - _LONGEST_RULE, 0) : place].rpartition("{")
-        selectors = before[max(before.rfind("}"), before.rfind(";")) + 1 :]
-        if "{" in selectors or "(" in selectors:
-            return
-        for selector in selectors.split(","):
-            # A script takes "no-js" off the page as soon as it loads.
-            if (match := _SIMPLE_SELECTOR.fullmatch(selector.strip())) and "no-js" not in match[1]:
-                within = frozenset(_NAME.findall(match[1]))
-                if len(rules := self._rules[match[3]]) < _MOST_RULES_OF_A_NAME:
-                    rules.append(_Rule(match[3], match[2], within, css_property, declaration, place))
+    def _rules_named_by(self, element: Element) -> Iterator[Rule]:
+        classes = dict.fromkeys(element.get("class", "").split())
+        names = [f"#{element.get('id', '')}", *(f".{name}" for name in classes)]
+        if element.tag in self.tags:
+            names.append(str(element.tag))
+        scope = _scope_of(element) if self._has_shadows else None
+        for rules, scopes in self._sheets:
+            if scope in scopes:
+                for name in names:
+                    yield from rules.by_name.get(name, ())[-_MOST_RULES_OF_A_NAME:]
 
-    def _applies(self, rule: _Rule, element: Element) -> bool:
-        if rule.tag not in (None, element.tag):
+    def _specificity(self, rule: Rule, element: Element) -> tuple[int, int, int] | None:
+        """None if the rule does not match. The element has the name that the rule goes by."""
+        text = rule.selector
+        if _CLASS.fullmatch(text):
+            return 0, 1, 0
+        self._tests_left -= 1
+        if self._tests_left < 0 or not _has_classes_round(element, text):
+            return None
+        selector = compiled(text)
+        return selector.specificity if selector and selector.matches(element) else None
+
+    def _stays_hidden(self, element: Element, named: list[Rule], matching: list[Rule]) -> bool:
+        """Whether an element that the cascade hides is one that no click, script or other sheet shows."""
+        showing = [rule for rule in named if rule not in matching and _shows(rule)]
+        if any(rule.is_active and not _WITHOUT_A_CLICK.search(rule.selector) for rule in showing):
             return False
-        if rule not in self._holds:
-            self._holds[rule] = len(self._holds) < _MOST_RULES and self._is_final(rule)
-        if not (self._holds[rule] and rule.within):
-            return self._holds[rule]
-        ancestors = islice(element.iterancestors(), _MOST_ANCESTORS)
-        return rule.within <= {name for each in ancestors for name in (each.tag, *_names(each))}
+        is_for_phones = any(rule.is_responsive for rule in (*showing, *filter(_hides, matching)))
+        is_everything = element.tag in ("body", "main", "article")
+        return not is_everything and (is_for_phones or self.is_whole or bool(_is_a_line(element)))
 
-    def _is_final(self, rule: _Rule) -> bool:
-        """Whether it stands outside any `@media`, and no other rule for its name sets the same property."""
-        css = self._css
-        if css.count("{", 0, rule.place) - css.count("}", 0, rule.place) != 1:
-            return False
-        value = rule.declaration.partition(":")[2]
-        for mention in islice(re.finditer(re.escape(rule.name) + r"(?![\w-])", css), _MOST_RULES):
-            selector, _, rest = css[mention.end() : mention.end() + _LONGEST_RULE].partition("{")
-            _, found, setting = rest.partition("}")[0].rpartition(rule.css_property)
-            is_of_a_descendant = " " in selector.partition(",")[0].rstrip()
-            if found and not is_of_a_descendant and value not in setting.partition(";")[0]:
-                return False
+
+def _hides(rule: Rule) -> bool:
+    return look_of("div", "", rule.style).hidden
+
+
+def _shows(rule: Rule) -> bool:
+    declared = declarations(rule.style)
+    return declared.get("display", "none") != "none" or declared.get("visibility") == "visible"
+
+
+def _has_classes_round(element: Element, selector: str) -> bool:
+    """Whether the selector's classes all stand on or round the element. It spares most their parsing."""
+    if any(sign in selector for sign in "(+~["):
         return True
+    around = " ".join([each.get("class", "") for each in (element, *islice(element.iterancestors(), 50))])
+    return all(name in around for name in _CLASS.findall(selector))
 
 
-def _always_applies(style: Element) -> bool:
+def _is_used(style: Element) -> bool:
     parent = style.getparent()
-    is_unused = parent is not None and parent.tag in ("noscript", "template")
-    return not is_unused and style.get("media", "").strip().lower() in ("", "all", "screen")
+    return parent is None or parent.tag not in ("noscript", "template")
 
 
-def _names(element: Element) -> list[str]:
-    return [f"#{element.get('id', '')}", *(f".{name}" for name in element.get("class", "").split())]
+def _scope_of(element: Element) -> Element | None:
+    """What a slot holds is styled by the page, not by the shadow root round the slot."""
+    holder = next(element.iterancestors(SHADOW_ROOT, "slot"), None)
+    return holder if holder is not None and holder.tag == SHADOW_ROOT else None

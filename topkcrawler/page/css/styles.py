@@ -1,10 +1,25 @@
-"""What the markup alone says of how an element looks: hidden, bold, struck out, and its font size."""
+"""How an element looks by its tag, class and style: hidden, bold, struck out, raised, and its font size."""
 
 import re
+from collections.abc import Mapping
+from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
+
+from topkcrawler.page.css.declarations import PICTURE, declarations
+from topkcrawler.page.css.frameworks import style_of_classes
 
 BASE_FONT_SIZE = 16.0
 _LARGEST_FONT_SIZE = 200.0
+
+
+class Flow(IntEnum):
+    """How an element sets its children."""
+
+    TEXT = 0
+    ROW = 1
+    """Side by side, each in a box of its own."""
+    COLUMN = 2
 
 
 class Look(NamedTuple):
@@ -13,13 +28,17 @@ class Look(NamedTuple):
     hidden: bool = False
     bold: bool | None = None
     struck: bool = False
+    raised: bool = False
     size: float | None = None
     scale: float = 1.0
     block: bool | None = None
+    flow: Flow = Flow.TEXT
     keeps_lines: bool = False
     """Whether a line break in its text is drawn as one."""
     numbered: bool | None = None
     """Whether its list style draws numbers."""
+    background: str = ""
+    """The address of its background picture."""
 
     def font_size(self, inherited: float) -> float:
         return min(self.size or inherited * self.scale, _LARGEST_FONT_SIZE)
@@ -31,23 +50,18 @@ _TAG_LOOKS = {
     **{f"h{n}": Look(bold=True, scale=scale) for n, scale in enumerate((2, 1.5, 1.17, 1, 0.83, 0.67), 1)},
     **dict.fromkeys(("b", "strong", "th"), Look(bold=True)),
     **dict.fromkeys(("del", "s", "strike"), Look(struck=True)),
-    **dict.fromkeys(("small", "sub", "sup"), Look(scale=0.83)),
+    **dict.fromkeys(("small", "sub"), Look(scale=0.83)),
+    "sup": Look(raised=True, scale=0.83),
     "big": Look(scale=1.2),
     **dict.fromkeys(("pre", "xmp", "listing"), Look(keeps_lines=True)),
 }
-# Class names that mean the same in every CSS framework.
-_UNSEEN_CLASSES = frozenset(
-    {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "sortkey"}
-)
-_BOLD_CLASSES = frozenset({"bold", "font-bold", "font-semibold", "fw-bold", "font-weight-bold"})
-_STRUCK_CLASSES = frozenset({"line-through", "strikethrough", "strike", "text-decoration-line-through"})
-_TELLING_CLASSES = _UNSEEN_CLASSES | _BOLD_CLASSES | _STRUCK_CLASSES
-
-_PROPERTIES = frozenset(
-    "display visibility left font-size font-weight text-decoration text-decoration-line white-space "  # noqa: SIM905
-    "list-style list-style-type".split()
-)
-_OFF_SCREEN = re.compile(r"-\d{4,}px|-\d{3,}r?em")
+# Boxes with a font size or an opacity of zero hold children that set their own, or that fade in.
+_WORD_TAGS = ("span", "i", "em", "b", "small", "font")
+_OFF_SCREEN = re.compile(r"-(?:\d{4,}px|999px|\d{3,}(?:r?em|vw))")
+_A_DOT_AT_MOST = re.compile(r"(?:0|0?\.\d+|1)px|0(?:r?em|%)?")
+_ZERO = re.compile(r"0(?:px|pt|r?em|%)?")
+_EMPTY_CLIP = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)|inset\((?:50|100)%\)|circle\(0\w*\)")
+_UPWARD = re.compile(r"super|top|text-top|[\d.]+(?:r?em|px|%)")
 _COUNTING_STYLE = re.compile(r"decimal|roman|alpha|latin")
 _BULLET_STYLE = re.compile(r"none|disc|circle|square")
 _LENGTH = re.compile(r"(\d{1,4}(?:\.\d+)?|\.\d+)(px|pt|rem|em|%)")
@@ -64,30 +78,33 @@ _SIZE_KEYWORDS = {
 
 def look_of(tag: str, classes: str, style: str) -> Look:
     """The look of an element with this tag, class attribute and style attribute."""
-    look = _TAG_LOOKS.get(tag, PLAIN)
-    if classes and not _TELLING_CLASSES.isdisjoint(names := classes.split()):
-        if not _UNSEEN_CLASSES.isdisjoint(names):
-            return Look(hidden=True)
-        if not _BOLD_CLASSES.isdisjoint(names):
-            look = look._replace(bold=True)
-        if not _STRUCK_CLASSES.isdisjoint(names):
-            look = look._replace(struck=True)
-    for declaration in style.lower().split(";") if style else ():
-        name, _, value = declaration.partition(":")
-        if (name := name.strip()) in _PROPERTIES:
-            look = _declared(look, name, value.partition("!")[0].strip())
+    if classes:
+        style = style_of_classes(classes) + style
+    return _styled(tag, style) if style else _TAG_LOOKS.get(tag, PLAIN)
+
+
+@lru_cache(maxsize=2048)
+def _styled(tag: str, style: str) -> Look:
+    look, declared = _TAG_LOOKS.get(tag, PLAIN), declarations(style)
+    for name, value in declared.items():
+        look = _with(look, name, value)
+    if look.flow and "column" in declared.get("flex-direction", "") + declared.get("flex-flow", ""):
+        look = look._replace(flow=Flow.COLUMN)
+    if _is_hidden(tag, declared):
+        look = look._replace(hidden=True)
+    if tag in _WORD_TAGS and _is_raised(declared, look):
+        look = look._replace(raised=True)
     return look
 
 
-def _declared(look: Look, name: str, value: str) -> Look:
+def _with(look: Look, name: str, value: str) -> Look:
     match name:
         case "display":
             block = True if value in ("block", "flex", "grid") else False if value == "inline" else None
-            return look._replace(hidden=value == "none", block=block)
-        case "visibility" if value in ("hidden", "collapse"):
-            return look._replace(hidden=True)
-        case "left" if _OFF_SCREEN.match(value):
-            return look._replace(hidden=True)
+            flow = (
+                Flow.ROW if value.endswith("flex") else Flow.COLUMN if value.endswith("grid") else Flow.TEXT
+            )
+            return look._replace(block=block, flow=flow)
         case "font-weight":
             return look._replace(bold=value.startswith(("bold", "6", "7", "8", "9")))
         case "font-size":
@@ -100,14 +117,37 @@ def _declared(look: Look, name: str, value: str) -> Look:
             return look._replace(numbered=True)
         case "list-style" | "list-style-type" if _BULLET_STYLE.search(value):
             return look._replace(numbered=False)
-    return look
+    return look._replace(background=value) if name == PICTURE and value else look
+
+
+def _is_hidden(tag: str, declared: Mapping[str, str]) -> bool:
+    def is_set(name: str, value: re.Pattern[str]) -> bool:
+        return name in declared and value.fullmatch(declared[name]) is not None
+
+    if declared.get("display") == "none" or declared.get("visibility") in ("hidden", "collapse"):
+        return True
+    if any(is_set(side, _OFF_SCREEN) for side in ("left", "right", "top", "margin-left", "text-indent")):
+        return True
+    if is_set("clip", _EMPTY_CLIP) or is_set("clip-path", _EMPTY_CLIP):
+        return True
+    # A box that only lacks height is a closed panel, or a frame that gets its height from its padding.
+    if declared.get("overflow") == "hidden" and is_set("width", _A_DOT_AT_MOST):
+        return True
+    is_still = declared.keys().isdisjoint(("transform", "transition", "animation"))
+    return tag in _WORD_TAGS and (is_set("font-size", _ZERO) or (is_still and is_set("opacity", _ZERO)))
+
+
+def _is_raised(declared: Mapping[str, str], look: Look) -> bool:
+    alignment = declared.get("vertical-align", "")
+    is_up = _UPWARD.fullmatch(alignment) or declared.get("top", "").startswith("-")
+    return alignment == "super" or (bool(is_up) and look.font_size(BASE_FONT_SIZE) < 0.85 * BASE_FONT_SIZE)
 
 
 def _sized(look: Look, value: str) -> Look:
     if value in _SIZE_KEYWORDS:
         return look._replace(size=_SIZE_KEYWORDS[value])
     if not (length := _LENGTH.match(value)):
-        return look
+        return look._replace(scale=0.83) if value == "smaller" else look
     amount, unit = float(length[1]), length[2]
     if unit in _PIXELS:
         return look._replace(size=amount * _PIXELS[unit])

@@ -1,10 +1,11 @@
-"""UTF-8 to an lxml tree."""
+"""UTF-8 to an lxml tree, nested and composed as a browser would have it."""
 
 import re
 
 from lxml import etree
 
 from topkcrawler.errors import LimitError
+from topkcrawler.page.tree.composing import compose, with_boundaries
 from topkcrawler.page.tree.mending import RENAMED, mended, tags_in
 
 Element = etree._Element
@@ -36,13 +37,14 @@ def parse(utf8: bytes) -> Element:
     # Counting is slow, and a shorter page cannot do much harm.
     if len(utf8) > 3 * _MEGABYTE or (len(utf8) > _MEGABYTE and _CROWDED_TAG.search(utf8)):
         _check_counts(utf8)
-    markup = _MISREAD_END_TAG.sub(lambda tag: b"<br>" if tag[1] else b"", utf8)
+    markup = _MISREAD_END_TAG.sub(lambda tag: b"<br>" if tag[1] else b"", with_boundaries(utf8))
     root, complaints = _parsed(markup)
     if _IGNORED_END_TAG.search(complaints) or _is_misnested(root):
         del root  # or the memory holds two trees at once
         root, _ = _parsed(mended(markup))
         for element in list(root.iter(*RENAMED)):
             element.tag = str(element.tag)[:-1]
+    compose(root, markup)
     if _is_deep(root) and _is_too_deep(root):
         raise LimitError(
             "depth", f"The page nests elements more than {MAX_DEPTH:,} deep, which is the limit."

@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.blocks import HEADING_LEVELS
 from topkcrawler.page.css.sheets import Sheet
 from topkcrawler.page.css.styles import PLAIN, Look, look_of
 from topkcrawler.page.tree import Element
+from topkcrawler.page.walk.unfolding import is_unfolded
 from topkcrawler.page.zones import Zone, zones_of
 
 UNSEEN_TAGS = frozenset(
@@ -17,22 +17,18 @@ UNSEEN_TAGS = frozenset(
 )
 INLINE_TAGS = frozenset(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr picture q ruby s samp "  # noqa: SIM905
-    "small span strike strong sub sup time tt u var wbr source embed math mi mn mo mrow".split()
+    "small span strike strong sub sup time tt u var wbr source embed slot math mi mn mo mrow".split()
 )
+FRAME_TAGS = frozenset({"div", "figure", "a", "span"})
+"""The elements whose background may be a picture."""
+_LAZY_BACKGROUNDS = frozenset({"data-bg", "data-background", "data-bg-image", "data-background-image"})
 TABLE_ROLES = ("table", "grid", "treegrid")
 HEADER_ROLES = ("columnheader", "rowheader")
 CELL_ROLES = ("cell", "gridcell", *HEADER_ROLES)
-is_plain = frozenset({"id", "style", "role", "hidden", "popover", "open"}).isdisjoint
+is_plain = frozenset({"id", "style", "role", "hidden", "popover", "open", *_LAZY_BACKGROUNDS}).isdisjoint
 """Whether an element with these attributes is known by its tag and class alone."""
 
 _INTEGER = re.compile(r"\s*([+-]?\d{1,9})")
-# React streams a page's parts in hidden elements, which an inline script then moves into place.
-_STREAMED_PART = re.compile(r"S:[0-9a-f]+")
-_SHOWN_BY_A_CLICK = re.compile(
-    r"(?<![a-z])(?:(?:my)?slides?|tab-?(?:pane|panel|content)|carousel-item|(?:show|read|load|see)?-?more"
-    r"|collapse|accordion)(?![a-z])"
-)
-_REVEALS = pattern(r"\W*{button.reveals}\b")
 
 
 class Kind(NamedTuple):
@@ -59,15 +55,22 @@ def kind_of(element: Element, sheet: Sheet) -> Kind | None:
     classes, name = get("class", ""), get("id", "")
     style = get("style", "") if "style" in attributes else ""
     role = get("role", "") if "role" in attributes else ""
-    if (sheet.is_whole or tag in INLINE_TAGS) and sheet.mentions(classes, name):
+    if sheet.mentions(tag, classes, name):
         style = sheet.style_of(element) + style
+    if not _LAZY_BACKGROUNDS.isdisjoint(attributes):
+        lazy = next(get(each, "") for each in attributes if each in _LAZY_BACKGROUNDS)
+        style += f";background:{lazy}" if "url(" in lazy else f';background:url("{lazy}")'
     if role == "heading":
         tag = f"h{min(max(integer(get('aria-level')) or 2, 1), 6)}"
     if "popover" in attributes or (tag == "dialog" and "open" not in attributes):
         return None
     kind = _kind(tag, classes, style, role)
     is_hidden = "hidden" in attributes or (kind.look and kind.look.hidden)
-    if is_hidden and not _is_shown_later(element, f"{classes} {name} {role}"):
+    # What a framework's class hides is for screen readers or phones, whatever else it is called.
+    if is_hidden and (
+        look_of(tag, classes, "").hidden
+        or not is_unfolded(element, f"{classes} {name} {role}", tag not in INLINE_TAGS)
+    ):
         return None
     if name and kind.is_block and not kind.level and (zones := zones_of(tag, name)) & ~kind.zones:
         return kind._replace(zones=kind.zones | zones)
@@ -86,28 +89,7 @@ def _kind(tag: str, classes: str, style: str, role: str) -> Kind:
     if role in TABLE_ROLES:
         zones |= Zone.TABLE
     is_item = tag == "li" or tag == "dt" or role == "listitem"
-    return Kind(tag, None if look is PLAIN else look, is_block, level, zones, is_item)
-
-
-def _is_shown_later(element: Element, names: str) -> bool:
-    """Whether a hidden element is part of what the page offers: a slide, a tab, or the rest of a list."""
-    return bool(
-        element.get("hidden") == "until-found"
-        or _STREAMED_PART.fullmatch(element.get("id", ""))
-        or (
-            element.tag not in INLINE_TAGS
-            and (_SHOWN_BY_A_CLICK.search(names.lower()) or _has_button(element))
-        )
-    )
-
-
-def _has_button(element: Element) -> bool:
-    """Whether a "Show more" button stands beside it, or beside the list or table that it is an item of."""
-    holder = next(element.iterancestors("ol", "ul", "table"), None) if element.tag in ("li", "tr") else None
-    beside = (element.getprevious(), element.getnext()) if holder is None else (holder.getnext(),)
-    return any(
-        each is not None and each.tag == "button" and _REVEALS.match(each.text or "") for each in beside
-    )
+    return Kind(tag, None if look == PLAIN else look, is_block, level, zones, is_item)
 
 
 def integer(text: str | None) -> int | None:

@@ -10,19 +10,20 @@ from typing import Any
 from lxml import etree
 
 from topkcrawler.errors import LimitError
-from topkcrawler.page.blocks import Block, Run
+from topkcrawler.page.blocks import SEAM, Block, Image, Run
 from topkcrawler.page.css.sheets import Sheet
-from topkcrawler.page.css.styles import BASE_FONT_SIZE
+from topkcrawler.page.css.styles import BASE_FONT_SIZE, Flow
 from topkcrawler.page.numbering import counted_in_letters, leading_number, starts_with_letters
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.tree import Element
-from topkcrawler.page.walk.elements import UNSEEN_TAGS, Kind, is_plain, kind_of, plain_kind
+from topkcrawler.page.walk.elements import FRAME_TAGS, UNSEEN_TAGS, Kind, is_plain, kind_of, plain_kind
 from topkcrawler.page.walk.markers import LIST_TAGS, Markers, markers_of
+from topkcrawler.page.walk.seams import first_text, flow_within, needs_a_gap, opens_a_box
 from topkcrawler.page.zones import Zone
 
 MAX_BLOCKS = 200_000
 
-_TEXTLESS_TAGS = UNSEEN_TAGS | {"img", "noscript", "br"}
+_TEXTLESS_TAGS = UNSEEN_TAGS | {"img", "amp-img", "noscript", "br"}
 # Their line breaks wrap one value. A cell with more than a few is a layout cell, whose lines are blocks.
 _ONE_LINE_TAGS = frozenset({"td", "th", "dt", "summary"})
 _MOST_BREAKS_IN_A_VALUE = 5
@@ -61,7 +62,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
     """
     blocks: list[Block] = []
     runs: list[Run] = []
-    images: list[Element] = []
+    images: list[Image] = []
     item: Element | None = None
     marker: int | None = None
     run_zones = 0
@@ -88,14 +89,15 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
 
     parent, element = root, next(iter(root), None)
     box: _Box = (root, Kind("html", None, True, 0, 0, False), 0)
-    path, size, bold, struck, zones = 0, BASE_FONT_SIZE, False, False, 0
+    path, size, bold, struck, raised, zones = 0, BASE_FONT_SIZE, False, False, False, 0
+    flow, no_flow, column = Flow.TEXT, Flow.TEXT, Flow.COLUMN
     link: Element | None = None
     markers: Markers | None = None
     furniture: Element | None = None
     skimmed: set[Element] = set()
     enough = 0
     stack: list[tuple[Any, ...]] = []
-    styled = sheet.classes
+    styled, styled_tags, lacks_styles = sheet.classes, sheet.tags, not sheet.is_whole
     tag: Any  # a string, since the tree holds no comments
     while True:
         if furniture is not None and element is not None and len(blocks) >= enough:
@@ -109,12 +111,14 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
             if parent is item and not runs:
                 item = marker = None
             text, element = parent.tail, parent.getnext()
-            parent, box, path, size, bold, struck, link, zones, markers, furniture = stack.pop()
+            parent, box, path, size, bold, struck, raised, flow, link, zones, markers, furniture = stack.pop()
+            if flow and text and runs and needs_a_gap(runs[-1].text, text):
+                runs.append(runs[-1]._replace(text=SEAM))
         elif (tag := element.tag) in _TEXTLESS_TAGS:
-            if tag == "img":
-                images.append(element)
+            if tag == "img" or tag == "amp-img":
+                images.append(_new(Image, (element, "")))
             elif tag == "noscript":
-                images += element.iter("img")
+                images += map(Image, element.iter("img"))
             elif tag == "br" and runs:
                 if (box[1].level or box[1].tag in _ONE_LINE_TAGS) and wraps(box[0]):
                     runs.append(runs[-1]._replace(text=" "))
@@ -122,28 +126,41 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                     close_block(box)
             text, element = element.tail, element.getnext()
         elif not ((children := len(element)) or runs or element.text or tag == "li"):
+            if tag in FRAME_TAGS and (styled or not is_plain(element.keys())):
+                images += _background_of(element, sheet)
             text, element = element.tail, element.getnext()
         else:
             names = element.keys()
             classes = element.get("class", "") if names else ""
             kind = plain_kind(tag, classes) if is_plain(names) else None
-            if kind is None or (styled and not styled.isdisjoint(classes.split())):
+            if kind is None or tag in styled_tags or (styled and not styled.isdisjoint(classes.split())):
                 kind = kind_of(element, sheet)
             if kind is None:
                 text, element = element.tail, element.getnext()
             else:
-                stack.append((parent, box, path, size, bold, struck, link, zones, markers, furniture))
+                stack.append(
+                    (parent, box, path, size, bold, struck, raised, flow, link, zones, markers, furniture)
+                )
                 parent, path = element, hash((path, tag))
                 _, look, is_block, level, opened, is_item = kind
+                if flow is column:
+                    is_block = True
+                elif runs and not is_block and (flow or (classes and lacks_styles)):
+                    before = runs[-1].text
+                    if needs_a_gap(before, first_text(element)) if flow else opens_a_box(element, before):
+                        runs.append(runs[-1]._replace(text=SEAM))
+                flow = no_flow
                 if look is not None:
-                    size, struck = look.font_size(size), struck or look.struck
+                    size, struck, raised = look.font_size(size), struck or look.struck, raised or look.raised
                     bold = bold if look.bold is None else look.bold
+                    if look.flow and children:
+                        flow = flow_within(element, look.flow, is_block)
                 if tag == "a" and "href" in names:
                     link = element
                 if is_block:
                     if box[1].level and not level and len(runs) < _MOST_RUNS_IN_A_HEADING:
                         if runs:
-                            runs.append(runs[-1]._replace(text=" "))
+                            runs.append(runs[-1]._replace(text=SEAM))
                     else:
                         if runs:
                             close_block(box)
@@ -158,10 +175,20 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                         marker = markers.count(element) if markers and tag == "li" else marker
                     elif tag in LIST_TAGS:
                         markers = markers_of(element, look, sheet)
+                if look is not None and look.background and tag in FRAME_TAGS:
+                    images.append(Image(element, look.background))
                 text, element = element.text, element[0] if children else None
         if text and (runs or not text.isspace()):
-            runs.append(_new(Run, (text, parent, path, size, bold, struck, link)))
+            runs.append(_new(Run, (text, parent, path, size, bold, struck, raised, link)))
             run_zones = zones
+
+
+def _background_of(element: Element, sheet: Sheet) -> list[Image]:
+    """The picture of an element without text."""
+    if is_plain(element.keys()) and sheet.classes.isdisjoint(element.get("class", "").split()):
+        return []
+    kind = kind_of(element, sheet)
+    return [Image(element, kind.look.background)] if kind and kind.look and kind.look.background else []
 
 
 def _wraps_one_value(element: Element) -> bool:
