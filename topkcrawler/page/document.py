@@ -3,7 +3,7 @@
 import copy
 from functools import cached_property
 
-from topkcrawler.page.addresses import absolute_url, canonical_url
+from topkcrawler.page.addresses import absolute_url, base_of, canonical_url, is_web_url, saved_address
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.decoding import as_utf8
 from topkcrawler.page.sniff import PageTitles, sniff_titles
@@ -49,10 +49,17 @@ class Page:
         return whole
 
     @cached_property
+    def _noted_url(self) -> str | None:
+        """Where the page was fetched from: for a saved one, what the browser noted in it."""
+        return self.url if is_web_url(self.url) else saved_address(self.utf8) or self.url
+
+    @cached_property
     def base_url(self) -> str | None:
-        """What the page's links are relative to."""
-        href = next((href for base in self.root.iter("base") if (href := base.get("href"))), None)
-        return (href and absolute_url(href, self.url)) or self.url
+        """What the page's links are relative to. For a saved page, its address on the web if that is known."""
+        url = self._noted_url
+        if url and url.startswith("file:") and is_web_url(self.canonical_url):
+            url = self.canonical_url
+        return base_of(self.root, url)
 
     @cached_property
     def canonical_url(self) -> str | None:
@@ -65,5 +72,6 @@ class Page:
             for meta in self.root.iter("meta")
             if (meta.get("property") or meta.get("name") or "").lower() == "og:url"
         ]
-        addresses = (absolute_url(href, self.base_url) for href in declared if href and href.strip())
-        return canonical_url(self.url, filter(None, addresses))
+        base_url = base_of(self.root, self._noted_url)
+        addresses = (absolute_url(href, base_url) for href in declared if href and href.strip())
+        return canonical_url(self._noted_url, filter(None, addresses))
