@@ -1,6 +1,7 @@
-"""Ends a crawl that cannot keep its results."""
+"""The error that makes a crawl fail. The project's commands end with its message and status 1."""
 
 import logging
+from weakref import WeakKeyDictionary
 
 from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
@@ -8,15 +9,26 @@ from scrapy.utils.defer import deferred_from_coro
 logger = logging.getLogger(__name__)
 
 STOPPED = "write_error"
-"""The reason for which the spider is closed."""
-FATAL = "topk/fatal"
-"""The stat that makes the command fail with its message. While it is set, no request counts as done."""
+"""The reason for which `stop` closes the spider."""
+
+_errors: WeakKeyDictionary[Crawler, str] = WeakKeyDictionary()
+
+
+def fatal_error(crawler: Crawler) -> str | None:
+    """Why the crawl has failed, if it has. From then on, no request of a job counts as done."""
+    return _errors.get(crawler)
+
+
+def fail(crawler: Crawler, message: str) -> None:
+    """Mark the crawl as failed. Only the first error is kept and logged, since the others follow from it."""
+    if crawler not in _errors:
+        _errors[crawler] = message
+        logger.error(message)
 
 
 def stop(crawler: Crawler, message: str) -> None:
-    """Close the spider. Only the first failure is told, since the others follow from it."""
-    if crawler.stats.get_value(FATAL) is None:
-        crawler.stats.set_value(FATAL, message)
-        logger.error(message)
-        if crawler.engine.running and crawler.engine.spider is not None:
-            deferred_from_coro(crawler.engine.close_spider_async(reason=STOPPED))
+    """Mark the crawl as failed, and close its spider."""
+    is_first = fatal_error(crawler) is None
+    fail(crawler, message)
+    if is_first and crawler.engine.running and crawler.engine.spider is not None:
+        deferred_from_coro(crawler.engine.close_spider_async(reason=STOPPED))

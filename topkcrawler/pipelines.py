@@ -16,6 +16,7 @@ from topkcrawler.crawl.render.markup import is_rendered
 from topkcrawler.crawl.render.renderer import renderer_for
 from topkcrawler.crawl.shared import extractor_for
 from topkcrawler.errors import LimitError, TopKError
+from topkcrawler.exporters.ledger import list_key
 from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList
 from topkcrawler.lists.ranking import Ranking
@@ -98,7 +99,7 @@ class ContentPipeline(_Stage):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.written: set[int] = set()
+        self.written: set[bytes] = set()
 
     def process_item(self, item: Any) -> Any:
         if not (isinstance(item, ListPage) and item.ranking):
@@ -107,7 +108,7 @@ class ContentPipeline(_Stage):
             record = self.extractor.build_record(item.ranking, item.fetched_at, item.complete)
         if record is None:
             raise self.dropped("no_list", f"No list: {item.ranking.reason}.")
-        key = hash((record.id, *(entry.name for entry in record.items)))
+        key = list_key(record)
         if key in self.written:
             raise self.dropped("duplicate", "The same list has been written.")
         self.written.add(key)

@@ -10,7 +10,6 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares import cookies
 from scrapy.http import Response
 from scrapy.settings import Settings
 from w3lib.http import basic_auth_header
@@ -19,7 +18,6 @@ from tests.server import NAMES, Reply, Server, crawl, hub, list_page, redirect
 from topkcrawler import settings
 from topkcrawler.crawl.outcomes import Skip
 from topkcrawler.extensions.logs import Redactor
-from topkcrawler.middlewares import Cookies
 from topkcrawler.middlewares.guard import AddressGuard
 
 STUBBED = {"TWISTED_DNS_RESOLVER": "tests.crawl.resolver.LoopbackResolver"}
@@ -153,11 +151,6 @@ def test_a_certificate_that_nobody_signed_is_refused(tmp_path):
         result = crawl(tmp_path, seeds=server.url())
     assert (result.status, server.hits) == (1, [])
     assert "bad TLS certificate" in result.log
-
-
-def test_cookies_need_no_download_of_the_suffix_list():
-    Cookies()
-    assert cookies._split_domain.suffix_list_urls == ()
 
 
 def test_no_console_listens():

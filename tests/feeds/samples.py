@@ -10,6 +10,7 @@ from scrapy.settings import Settings
 from scrapy.statscollectors import MemoryStatsCollector
 
 from topkcrawler.exporters.extension import Feeds
+from topkcrawler.fatal import fatal_error
 from topkcrawler.items import ListItem, TopKList
 
 
@@ -44,7 +45,7 @@ class FeedRun:
 
     @property
     def failure(self):
-        return self.stats.get_value("topk/fatal")
+        return fatal_error(self.crawler)
 
     def add(self, *items):
         for item in items:

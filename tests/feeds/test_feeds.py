@@ -11,6 +11,7 @@ import pytest
 
 from tests.feeds.samples import FeedRun, sample
 from topkcrawler.exporters import ledger
+from topkcrawler.fatal import fail
 from topkcrawler.items import Price
 
 FORMATS = ["jsonl", "json", "csv", "xlsx"]
@@ -106,7 +107,7 @@ def test_a_path_that_cannot_be_written_is_refused_before_the_crawl(feed):
 def test_a_crawl_that_fails_at_once_keeps_the_old_file(feed):
     FeedRun(feed).add(sample(1)).close()
     run = FeedRun(feed, overwrite=True)
-    run.stats.set_value("topk/fatal", "Every seed failed.")
+    fail(run.crawler, "Every seed failed.")
     run.close()
     assert ids(feed) == ["id1"]
 

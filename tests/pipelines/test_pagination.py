@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topkcrawler.page.document import Page
-from topkcrawler.page.pagination import page_key, read_pagination
+from topkcrawler.page.pagination import is_pager_link, page_key, read_pagination
 
 SITE = "https://example.com"
 
@@ -78,3 +78,21 @@ def test_the_first_page_has_one_key():
 @given(st.text("/?=&:[]#%.-_p12²agehtf ", max_size=30), st.sampled_from(["Next", "2", "²", "10–1", "«"]))
 def test_no_link_raises(href, label):
     assert len(links_of(f'<a href="{href}">{label}</a>')) <= 1
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_pager"),
+    [
+        ("/blog/page/1200/", "", True),
+        ("/blog?offset=25000", "", True),
+        ("/blog?after=x7", "Older posts »", True),
+        ("/blog?after=x7", "»", True),
+        ("/blog?after=x7", "Page 3", True),
+        ("/best-kettles", "Read on", False),
+        ("/best-kettles", "» Kettles", False),
+        ("/?p=123456", "Kettles", False),
+        ("/photo-123456", "Kettles", False),
+    ],
+)
+def test_a_link_to_another_page_of_a_hub(path, text, is_pager):
+    assert is_pager_link(f"https://a.example{path}", text) == is_pager

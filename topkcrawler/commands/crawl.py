@@ -94,10 +94,10 @@ def _exempt_from_collection() -> None:
 
 
 def _problem(crawler: Crawler) -> str | None:
-    from topkcrawler.fatal import FATAL
+    from topkcrawler.fatal import fatal_error
 
-    if fatal := crawler.stats.get_value(FATAL):
-        return str(fatal)
+    if fatal := fatal_error(crawler):
+        return fatal
     reason = str(crawler.stats.get_value("finish_reason"))
     if reason == "shutdown":
         resume = (

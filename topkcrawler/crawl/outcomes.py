@@ -15,6 +15,7 @@ from scrapy.exceptions import (
 )
 from scrapy.spidermiddlewares.httperror import HttpError
 
+from topkcrawler import compat
 from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.page.decoding import MAX_PAGE_BYTES
 
@@ -66,7 +67,7 @@ def as_skip(error: BaseException) -> Skip | None:
             return Skip("unreadable", str(error))
         case DownloadCancelledError():
             return Skip("size", TOO_LARGE)
-        case IgnoreRequest() if "DOWNLOAD_MAXSIZE" in str(error):
+        case _ if compat.is_too_large_decompressed(error):
             return Skip("size", TOO_LARGE)
     return None
 
@@ -82,7 +83,7 @@ def failure_cause(error: BaseException) -> str:
             return "unknown host"
         case DownloadConnectionRefusedError():
             return "connection refused"
-        case IgnoreRequest() if "redirections" in str(error):
+        case _ if compat.is_redirect_loop(error):
             return "redirect loop"
         case BadGzipFile() | zlib.error() | brotli.error():
             return "bad compression"

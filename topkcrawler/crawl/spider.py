@@ -22,6 +22,7 @@ from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.frontier.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
 from topkcrawler.crawl.frontier.steps import Frontier, Step
 from topkcrawler.crawl.listpage import ListPage
+from topkcrawler.crawl.meta import Meta, is_seed
 from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, DroppedByTitle, Skip, as_skip, report
 from topkcrawler.crawl.responses import page_of, title_of
 from topkcrawler.crawl.seeds.arguments import Arguments
@@ -88,10 +89,10 @@ class ListSpider(Spider):
     def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
         """What to yield for a page. Its links are followed whatever this does."""
         if title := title_of(page, self.crawler):
-            saved = bool(response.meta.get("topk_saved"))
+            saved = bool(response.meta.get(Meta.SAVED))
             now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
-            fetched_at = response.meta.get("topk_fetched_at") if saved else now
-            if family := response.meta.get("topk_family"):
+            fetched_at = response.meta.get(Meta.FETCHED_AT) if saved else now
+            if family := response.meta.get(Meta.FAMILY):
                 self.frontier.found_title(family, title.text)
             yield ListPage(
                 page=page,
@@ -114,10 +115,10 @@ class ListSpider(Spider):
                 report(self.crawler, entry.url, entry.problem, seed=True)
             elif self.wants(entry.url):
                 await self._room_for_a_seed()
-                meta = {"topk_saved": True, "dont_retry": True, "download_slot": "saved pages"}
+                meta = {Meta.SAVED: True, "dont_retry": True, "download_slot": "saved pages"}
                 # Looking a page up takes a pass over the whole file, which is what shards are to avoid.
                 if entry.capture and self.arguments.shard.parts == 1:
-                    meta["topk_archive"] = str(entry.path)
+                    meta[Meta.ARCHIVE] = str(entry.path)
                 yield self._request(saved.address(entry), priorities.SEED, meta)
 
     async def _room_for_a_seed(self) -> None:
@@ -127,13 +128,13 @@ class ListSpider(Spider):
             await asyncio.sleep(_SEED_WAIT)
 
     def wants_links(self, request: Request) -> bool:
-        return not request.meta.get("topk_saved") and self._depth_of(request) < self.depth
+        return not request.meta.get(Meta.SAVED) and self._depth_of(request) < self.depth
 
     def expects_listing(self, request: Request, response: Response) -> bool:
         """Whether the response is to be read as a sitemap or feed. Any URL seed may turn out to be one."""
-        if "topk_sitemap" in request.meta:
+        if Meta.SITEMAP in request.meta:
             return True
-        return is_seed(request) and not request.meta.get("topk_saved") and may_be_listing(response.body)
+        return is_seed(request) and not request.meta.get(Meta.SAVED) and may_be_listing(response.body)
 
     async def parse(self, response: Response) -> AsyncIterator[Any]:
         request = response.request
@@ -156,12 +157,12 @@ class ListSpider(Spider):
         assert error is not None
         if isinstance(error, DroppedByTitle):
             return
-        guessed_https = request.meta.get("topk_bare") and request.url.startswith("https:")
+        guessed_https = request.meta.get(Meta.BARE) and request.url.startswith("https:")
         if guessed_https and isinstance(error, DownloadConnectionRefusedError):
-            trusted = request.meta["topk_seed_host"] is not None
+            trusted = request.meta[Meta.SEED_HOST] is not None
             yield self._seed_request(UrlSeed(request.url.replace("https:", "http:", 1), trusted=trusted))
             return
-        report(self.crawler, request.meta.get("topk_target", request.url), error, seed=is_seed(request))
+        report(self.crawler, request.meta.get(Meta.TARGET, request.url), error, seed=is_seed(request))
         skip = as_skip(error)
         if is_seed(request) and (skip is None or skip.cause in UNREACHED_CAUSES):
             self.crawler.stats.inc_value(SEEDS_FAILED)
@@ -171,10 +172,10 @@ class ListSpider(Spider):
 
     def _depth_of(self, request: Request) -> int:
         first_url = request.meta.get("redirect_urls", [request.url])[0]
-        return self.frontier.depth_of(first_url, request.meta.get("topk_depth", 0))
+        return self.frontier.depth_of(first_url, request.meta.get(Meta.DEPTH, 0))
 
     def _link_requests(self, request: Request, page: Page) -> Iterator[Request]:
-        site, family = scope_of(request.url), request.meta.get("topk_family")
+        site, family = scope_of(request.url), request.meta.get(Meta.FAMILY)
         if (origin := origin_of(request.url)) not in self._explored:
             self._explored.add(origin)
             yield from self._sitemap_requests(robots_for(self.crawler).sitemaps(origin), site, request)
@@ -187,7 +188,7 @@ class ListSpider(Spider):
             raise Skip("not_a_page", "It is no sitemap or feed.")
         self.crawler.stats.inc_value("topk/sitemaps")
         # A sitemap or feed that the user seeded may list any site; one that robots.txt names, only its own.
-        site = request.meta.get("topk_sitemap")
+        site = request.meta.get(Meta.SITEMAP)
         if listing.is_index:
             for sitemap in self._sitemap_requests((link.url for link in listing.links), site, request):
                 yield sitemap
@@ -202,8 +203,8 @@ class ListSpider(Spider):
                 yield entry
 
     def _sitemap_requests(self, urls: Iterable[str], site: str | None, source: Request) -> Iterator[Request]:
-        nesting = source.meta.get("topk_nesting", 0) + 1
-        meta = {"topk_sitemap": site, "topk_nesting": nesting, "topk_depth": 1}
+        nesting = source.meta.get(Meta.NESTING, 0) + 1
+        meta = {Meta.SITEMAP: site, Meta.NESTING: nesting, Meta.DEPTH: 1}
         for address in urls if nesting <= _SITEMAP_NESTING else ():
             if site and not self.frontier.admits_sitemap(site):
                 self.logger.info("%s has more sitemaps than its budget needs. The rest are not read.", site)
@@ -213,32 +214,32 @@ class ListSpider(Spider):
                 yield from self._linked_request(without_credentials(url), priorities.SITEMAP, sized, source)
 
     def _step_request(self, step: Step, source: Request, any_site: bool = False) -> Iterator[Request]:
-        meta: dict[str, Any] = {"topk_site": step.site, "topk_depth": step.depth}
+        meta: dict[str, Any] = {Meta.SITE: step.site, Meta.DEPTH: step.depth}
         if step.family:
-            meta["topk_family"] = step.family
+            meta[Meta.FAMILY] = step.family
         if any_site:
-            meta["topk_any_site"] = True
+            meta[Meta.ANY_SITE] = True
         return self._linked_request(step.url, step.priority, meta, source)
 
     def _linked_request(
         self, url: str, priority: int, meta: dict[str, Any], source: Request
     ) -> Iterator[Request]:
         try:
-            yield self._request(url, priority, {**meta, "topk_seed_host": source.meta.get("topk_seed_host")})
+            yield self._request(url, priority, {**meta, Meta.SEED_HOST: source.meta.get(Meta.SEED_HOST)})
         except ValueError:
             self.logger.debug("The link %r is no valid address.", url)
 
     def _seed_request(self, seed: UrlSeed) -> Request:
-        meta: dict[str, Any] = {"topk_seed_host": host_of(seed.url) if seed.trusted else None}
+        meta: dict[str, Any] = {Meta.SEED_HOST: host_of(seed.url) if seed.trusted else None}
         if seed.bare:
-            meta["topk_bare"] = True
+            meta[Meta.BARE] = True
         if _LISTING_URL.search(seed.url):
             meta["download_maxsize"] = MAX_SITEMAP_BYTES
         return self._request(seed.url, priorities.SEED, meta)
 
     def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
         if type(self).parse_page is not ListSpider.parse_page:
-            meta["topk_pass_gate"] = True
+            meta[Meta.PASS_GATE] = True
         meta.setdefault("download_slot", server_of(url))
         return Request(url, callback=self.parse, errback=self.parse_failure, priority=priority, meta=meta)
 
@@ -246,7 +247,3 @@ class ListSpider(Spider):
 def _best_first(steps: list[Step]) -> list[Step]:
     """An idle downloader takes the first requests before the rest are queued."""
     return sorted(steps, key=lambda step: -step.priority)
-
-
-def is_seed(request: Request) -> bool:
-    return "topk_depth" not in request.meta

@@ -13,7 +13,7 @@ from topkcrawler.crawl.archives.saved import saved_pages
 from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
-from topkcrawler.fatal import FATAL
+from topkcrawler.fatal import fail, fatal_error
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.document import Page
 
@@ -50,7 +50,7 @@ class TemplatesSpider(ListSpider):
         try:
             self._receive(without_credentials(page.url or response.url), page)
         except InputError as error:
-            self.crawler.stats.set_value(FATAL, str(error))
+            fail(self.crawler, str(error))
             raise CloseSpider("refused") from error
         return ()
 
@@ -68,7 +68,7 @@ def _crawl(source: str, receive: Receiver, settings: Settings, arguments: dict[s
     process.start()
     if crawl.done() and not crawl.cancelled() and (error := crawl.exception()):
         raise error
-    if problem := crawler.stats.get_value(FATAL):
+    if problem := fatal_error(crawler):
         raise TopKError(problem)
     if crawler.stats.get_value("finish_reason") != "finished":
         logger.warning("The crawl stopped early. The pages fetched so far are clustered.")

@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Protocol, cast, runtime_checkable
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
@@ -11,12 +11,13 @@ from scrapy.exceptions import CloseSpider
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 from scrapy.settings import Settings
 
+from topkcrawler.compat import OpenFeedExporter
 from topkcrawler.exporters.documents import Document
 from topkcrawler.exporters.files import LinesFeed, feed_file
 from topkcrawler.exporters.formats import JsonLinesExporter
 from topkcrawler.exporters.ledger import Ledger
 from topkcrawler.exporters.storage import LocalStorage, stop_on_failure
-from topkcrawler.fatal import FATAL, STOPPED
+from topkcrawler.fatal import STOPPED, fail, fatal_error
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,15 @@ class FeedsAddon:
         settings.setdefault_in_component_priority_dict("EXTENSIONS", Feeds, 0)
 
 
-class Feeds(FeedExporter):
+@runtime_checkable
+class FeedRegistry(Protocol):
+    """A scheduler that remembers the feeds of a crawl which several workers share."""
+
+    def is_new_feed(self, path: Path) -> bool:
+        """Whether no worker has written this file for this crawl. If one has, -O must not empty it."""
+
+
+class Feeds(OpenFeedExporter):
     """Gives local .jsonl, .json, .csv and .xlsx feeds a LocalStorage, and ends the crawl if a feed fails."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -64,13 +73,11 @@ class Feeds(FeedExporter):
         if self._ledger:
             self._ledger.close()
         if any(name.startswith("feedexport/failed_count") for name in self.crawler.stats.get_stats()):
-            self.crawler.stats.set_value(
-                FATAL, self._failed or "A feed could not be stored. The log says why."
-            )
+            fail(self.crawler, "A feed could not be stored. The log says why.")
 
     @property
     def _failed(self) -> str | None:
-        return cast("str | None", self.crawler.stats.get_value(FATAL))
+        return fatal_error(self.crawler)
 
     def _publish(self, slot: FeedSlot) -> bool:
         storage = _local(slot)
@@ -87,8 +94,7 @@ class Feeds(FeedExporter):
         if self._failed and slot.file and type(slot.storage) is FileFeedStorage:
             # Closing a full device fails once more, and Scrapy would log that with a traceback.
             with suppress(OSError):
-                slot.finish_exporting()
-                slot.storage.store(self._get_file(slot))
+                self.store_slot(slot)
             return False
         return slot.exporter is not None
 
@@ -103,8 +109,7 @@ class Feeds(FeedExporter):
                 file.release()
             self._ledger.note_closed(file)
 
-    def _start_new_batch(self, *args: Any, **kwargs: Any) -> FeedSlot:
-        slot = super()._start_new_batch(*args, **kwargs)
+    def slot_created(self, slot: FeedSlot) -> None:
         if file := self._feed_file(slot):
             replace = not self._continues(file) and bool(slot.feed_options.get("overwrite"))
             storage = LocalStorage(self.crawler, file, slot.uri_template, self._ledger, replace=replace)
@@ -115,7 +120,6 @@ class Feeds(FeedExporter):
                 "and .xlsx files are safe from that.",
                 slot.format,
             )
-        return slot
 
     def _feed_file(self, slot: FeedSlot) -> LinesFeed | None:
         exporter, options = self.exporters[slot.format], slot.feed_options
@@ -143,9 +147,8 @@ class Feeds(FeedExporter):
                     file.path,
                 )
             return True
-        # The scheduler of a crawl that is shared through Redis keeps the names of its workers' feeds.
-        is_new_feed = getattr(self.crawler.engine.scheduler, "is_new_feed", None)
-        return is_new_feed is not None and not is_new_feed(file.path)
+        scheduler = self.crawler.engine.scheduler
+        return isinstance(scheduler, FeedRegistry) and not scheduler.is_new_feed(file.path)
 
 
 def _local(slot: FeedSlot) -> LocalStorage | None:

@@ -7,10 +7,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from itemadapter import ItemAdapter
+
 from topkcrawler.exporters.documents import Document
 from topkcrawler.exporters.files import LinesFeed, feed_file
 from topkcrawler.exporters.lines import json_text, read_records
 from topkcrawler.exporters.tables import Record
+from topkcrawler.items import TopKList
 
 VERSION = 1
 _SCHEMA = f"""
@@ -24,10 +27,15 @@ COMMIT;
 """
 
 
-def list_key(record: Record) -> bytes:
-    """What makes two records the same list: the id and the names. Any other item stands for itself."""
+def list_key(record: TopKList | Record) -> bytes:
+    """What makes two records the same list: the id and the names. Any other item stands for itself.
+
+    Job folders hold these keys, so they must never change.
+    """
+    identity: object
     try:
-        identity: object = [record["id"], [item["name"] for item in record["items"]]]
+        fields = ItemAdapter(record)
+        identity = [fields["id"], [ItemAdapter(item)["name"] for item in fields["items"]]]
     except (KeyError, TypeError):
         identity = record
     return hashlib.sha256(json_text(identity)).digest()[:16]

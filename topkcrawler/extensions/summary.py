@@ -9,10 +9,11 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from topkcrawler.crawl.meta import is_seed
 from topkcrawler.crawl.outcomes import FAILED, SKIP_CAUSES, SKIPPED
 from topkcrawler.crawl.responses import DROPPED_BY_TITLE, FETCHED
-from topkcrawler.crawl.spider import SEEDS_FAILED, SEEDS_STARTED, ListSpider, is_seed
-from topkcrawler.fatal import FATAL
+from topkcrawler.crawl.spider import SEEDS_FAILED, SEEDS_STARTED, ListSpider
+from topkcrawler.fatal import fail
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ def summarise(stats: Mapping[str, Any]) -> list[str]:
 
 
 class Summary:
-    """An extension. It also sets `topk/fatal` where every seed failed."""
+    """An extension. It also fails the crawl where every seed failed."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -78,12 +79,10 @@ class Summary:
     def _judge_seeds(self) -> None:
         stats = self._crawler.stats
         failed, started = stats.get_value(SEEDS_FAILED, 0), stats.get_value(SEEDS_STARTED, 0)
-        if failed and failed + self._merged_seeds >= started and not stats.get_value(FATAL):
+        if failed and failed + self._merged_seeds >= started:
             causes = [name.removeprefix(FAILED) for name in stats.get_stats() if name.startswith(FAILED)]
             causes += [wording for cause, wording in SKIP_CAUSES.items() if stats.get_value(SKIPPED + cause)]
-            stats.set_value(
-                FATAL, f"Every seed failed ({', '.join(causes)}). Check the seeds and the network."
-            )
+            fail(self._crawler, f"Every seed failed ({', '.join(causes)}). Check the seeds and the network.")
 
     def _tell(self) -> None:
         first, *rest = summarise(self._crawler.stats.get_stats())

@@ -7,6 +7,8 @@ from scrapy.crawler import Crawler
 from w3lib.url import canonicalize_url
 
 from topkcrawler.crawl.downloads.hosts import scope_of
+from topkcrawler.crawl.frontier.budget import BudgetStore
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
 from topkcrawler.crawl.spider import ListSpider
 
@@ -22,8 +24,8 @@ class SiteBounds:
 
     def process_request(self, request: Request) -> None:
         meta = request.meta
-        bound = "redirect_urls" in meta and "topk_site" in meta and not meta.get("topk_any_site")
-        if bound and scope_of(request.url) != meta["topk_site"]:
+        bound = "redirect_urls" in meta and Meta.SITE in meta and not meta.get(Meta.ANY_SITE)
+        if bound and scope_of(request.url) != meta[Meta.SITE]:
             raise Skip("offsite")
 
     def _let_a_loop_run(self, request: Request) -> None:
@@ -33,7 +35,7 @@ class SiteBounds:
 
 
 class PageBudget:
-    """Charges a linked page to its site, or ends it if the budget is spent or it lies in a trap."""
+    """Counts a linked page against its site's budget, or skips it if that is spent or it is in a trap."""
 
     def __init__(self, spider: ListSpider) -> None:
         self._spider = spider
@@ -44,13 +46,14 @@ class PageBudget:
 
     def process_request(self, request: Request) -> None:
         meta, frontier = request.meta, self._spider.frontier
-        if "topk_sitemap" in meta and not frontier.budgets.allows(
-            meta["topk_sitemap"] or scope_of(request.url)
-        ):
+        if Meta.SITEMAP in meta and not frontier.budgets.allows(meta[Meta.SITEMAP] or scope_of(request.url)):
             raise Skip("budget")
-        if "topk_site" not in meta or "redirect_urls" in meta or "retry_times" in meta:
+        if Meta.SITE not in meta or "redirect_urls" in meta or "retry_times" in meta:
             return
-        if "topk_family" in meta and not frontier.traps.enter(meta["topk_family"]):
+        if Meta.FAMILY in meta and not frontier.traps.enter(meta[Meta.FAMILY]):
             raise Skip("trap")
-        if not frontier.budgets.spend(meta["topk_site"]):
+        scheduler = self._spider.crawler.engine.scheduler
+        if not frontier.budgets.spend(
+            meta[Meta.SITE], scheduler if isinstance(scheduler, BudgetStore) else None
+        ):
             raise Skip("budget")

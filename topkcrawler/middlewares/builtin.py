@@ -4,20 +4,16 @@ from scrapy import Request
 from scrapy.downloadermiddlewares import cookies
 from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.http import Response
-from tldextract import TLDExtract
+
+from topkcrawler import compat
 
 
 class Cookies(cookies.CookiesMiddleware):
-    """Scrapy's, but with the bundled list of public suffixes.
-
-    At the first cookie Scrapy's own downloads that list, and blocks the crawl while it tries.
-    """
+    """Scrapy's, but with the bundled list of public suffixes."""
 
     def __init__(self, debug: bool = False) -> None:
         super().__init__(debug)
-        cookies._split_domain = TLDExtract(
-            suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True
-        )
+        compat.use_bundled_suffix_list()
 
 
 class MetaRefresh(MetaRefreshMiddleware):

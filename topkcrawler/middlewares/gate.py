@@ -6,6 +6,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import DroppedByTitle
 from topkcrawler.crawl.responses import page_of, title_of
 from topkcrawler.crawl.shared import extractor_for
@@ -30,7 +31,7 @@ class TitleGate:
         return cls(crawler)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if request.meta.get("topk_pass_gate") or request.callback not in (None, self._spider.parse):
+        if request.meta.get(Meta.PASS_GATE) or request.callback not in (None, self._spider.parse):
             return response
         if not 200 <= response.status < 300 or self._spider.expects_listing(request, response):
             return response

@@ -15,6 +15,7 @@ from twisted.internet.interfaces import IResolutionReceiver
 from zope.interface import implementer
 
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback, is_public, numeric_address
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
 from topkcrawler.crawl.spider import ListSpider
 
@@ -49,10 +50,10 @@ class AddressGuard:
             return
         if scheme not in ("http", "https"):
             raise Skip("address", f"Pages may not lead to {scheme}: addresses.")
-        if str(request.meta.get("topk_referrer")).startswith("file:"):
+        if str(request.meta.get(Meta.REFERRER)).startswith("file:"):
             raise Skip("address", "A saved page causes no network request.")
         # A worker learns here of the hosts that another one was seeded with.
-        if seed_host := request.meta.get("topk_seed_host"):
+        if seed_host := request.meta.get(Meta.SEED_HOST):
             self._seeded.add(seed_host)
         if host in self._seeded:
             return
@@ -75,7 +76,7 @@ class AddressGuard:
         """Whether it is the start request of a spider that makes its own."""
         meta = request.meta
         started = self._typed or meta.get("is_start_request", False)
-        return bool(started) and "topk_seed_host" not in meta and "redirect_urls" not in meta
+        return bool(started) and Meta.SEED_HOST not in meta and "redirect_urls" not in meta
 
     def _check(self, host: str, addresses: Iterable[Address]) -> None:
         if not all(map(is_public, addresses)):

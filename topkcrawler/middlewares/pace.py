@@ -11,7 +11,9 @@ from scrapy.core.downloader import Slot
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from topkcrawler import compat
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback, server_of
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
 
 logger = logging.getLogger(__name__)
@@ -56,9 +58,8 @@ class Pace:
         if (slot := self._slot(request)) is None:
             return
         if is_loopback(host_of(request.url)) and request.meta["download_slot"] not in self._own_slots:
-            paused = slot.lastseen > time.monotonic()
-            slot.delay = self._own_delay or (_LEAST_DELAY if paused else 0)
-        if crawl_delay := request.meta.get("topk_crawl_delay"):
+            slot.delay = self._own_delay or (_LEAST_DELAY if compat.is_paused(slot) else 0)
+        if crawl_delay := request.meta.get(Meta.CRAWL_DELAY):
             slot.delay = max(slot.delay, crawl_delay)
             slot.jitter = 0
 
@@ -80,8 +81,7 @@ class Pace:
             self._closed_until[server] = time.monotonic() + wait
             return
         logger.info("%s answered with HTTP %d. Waiting %.0f s.", server, response.status, wait)
-        # The slot sends nothing until its delay has passed since `lastseen`.
-        slot.lastseen = max(slot.lastseen, time.monotonic() + wait)
+        compat.pause(slot, wait)
         slot.delay = max(slot.delay, _LEAST_DELAY)
 
 

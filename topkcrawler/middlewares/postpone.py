@@ -11,8 +11,8 @@ from scrapy.settings import Settings
 
 from topkcrawler.crawl.jobs import redis_url
 from topkcrawler.crawl.jobs.scheduler import DurableScheduler, SharedScheduler
+from topkcrawler.crawl.meta import is_seed
 from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, as_skip
-from topkcrawler.crawl.spider import is_seed
 
 
 class JobsAddon:

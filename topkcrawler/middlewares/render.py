@@ -11,6 +11,7 @@ from scrapy.http.request import NO_CALLBACK
 from topkcrawler.crawl.archives.saved import is_html_type
 from topkcrawler.crawl.downloads.fetchers import archive_of, fetcher_for
 from topkcrawler.crawl.frontier.sitemaps import may_be_listing
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.render.renderer import renderer_for
 from topkcrawler.errors import TopKError
 from topkcrawler.page.document import Page
@@ -37,7 +38,7 @@ class RenderFirst:
         if not self._renderer.available or (page := _page_to_render(request, response)) is None:
             return response
         meta = request.meta
-        fetcher = fetcher_for(self._crawler, response.url, bool(meta.get("topk_saved")), archive_of(request))
+        fetcher = fetcher_for(self._crawler, response.url, bool(meta.get(Meta.SAVED)), archive_of(request))
         if (rendered := await self._renderer.run_scripts(page, fetcher)) is None:
             return response
         headers = response.headers.copy()
@@ -47,7 +48,7 @@ class RenderFirst:
 
 def _page_to_render(request: Request, response: Response) -> Page | None:
     """None for what is no page of the crawl's own: robots.txt, a sitemap, or what another page asked for."""
-    if request.callback is NO_CALLBACK or "topk_referrer" in request.meta or not 200 <= response.status < 300:
+    if request.callback is NO_CALLBACK or Meta.REFERRER in request.meta or not 200 <= response.status < 300:
         return None
     content_type = (response.headers.get("Content-Type") or b"").decode("latin-1") or None
     if not is_html_type(content_type) or may_be_listing(response.body):

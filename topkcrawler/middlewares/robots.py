@@ -7,6 +7,7 @@ from scrapy.crawler import Crawler
 
 from topkcrawler.crawl.downloads.hosts import origin_of
 from topkcrawler.crawl.frontier.robots import robots_for
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
 from topkcrawler.middlewares.pace import LONGEST_WAIT
 
@@ -42,4 +43,4 @@ class Robots:
         if delay := rules.parsed.crawl_delay(self._agent):
             if delay > LONGEST_WAIT:
                 raise Skip("wait", f"Its robots.txt asks for {delay:,.0f} seconds between requests.")
-            request.meta["topk_crawl_delay"] = delay
+            request.meta[Meta.CRAWL_DELAY] = delay

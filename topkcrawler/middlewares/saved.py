@@ -7,6 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from topkcrawler.crawl.archives.requests import saved_requests_for
+from topkcrawler.crawl.meta import Meta
 
 
 class SavedPages:
@@ -20,4 +21,4 @@ class SavedPages:
         return cls(crawler)
 
     def process_request(self, request: Request) -> Response | None:
-        return self._saved.respond(request) if request.meta.get("topk_saved") else None
+        return self._saved.respond(request) if request.meta.get(Meta.SAVED) else None

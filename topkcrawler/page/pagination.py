@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from topkcrawler.page.addresses import absolute_url, base_of, is_web_url, site_of, without_tracking
 from topkcrawler.page.document import Page
-from topkcrawler.page.text import visible_text
+from topkcrawler.page.text import visible_text, words
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone, zones_of
 
@@ -19,19 +19,22 @@ _COUNTING_PARAMETER = re.compile(r"(?:.*[_-])?(?:page|slide|paged|pg|pn)[_-]?(?:
 _OFFSET_PARAMETERS = frozenset({"start", "offset", "from", "skip"})
 # At the path's end any number may count pages. Within it, only one that says so.
 _NUMBER_IN_PATH = re.compile(
-    rf"[/_,.-](?:(?P<word>{PAGE_WORDS}|pg|p)[/_-]?)?(?P<number>\d{{1,3}})(?(word)(?=$|[/_-])|$)",
+    rf"[/_,.-](?:(?P<word>{PAGE_WORDS}|pg|p)[/_-]?)?(?P<number>\d{{1,9}})(?(word)(?=$|[/_-])|$)",
     re.IGNORECASE,
 )
 _PATH_ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp)(?:\.gz)?$|/$")
 _MAY_COUNT = re.compile(r"(?:paged?|slide|pg)[/=_-]?\d")
 
+_NEXT = r"next|(?:load|show)\ more"
 _WORDED = re.compile(
-    r"""\W{0,6} (?:go\ to\ |see\ |view\ )? (?:the\ )?
-        (?: (?P<next> next | continue | keep\ reading | read\ on | (?:load|show)\ more
+    rf"""\W{{0,6}} (?:go\ to\ |see\ |view\ )? (?:the\ )?
+        (?: (?P<next> {_NEXT} | continue | keep\ reading | read\ on
                     | (?:start|begin|view|launch|open)\ (?:the\ )?(?:slide\ ?show|gallery|list|countdown) )
           | prev | previous | back$ ) \b""",
     re.VERBOSE,
 )
+# On a page of teasers, "continue" and "read on" lead to articles, and not to more teasers.
+_MORE_TEASERS = re.compile(rf"(?:{_NEXT}|older)(?: \w+)?|more (?:posts|articles|stories)")
 _ARROWS = dict.fromkeys("›→>❯▶►»", 1) | dict.fromkeys("‹←<❮◀◄«", -1)
 _NAMED = re.compile(r"(?<![a-z])(?:(?P<next>next)|prev|previous)(?:page|slide|link|btn|button)?(?![a-z])")
 _NAMES_A_PAGE = re.compile(r"\b(?:next|prev|previous) (?:page|slide)\b")
@@ -116,6 +119,23 @@ def page_key(url: str) -> str:
     return f"{urlsplit(url).netloc.rpartition('@')[2].lower()}{first.stem}"
 
 
+def without_page_number(url: str) -> str:
+    """An address that all the pages of one article or hub share. One without a page number stays as it is."""
+    place = next((place for place in _places(url) if place.says_page), None)
+    if place is None:
+        return url
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}{place.stem}"
+
+
+def is_pager_link(url: str, text: str) -> bool:
+    """Whether a link leads to another page of a hub, going by its address and its text alone."""
+    label = " ".join(words(text))
+    by_label = _MORE_TEASERS.fullmatch(label) or _PAGE_LABEL.fullmatch(label)
+    by_arrow = not label and _ARROWS.get(text[:1]) == 1
+    return bool(by_label) or by_arrow or without_page_number(url) != url
+
+
 def _label(element: Element) -> str:
     """A link's words in lower case, from its first few elements: in a broken page, links nest without end."""
     parts = [element.text or ""]
@@ -185,22 +205,26 @@ def _link(url: str, label: str, direction: int, own: dict[str, _Place], address_
 
 
 def _places(url: str) -> Iterator[_Place]:
-    """The readings of an address. The last takes it as it stands."""
+    """The readings of an address. The last takes it as it stands.
+
+    A long number is an id, unless the address says that it counts pages.
+    """
     parts = urlsplit(without_tracking(url))
     path = _PATH_ENDING.sub("", parts.path)
     pairs = sorted(parts.query.split("&")[:20]) if parts.query else []
     for pair in pairs:
         name, _, value = pair.lower().partition("=")
-        if value.isascii() and value.isdecimal() and len(value) <= 4 and len(name) <= 40:
+        if value.isascii() and value.isdecimal() and len(value) <= 9 and len(name) <= 40:
             stem = f"{path}?{'&'.join(other for other in pairs if other != pair)}"
             if name in _OFFSET_PARAMETERS:
                 yield _Place(stem, int(value) + 1, says_page=True)
-            else:
-                yield _Place(stem, int(value), says_page=bool(_COUNTING_PARAMETER.fullmatch(name)))
+            elif (says_page := bool(_COUNTING_PARAMETER.fullmatch(name))) or len(value) <= 4:
+                yield _Place(stem, int(value), says_page)
     query = "&".join(pairs)
     for match in islice(_NUMBER_IN_PATH.finditer(path), 3):
-        stem = f"{path[: match.start()]}{path[match.end() :]}?{query}"
-        yield _Place(
-            stem, int(match["number"]), says_page=bool(_COUNTING_PARAMETER.fullmatch(match["word"] or ""))
-        )
+        says_page = bool(_COUNTING_PARAMETER.fullmatch((match["word"] or "").lower()))
+        if says_page or len(match["number"]) <= 3:
+            yield _Place(
+                f"{path[: match.start()]}{path[match.end() :]}?{query}", int(match["number"]), says_page
+            )
     yield _Place(f"{path}?{query}", 1, bare=True)

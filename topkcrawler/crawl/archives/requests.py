@@ -7,6 +7,7 @@ from scrapy.utils.datatypes import LocalCache
 
 from topkcrawler.crawl.archives.saved import SavedEntry, read_file
 from topkcrawler.crawl.archives.warc import Capture, Place, read_capture
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
 from topkcrawler.crawl.seeds.sources import is_warc, path_of
 from topkcrawler.crawl.shared import once_per_crawler
@@ -35,7 +36,7 @@ class SavedRequests:
         capture = self._read_ahead.pop(request.url, None) or read_capture(path, place)
         if capture is None:
             raise Skip("damaged", "The WARC file has changed since the job began.")
-        request.meta.update(topk_fetched_at=capture.fetched_at, topk_target=capture.url)
+        request.meta.update({Meta.FETCHED_AT: capture.fetched_at, Meta.TARGET: capture.url})
         headers = {"Content-Type": capture.content_type} if capture.content_type else {}
         return HtmlResponse(capture.url, body=capture.body(), headers=headers)
 

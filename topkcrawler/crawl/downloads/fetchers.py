@@ -15,6 +15,7 @@ from w3lib.url import safe_url_string
 
 from topkcrawler.crawl.archives.saved import read_file
 from topkcrawler.crawl.archives.warc import Place, read_capture, read_captures
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.seeds.sources import path_of
 from topkcrawler.errors import TopKError
 from topkcrawler.page.addresses import is_web_url, site_of
@@ -66,7 +67,7 @@ class WebFetcher(Fetcher):
     async def fetch(self, request: Request) -> Fetched | None:
         if not self.reaches(request.url):
             return None
-        request.meta.update(topk_pass_gate=True, topk_referrer=self._referrer)
+        request.meta.update({Meta.PASS_GATE: True, Meta.REFERRER: self._referrer})
         if site_of(request.url) != site_of(self._referrer):
             # A page's scripts must not act on another site in the name of the crawl.
             request.meta["dont_merge_cookies"] = True
@@ -160,7 +161,7 @@ def _places_in(archive: Path) -> dict[str, Place]:
 
 def archive_of(request: Request | None) -> Path | None:
     """The WARC file in which the page of this request may look for more."""
-    path = request.meta.get("topk_archive") if request else None
+    path = request.meta.get(Meta.ARCHIVE) if request else None
     return Path(path) if path else None
 
 

@@ -2,15 +2,21 @@
 
 import logging
 from collections import Counter
+from typing import Protocol, runtime_checkable
 
 logger = logging.getLogger(__name__)
 
 
-class SiteBudgets:
-    """Pages are paid for when they are fetched, not when they are queued, so the likeliest get the budget.
+@runtime_checkable
+class BudgetStore(Protocol):
+    """A scheduler that keeps the budgets beyond this process."""
 
-    `spent` is all of its state.
-    """
+    def spend(self, site: str, budget: int) -> int:
+        """Count one page of a site. Gives how many are counted now, or 0 if the budget was spent."""
+
+
+class SiteBudgets:
+    """A page counts against the budget when it is fetched, not when it is queued, so the likeliest get it."""
 
     def __init__(self, max_pages: int) -> None:
         self.max_pages = max_pages
@@ -30,8 +36,12 @@ class SiteBudgets:
             )
         return False
 
-    def spend(self, site: str) -> bool:
-        """Pay for one page, if one is left."""
+    def spend(self, site: str, store: BudgetStore | None = None) -> bool:
+        """Count one page, if one is left. A store has the last word, since it knows of other processes."""
+        if store is not None and self.max_pages:
+            spent = store.spend(site, self.max_pages)
+            self.spent[site] = spent or self.max_pages
+            return bool(spent) or self.allows(site)
         allowed = self.allows(site)
         self.spent[site] += allowed
         return allowed

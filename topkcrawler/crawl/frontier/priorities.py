@@ -5,6 +5,7 @@ from collections.abc import Callable
 from urllib.parse import unquote, urlsplit
 
 from topkcrawler.crawl.frontier.links import Link
+from topkcrawler.page.pagination import is_pager_link
 from topkcrawler.page.text import words
 
 # Few distinct values, since the scheduler keeps a queue for each.
@@ -28,22 +29,7 @@ _CHORE_WORDS = frozenset(
     "account cart checkout contact cookies login logout privacy register signin signup "  # noqa: SIM905
     "subscribe terms".split()
 )
-_PAGE_NUMBER = re.compile(
-    r"/page[/-]?\d+(?=/?(?:$|\?)|\.html?$)|(?<=[?&])(?:page|paged|pg|offset|start)=\d+(?:&|$)", re.I
-)
-_PAGER_TEXT = re.compile(
-    r"\W*(?:(?:next|older|load more)(?: \w+)?|more (?:posts|articles|stories)|(?:page )?\d{1,3})\W*|[»›>→]+",
-    re.I,
-)
 _PAGE_SUFFIX = re.compile(r"\.(?:s?html?|php|aspx?)$")
-
-
-def is_pagination(link: Link) -> bool:
-    return link.is_next or bool(_PAGE_NUMBER.search(link.url) or _PAGER_TEXT.fullmatch(link.text))
-
-
-def without_page_number(url: str) -> str:
-    return _PAGE_NUMBER.sub("", url)
 
 
 def slug_text(url: str) -> str:
@@ -72,7 +58,7 @@ def link_priority(link: Link, promise: float, *, expands: bool, among_lists: boo
     path = words(urlsplit(link.url).path.replace("_", "-"))
     if len(path) <= 3 and not _CHORE_WORDS.isdisjoint(path):
         return LAST
-    if expands and is_pagination(link):
+    if expands and (link.is_next or is_pager_link(link.url, link.text)):
         return RICH_HUB if among_lists else HUB
     text = words(link.text)
     if expands and len(path) <= 4 and len(text) <= 3 and slug_text(link.url).count(" ") <= 2:

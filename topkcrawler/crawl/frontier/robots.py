@@ -9,6 +9,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http.request import NO_CALLBACK
 
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import failure_cause
 from topkcrawler.crawl.shared import once_per_crawler
 
@@ -42,7 +43,7 @@ class RobotsFiles:
         return list(parsed.sitemaps) if parsed else []
 
     async def _fetch(self, origin: str) -> Rules:
-        meta = {"dont_obey_robotstxt": True, "topk_pass_gate": True}
+        meta = {"dont_obey_robotstxt": True, Meta.PASS_GATE: True}
         try:
             request = Request(f"{origin}/robots.txt", callback=NO_CALLBACK, meta=meta)
             response = await self._crawler.engine.download_async(request)

@@ -84,7 +84,7 @@ class Frontier:
         # A hub's next page is worth having for any new page; a calendar has new pages without end.
         paginated = family is not None and family == pagination_family(page.url or "")
         if family and (among_lists or (paginated and any(step.family is None for step in steps))):
-            self.traps.bore_fruit(family)
+            self.traps.reset(family)
         return steps
 
     def steps_from_listing(self, links: Iterable[Link], site: str | None) -> Iterator[Step]:
@@ -100,7 +100,7 @@ class Frontier:
         """A family that holds a list of its own, and not one list in many orders, is no trap."""
         if hash((family, title)) not in self._titles:
             self._titles.add(hash((family, title)))
-            self.traps.bore_fruit(family)
+            self.traps.reset(family)
 
     def _is_new(self, url: str, depth: int) -> bool:
         known = self._depths.get(hash(url))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from urllib.parse import parse_qsl, urlsplit
 
-from topkcrawler.crawl.frontier.priorities import without_page_number
+from topkcrawler.page.pagination import without_page_number
 
 PATIENCE = 20
 """How many pages of one family may be fetched in a row without leading to anything."""
@@ -51,17 +51,18 @@ class Traps:
     """Counts each family's pages since one of them last led somewhere."""
 
     def __init__(self) -> None:
-        self._barren: Counter[str] = Counter()
+        self._fruitless: Counter[str] = Counter()
 
     def is_exhausted(self, family: str) -> bool:
-        return self._barren[family] >= PATIENCE
+        return self._fruitless[family] >= PATIENCE
 
     def enter(self, family: str) -> bool:
         """Count a fetch, unless the family is exhausted."""
         if self.is_exhausted(family):
             return False
-        self._barren[family] += 1
+        self._fruitless[family] += 1
         return True
 
-    def bore_fruit(self, family: str) -> None:
-        self._barren.pop(family, None)
+    def reset(self, family: str) -> None:
+        """One of the family's pages has led somewhere."""
+        self._fruitless.pop(family, None)

@@ -53,7 +53,7 @@ class RequestStore(Protocol):
         """The ticket and payload of the best request of the next server in turn that is not busy."""
 
     def spend(self, site: str, budget: int) -> int:
-        """Pay for a page of a site. Gives how many are paid for now, or 0 if the budget was spent."""
+        """Count one page of a site. Gives how many are counted now, or 0 if the budget was spent."""
 
     def checkpoint(self, progress: Progress) -> None:
         """Make the progress, and all that was added, outlast this process."""

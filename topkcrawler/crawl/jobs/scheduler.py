@@ -1,20 +1,19 @@
 """A scheduler that keeps each request on record until its links are queued and its list is written."""
 
 import logging
-import time
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from scrapy import Request, Spider
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
+from topkcrawler import compat
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback
-from topkcrawler.crawl.frontier.budget import SiteBudgets
 from topkcrawler.crawl.frontier.fairness import busy_servers
 from topkcrawler.crawl.jobs.requeststore import (
     Entry,
@@ -25,9 +24,12 @@ from topkcrawler.crawl.jobs.requeststore import (
     load_request,
 )
 from topkcrawler.crawl.jobs.sqlitestore import SqliteStore
-from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.errors import TopKError
-from topkcrawler.fatal import FATAL, stop
+from topkcrawler.fatal import fatal_error, stop
+
+if TYPE_CHECKING:
+    from topkcrawler.crawl.jobs.redisstore import RedisStore
 
 logger = logging.getLogger(__name__)
 
@@ -59,8 +61,7 @@ class DurableScheduler(BaseScheduler):
         try:
             return cls(crawler, cls._open_store(crawler, crawler.spider))
         except TopKError:
-            # Scrapy's clean-up after a failed start expects a scheduler wherever there is a spider.
-            crawler.engine.spider = None
+            compat.abandon_opening(crawler.engine)
             raise
 
     @staticmethod
@@ -70,8 +71,6 @@ class DurableScheduler(BaseScheduler):
     def open(self, spider: Spider) -> None:
         self._spider = spider
         spider.state = self._store.state  # type: ignore[attr-defined]
-        if isinstance(spider, ListSpider):
-            spider.frontier.budgets = _StoredBudgets(spider.frontier.budgets.max_pages, self)
         self._timer.start(_CHECKPOINT_SECONDS, now=False)
 
     def close(self, reason: str) -> None:
@@ -131,7 +130,7 @@ class DurableScheduler(BaseScheduler):
             self._crawler.stats.inc_value("topk/job/postponed")
 
     def spend(self, site: str, budget: int) -> int:
-        """As RequestStore.spend."""
+        """As a BudgetStore, so that budgets hold over all of a job's runs and workers."""
         if not self._broken:
             with self._stopping_on_failure():
                 spent = self._store.spend(site, budget)
@@ -140,7 +139,7 @@ class DurableScheduler(BaseScheduler):
         return 1
 
     def _take(self) -> tuple[int, str] | None:
-        if not self._broken and not self._crawler.stats.get_value(FATAL):
+        if not self._broken and not fatal_error(self._crawler):
             with self._stopping_on_failure():
                 return self._store.take(busy_servers(self._crawler))
         return None
@@ -159,8 +158,7 @@ class DurableScheduler(BaseScheduler):
     def _tick(self) -> None:
         self._checkpoint()
         # Other workers add requests too, and the engine would look for them only every five seconds.
-        if slot := self._crawler.engine._slot:
-            slot.nextcall.schedule()
+        compat.wake(self._crawler.engine)
 
     def _checkpoint(self) -> None:
         if not self._broken:
@@ -169,16 +167,16 @@ class DurableScheduler(BaseScheduler):
 
     def _progress(self) -> Progress:
         paced = self._paced_servers()
-        # No signal marks the end of a request's work, so the engine's own record is read.
-        slot = self._crawler.engine._slot
+        in_progress = compat.requests_in_progress(self._crawler.engine)
+        ended: set[Request] = set()
         # After a failure, a list may have been dropped on its way to a feed or the library.
-        trusted = slot is not None and not self._crawler.stats.get_value(FATAL)
-        ended = self._held.keys() - slot.inprogress if slot and trusted else set()
+        if in_progress is not None and not fatal_error(self._crawler):
+            ended = self._held.keys() - in_progress
         done = [self._held.pop(request) for request in ended - self._failed]
         postponed = [self._held.pop(request) for request in ended & self._failed] + self._unreadable
         self._failed -= ended
         self._unreadable = []
-        self._refundable &= Counter(request.meta.get("topk_site", "") for request in self._held)
+        self._refundable &= Counter(request.meta.get(Meta.SITE, "") for request in self._held)
         return Progress(done, postponed, list(self._held.values()), self._refundable, paced)
 
     def _paced_servers(self) -> dict[str, float]:
@@ -188,7 +186,7 @@ class DurableScheduler(BaseScheduler):
             server = downloader.get_slot_key(request)
             if self._is_paced(request, server):
                 slot = downloader.slots.get(server)
-                waits[server] = max(slot.lastseen + slot.delay - time.monotonic(), 0) if slot else 0
+                waits[server] = compat.seconds_until_next_request(slot) if slot else 0
         return waits
 
     def _is_paced(self, request: Request, server: str) -> bool:
@@ -207,7 +205,9 @@ class DurableScheduler(BaseScheduler):
 
 
 class SharedScheduler(DurableScheduler):
-    """The same, with its requests in Redis."""
+    """The same, with its requests in Redis. It is the crawl's FeedRegistry too."""
+
+    _store: "RedisStore"
 
     @staticmethod
     def _open_store(crawler: Crawler, spider: Spider) -> RequestStore:
@@ -216,22 +216,6 @@ class SharedScheduler(DurableScheduler):
         return RedisStore(crawler.settings["TOPK_REDIS_URL"], crawler.settings, spider.name)
 
     def is_new_feed(self, path: Path) -> bool:
-        """Whether no worker has written this file for this crawl. If one has, -O must not empty it."""
         with self._stopping_on_failure():
-            return bool(self._store.is_new_feed(path))  # type: ignore[attr-defined]
+            return self._store.is_new_feed(path)
         return False
-
-
-class _StoredBudgets(SiteBudgets):
-    """Budgets that hold for a whole job, over all of its runs and workers."""
-
-    def __init__(self, max_pages: int, scheduler: DurableScheduler) -> None:
-        super().__init__(max_pages)
-        self._scheduler = scheduler
-
-    def spend(self, site: str) -> bool:
-        if not self.max_pages:
-            return True
-        spent = self._scheduler.spend(site, self.max_pages)
-        self.spent[site] = spent or self.max_pages
-        return bool(spent) or self.allows(site)
