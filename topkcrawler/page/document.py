@@ -55,7 +55,7 @@ class Page:
 
     @cached_property
     def base_url(self) -> str | None:
-        """What the page's links are relative to. For a saved page, its address on the web if that is known."""
+        """What the page's links are relative to. For a saved page, its address on the web if known."""
         url = self._noted_url
         if url and url.startswith("file:") and is_web_url(self.canonical_url):
             url = self.canonical_url

@@ -1,0 +1,87 @@
+"""How right the fields of a right list are: `python -m benchmarks.fields`.
+
+The fields are read by rules, which were written while reading the pages of two thirds of the labelled sites.
+The other third is scored apart, and its misses are never listed, so that its figures hold for new sites.
+"""
+
+import argparse
+import gzip
+import runpy
+import zlib
+from pathlib import Path
+from typing import Any
+
+from topkcrawler.extraction import Extractor
+from topkcrawler.page.document import Page
+
+Row = dict[str, Any]
+
+SETS = ("lists", "wild", "articles")
+PARTS = ("read", "unread")
+
+
+def part_of(label: Row) -> str:
+    return "unread" if zlib.crc32(label["site"].encode()) % 3 == 0 else "read"
+
+
+def right_lists(extractor: Extractor, folder: Path, labels: list[Row], scorer: Row) -> list[tuple[Row, Row]]:
+    """The record and the label of each page whose list is found."""
+    found = []
+    for label in labels:
+        if label["kind"] in ("counted", "uncounted"):
+            path = (folder / f"{label['id']}.html.gz").resolve()
+            record = extractor.extract(Page(gzip.decompress(path.read_bytes()), path.as_uri()))
+            if record and scorer["is_right"](row := record.to_dict(), label):
+                found.append((row, label))
+    return found
+
+
+def score(pairs: list[tuple[Row, Row]], scorer: Row, misses: list[str]) -> dict[str, float]:
+    records, labels = [record for record, _ in pairs], [label for _, label in pairs]
+    figures = {"right_lists": len(pairs), **scorer["content_figures"](pairs)}
+    if not any("attributes" in item for label in labels for item in label["items"]):
+        del figures["attribute_recall"]
+    for record, label in pairs:
+        wrong = [
+            (item["name"], wanted["name"])
+            for item, wanted in zip(record["items"], label["items"], strict=True)
+            if scorer["squeezed"](item["name"]) != scorer["squeezed"](wanted["name"])
+        ]
+        if wrong:
+            got, wanted = wrong[0]
+            misses.append(
+                f"{label['id']} {len(wrong)} of {len(label['items'])} names: got {got!r}, wanted {wanted!r}"
+            )
+    return figures | scorer["score_fields"](records, labels, misses)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds corpus/ and score.py")
+    parser.add_argument("--set", choices=SETS, action="append", help="only this set; may be given again")
+    parser.add_argument("--misses", action="store_true", help="list the wrong fields of the read sites")
+    parser.add_argument(
+        "--min-confidence", type=float, default=0.0, help="0, the default, gives the most lists to measure on"
+    )
+    args = parser.parse_args()
+    corpus, scorer = args.shared / "corpus", runpy.run_path(str(args.shared / "score.py"))
+    extractor = Extractor(min_confidence=args.min_confidence)
+    misses: list[str] = []
+    for name in args.set or SETS:
+        pairs = right_lists(extractor, corpus / name, scorer["read_rows"](corpus / f"{name}.jsonl"), scorer)
+        columns = [
+            score(
+                [pair for pair in pairs if part_of(pair[1]) == part], scorer, misses if part == "read" else []
+            )
+            for part in PARTS
+        ]
+        columns.append(score(pairs, scorer, []))
+        print(f"{name:22}" + "".join(f"{part:>8}" for part in (*PARTS, "all")))
+        for figure in columns[-1]:
+            print(f"  {figure:20}" + "".join(f"{column.get(figure, 0):8.3g}" for column in columns))
+    if args.misses:
+        print(*misses, sep="\n")
+
+
+if __name__ == "__main__":
+    main()
