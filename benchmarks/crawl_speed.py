@@ -31,7 +31,8 @@ class PlainSpider(CrawlSpider):
         for name in dir(default_settings):
             if name.isupper() and name not in kept and settings.getpriority(name) == 20:
                 settings.set(name, getattr(default_settings, name), "spider")
-        settings.set("COOKIES_ENABLED", False, "spider")
+        off = {"COOKIES_ENABLED": False, "TOPK_EVERY_SPIDER": False}
+        settings.setdict(off, "spider")
 
 
 def show(name: str, runs: list[Run]) -> tuple[float, float]:

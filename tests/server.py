@@ -56,6 +56,8 @@ class Reply:
     delay: float = 0
     reset: bool = False
     """Drop the connection instead of answering."""
+    then_reset: bool = False
+    """Drop it after the body."""
 
 
 def redirect(location, status=302):
@@ -134,9 +136,7 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.owner.answer(Hit(self.path, self.headers, time.monotonic()))
         time.sleep(reply.delay)
         if reply.reset:
-            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-            self.connection.close()
-            self.close_connection = True
+            self._reset()
             return
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         framing = {"Content-Length": str(len(body))} if isinstance(body, bytes) else {"Connection": "close"}
@@ -146,6 +146,13 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         for chunk in [body] if isinstance(body, bytes) else body:
             self.wfile.write(chunk)
+        if reply.then_reset:
+            self._reset()
+
+    def _reset(self):
+        self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        self.connection.close()
+        self.close_connection = True
 
     def log_message(self, *args):
         pass
@@ -159,6 +166,8 @@ class Result:
     output: str
     records: list[dict] = field(default_factory=list)
     stats: dict = field(default_factory=dict)
+    report: dict = field(default_factory=dict)
+    """The rows of ./report.jsonl, by address."""
 
     @property
     def urls(self):
@@ -177,7 +186,8 @@ def environment(**more):
     """The environment of a crawl: this project's settings, this checkout's tests, and no proxy."""
     inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
     project = {"SCRAPY_SETTINGS_MODULE": "topkcrawler.settings", "PYTHONPATH": str(ROOT)}
-    return {**inherited, **project, "OMP_NUM_THREADS": "1", **more}
+    whole = {**inherited, **project, "OMP_NUM_THREADS": "1", **more}
+    return {name: value for name, value in whole.items() if value is not None}
 
 
 def run(folder, *args, env=None, timeout=180, **options):
@@ -221,6 +231,10 @@ def crawl(folder, *flags, spider="seeds", settings=None, env=None, timeout=180, 
         result.records = [json.loads(line) for line in feed.read_bytes().splitlines()]
     with suppress(FileNotFoundError):
         result.stats = json.loads(stats.read_text())
+    with suppress(FileNotFoundError):
+        rows = [json.loads(line) for line in Path(folder, "report.jsonl").read_bytes().splitlines()]
+        result.report = {row["url"]: row for row in rows}
+        assert len(result.report) == len(rows), "An address stands in the report twice."
     return result
 
 

@@ -68,7 +68,8 @@ class Probe(Spider):
 def test_the_engines_requests_its_wake_up_and_a_slots_pause(tmp_path):
     with Server({"/": "", "/later": ""}) as server:
         flags = ["-a", f"url={server.url()}", "-s", "DOWNLOAD_DELAY=0.001"]
-        result = run(tmp_path, "runspider", __file__, *flags, env={"SCRAPY_SETTINGS_MODULE": ""})
+        flags += ["-s", "TELNETCONSOLE_ENABLED=False", "-s", "REMOTE_CONTROL_ENABLED=False"]
+        result = run(tmp_path, "runspider", __file__, *flags, env={"SCRAPY_SETTINGS_MODULE": None})
     assert json.loads(result.output) == dict.fromkeys(
         ["woken", "paused", "held through its item", "let go"], True
     )

@@ -28,6 +28,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 FUNCTIONS = {
     "extract": "(html, url=None, *, method='learned', uncounted=True, min_confidence=None, taxonomy=None, "
     "models=None, templates=None, gate=True)",
+    "explain": "(html, url=None, **settings)",
     "classify_title": "(title, *, method='learned', uncounted=True, models=None)",
 }
 ERRORS = {"TopKError": Exception, "InputError": ValueError, "LimitError": ValueError}
@@ -42,6 +43,7 @@ RECORDS = {
     "Column": "name source",
     "Price": "amount currency period",
     "Rating": "value best",
+    "Explanation": "outcome reason record title confidence candidates",
 }
 TABLE_COLUMNS = (
     "list_title rank name award price_amount price_currency description heading item_url item_image list_id "
@@ -68,6 +70,7 @@ SETTINGS = {
     "TOPK_BRAVE_KEY": None,
     "TOPK_BRAVE_URL": None,
     "TOPK_BROWSER": None,
+    "TOPK_EVERY_SPIDER": True,
     "TOPK_GATE": True,
     "TOPK_LIBRARY": None,
     "TOPK_METHOD": "learned",
@@ -76,8 +79,10 @@ SETTINGS = {
     "TOPK_REDIS_URL": None,
     "TOPK_RENDER": "auto",
     "TOPK_RENDER_TIMEOUT": 15,
+    "TOPK_REPORT": None,
     "TOPK_SEARCH_RESULTS": 20,
     "TOPK_SEARXNG_URL": None,
+    "TOPK_TABLE": "wide",
     "TOPK_TAXONOMY": None,
     "TOPK_TEMPLATES": None,
     "TOPK_UNCOUNTED": True,
@@ -140,7 +145,7 @@ def arguments_of(function):
 
 
 def test_the_packages_names():
-    assert set(topkcrawler.__all__) == {*FUNCTIONS, *ERRORS, *RECORDS}
+    assert set(topkcrawler.__all__) == {*FUNCTIONS, *ERRORS, *RECORDS, "Addon", "ListPage"}
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -1,21 +1,32 @@
 """Turns the web's "10 best X" pages into data."""
 
+import os
+import re
+import warnings
 from functools import lru_cache
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from topkcrawler.diagnosis import Explanation, explain_page
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
 from topkcrawler.items import Column, ListItem, Price, Rating, Scores, Title, TopKList, When, Where
 
 if TYPE_CHECKING:
+    from topkcrawler.addon import Addon
+    from topkcrawler.crawl.listpage import ListPage
     from topkcrawler.extraction import Extractor
+    from topkcrawler.page.document import Page
 
 __all__ = [
+    "Addon",
     "Column",
+    "Explanation",
     "InputError",
     "LimitError",
     "ListItem",
+    "ListPage",
     "Price",
     "Rating",
     "Scores",
@@ -25,8 +36,16 @@ __all__ = [
     "When",
     "Where",
     "classify_title",
+    "explain",
     "extract",
 ]
+
+# These need Scrapy, which is imported only when one of them is asked for.
+_SCRAPY_NAMES = {"Addon": "topkcrawler.addon", "ListPage": "topkcrawler.crawl.listpage"}
+_FILE_OR_URL = re.compile(
+    r"(?i)(?:(?:https?|file)://|www\.)[^<\n]+|[^<\n]+\.(?:[sxm]?html?|gz|php|aspx?|com|org|net)/?"
+)
+_LONGEST_NAME = 4096
 
 # In a checkout, spiders/ and models/ stand beside the package; installed, they stand in it.
 _checkout = Path(__file__).parent.parent
@@ -50,11 +69,8 @@ def extract(
 
     `url` makes the links absolute. The keywords are the TOPK_ settings; their files are read once.
     Raises LimitError for a page past a limit and InputError for a bad setting; both are ValueErrors.
+    `explain` tells why a page has no list.
     """
-    from topkcrawler.page.document import Page
-
-    if not isinstance(html, str | bytes):
-        raise TypeError(f"extract() takes a page's HTML as str or bytes, not {type(html).__name__}.")
     extractor = _extractor(
         method=method,
         uncounted=uncounted,
@@ -65,10 +81,18 @@ def extract(
         gate=gate,
     )
     try:
-        page = Page(html, url)
+        return extractor.extract(_page("extract", html, url))
     except UnreadablePageError:
         return None
-    return extractor.extract(page)
+
+
+def explain(html: str | bytes, url: str | None = None, **settings: Any) -> Explanation:
+    """As `extract`, with the same keywords, but it tells the outcome and its reason beside the record."""
+    paths = {name: _path(settings[name]) for name in ("taxonomy", "models", "templates") if name in settings}
+    try:
+        return explain_page(_extractor(**settings | paths), _page("explain", html, url))
+    except UnreadablePageError as error:
+        return Explanation("skipped", str(error))
 
 
 def classify_title(
@@ -77,6 +101,28 @@ def classify_title(
     """What a title promises, or None if it promises no list. A ranking that states no length has `k` None."""
     extractor = _extractor(method=method, uncounted=uncounted, models=_path(models))
     return extractor.wanted(extractor.classifier.classify(title))
+
+
+def __getattr__(name: str) -> object:
+    if name not in _SCRAPY_NAMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_SCRAPY_NAMES[name]), name)
+
+
+def _page(function: str, html: str | bytes, url: str | None) -> "Page":
+    from topkcrawler.page.document import Page
+
+    if not isinstance(html, str | bytes):
+        raise TypeError(f"{function}() takes a page's HTML as str or bytes, not {type(html).__name__}.")
+    if len(html) <= _LONGEST_NAME:
+        text = (html if isinstance(html, str) else html.decode(errors="replace")).strip()
+        if _FILE_OR_URL.fullmatch(text) or os.path.isfile(text):  # noqa: PTH113 (Path's raises for a long name)
+            warnings.warn(
+                f"{function}() takes a page's HTML itself, and was given a file's name or a URL. Read the "
+                "file with Path(name).read_bytes(), or use the command: topkcrawler extract FILE|URL.",
+                stacklevel=3,
+            )
+    return Page(html, url)
 
 
 def _path(path: str | PathLike[str] | None) -> Path | None:

@@ -3,10 +3,15 @@
 requirements.txt allows only the minor releases of Scrapy with which those tests were run.
 """
 
+import re
+import ssl
 import time
 from collections.abc import Set
+from functools import cache
 from typing import Any
 
+import certifi
+from OpenSSL import SSL, crypto
 from scrapy import Request
 from scrapy.core.downloader import Slot
 from scrapy.core.engine import ExecutionEngine
@@ -14,6 +19,11 @@ from scrapy.downloadermiddlewares import cookies
 from scrapy.exceptions import IgnoreRequest
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 from tldextract import TLDExtract
+from twisted.internet import _sslverify
+from twisted.web import _newclient
+
+LONGEST_HEADER = 256 * 1024
+"""In bytes, as in Chromium. Twisted's own limit is 16 KB."""
 
 # The engine
 
@@ -81,6 +91,41 @@ def use_bundled_suffix_list() -> None:
     cookies._split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 
 
+# Twisted's HTTP client. Changing it, and not Scrapy's handler, serves a user's own handler too.
+
+
+class HeaderTooLong(Exception):
+    """Twisted would only hang up, which looks like a lost connection."""
+
+
+def read_long_headers() -> None:
+    def refuse(parser: object, line: bytes) -> None:
+        raise HeaderTooLong
+
+    _newclient.HTTPClientParser.MAX_LENGTH = LONGEST_HEADER
+    _newclient.HTTPClientParser.lineLengthExceeded = refuse  # type: ignore[method-assign]
+
+
+def trust_more_roots() -> None:
+    """OpenSSL's own paths hold no certificates on Windows, or on many Macs."""
+
+    def add_roots(paths: object, context: SSL.Context) -> None:
+        context.set_default_verify_paths()
+        if store := context.get_cert_store():
+            for root in _roots():
+                store.add_cert(root)
+
+    _sslverify.OpenSSLDefaultPaths._addCACertsToContext = add_roots  # type: ignore[method-assign]
+
+
+@cache
+def _roots() -> list[crypto.X509]:
+    """certifi's, and those that Python finds, which on Windows are the system's."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return [crypto.load_certificate(crypto.FILETYPE_ASN1, root) for root in context.get_ca_certs(True)]
+
+
 # Errors that only their wording tells apart
 
 
@@ -95,3 +140,21 @@ def is_redirect_loop(error: BaseException) -> bool:
 def is_cache_miss(error: BaseException) -> bool:
     """With HTTPCACHE_IGNORE_MISSING."""
     return isinstance(error, IgnoreRequest) and "not in cache" in str(error)
+
+
+# Scrapy keeps only the text of Twisted's errors. The first pattern that is found in it counts.
+_CONNECTION_FAULTS = {
+    "HeaderTooLong": "header too long",
+    "(?i:certificate)|VerificationError": "bad TLS certificate",
+    "SSL": "TLS error",
+    "TunnelError": "proxy error",
+    "ParseError|BadResponseVersion|BadHeaders|InvalidHeaderName|MalformedChunk|ValueError": "invalid HTTP",
+    "ConnectError|ConnectBindError|NoRouteError": "no connection",
+    "Connection|DataLoss|BrokenPipe": "connection lost",
+}
+
+
+def connection_fault(error: BaseException) -> str | None:
+    """What went wrong with a connection, if that is what the error is about."""
+    text = "" if isinstance(error, IgnoreRequest | ValueError) else repr(error)
+    return next((fault for pattern, fault in _CONNECTION_FAULTS.items() if re.search(pattern, text)), None)

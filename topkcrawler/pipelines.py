@@ -1,119 +1,228 @@
-"""The item pipelines, which turn a ListPage into a record. Any other item passes through untouched."""
+"""The item pipelines, which turn a ListPage into a record. Any other item passes through untouched.
+
+From RankingPipeline on, each may put a better ranking in the place of `item.ranking`. Only ContentPipeline
+decides that a page has no list, so a step that is added before it also sees the pages that were refused.
+"""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
 from topkcrawler.crawl.downloads.fetchers import fetcher_for
 from topkcrawler.crawl.listpage import ListPage
-from topkcrawler.crawl.multipage import Gatherer
+from topkcrawler.crawl.multipage import Followed, follower_for
+from topkcrawler.crawl.outcomes import LIMIT, Failed, Outcome, PageDropped, PageEnded, PageResult, announce
 from topkcrawler.crawl.render.markup import is_rendered
 from topkcrawler.crawl.render.renderer import renderer_for
-from topkcrawler.crawl.shared import extractor_for
-from topkcrawler.errors import LimitError, TopKError
+from topkcrawler.crawl.responses import CUT_OFF, title_of
+from topkcrawler.crawl.shared import extractor_for, thread_for
+from topkcrawler.diagnosis import list_reason, no_list_reason
+from topkcrawler.errors import InputError, LimitError, TopKError
 from topkcrawler.exporters.ledger import list_key
+from topkcrawler.extraction import Extractor
 from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList
+from topkcrawler.lists.multipage.scripted import may_need_scripts
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.addresses import without_credentials
+from topkcrawler.page.document import Page
 from topkcrawler.page.tree import Element
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 
-class _Stage:
+
+class Stage(ABC):
+    """A pipeline for ListPage items."""
+
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.extractor = extractor_for(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def dropped(self, stat: str, reason: str) -> DropItem:
-        self.crawler.stats.inc_value(f"topk/{stat}")
-        return DropItem(reason, log_level="DEBUG")
+    @abstractmethod
+    async def process_page(self, item: ListPage) -> TopKList | None:
+        """Fill the item in, or give the record that takes its place."""
 
-    @contextmanager
-    def within_limits(self, item: ListPage) -> Iterator[None]:
+    async def process_item(self, item: Any) -> Any:
+        if not isinstance(item, ListPage):
+            return item
         try:
-            yield
+            return await self.process_page(item) or item
         except LimitError as error:
             logger.warning("Refused %s: %s", without_credentials(item.page.url or ""), error)
-            raise self.dropped(f"limit/{error.limit}", str(error)) from None
+            raise self.drop(
+                item.result(Outcome.SKIPPED, str(error), error.limit), LIMIT + error.limit
+            ) from None
+        except InputError as error:
+            # The models are loaded at the first page of a spider that is no list spider.
+            stop(self.crawler, str(error))
+            raise DropItem(str(error), log_level="DEBUG") from None
+
+    @property
+    def extractor(self) -> Extractor:
+        return extractor_for(self.crawler)
+
+    async def compute(self, pages: Sequence[Page], work: Callable[[], T]) -> T:
+        """The result of work on these pages, for which large ones do not hold the crawl up."""
+        return await thread_for(self.crawler).run(pages, work)
+
+    def drop(self, result: PageResult, stat: str | None = None) -> DropItem:
+        announce(self.crawler, result, stat)
+        return PageDropped(result.reason)
+
+    def drop_unread(self, item: ListPage, end: PageEnded) -> DropItem:
+        return self.drop(item.result(end.outcome, str(end), end.cause))
+
+    def drop_without_list(self, item: ListPage, outcome: Outcome, why: str | None) -> DropItem:
+        """Of a page that was read only in part, it is not known that it has no list."""
+        if item.defect:
+            return self.drop_unread(item, item.defect)
+        return self.drop(item.result(outcome, no_list_reason(why)))
+
+    async def follow(self, item: ListPage, alone: Ranking) -> Followed:
+        if (followed := await follower_for(self.crawler).follow(item, alone)) is None:
+            raise self.drop(
+                item.result(Outcome.DUPLICATE, "The page is part of a list that has been written.")
+            )
+        item.defect = item.defect or followed.defect
+        return followed
 
 
-class CandidatesPipeline(_Stage):
-    """Finds what may be the list, fetching its further pages and running its scripts where it must."""
+class TitlePipeline(Stage):
+    """The title gate, for a page that has not been through it: one from `ListPage.from_response`."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        self.gatherer = Gatherer(crawler)
-
-    async def process_item(self, item: Any) -> Any:
-        if isinstance(item, ListPage):
-            with self.within_limits(item):
-                outcome = await self.gatherer.gather(item)
-            if outcome is None:
-                raise self.dropped("duplicate", "The page is part of a list that has been written.")
-            item.ranking, item.complete = outcome
-        return item
+    async def process_page(self, item: ListPage) -> None:
+        if item.refusal:
+            raise self.drop_unread(item, item.refusal)
+        if item.title is None:
+            item.title = await self.compute([item.page], lambda: title_of(item.page, self.crawler, item.hint))
+        if item.title is None:
+            raise self.drop_without_list(
+                item, Outcome.DROPPED_BY_TITLE, self.extractor.why_dropped(item.page)
+            )
 
 
-class RankingPipeline(_Stage):
-    """Settles which candidate wins, by the browser's font sizes in a close call, or drops the page."""
+class CandidatesPipeline(Stage):
+    """Finds all that may be the list on the page."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        self.renderer = renderer_for(crawler)
+    async def process_page(self, item: ListPage) -> None:
+        if title := item.title:
+            pages = [item.page]
+            item.candidates = await self.compute(
+                pages, lambda: self.extractor.find_candidates(pages, title, item.hint)
+            )
 
-    async def process_item(self, item: Any) -> Any:
-        if isinstance(item, ListPage) and item.ranking:
-            if sizes := await self._font_sizes(item, item.ranking):
-                item.ranking = replace(self.extractor.rank(item.ranking.found, sizes), rendered=True)
-            if item.ranking.reason is not None:
-                raise self.dropped("no_list", f"No list: {item.ranking.reason}.")
-        return item
 
-    async def _font_sizes(self, item: ListPage, ranking: Ranking) -> dict[Element, float] | None:
-        pages = ranking.found.pages
-        if not (ranking.close_call or all(map(is_rendered, pages))):
-            return None
+class RankingPipeline(Stage):
+    """Ranks the candidates."""
+
+    async def process_page(self, item: ListPage) -> None:
+        if found := item.candidates:
+            item.ranking = await self.compute(found.pages, lambda: self.extractor.rank(found))
+
+
+class MultipagePipeline(Stage):
+    """Fetches the further pages of a list that goes on, and ranks it over them all."""
+
+    async def process_page(self, item: ListPage) -> None:
+        if item.ranking:
+            item.ranking, item.complete, _ = await self.follow(item, item.ranking)
+
+
+class ScriptsPipeline(Stage):
+    """Runs the scripts of a page that lacks its list or a part of it, and ranks what they built."""
+
+    async def process_page(self, item: ListPage) -> None:
+        renderer, ranking = renderer_for(self.crawler), item.ranking
+        if not (ranking and renderer.available) or len(ranking.found.pages) > 1 or is_rendered(item.page):
+            return
+        series = self.extractor.series(item.page, ranking.found.title, item.hint, ranking)
+        if not await self.compute([item.page], lambda: may_need_scripts(ranking, series.as_part)):
+            return
+        try:
+            page = await renderer.run_scripts(
+                item.page, fetcher_for(self.crawler, item.page.url, item.request)
+            )
+        except Failed as failure:
+            item.defect, item.complete = failure, False
+            return
+        if page is None:
+            return
+        if item.defect and item.defect.cause != CUT_OFF:
+            item.defect = None
+        title = ranking.found.title
+        alone = await self.compute(
+            [page], lambda: self.extractor.rank(self.extractor.find_candidates([page], title, item.hint))
+        )
+        scripted = await self.follow(item, alone)
+        if scripted.ranking.best or not ranking.best:
+            item.ranking, item.complete, _ = scripted
+
+
+class FontSizePipeline(Stage):
+    """Ranks a close call again, with the font sizes that the browser computes."""
+
+    async def process_page(self, item: ListPage) -> None:
+        if item.ranking is None:
+            return
+        found = item.ranking.found
+        if not (item.ranking.close_call or all(map(is_rendered, found.pages))):
+            return
         sizes: dict[Element, float] = {}
-        for page in pages:
-            fetcher = fetcher_for(self.crawler, page.url, item.saved, item.archive)
-            measured = await self.renderer.font_sizes(page, fetcher)
+        for page in found.pages:
+            try:
+                fetcher = fetcher_for(self.crawler, page.url, item.request)
+                measured = await renderer_for(self.crawler).font_sizes(page, fetcher)
+            except Failed as failure:
+                item.defect, measured = item.defect or failure, None
             if measured is None:
-                return None
+                return
             sizes.update(measured)
-        return sizes
+        if sizes:
+            ranking = await self.compute(found.pages, lambda: self.extractor.rank(found, sizes))
+            item.ranking = replace(ranking, rendered=True)
 
 
-class ContentPipeline(_Stage):
-    """Makes the record of the winner: once for each id and list of names."""
+class ContentPipeline(Stage):
+    """Makes the record of the winner, once for each list, or drops a page that has none."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self.written: set[bytes] = set()
 
-    def process_item(self, item: Any) -> Any:
-        if not (isinstance(item, ListPage) and item.ranking):
-            return item
-        with self.within_limits(item):
-            record = self.extractor.build_record(item.ranking, item.fetched_at, item.complete)
+    async def process_page(self, item: ListPage) -> TopKList | None:
+        if (ranking := item.ranking) is None:
+            return None
+        complete = item.complete and not (item.defect and item.defect.cause == CUT_OFF)
+        record = await self.compute(
+            ranking.found.pages, lambda: self.extractor.build_record(ranking, item.fetched_at, complete)
+        )
         if record is None:
-            raise self.dropped("no_list", f"No list: {item.ranking.reason}.")
-        key = list_key(record)
-        if key in self.written:
-            raise self.dropped("duplicate", "The same list has been written.")
+            outcome = Outcome.DOUBTFUL if ranking.doubtful else Outcome.NO_LIST
+            raise self.drop_without_list(item, outcome, ranking.reason)
+        if (key := list_key(record)) in self.written:
+            raise self.drop(item.result(Outcome.DUPLICATE, "The same list has been written."))
         self.written.add(key)
-        self.crawler.stats.inc_value("topk/extracted")
+        self._announce(item, record)
         return record
+
+    def _announce(self, item: ListPage, record: TopKList) -> None:
+        """A list stands in the report under its first page, whichever the crawl came in by."""
+        reason = list_reason(record) + (f" {item.defect}" if item.defect and not record.complete else "")
+        first = replace(item.result(Outcome.EXTRACTED, reason), url=record.url or "", title=record.title)
+        announce(self.crawler, first)
+        part = replace(first, outcome=Outcome.DUPLICATE, reason=f"It is part of the list at {record.url}.")
+        for url in {*record.pages, without_credentials(item.page.url or "")} - {first.url}:
+            announce(self.crawler, replace(part, url=url, request=None, incidental=True))
 
 
 class LibraryPipeline:

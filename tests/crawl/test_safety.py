@@ -31,7 +31,7 @@ def guard():
         table = {"public.example": ["93.184.215.14"], "mixed.example": ["93.184.215.14", "10.0.0.1"]}
         return [ip_address(address) for address in table[host]]
 
-    crawler = Crawler(Spider)
+    crawler = Crawler(Spider, {"TOPK_EVERY_SPIDER": True})
     crawler.spider = Spider("any")
     guard = AddressGuard(crawler)
     guard._resolve = resolve

@@ -50,7 +50,7 @@ def _item(item: ListItem, width: int) -> list[str]:
 def explanation(finding: "Finding") -> list[str]:
     titles = zip(("<title>", "og:title", "<h1>"), finding.page.titles, strict=True)
     lines = ["", "Titles", *(_clipped(f"  {place:<11}{text}") for place, text in titles if text)]
-    if finding.item is None:
+    if finding.item is None or finding.item.title is None:
         return [*lines, "  The page goes no further than its titles, so there are no candidates."]
     ranking = finding.item.ranking
     lines += ["", *_reading(ranking.found.title if ranking else finding.item.title)]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from scrapy.settings import Settings
 
 from topkcrawler.cli import WrongUsage, printable
+from topkcrawler.errors import TopKError
 
 if TYPE_CHECKING:
     from topkcrawler.library.aliases import Aliases
@@ -101,14 +102,12 @@ def no_match(query: "Query") -> str:
 
 def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Replace the file only once the whole table is ready."""
-    import io
+    from topkcrawler.exporters import replace_table
 
-    from topkcrawler.exporters import write_table
-
-    table = io.BytesIO()
-    write_table(table, "csv" if path.suffix.lower() == ".csv" else "xlsx", header, rows)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(table.getvalue())
+    try:
+        replace_table(path, header, rows)
+    except OSError as error:
+        raise TopKError(f"Cannot write {path}: {error.strerror or error}.") from error
     notice(f"Wrote {path}.")
 
 

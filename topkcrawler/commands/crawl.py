@@ -2,6 +2,7 @@ import argparse
 import gc
 import logging
 import sys
+from pathlib import Path
 
 from scrapy import Spider, signals
 from scrapy.commands import BaseRunSpiderCommand
@@ -12,8 +13,8 @@ from topkcrawler import cli
 from topkcrawler.cli import WrongUsage
 from topkcrawler.errors import TopKError
 
-# Besides these, a crawl may end at a limit that the user set with a CLOSESPIDER_ setting.
-_NORMAL_ENDS = ("finished", "closespider_timeout", "closespider_itemcount", "closespider_pagecount")
+# A crawl may end at a limit that the user set with a CLOSESPIDER_ setting.
+_NORMAL_ENDS = ("finished", "closespider_")
 
 
 class Command(cli.Command, BaseRunSpiderCommand):
@@ -32,6 +33,12 @@ class Command(cli.Command, BaseRunSpiderCommand):
         return process.spider_loader.load(argument)
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        formats = self.settings.getwithbase("FEED_EXPORTERS")
+        for feeds in filter(None, (opts.output, opts.overwrite_output)):
+            # Scrapy knows a format's ending in lower case only.
+            for place, feed in enumerate(feeds):
+                if (ending := Path(feed).suffix[1:]) not in formats and ending.lower() in formats:
+                    feeds[place] = f"{feed}:{ending.lower()}"
         try:
             super().process_options(args, opts)
         except UsageError as error:
@@ -40,6 +47,7 @@ class Command(cli.Command, BaseRunSpiderCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.crawl.seeds.arguments import ArgumentError
+        from topkcrawler.crawl.spider import keep_addon
         from topkcrawler.extensions.logs import Redactor, hush_start_up
 
         if len(args) != 1:
@@ -48,6 +56,7 @@ class Command(cli.Command, BaseRunSpiderCommand):
         hush_start_up(self.settings)
         self.crawler_process = process = AsyncCrawlerProcess(self.settings)
         crawler = self._create_crawler(self.spider_class(args[0], process))
+        keep_addon(crawler.settings)
         crawler.signals.connect(_exempt_from_collection, signals.engine_started)
         crawl = process.crawl(crawler, **opts.spargs)
         process.start()

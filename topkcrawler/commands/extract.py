@@ -63,7 +63,9 @@ class Command(cli.Command):
         from scrapy.settings import SETTINGS_PRIORITIES
 
         from topkcrawler.crawl.extract_spider import ExtractSpider
-        from topkcrawler.crawl.outcomes import FAILED, SKIPPED
+        from topkcrawler.crawl.outcomes import LIMIT, Outcome
+        from topkcrawler.extensions.summary import ERRORS, counted
+        from topkcrawler.fatal import fatal_error
 
         if self.settings.getpriority("LOG_LEVEL") != SETTINGS_PRIORITIES["cmdline"]:
             self.settings.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s"}, priority="cmdline")
@@ -75,16 +77,9 @@ class Command(cli.Command):
             raise error
         stats = crawler.stats.get_stats()
         if stats.get("finish_reason") != "finished":
-            return "Stopped before the end."
-        causes = (
-            FAILED,
-            SKIPPED,
-            "topk/errors",
-            "topk/limit/items",
-            "topk/limit/depth",
-            "spider_exceptions/count",
-        )
+            return fatal_error(crawler) or "Stopped before the end."
+        unread = (outcome.stat for outcome in (Outcome.FAILED, Outcome.BLOCKED, Outcome.SKIPPED))
+        causes = (*unread, LIMIT, ERRORS, "spider_exceptions/count")
         if failures := sum(count for name, count in stats.items() if name.startswith(causes)):
-            pages = "1 page" if failures == 1 else f"{failures:,} pages"
-            return f"{pages} could not be read. The lines above say why."
+            return f"{counted(failures, 'page')} could not be read. The lines above say why."
         return None

@@ -11,9 +11,9 @@ from scrapy.http import Response
 from w3lib.url import safe_url_string
 
 from topkcrawler.crawl.listpage import ListPage
+from topkcrawler.crawl.responses import dropped
 from topkcrawler.crawl.seeds.sources import Seeds, path_of
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
-from topkcrawler.crawl.shared import extractor_for
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
@@ -88,7 +88,7 @@ class ExtractSpider(ListSpider):
             self._open[response] = finding
             yield finding.item
         if finding.item is None:
-            finding.reason = f"No list: {extractor_for(self.crawler).why_dropped(page)}."
+            finding.reason = str(dropped(page, response, self.crawler))
             self._tell(finding)
 
     def _scraped(self, item: TopKList, response: Response) -> None:

@@ -19,6 +19,8 @@ class Meta:
     # A seed, and all that it leads to
     SEED_HOST = "topk_seed_host"
     """The seed's host, which may be a private one. None where the seed is not the user's own."""
+    PROXY = "topk_proxy"
+    """The `proxy` that the seed was scheduled with, as it was before Scrapy took its login out."""
     BARE = "topk_bare"
     """True for a seed given without a scheme, which is tried over http if https is refused."""
 
@@ -43,9 +45,21 @@ class Meta:
     """The page that asked for it as a further page, a stylesheet or a script."""
     PASS_GATE = "topk_pass_gate"
     """True if the title gate is to let its response by."""
+    READ_BYTES = "topk_read_bytes"
+    """How much of the body is wanted, where that is only its start."""
     CRAWL_DELAY = "topk_crawl_delay"
     """The seconds that its server's robots.txt asks for between requests."""
 
 
 def is_seed(request: Request) -> bool:
     return Meta.DEPTH not in request.meta
+
+
+def inherited_proxy(source: Request | None) -> dict[str, str | None]:
+    """The meta by which a request takes the same way out as the one that led to it."""
+    return {Meta.PROXY: source.meta[Meta.PROXY]} if source and Meta.PROXY in source.meta else {}
+
+
+def is_first_try(request: Request) -> bool:
+    """Whether it is neither a redirect nor a retry."""
+    return "redirect_urls" not in request.meta and "retry_times" not in request.meta

@@ -9,7 +9,7 @@ MOVED = {
     "topkcrawler.crawl.arguments": "topkcrawler.crawl.seeds.arguments",
     "topkcrawler.crawl.fairness": "topkcrawler.crawl.frontier.fairness",
     "topkcrawler.crawl.guard": "topkcrawler.middlewares.guard",
-    "topkcrawler.crawl.logins": "topkcrawler.middlewares.logins",
+    "topkcrawler.crawl.logins": "topkcrawler.middlewares.seeds",
     "topkcrawler.crawl.logs": "topkcrawler.extensions.logs",
     "topkcrawler.crawl.offline": "topkcrawler.middlewares.saved",
     "topkcrawler.crawl.pace": "topkcrawler.middlewares.pace",

@@ -1,29 +1,42 @@
-"""Why a page came to nothing, counted in the stats and told in the log."""
+"""What becomes of a page. Each ends in one outcome, with a reason in plain words."""
 
 import logging
-import zlib
-from gzip import BadGzipFile
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import ClassVar
 
-import brotli
+from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import (
-    CannotResolveHostError,
-    DownloadCancelledError,
-    DownloadConnectionRefusedError,
-    DownloadTimeoutError,
-    IgnoreRequest,
-)
-from scrapy.spidermiddlewares.httperror import HttpError
+from scrapy.exceptions import DropItem, IgnoreRequest
 
-from topkcrawler import compat
-from topkcrawler.errors import LimitError, UnreadablePageError
-from topkcrawler.page.decoding import MAX_PAGE_BYTES
+from topkcrawler.crawl.meta import is_seed
 
 logger = logging.getLogger(__name__)
 
-SKIPPED = "topk/skipped/"
-FAILED = "topk/failed/"
-TOO_LARGE = f"The page is larger than the limit of {MAX_PAGE_BYTES >> 20} MB."
+page_ended = object()
+"""A signal, sent with the argument `result`, a PageResult."""
+
+
+class Outcome(StrEnum):
+    EXTRACTED = "extracted"
+    DUPLICATE = "duplicate"
+    DOUBTFUL = "doubtful"
+    NO_LIST = "no_list"
+    DROPPED_BY_TITLE = "dropped_by_title"
+    BLOCKED = "blocked"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+    @property
+    def stat(self) -> str:
+        """The stat that counts it. Where a page has a cause, a slash and the cause follow."""
+        return f"topk/{self}"
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether nothing is known of what the page holds, though it was wanted."""
+        return self in (Outcome.BLOCKED, Outcome.FAILED)
+
 
 # The causes for which a page is skipped, as the summary words them.
 SKIP_CAUSES = {
@@ -33,6 +46,7 @@ SKIP_CAUSES = {
     "trap": "in a calendar or other trap",
     "budget": "past max_pages",
     "wait": "on a site that asks for too long a wait",
+    "ignored": "refused by another middleware",
     "not_a_page": "not HTML",
     "unreadable": "empty or binary",
     "damaged": "damaged",
@@ -40,69 +54,103 @@ SKIP_CAUSES = {
     "depth": "nested too deeply",
     "items": "with too many items",
 }
-_ROUTINE_CAUSES = ("robots", "offsite", "trap", "budget", "wait", "not_a_page")
+_ROUTINE_CAUSES = ("robots", "offsite", "trap", "budget", "wait", "ignored", "not_a_page")
 UNREACHED_CAUSES = ("robots", "address", "wait")
+LIMIT = "topk/limit/"
+"""The start of the stats for the limits that a page passes after its title was read."""
 
 
-class Skip(IgnoreRequest):
-    """Ends a request for one of SKIP_CAUSES."""
+class PageEnded(IgnoreRequest):
+    """Ends a page before its list is looked for. Its message is the reason."""
 
-    def __init__(self, cause: str, message: str = "") -> None:
-        super().__init__(message or f"It is {SKIP_CAUSES[cause]}.")
+    outcome: ClassVar[Outcome]
+
+    def __init__(
+        self, cause: str, reason: str, *, status: int | None = None, title: str | None = None
+    ) -> None:
+        super().__init__(reason)
         self.cause = cause
+        """A few words, the same for every page of its kind."""
+        self.status = status
+        self.title = title
 
 
-class DroppedByTitle(IgnoreRequest):
-    """The page's titles promise no list, and its links are not wanted."""
+class Skip(PageEnded):
+    """The page is not wanted, or is past a limit. Its cause is one of SKIP_CAUSES."""
+
+    outcome = Outcome.SKIPPED
+
+    def __init__(self, cause: str, reason: str = "", *, status: int | None = None) -> None:
+        super().__init__(cause, reason or f"It is {SKIP_CAUSES[cause]}.", status=status)
 
 
-def as_skip(error: BaseException) -> Skip | None:
-    """The error as a page that is passed over, or None if it is a failure to fetch one."""
-    match error:
-        case Skip():
-            return error
-        case LimitError():
-            return Skip(error.limit, str(error))
-        case UnreadablePageError():
-            return Skip("unreadable", str(error))
-        case DownloadCancelledError():
-            return Skip("size", TOO_LARGE)
-        case _ if compat.is_too_large_decompressed(error):
-            return Skip("size", TOO_LARGE)
-    return None
+class Failed(PageEnded):
+    """The page could not be fetched or read."""
+
+    outcome = Outcome.FAILED
 
 
-def failure_cause(error: BaseException) -> str:
-    """A few words for a failed download, the same for every failure of its kind."""
-    match error:
-        case HttpError():
-            return f"HTTP {error.response.status}"
-        case DownloadTimeoutError() | TimeoutError():
-            return "timed out"
-        case CannotResolveHostError():
-            return "unknown host"
-        case DownloadConnectionRefusedError():
-            return "connection refused"
-        case _ if compat.is_redirect_loop(error):
-            return "redirect loop"
-        case BadGzipFile() | zlib.error() | brotli.error():
-            return "bad compression"
-    text = repr(error)
-    if "certificate" in text.lower() or "VerificationError" in text:
-        return "bad TLS certificate"
-    if "SSL" in text:
-        return "TLS error"
-    return "connection lost" if "Connection" in text or "DataLoss" in text else type(error).__name__
+class Blocked(PageEnded):
+    """A bot check or a consent wall stood in the page's place."""
+
+    outcome = Outcome.BLOCKED
 
 
-def report(crawler: Crawler, url: str, error: BaseException, *, seed: bool = False) -> None:
-    """Count and log a page that was skipped or failed. What befalls a seed is always a warning."""
-    if skip := as_skip(error):
-        crawler.stats.inc_value(SKIPPED + skip.cause)
-        level = logging.DEBUG if skip.cause in _ROUTINE_CAUSES else logging.INFO
-        logger.log(logging.WARNING if seed else level, "Skipped %s: %s", url, skip)
-    else:
-        cause = failure_cause(error)
-        crawler.stats.inc_value(FAILED + cause)
-        logger.log(logging.WARNING if seed else logging.INFO, "Could not fetch %s: %s.", url, cause)
-        logger.debug("The error for %s was %r", url, error)
+class DroppedByTitle(PageEnded):
+    """The page's titles promise no list."""
+
+    outcome = Outcome.DROPPED_BY_TITLE
+
+
+class PageDropped(DropItem):
+    """Drops a ListPage whose outcome has been announced."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason, log_level="DEBUG")
+
+
+@dataclass(frozen=True, slots=True)
+class PageResult:
+    """What became of the page at one address."""
+
+    url: str
+    outcome: Outcome
+    reason: str
+    cause: str = ""
+    status: int | None = None
+    title: str | None = None
+    confidence: float | None = None
+    request: Request | None = field(default=None, repr=False)
+    """The one that led to it, if any did."""
+    incidental: bool = False
+    """True for an address that the crawl only passed on its way, such as a sitemap or a further page.
+
+    It is not counted, and in the report it gives way to what the crawl learns of the page itself.
+    """
+
+    @property
+    def of_seed(self) -> bool:
+        return not self.incidental and (self.request is None or is_seed(self.request))
+
+
+def result_of(url: str, end: PageEnded, request: Request | None, *, incidental: bool = False) -> PageResult:
+    return PageResult(url, end.outcome, str(end), end.cause, end.status, end.title, None, request, incidental)
+
+
+def announce(crawler: Crawler, result: PageResult, stat: str | None = None) -> None:
+    """Count a page under its outcome's stat or the given one, log it, and send `page_ended`."""
+    if not result.incidental:
+        crawler.stats.inc_value(stat or "/".join(filter(None, (result.outcome.stat, result.cause))))
+        _log(result)
+    crawler.signals.send_catch_log(page_ended, result=result)
+
+
+def _log(result: PageResult) -> None:
+    """What keeps a seed from being read is always a warning."""
+    is_skipped = result.outcome is Outcome.SKIPPED
+    if not (is_skipped or result.outcome.is_unread):
+        logger.debug("%s is %s: %s", result.url, result.outcome, result.reason)
+        return
+    level = logging.DEBUG if is_skipped and result.cause in _ROUTINE_CAUSES else logging.INFO
+    verb = "Skipped" if is_skipped else "Could not read"
+    logger.log(logging.WARNING if result.of_seed else level, "%s %s: %s", verb, result.url, result.reason)

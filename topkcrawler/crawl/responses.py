@@ -1,47 +1,131 @@
-"""Reads a response's page and title once, for the gate and the spider both."""
+"""Reads a response once, for the gate and the spider both: its page, its title and what is wrong with it."""
 
+import re
+from datetime import UTC, datetime
 from weakref import WeakKeyDictionary
 
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from topkcrawler.crawl.archives.saved import is_html_type
-from topkcrawler.crawl.outcomes import Skip, as_skip
+from topkcrawler.crawl.downloads.failures import explained
+from topkcrawler.crawl.meta import Meta
+from topkcrawler.crawl.outcomes import DroppedByTitle, Failed, PageEnded, Skip
 from topkcrawler.crawl.shared import extractor_for
+from topkcrawler.diagnosis import no_list_reason
 from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.items import Title
 from topkcrawler.page.document import Page
 
 FETCHED = "topk/fetched"
-DROPPED_BY_TITLE = "topk/dropped_by_title"
+FETCH_TIME = "fetched "
+"""The start of a flag that holds a response's time."""
+
+CUT_OFF, NOT_RENDERED = "cut off", "not rendered"
+"""The flags of a response that is less than its page, and the causes of such a page's failure."""
+_DEFECTS = {
+    CUT_OFF: "It breaks off before its end.",
+    NOT_RENDERED: "The browser died or ran out of time while it showed the page.",
+}
+
+_HTML_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|title|body|h1|p|div)[\s>]", re.IGNORECASE)
+_XML_LISTING = re.compile(rb"<(?:urlset|sitemapindex|rss|feed|rdf:RDF)\b")
+_LAST_TAG = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+_ENDS = 16 * 1024
 
 # Not in the request's meta, which must stay plain enough to be stored.
 _pages: WeakKeyDictionary[Response, Page] = WeakKeyDictionary()
 _titles: WeakKeyDictionary[Page, Title | None] = WeakKeyDictionary()
 
 
+def content_type_of(response: Response) -> str | None:
+    return (response.headers.get("Content-Type") or b"").decode("latin-1") or None
+
+
+def is_html_type(content_type: str | None) -> bool:
+    """Whether a body of this type may be a page. One of no stated type may."""
+    kind = (content_type or "").partition(";")[0].strip().lower()
+    return "html" in kind or kind in ("", "application/octet-stream")
+
+
+def read_page(response: Response) -> Page:
+    """The response as a Page, not yet parsed. Raises PageEnded for one that is no page, or is too large."""
+    content_type = content_type_of(response)
+    starts_as_html = response.body[:256].lstrip().lower().startswith((b"<!doctype html", b"<html"))
+    try:
+        if not is_html_type(content_type) and not starts_as_html:
+            raise Skip("not_a_page", f"It is {content_type!r}, not HTML.")
+        return Page(response.body, response.url, content_type)
+    except (Skip, LimitError, UnreadablePageError) as error:
+        end = (isinstance(error, UnreadablePageError) and defect_of(response)) or explained(error)
+        end.status = status_of(response)
+        raise end from None
+
+
 def page_of(response: Response, crawler: Crawler) -> Page:
-    """The response as a Page, not yet parsed. Raises Skip for one that is no page or past the size limit."""
+    """As `read_page`, but once for each response, which is counted as fetched."""
     if response not in _pages:
         crawler.stats.inc_value(FETCHED)
-        content_type = (response.headers.get("Content-Type") or b"").decode("latin-1") or None
-        if not is_html_type(content_type) and not _starts_as_html(response.body):
-            raise Skip("not_a_page", f"It is {content_type!r}, not HTML.")
-        try:
-            _pages[response] = Page(response.body, response.url, content_type)
-        except (LimitError, UnreadablePageError) as error:
-            raise as_skip(error) or error from None
+        _pages[response] = read_page(response)
     return _pages[response]
 
 
-def _starts_as_html(body: bytes) -> bool:
-    return body[:256].lstrip().lower().startswith((b"<!doctype html", b"<html"))
-
-
-def title_of(page: Page, crawler: Crawler) -> Title | None:
-    """What the page's titles promise, read without building a tree."""
+def title_of(page: Page, crawler: Crawler, hint: str | None = None) -> Title | None:
+    """What the page's titles promise. Only a `hint`, a spider's item_css, may need the page's tree."""
     if page not in _titles:
-        _titles[page] = extractor_for(crawler).read_title(page)
-        if _titles[page] is None:
-            crawler.stats.inc_value(DROPPED_BY_TITLE)
+        _titles[page] = extractor_for(crawler).read_title(page, hint)
     return _titles[page]
+
+
+def shown_title(page: Page) -> str | None:
+    return next(filter(None, page.titles), None)
+
+
+def dropped(page: Page, response: Response, crawler: Crawler) -> PageEnded:
+    """The end of a page whose titles promise no list. Of a part of a page, that is not known."""
+    why = extractor_for(crawler).why_dropped(page)
+    end = defect_of(response) or DroppedByTitle("", no_list_reason(why))
+    end.status, end.title = status_of(response), shown_title(page)
+    return end
+
+
+def status_of(response: Response) -> int | None:
+    """None for a file, which has no HTTP status."""
+    return None if response.url.startswith("file:") else response.status
+
+
+def defect(cause: str) -> Failed:
+    return Failed(cause, _DEFECTS[cause])
+
+
+def defect_of(response: Response) -> Failed | None:
+    """Why the response is less than its page, if it is."""
+    return next((defect(flag) for flag in _DEFECTS if flag in response.flags), None)
+
+
+def ends_as_html(body: bytes) -> bool:
+    return _LAST_TAG.search(body, max(len(body) - _ENDS, 0)) is not None
+
+
+def breaks_off(body: bytes) -> bool:
+    """Whether it starts as a page or a sitemap does, and lacks the end tag of one."""
+    if root := _XML_LISTING.search(body, 0, 1024):
+        return b"</" + root[0][1:] not in body[-_ENDS:]
+    is_markup = body.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"<"
+    return not body or (is_markup and _HTML_TAG.search(body, 0, _ENDS) is not None and not ends_as_html(body))
+
+
+def timestamp(moment: datetime) -> str:
+    """A time as a record holds it. One without a zone is taken to be in UTC."""
+    return f"{moment.astimezone(UTC) if moment.tzinfo else moment:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def fetched_at(response: Response) -> str | None:
+    """When the page came from its server, which for a cached or saved one is not now."""
+    meta = response.request.meta if response.request else {}
+    if meta.get(Meta.SAVED):
+        return meta.get(Meta.FETCHED_AT)
+    if stamp := next((flag for flag in response.flags if flag.startswith(FETCH_TIME)), None):
+        return stamp.removeprefix(FETCH_TIME)
+    if "cache_timestamp" in meta and "cached" in response.flags:
+        return timestamp(datetime.fromtimestamp(meta["cache_timestamp"], UTC))
+    return timestamp(datetime.now(UTC))

@@ -1,6 +1,8 @@
 """The objects that a crawler's components share, such as the Extractor that its settings describe."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from pathlib import Path
 from typing import TypeVar
@@ -11,8 +13,12 @@ from scrapy.settings import BaseSettings
 
 from topkcrawler.errors import InputError
 from topkcrawler.extraction import Extractor
+from topkcrawler.page.document import Page
 
 T = TypeVar("T")
+
+LARGE_BYTES = 1024 * 1024
+"""Work on this much markup takes some tenths of a second."""
 
 
 def once_per_crawler(build: Callable[[Crawler], T]) -> Callable[[Crawler], T]:
@@ -26,6 +32,32 @@ def once_per_crawler(build: Callable[[Crawler], T]) -> Callable[[Crawler], T]:
         return built[crawler]
 
     return get
+
+
+class PageThread:
+    """Keeps the work on large pages off the reactor, whose downloads would time out meanwhile.
+
+    Work on a small page is done on the spot, which is quicker, unless the thread is busy. So no two pieces of
+    work ever run at once, and they need no locks.
+    """
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "pages")
+        self._waiting = 0
+
+    async def run(self, pages: Iterable[Page], work: Callable[[], T]) -> T:
+        if not self._waiting and sum(len(page.utf8) for page in pages) < LARGE_BYTES:
+            return work()
+        self._waiting += 1
+        try:
+            return await asyncio.wrap_future(self._thread.submit(work))
+        finally:
+            self._waiting -= 1
+
+
+@once_per_crawler
+def thread_for(crawler: Crawler) -> PageThread:
+    return PageThread()
 
 
 @once_per_crawler

@@ -32,7 +32,7 @@ class SiteSpider(ListSpider):
             raise InputError(f"item_css of the spider {self.name} is no CSS selector: {error}.") from None
 
     def own_seeds(self) -> Sequence[str]:
-        if not self.start_urls:
+        if not self.start_urls and type(self).start is SiteSpider.start:
             raise InputError(f"The spider {self.name} has no start_urls. Set them, or give -a seeds=.")
         return [self.start_urls] if isinstance(self.start_urls, str) else self.start_urls
 

@@ -3,40 +3,44 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from datetime import UTC, datetime
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Self
 
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadConnectionRefusedError, NotConfigured
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
 from topkcrawler.crawl.archives.requests import saved_requests_for
 from topkcrawler.crawl.archives.saved import saved_entries
-from topkcrawler.crawl.downloads.fetchers import archive_of
+from topkcrawler.crawl.downloads.failures import explained
 from topkcrawler.crawl.downloads.hosts import host_of, origin_of, scope_of, server_of
 from topkcrawler.crawl.frontier import priorities
 from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.frontier.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
 from topkcrawler.crawl.frontier.steps import Frontier, Step
 from topkcrawler.crawl.listpage import ListPage
-from topkcrawler.crawl.meta import Meta, is_seed
-from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, DroppedByTitle, Skip, as_skip, report
-from topkcrawler.crawl.responses import page_of, title_of
+from topkcrawler.crawl.meta import Meta, inherited_proxy, is_first_try, is_seed
+from topkcrawler.crawl.outcomes import Outcome, PageEnded, PageResult, Skip, announce, result_of
+from topkcrawler.crawl.responses import defect_of, dropped, page_of, shown_title, status_of, title_of
 from topkcrawler.crawl.seeds.arguments import Arguments
 from topkcrawler.crawl.seeds.defaults import gather_seeds, share_of
 from topkcrawler.crawl.seeds.sources import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed
-from topkcrawler.crawl.shared import extractor_for
-from topkcrawler.errors import LimitError, UnreadablePageError
+from topkcrawler.crawl.shared import extractor_for, thread_for
+from topkcrawler.errors import InputError, LimitError, UnreadablePageError
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
 from topkcrawler.page.document import Page
 
 SEEDS_STARTED = "topk/seeds/started"
-SEEDS_FAILED = "topk/seeds/failed"
+PASSED_OVER = "topk/passed_over/"
+"""With "files" or "records": those among the saved ones that are no pages."""
 
+_ADDON = "topkcrawler.Addon"
 _LISTING_URL = re.compile(r"sitemap|\.xml\b", re.IGNORECASE)
 _SITEMAP_NESTING = 4
 _ENTRIES_AT_A_TIME = 200
@@ -65,7 +69,13 @@ class ListSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         """Reads the seeds here, so that bad input ends the crawl before a feed is opened."""
+        if not keep_addon(crawler.settings):
+            raise InputError(
+                f"The spider {cls.name} needs topkcrawler's add-on. Add this to the project's settings.py: "
+                f'ADDONS = {{"{_ADDON}": 0}}'
+            )
         spider = super().from_crawler(crawler, *args, **kwargs)
+        crawler.signals.connect(spider._adopt, signals.request_scheduled)
         spider.seeds = gather_seeds(spider.arguments, spider.own_seeds, crawler.settings)
         spider.frontier = Frontier(spider.depth, spider.max_pages, spider._promise, spider.wants)
         spider.frontier.add_seeds(seed.url for seed in spider.seeds.urls)
@@ -88,20 +98,16 @@ class ListSpider(Spider):
 
     def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
         """What to yield for a page. Its links are followed whatever this does."""
-        if title := title_of(page, self.crawler):
-            saved = bool(response.meta.get(Meta.SAVED))
-            now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
-            fetched_at = response.meta.get(Meta.FETCHED_AT) if saved else now
-            if family := response.meta.get(Meta.FAMILY):
-                self.frontier.found_title(family, title.text)
-            yield ListPage(
-                page=page,
-                title=title,
-                fetched_at=fetched_at,
-                hint=self.item_css,
-                saved=saved,
-                archive=archive_of(response.request),
+        if (title := title_of(page, self.crawler, self.item_css)) is None:
+            announce(
+                self.crawler, result_of(response.url, dropped(page, response, self.crawler), response.request)
             )
+            return
+        if family := response.meta.get(Meta.FAMILY):
+            self.frontier.found_title(family, title.text)
+        item = ListPage.from_page(page, response, self.item_css)
+        item.title = title
+        yield item
 
     async def start(self) -> AsyncIterator[Request]:
         for seed in share_of(self.seeds.urls, self.arguments.shard, self.depth):
@@ -111,8 +117,7 @@ class ListSpider(Spider):
         for entry in saved_entries(self.seeds.saved, self.arguments.shard):
             if entry.problem:
                 self.crawler.stats.inc_value(SEEDS_STARTED)
-                self.crawler.stats.inc_value(SEEDS_FAILED)
-                report(self.crawler, entry.url, entry.problem, seed=True)
+                announce(self.crawler, result_of(entry.url, entry.problem, None))
             elif self.wants(entry.url):
                 await self._room_for_a_seed()
                 meta = {Meta.SAVED: True, "dont_retry": True, "download_slot": "saved pages"}
@@ -120,6 +125,12 @@ class ListSpider(Spider):
                 if entry.capture and self.arguments.shard.parts == 1:
                     meta[Meta.ARCHIVE] = str(entry.path)
                 yield self._request(saved.address(entry), priorities.SEED, meta)
+
+    def _adopt(self, request: Request) -> None:
+        """A subclass may make requests for `parse` itself, as seeds with a `meta` of their own."""
+        if request.callback in (None, self.parse) and request.errback is None:
+            request.errback = self.parse_failure
+            self.crawler.stats.inc_value(SEEDS_STARTED, is_seed(request) and is_first_try(request))
 
     async def _room_for_a_seed(self) -> None:
         """Left to itself, the engine would read a million seeds into memory before fetching many."""
@@ -129,6 +140,11 @@ class ListSpider(Spider):
 
     def wants_links(self, request: Request) -> bool:
         return not request.meta.get(Meta.SAVED) and self._depth_of(request) < self.depth
+
+    def note_unfollowed_links(self, request: Request, page: Page) -> None:
+        """For a page whose links are not wanted."""
+        if not request.meta.get(Meta.SAVED):
+            self.frontier.note_unfollowed(page, scope_of(request.url))
 
     def expects_listing(self, request: Request, response: Response) -> bool:
         """Whether the response is to be read as a sitemap or feed. Any URL seed may turn out to be one."""
@@ -145,27 +161,54 @@ class ListSpider(Spider):
                     yield entry
                 return
             page = page_of(response, self.crawler)
-            links = self._link_requests(request, page) if self.wants_links(request) else ()
+            links = await thread_for(self.crawler).run(
+                [page], lambda: list(self._link_requests(request, page))
+            )
+            if request.meta.get(Meta.PASS_GATE):
+                self._passed(response, "The spider's own parse_page took it.", shown_title(page))
             for result in chain(links, self.parse_page(page, response)):
                 yield result
-        except (Skip, LimitError, UnreadablePageError) as error:
-            report(self.crawler, response.url, error, seed=is_seed(request))
+        except (PageEnded, LimitError, UnreadablePageError) as error:
+            end = explained(error)
+            end.status = status_of(response)
+            announce(self.crawler, result_of(response.url, end, request))
 
     def parse_failure(self, failure: Failure) -> Iterator[Request]:
         request: Request = failure.request  # type: ignore[attr-defined]
-        error = failure.value
-        assert error is not None
-        if isinstance(error, DroppedByTitle):
-            return
-        guessed_https = request.meta.get(Meta.BARE) and request.url.startswith("https:")
-        if guessed_https and isinstance(error, DownloadConnectionRefusedError):
+        assert failure.value is not None
+        end = explained(failure.value)
+        if request.meta.get(Meta.BARE) and request.url.startswith("https:") and self._may_lack_https(end):
             trusted = request.meta[Meta.SEED_HOST] is not None
-            yield self._seed_request(UrlSeed(request.url.replace("https:", "http:", 1), trusted=trusted))
+            plain = self._seed_request(UrlSeed(request.url.replace("https:", "http:", 1), trusted=trusted))
+            plain.meta.update(inherited_proxy(request))
+            yield plain
             return
-        report(self.crawler, request.meta.get(Meta.TARGET, request.url), error, seed=is_seed(request))
-        skip = as_skip(error)
-        if is_seed(request) and (skip is None or skip.cause in UNREACHED_CAUSES):
-            self.crawler.stats.inc_value(SEEDS_FAILED)
+        url = request.meta.get(Meta.TARGET, request.url)
+        if end.cause == "offsite":
+            url = request.meta["redirect_urls"][-1]
+        announce(self.crawler, result_of(url, end, request))
+
+    def _may_lack_https(self, end: PageEnded) -> bool:
+        """A cache keeps no refusal, so a replay finds only that the page is missing."""
+        is_missing = end.cause in ("not in the cache", "unknown host")
+        return end.cause == "connection refused" or (
+            is_missing and self.settings.getbool("HTTPCACHE_ENABLED")
+        )
+
+    def _passed(self, response: Response, reason: str, title: str | None = None) -> None:
+        """Give an address its row in the report, though no list is looked for there."""
+        result = PageResult(
+            response.url,
+            Outcome.SKIPPED,
+            reason,
+            "",
+            status_of(response),
+            title,
+            None,
+            response.request,
+            True,
+        )
+        announce(self.crawler, result)
 
     def _promise(self, text: str) -> float:
         return extractor_for(self.crawler).classifier.promise(text)
@@ -175,6 +218,9 @@ class ListSpider(Spider):
         return self.frontier.depth_of(first_url, request.meta.get(Meta.DEPTH, 0))
 
     def _link_requests(self, request: Request, page: Page) -> Iterator[Request]:
+        if not self.wants_links(request):
+            self.note_unfollowed_links(request, page)
+            return
         site, family = scope_of(request.url), request.meta.get(Meta.FAMILY)
         if (origin := origin_of(request.url)) not in self._explored:
             self._explored.add(origin)
@@ -187,6 +233,10 @@ class ListSpider(Spider):
         if listing is None:
             raise Skip("not_a_page", "It is no sitemap or feed.")
         self.crawler.stats.inc_value("topk/sitemaps")
+        if defect := defect_of(response):
+            announce(self.crawler, result_of(response.url, defect, request))
+        else:
+            self._passed(response, "It is a sitemap or feed, which was read for its entries.")
         # A sitemap or feed that the user seeded may list any site; one that robots.txt names, only its own.
         site = request.meta.get(Meta.SITEMAP)
         if listing.is_index:
@@ -195,7 +245,9 @@ class ListSpider(Spider):
             return
         steps: list[Step] = []
         while links := list(islice(listing.links, _ENTRIES_AT_A_TIME)):
-            steps += self.frontier.steps_from_listing(links, site)
+            steps += await thread_for(self.crawler).run(
+                [], partial(self.frontier.steps_from_listing, links, site)
+            )
             # Judging 50,000 entries takes seconds, which downloads under way must not count as the server's.
             await asyncio.sleep(0)
         for step in _best_first(steps):
@@ -225,7 +277,8 @@ class ListSpider(Spider):
         self, url: str, priority: int, meta: dict[str, Any], source: Request
     ) -> Iterator[Request]:
         try:
-            yield self._request(url, priority, {**meta, Meta.SEED_HOST: source.meta.get(Meta.SEED_HOST)})
+            inherited = {Meta.SEED_HOST: source.meta.get(Meta.SEED_HOST), **inherited_proxy(source)}
+            yield self._request(url, priority, meta | inherited)
         except ValueError:
             self.logger.debug("The link %r is no valid address.", url)
 
@@ -242,6 +295,22 @@ class ListSpider(Spider):
             meta[Meta.PASS_GATE] = True
         meta.setdefault("download_slot", server_of(url))
         return Request(url, callback=self.parse, errback=self.parse_failure, priority=priority, meta=meta)
+
+
+def is_own_crawl(spider_class: type[Spider], settings: BaseSettings) -> bool:
+    """Whether the add-on sets the whole crawl up, and not only the pipelines."""
+    return issubclass(spider_class, ListSpider) or settings.getbool("TOPK_EVERY_SPIDER")
+
+
+def keep_addon(settings: BaseSettings) -> bool:
+    """Whether the add-on is on. With TOPK_EVERY_SPIDER, it is put back where ADDONS was replaced."""
+    addons = settings.getdict("ADDONS")
+    loaded = ((load_object(path), order) for path, order in addons.items())
+    orders = [order for addon, order in loaded if load_object(_ADDON) in getattr(addon, "__mro__", ())]
+    if not orders and settings.getbool("TOPK_EVERY_SPIDER"):
+        settings.set("ADDONS", addons | {_ADDON: 0}, settings.getpriority("ADDONS") or 0)
+        return True
+    return any(order is not None for order in orders)
 
 
 def _best_first(steps: list[Step]) -> list[Step]:

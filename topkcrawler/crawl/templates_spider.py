@@ -13,7 +13,7 @@ from topkcrawler.crawl.archives.saved import saved_pages
 from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
-from topkcrawler.fatal import fail, fatal_error
+from topkcrawler.fatal import fatal_error
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.document import Page
 
@@ -38,6 +38,7 @@ def collect_pages(source: str, receive: Receiver, settings: Settings, **argument
 class TemplatesSpider(ListSpider):
     name = "templates"
 
+    refusal: InputError | None = None
     _receive: Receiver
 
     @classmethod
@@ -50,7 +51,7 @@ class TemplatesSpider(ListSpider):
         try:
             self._receive(without_credentials(page.url or response.url), page)
         except InputError as error:
-            fail(self.crawler, str(error))
+            self.refusal = error
             raise CloseSpider("refused") from error
         return ()
 
@@ -58,7 +59,7 @@ class TemplatesSpider(ListSpider):
 def _crawl(source: str, receive: Receiver, settings: Settings, arguments: dict[str, Any]) -> None:
     settings = settings.copy()
     # No list is extracted, and the file that TOPK_TEMPLATES names may be the one that this run is to write.
-    settings.setdict({"ITEM_PIPELINES": {}, "TOPK_TEMPLATES": None}, priority="cmdline")
+    settings.setdict({"TOPK_LIBRARY": None, "TOPK_TEMPLATES": None}, priority="cmdline")
     settings["EXTENSIONS"]["topkcrawler.extensions.progress.ProgressLine"] = None
     if settings.getpriority("LOG_LEVEL") != SETTINGS_PRIORITIES["cmdline"]:
         settings.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s"}, priority="cmdline")
@@ -68,6 +69,8 @@ def _crawl(source: str, receive: Receiver, settings: Settings, arguments: dict[s
     process.start()
     if crawl.done() and not crawl.cancelled() and (error := crawl.exception()):
         raise error
+    if isinstance(crawler.spider, TemplatesSpider) and crawler.spider.refusal:
+        raise crawler.spider.refusal
     if problem := fatal_error(crawler):
         raise TopKError(problem)
     if crawler.stats.get_value("finish_reason") != "finished":

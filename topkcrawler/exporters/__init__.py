@@ -1,13 +1,17 @@
 """Writes lists to the files that people open. docs/feeds.md describes them."""
 
+import os
+import shutil
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import BinaryIO, Literal
 
 from topkcrawler.exporters.csvfiles import write_csv
+from topkcrawler.exporters.lines import json_text
 from topkcrawler.exporters.tables import list_table
 from topkcrawler.exporters.workbooks import write_workbook
 
-__all__ = ["list_table", "write_table"]
+__all__ = ["list_table", "replace_table", "write_table"]
 
 
 def write_table(
@@ -15,3 +19,23 @@ def write_table(
 ) -> None:
     """Write a table that Excel and pandas open as it is meant. Text never becomes a formula."""
     {"csv": write_csv, "xlsx": write_workbook}[format](file, header, rows)
+
+
+def replace_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write a .csv, .xlsx or .jsonl file. Whatever goes wrong, it is either whole or as it was."""
+    suffix, path = path.suffix.lower(), path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            if suffix == ".jsonl":
+                file.writelines(json_text(dict(zip(header, row, strict=True))) + b"\n" for row in rows)
+            else:
+                write_table(file, "csv" if suffix == ".csv" else "xlsx", header, rows)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.is_file():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

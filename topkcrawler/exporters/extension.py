@@ -8,8 +8,8 @@ from typing import Any, Protocol, cast, runtime_checkable
 from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
-from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
-from scrapy.settings import Settings
+from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
+from scrapy.utils.misc import load_object
 
 from topkcrawler.compat import OpenFeedExporter
 from topkcrawler.exporters.documents import Document
@@ -20,14 +20,6 @@ from topkcrawler.exporters.storage import LocalStorage, stop_on_failure
 from topkcrawler.fatal import STOPPED, fail, fatal_error
 
 logger = logging.getLogger(__name__)
-
-
-class FeedsAddon:
-    """Puts Feeds in the place of Scrapy's extension, also for a spider that sets EXTENSIONS of its own."""
-
-    def update_settings(self, settings: Settings) -> None:
-        settings.set_in_component_priority_dict("EXTENSIONS", FeedExporter, None)
-        settings.setdefault_in_component_priority_dict("EXTENSIONS", Feeds, 0)
 
 
 @runtime_checkable
@@ -154,3 +146,10 @@ class Feeds(OpenFeedExporter):
 def _local(slot: FeedSlot) -> LocalStorage | None:
     storage: object = slot.storage
     return storage if isinstance(storage, LocalStorage) else None
+
+
+def __getattr__(name: str) -> object:
+    """Version 0.1 had its add-on for feeds here, and users' settings may name it."""
+    if name == "FeedsAddon":
+        return load_object("topkcrawler.addon.EverySpiderAddon")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -3,11 +3,12 @@
 import logging
 import tempfile
 from collections.abc import Iterator
-from typing import IO, Any, ClassVar, Self, cast
+from pathlib import Path
+from typing import IO, Any, BinaryIO, ClassVar, Self, cast
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
-from scrapy.exporters import BaseItemExporter
+from scrapy.exporters import BaseItemExporter, CsvItemExporter, MarshalItemExporter
 
 from topkcrawler.exporters.documents import Document, DocumentFormat
 from topkcrawler.exporters.lines import json_text, parse_lines
@@ -70,15 +71,17 @@ class JsonExporter(JsonLinesExporter):
             self._lines = tempfile.TemporaryFile(dir=self._crawler.settings["FEED_TEMPDIR"])  # noqa: SIM115
 
     def finish_exporting(self) -> None:
-        if isinstance(lines := self._lines, LocalStorage):
-            return
+        if not isinstance(self._file, LocalStorage):
+            self.write_to(cast("BinaryIO", self._file))
+
+    def write_to(self, file: BinaryIO) -> None:
+        lines = cast("IO[bytes]", self._lines)
 
         def records() -> Iterator[Record]:
             lines.seek(0)
             return parse_lines(lines)
 
         fields: Any = self.fields_to_export
-        file = cast("Any", self._file)
         with stop_on_failure(self._crawler, self._name), lines:
             Document(self.format, fields, self.indent).write(file, records, None)
             file.flush()
@@ -100,6 +103,56 @@ class XlsxExporter(CsvExporter):
     """The same table as a workbook."""
 
     format: ClassVar[DocumentFormat] = "xlsx"
+
+
+class MixedCsvExporter(CsvItemExporter):
+    """For a spider that is no list spider. It writes lists as a table, and other items as Scrapy does.
+
+    One file cannot hold both, so where there are both, the lists go into a second file beside it.
+    """
+
+    def __init__(self, crawler: Crawler, file: Any, **options: Any) -> None:
+        super().__init__(file, **options)
+        self._crawler, self._file, self._options = crawler, file, options
+        self._lists: CsvExporter | None = None
+        self._has_own_items = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: Any, **options: Any) -> Self:
+        return cls(crawler, file, **options)
+
+    def export_item(self, item: Any) -> None:
+        if not isinstance(item, TopKList):
+            self._has_own_items = True
+            super().export_item(item)
+            return
+        if self._lists is None:
+            self._lists = CsvExporter(self._crawler, self._file, **self._options)
+            self._lists.start_exporting()
+        self._lists.export_item(item)
+
+    def finish_exporting(self) -> None:
+        super().finish_exporting()
+        if self._lists and not self._has_own_items:
+            self._lists.finish_exporting()
+        elif self._lists:
+            name = getattr(self._file, "name", None)
+            is_local = isinstance(name, str) and name.lower().endswith(".csv")
+            path = Path(str(name) if is_local else "feed.csv").with_suffix(".lists.csv")
+            logger.warning(
+                "The CSV feed holds the spider's own items, so its lists are in %s. To choose that file "
+                'yourself, give each feed its "item_classes".',
+                path,
+            )
+            with stop_on_failure(self._crawler, path), path.open("ab") as file:
+                self._lists.write_to(file)
+
+
+class MarshalExporter(MarshalItemExporter):
+    """Scrapy's, which cannot write the dataclasses within a record."""
+
+    def export_item(self, item: Any) -> None:
+        super().export_item(item.to_dict() if isinstance(item, TopKList) else item)
 
 
 def _plain(item: Any) -> Record:

@@ -12,9 +12,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
-from topkcrawler.crawl.outcomes import FAILED
+from topkcrawler.crawl.outcomes import Outcome
 from topkcrawler.crawl.responses import FETCHED
-from topkcrawler.extensions.summary import EXTRACTED, counted
+from topkcrawler.extensions.summary import causes_of, counted
 
 _SECONDS_BETWEEN_DRAWINGS = 0.25
 _ERASE_LINE = "\r\x1b[K"
@@ -61,13 +61,13 @@ class ProgressLine(logging.Filter):
         stats, scheduler = self._crawler.stats.get_stats(), self._crawler.engine.scheduler
         seconds = time.monotonic() - self._started
         fetched = stats.get(FETCHED, 0)
-        failed = sum(count for name, count in stats.items() if name.startswith(FAILED))
+        unread = {kind: causes_of(kind, stats).total() for kind in (Outcome.BLOCKED, Outcome.FAILED)}
         parts = [
             f"{seconds // 60:.0f}:{int(seconds % 60):02d}",
-            counted(stats.get(EXTRACTED, 0), "list"),
+            counted(stats.get(Outcome.EXTRACTED.stat, 0), "list"),
             f"{counted(fetched, 'page')} ({fetched / max(seconds, 1):,.1f}/s)",
             *([f"{len(scheduler):,} queued"] if isinstance(scheduler, Sized) else []),
-            *([f"{failed:,} failed"] if failed else []),
+            *(f"{count:,} {kind}" for kind, count in unread.items() if count),
         ]
         self._write(_ERASE_LINE + "  ".join(parts)[: shutil.get_terminal_size().columns - 1])
         self._shown = True

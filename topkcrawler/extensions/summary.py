@@ -2,53 +2,75 @@
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 
+from topkcrawler.crawl.frontier.steps import MOST_UNFOLLOWED
 from topkcrawler.crawl.meta import is_seed
-from topkcrawler.crawl.outcomes import FAILED, SKIP_CAUSES, SKIPPED
-from topkcrawler.crawl.responses import DROPPED_BY_TITLE, FETCHED
-from topkcrawler.crawl.spider import SEEDS_FAILED, SEEDS_STARTED, ListSpider
+from topkcrawler.crawl.outcomes import LIMIT, SKIP_CAUSES, UNREACHED_CAUSES, Outcome, PageResult, page_ended
+from topkcrawler.crawl.responses import FETCHED
+from topkcrawler.crawl.spider import PASSED_OVER, SEEDS_STARTED, ListSpider
 from topkcrawler.fatal import fail
+from topkcrawler.page.addresses import site_of
 
 logger = logging.getLogger(__name__)
 
-EXTRACTED = "topk/extracted"
-_PIPELINE_LIMIT = "topk/limit/"
+ERRORS = "topk/errors"
+SEEDS_FAILED = "topk/seeds/failed"
+_SITES_NAMED = 5
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def summarise(stats: Mapping[str, Any]) -> list[str]:
+def causes_of(outcome: Outcome, stats: Mapping[str, Any]) -> Counter[str]:
+    prefix = f"{outcome.stat}/"
+    return Counter({name.removeprefix(prefix): n for name, n in stats.items() if name.startswith(prefix)})
+
+
+def summarise(stats: Mapping[str, Any], blocked_sites: Counter[str]) -> list[str]:
+    def count(outcome: Outcome) -> int:
+        return int(stats.get(outcome.stat, 0))
+
     lines = [
         f"{counted(stats.get(FETCHED, 0), 'page')} fetched: "
-        f"{stats.get(DROPPED_BY_TITLE, 0):,} dropped by title, "
-        f"{stats.get('topk/no_list', 0):,} without a list, {stats.get(EXTRACTED, 0):,} extracted"
-        + (f", {repeats:,} repeating a list" if (repeats := stats.get("topk/duplicate")) else "")
+        f"{count(Outcome.DROPPED_BY_TITLE):,} dropped by title, {count(Outcome.NO_LIST):,} without a list, "
+        + (f"{doubtful:,} doubtful, " if (doubtful := count(Outcome.DOUBTFUL)) else "")
+        + f"{count(Outcome.EXTRACTED):,} extracted"
+        + (f", {repeats:,} repeating a list" if (repeats := count(Outcome.DUPLICATE)) else "")
     ]
+    skips = causes_of(Outcome.SKIPPED, stats)
     skipped = {
-        wording: count
+        wording: number
         for cause, wording in SKIP_CAUSES.items()
-        if (count := stats.get(SKIPPED + cause, 0) + stats.get(_PIPELINE_LIMIT + cause, 0))
+        if (number := skips[cause] + stats.get(LIMIT + cause, 0))
     }
-    failed = {name.removeprefix(FAILED): count for name, count in stats.items() if name.startswith(FAILED)}
     if skipped:
-        causes = ", ".join(f"{count:,} {cause}" for cause, count in skipped.items())
+        causes = ", ".join(f"{number:,} {cause}" for cause, number in skipped.items())
         lines.append(f"{sum(skipped.values()):,} skipped: {causes}")
-    if failed:
-        causes = ", ".join(
-            f"{cause} ({failed[cause]:,})" for cause in sorted(failed, key=lambda c: -failed[c])
+    if blocked := causes_of(Outcome.BLOCKED, stats):
+        more = len(blocked_sites) - _SITES_NAMED
+        sites = _tally(blocked_sites, _SITES_NAMED) + (
+            f" and {counted(more, 'other site')}" if more > 0 else ""
         )
-        lines.append(f"{sum(failed.values()):,} failed: {causes}")
-    if errors := stats.get("spider_exceptions/count", 0) + stats.get("topk/errors", 0):
+        lines.append(f"{blocked.total():,} blocked: {_tally(blocked)}, on {sites}")
+    if failed := causes_of(Outcome.FAILED, stats):
+        lines.append(f"{failed.total():,} failed: {_tally(failed)}")
+    passed = [counted(n, kind) for kind in ("file", "record") if (n := stats.get(f"{PASSED_OVER}{kind}s"))]
+    if passed:
+        lines.append(f"{' and '.join(passed)} passed over, as no pages. TOPK_REPORT names them")
+    if errors := stats.get("spider_exceptions/count", 0) + stats.get(ERRORS, 0):
         lines.append(f"{errors:,} ended in an unexpected error, logged above")
     return lines
+
+
+def _tally(counts: Counter[str], most: int | None = None) -> str:
+    return ", ".join(f"{name} ({number:,})" for name, number in counts.most_common(most))
 
 
 class Summary:
@@ -56,8 +78,12 @@ class Summary:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
+        self._spider = ListSpider.of(crawler)
         self._started = time.monotonic()
         self._merged_seeds = 0
+        self._seed_failures: Counter[str] = Counter()
+        self._blocked_sites: Counter[str] = Counter()
+        crawler.signals.connect(self._page_ended, page_ended)
         crawler.signals.connect(self._item_failed, signals.item_error)
         crawler.signals.connect(self._request_dropped, signals.request_dropped)
         crawler.signals.connect(self._judge_seeds, signals.spider_closed)
@@ -65,27 +91,37 @@ class Summary:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not isinstance(crawler.spider, ListSpider):
-            raise NotConfigured
         return cls(crawler)
 
+    def _page_ended(self, result: PageResult) -> None:
+        if result.outcome is Outcome.BLOCKED and not result.incidental:
+            self._blocked_sites[site_of(result.url) or "saved pages"] += 1
+        if result.of_seed and (result.outcome.is_unread or result.cause in (*UNREACHED_CAUSES, "damaged")):
+            self._crawler.stats.inc_value(SEEDS_FAILED)
+            blocked = "blocked by a " * (result.outcome is Outcome.BLOCKED)
+            self._seed_failures[blocked + SKIP_CAUSES.get(result.cause, result.cause)] += 1
+
     def _item_failed(self) -> None:
-        self._crawler.stats.inc_value("topk/errors")
+        self._crawler.stats.inc_value(ERRORS)
 
     def _request_dropped(self, request: Request) -> None:
         # A seed that is redirected to another shares that one's fate.
         self._merged_seeds += is_seed(request) and "redirect_urls" in request.meta
 
     def _judge_seeds(self) -> None:
-        stats = self._crawler.stats
-        failed, started = stats.get_value(SEEDS_FAILED, 0), stats.get_value(SEEDS_STARTED, 0)
+        failed, started = self._seed_failures.total(), self._crawler.stats.get_value(SEEDS_STARTED, 0)
         if failed and failed + self._merged_seeds >= started:
-            causes = [name.removeprefix(FAILED) for name in stats.get_stats() if name.startswith(FAILED)]
-            causes += [wording for cause, wording in SKIP_CAUSES.items() if stats.get_value(SKIPPED + cause)]
-            fail(self._crawler, f"Every seed failed ({', '.join(causes)}). Check the seeds and the network.")
+            causes = ", ".join(self._seed_failures)
+            fail(self._crawler, f"Every seed failed ({causes}). Check the seeds and the network.")
 
     def _tell(self) -> None:
-        first, *rest = summarise(self._crawler.stats.get_stats())
+        first, *rest = summarise(self._crawler.stats.get_stats(), self._blocked_sites)
+        if links := self._spider.frontier.unfollowed:
+            number = (
+                f"At least {MOST_UNFOLLOWED:,} links" if links >= MOST_UNFOLLOWED else counted(links, "link")
+            )
+            depth = self._spider.depth
+            rest.append(f"{number} not followed, past depth {depth}. Go further with -a depth={depth + 1}")
         logger.info("Summary after %.0f s: %s.", time.monotonic() - self._started, first)
         for line in rest:
             logger.info("%s.", line)

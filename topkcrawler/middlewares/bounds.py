@@ -8,7 +8,7 @@ from w3lib.url import canonicalize_url
 
 from topkcrawler.crawl.downloads.hosts import scope_of
 from topkcrawler.crawl.frontier.budget import BudgetStore
-from topkcrawler.crawl.meta import Meta
+from topkcrawler.crawl.meta import Meta, is_first_try
 from topkcrawler.crawl.outcomes import Skip
 from topkcrawler.crawl.spider import ListSpider
 
@@ -26,7 +26,7 @@ class SiteBounds:
         meta = request.meta
         bound = "redirect_urls" in meta and Meta.SITE in meta and not meta.get(Meta.ANY_SITE)
         if bound and scope_of(request.url) != meta[Meta.SITE]:
-            raise Skip("offsite")
+            raise Skip("offsite", f"It redirects off the site, to {request.url}.")
 
     def _let_a_loop_run(self, request: Request) -> None:
         """The duplicate filter would end it uncounted, and lose a page that redirects to set a cookie."""
@@ -48,7 +48,7 @@ class PageBudget:
         meta, frontier = request.meta, self._spider.frontier
         if Meta.SITEMAP in meta and not frontier.budgets.allows(meta[Meta.SITEMAP] or scope_of(request.url)):
             raise Skip("budget")
-        if Meta.SITE not in meta or "redirect_urls" in meta or "retry_times" in meta:
+        if Meta.SITE not in meta or not is_first_try(request):
             return
         if Meta.FAMILY in meta and not frontier.traps.enter(meta[Meta.FAMILY]):
             raise Skip("trap")

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any, Self
-from urllib.request import getproxies
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -14,10 +13,11 @@ from scrapy.utils.spider import DefaultSpider
 from twisted.internet.interfaces import IResolutionReceiver
 from zope.interface import implementer
 
+from topkcrawler import compat
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback, is_public, numeric_address
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
-from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.crawl.spider import ListSpider, is_own_crawl
 
 Address = IPv4Address | IPv6Address
 
@@ -34,7 +34,10 @@ class AddressGuard:
         self._seeded = {host_of(seed.url) for seed in seeds if seed.trusted}
         # In `scrapy shell` and `scrapy fetch`, the user types each address.
         self._typed = isinstance(spider, DefaultSpider) or spider is None
-        self._proxies = getproxies() if crawler.settings.getbool("HTTPPROXY_ENABLED") else {}
+        self._guards_all = is_own_crawl(crawler.spidercls, crawler.settings)
+        self._cached = crawler.settings.getbool("HTTPCACHE_ENABLED")
+        if self._guards_all:
+            compat.trust_more_roots()
         self._lookups: dict[str, asyncio.Future[list[Address]]] = {}
 
     @classmethod
@@ -43,8 +46,11 @@ class AddressGuard:
 
     async def process_request(self, request: Request) -> None:
         scheme, host = request.url.partition(":")[0], host_of(request.url)
-        if scheme == "data":
+        if scheme == "data" or not self._is_guarded(request):
             return
+        if not self._guards_all:
+            # The spider fetched that page itself.
+            self._seeded.add(host_of(request.meta[Meta.REFERRER]))
         if self._is_users_own(request):
             self._seeded.add(host)
             return
@@ -59,18 +65,29 @@ class AddressGuard:
             return
         if is_loopback(host):
             raise _refusal(host)
-        number = numeric_address(host)
-        addresses = [number] if number else await self._resolve(host)
-        if not addresses and not (request.meta.get("proxy") or scheme in self._proxies):
-            raise CannotResolveHostError(f"No address was found for {host}.")
-        self._check(host, addresses)
+        # With a cache, no name is looked up before the request is known to need the network.
+        if numeric_address(host) or not self._cached:
+            self._check(host, await self._addresses(host))
+
+    async def check_name(self, request: Request) -> None:
+        """The last check before the network. A name without an address is left to any proxy."""
+        host = host_of(request.url)
+        if request.url.startswith("http") and self._is_guarded(request) and host not in self._seeded:
+            addresses = await self._addresses(host)
+            if not addresses and not request.meta.get("proxy"):
+                raise CannotResolveHostError(f"No address was found for {host}.")
+            self._check(host, addresses)
 
     def process_response(self, request: Request, response: Response) -> Response:
         """Without a DNS cache, a name could give the connection another answer than it gave the check."""
         host = host_of(request.url)
-        if response.ip_address and host not in self._seeded and not request.meta.get("proxy"):
+        is_direct = "cached" not in response.flags and not request.meta.get("proxy")
+        if response.ip_address and is_direct and self._is_guarded(request) and host not in self._seeded:
             self._check(host, [response.ip_address])
         return response
+
+    def _is_guarded(self, request: Request) -> bool:
+        return self._guards_all or Meta.REFERRER in request.meta
 
     def _is_users_own(self, request: Request) -> bool:
         """Whether it is the start request of a spider that makes its own."""
@@ -81,6 +98,10 @@ class AddressGuard:
     def _check(self, host: str, addresses: Iterable[Address]) -> None:
         if not all(map(is_public, addresses)):
             raise _refusal(host)
+
+    async def _addresses(self, host: str) -> list[Address]:
+        number = numeric_address(host)
+        return [number] if number else await self._resolve(host)
 
     async def _resolve(self, host: str) -> list[Address]:
         """Requests share one lookup, or a later answer could replace the checked one in the cache."""
@@ -95,6 +116,21 @@ class AddressGuard:
             except ValueError:
                 lookup.set_result([])
         return await asyncio.shield(lookup)
+
+
+class UnknownHosts:
+    """The second half of AddressGuard, and off without it. It runs when the cache and any proxy are known."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if guard := self._crawler.get_downloader_middleware(AddressGuard):
+            await guard.check_name(request)
 
 
 def _refusal(host: str) -> Skip:

@@ -1,42 +1,31 @@
-"""Switches on what a crawl with JOBDIR or TOPK_REDIS_URL needs. docs/scale.md describes both."""
+"""Keeps the requests that failed for a job's next run."""
 
 from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
-from scrapy.extensions.spiderstate import SpiderState
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
-from scrapy.settings import Settings
 
-from topkcrawler.crawl.jobs import redis_url
-from topkcrawler.crawl.jobs.scheduler import DurableScheduler, SharedScheduler
-from topkcrawler.crawl.meta import is_seed
-from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, as_skip
-
-
-class JobsAddon:
-    def update_settings(self, settings: Settings) -> None:
-        if url := redis_url(settings):
-            settings.set("TOPK_REDIS_URL", url, "project")
-        if settings["TOPK_REDIS_URL"] or settings["JOBDIR"]:
-            settings.set(
-                "SCHEDULER", SharedScheduler if settings["TOPK_REDIS_URL"] else DurableScheduler, "addon"
-            )
-            settings.setdefault_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", PostponeFailures, 10)
-            # It keeps the spider's state in a pickle, which a kill can tear. The journal keeps it instead.
-            settings.set_in_component_priority_dict("EXTENSIONS", SpiderState, None)
+from topkcrawler.crawl.downloads.failures import explained
+from topkcrawler.crawl.jobs.scheduler import DurableScheduler
+from topkcrawler.crawl.meta import Meta, is_seed
+from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, PageResult, page_ended
+from topkcrawler.crawl.responses import NOT_RENDERED
 
 
 class PostponeFailures:
-    """A downloader middleware. Without it, an hour's outage would use up a job's whole queue.
+    """Without it, an hour's outage would use up a job's whole queue.
 
-    It is the last to see a failure, so it sees only those that no retry mended.
+    It is the last downloader middleware to see a failure, so it sees only those that no retry mended.
     """
 
     def __init__(self, crawler: Crawler) -> None:
+        if not (crawler.settings["JOBDIR"] or crawler.settings["TOPK_REDIS_URL"]):
+            raise NotConfigured
         self._crawler = crawler
         self._passing_statuses = {int(status) for status in crawler.settings.getlist("RETRY_HTTP_CODES")}
+        crawler.signals.connect(self._page_ended, page_ended)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -48,10 +37,22 @@ class PostponeFailures:
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        if skip := as_skip(exception):
-            if skip.cause == "wait" or (is_seed(request) and skip.cause in UNREACHED_CAUSES):
-                self._postpone(request)
-        elif not isinstance(exception, IgnoreRequest):
+        end = explained(exception)
+        unreached = end.cause == "wait" or (is_seed(request) and end.cause in UNREACHED_CAUSES)
+        if end.outcome.is_unread or unreached:
+            self._postpone(request)
+
+    def _page_ended(self, result: PageResult) -> None:
+        """For a page that came, but was blocked, cut off or not rendered. A file would be the same again."""
+        request = result.request
+        if (
+            request is None
+            or result.incidental
+            or not result.outcome.is_unread
+            or result.cause.startswith("HTTP")
+        ):
+            return
+        if result.cause == NOT_RENDERED or not request.meta.get(Meta.SAVED):
             self._postpone(request)
 
     def _postpone(self, request: Request) -> None:

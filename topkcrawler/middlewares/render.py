@@ -8,12 +8,12 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 from scrapy.http.request import NO_CALLBACK
 
-from topkcrawler.crawl.archives.saved import is_html_type
-from topkcrawler.crawl.downloads.fetchers import archive_of, fetcher_for
+from topkcrawler.crawl.downloads.fetchers import fetcher_for
 from topkcrawler.crawl.frontier.sitemaps import may_be_listing
 from topkcrawler.crawl.meta import Meta
+from topkcrawler.crawl.outcomes import Failed, PageEnded
 from topkcrawler.crawl.render.renderer import renderer_for
-from topkcrawler.errors import TopKError
+from topkcrawler.crawl.responses import NOT_RENDERED, read_page
 from topkcrawler.page.document import Page
 
 
@@ -37,9 +37,13 @@ class RenderFirst:
     async def process_response(self, request: Request, response: Response) -> Response:
         if not self._renderer.available or (page := _page_to_render(request, response)) is None:
             return response
-        meta = request.meta
-        fetcher = fetcher_for(self._crawler, response.url, bool(meta.get(Meta.SAVED)), archive_of(request))
-        if (rendered := await self._renderer.run_scripts(page, fetcher)) is None:
+        try:
+            rendered = await self._renderer.run_scripts(
+                page, fetcher_for(self._crawler, response.url, request)
+            )
+        except Failed:
+            return response.replace(flags=[*response.flags, NOT_RENDERED])
+        if rendered is None:
             return response
         headers = response.headers.copy()
         headers["Content-Type"] = "text/html; charset=utf-8"
@@ -50,10 +54,7 @@ def _page_to_render(request: Request, response: Response) -> Page | None:
     """None for what is no page of the crawl's own: robots.txt, a sitemap, or what another page asked for."""
     if request.callback is NO_CALLBACK or Meta.REFERRER in request.meta or not 200 <= response.status < 300:
         return None
-    content_type = (response.headers.get("Content-Type") or b"").decode("latin-1") or None
-    if not is_html_type(content_type) or may_be_listing(response.body):
-        return None
     try:
-        return Page(response.body, response.url, content_type)
-    except TopKError:  # the gate reports it
+        return None if may_be_listing(response.body) else read_page(response)
+    except PageEnded:  # the gate reports it
         return None

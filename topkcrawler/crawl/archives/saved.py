@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from topkcrawler.crawl.archives.warc import Capture, Place, read_captures
-from topkcrawler.crawl.downloads.compression import decompress
-from topkcrawler.crawl.outcomes import TOO_LARGE, Skip
+from topkcrawler.crawl.downloads.compression import gunzip
+from topkcrawler.crawl.downloads.failures import TOO_LARGE
+from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.responses import is_html_type
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
 from topkcrawler.crawl.seeds.sources import is_warc, read_seeds, saved_files, split_seeds
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
@@ -36,12 +38,6 @@ class SavedEntry(NamedTuple):
     @property
     def url(self) -> str:
         return self.capture.url if self.capture else self.path.as_uri()
-
-
-def is_html_type(content_type: str | None) -> bool:
-    """Whether a body of this type may be a page. One of no stated type may."""
-    kind = (content_type or "").partition(";")[0].strip().lower()
-    return "html" in kind or kind in ("", "application/octet-stream")
 
 
 def saved_entries(sources: Iterable[Path], shard: Shard = WHOLE) -> Iterator[SavedEntry]:
@@ -78,7 +74,7 @@ def read_file(path: Path) -> bytes:
         raise UnreadablePageError(f"The file cannot be read: {error.strerror}.") from error
     if len(body) > MAX_PAGE_BYTES:
         raise LimitError("size", TOO_LARGE)
-    return decompress(body, "gzip", MAX_PAGE_BYTES) if body.startswith(GZIP_MAGIC) else body
+    return gunzip(body, MAX_PAGE_BYTES) if body.startswith(GZIP_MAGIC) else body
 
 
 def saved_pages(source: str) -> Iterator[SavedPage]:

@@ -20,8 +20,8 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 from warcio.statusandheaders import StatusAndHeadersParserException
 
-from topkcrawler.crawl.downloads.compression import decompress
-from topkcrawler.crawl.outcomes import TOO_LARGE
+from topkcrawler.crawl.downloads.compression import decode
+from topkcrawler.crawl.downloads.failures import TOO_LARGE
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
 from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
@@ -69,7 +69,7 @@ class Capture:
         if self.encoding in ("gzip", "x-gzip", "deflate", "br"):
             # Some archivers store the decoded body, and keep the header.
             with suppress(UnreadablePageError):
-                return decompress(body, self.encoding, MAX_PAGE_BYTES)
+                return decode(body, self.encoding, MAX_PAGE_BYTES).data
         return body
 
 

@@ -15,7 +15,10 @@ from w3lib.url import safe_url_string
 
 from topkcrawler.crawl.archives.saved import read_file
 from topkcrawler.crawl.archives.warc import Place, read_capture, read_captures
-from topkcrawler.crawl.meta import Meta
+from topkcrawler.crawl.downloads.failures import explained, http_failure
+from topkcrawler.crawl.meta import Meta, inherited_proxy
+from topkcrawler.crawl.outcomes import PageEnded, Skip
+from topkcrawler.crawl.responses import content_type_of, defect_of
 from topkcrawler.crawl.seeds.sources import path_of
 from topkcrawler.errors import TopKError
 from topkcrawler.page.addresses import is_web_url, site_of
@@ -44,8 +47,15 @@ class Fetcher(ABC):
         """Whether asking for this address can succeed."""
 
     @abstractmethod
-    async def fetch(self, request: Request) -> Fetched | None:
-        """The answer, or None where there is none to use."""
+    async def fetch(self, request: Request) -> Fetched:
+        """The whole answer. Raises PageEnded where there is none."""
+
+    async def fetch_or_none(self, request: Request) -> Fetched | None:
+        try:
+            return await self.fetch(request)
+        except PageEnded as end:
+            logger.debug("Could not fetch %s: %s", request.url, end)
+            return None
 
     def is_waiting(self, request: Request) -> bool:
         """Whether politeness holds this request back just now."""
@@ -57,29 +67,32 @@ class WebFetcher(Fetcher):
 
     is_live = True
 
-    def __init__(self, crawler: Crawler, referrer: str) -> None:
+    def __init__(self, crawler: Crawler, referrer: str, source: Request | None) -> None:
+        self._source = source
         self._crawler = crawler
         self._referrer = referrer
 
     def reaches(self, url: str) -> bool:
         return is_web_url(url)
 
-    async def fetch(self, request: Request) -> Fetched | None:
+    async def fetch(self, request: Request) -> Fetched:
         if not self.reaches(request.url):
-            return None
-        request.meta.update({Meta.PASS_GATE: True, Meta.REFERRER: self._referrer})
+            raise Skip("address", "It is no web address.")
+        request.meta.update(
+            {Meta.PASS_GATE: True, Meta.REFERRER: self._referrer, **inherited_proxy(self._source)}
+        )
         if site_of(request.url) != site_of(self._referrer):
             # A page's scripts must not act on another site in the name of the crawl.
             request.meta["dont_merge_cookies"] = True
         try:
             response = await self._crawler.engine.download_async(request)
         except Exception as error:  # any middleware or handler may refuse, each in its own way
-            logger.debug("Could not fetch %s for %s: %r", request.url, self._referrer, error)
-            return None
+            raise explained(error) from None
         if not 200 <= response.status < 300:
-            return None
-        content_type = response.headers.get("Content-Type")
-        return Fetched(response.url, response.body, content_type.decode("latin-1") if content_type else None)
+            raise http_failure(response.status)
+        if defect := defect_of(response):
+            raise defect
+        return Fetched(response.url, response.body, content_type_of(response))
 
     def is_waiting(self, request: Request) -> bool:
         downloader = self._crawler.engine.downloader
@@ -96,14 +109,13 @@ class FolderFetcher(Fetcher):
     def reaches(self, url: str) -> bool:
         return self._file(url) is not None
 
-    async def fetch(self, request: Request) -> Fetched | None:
+    async def fetch(self, request: Request) -> Fetched:
         if (file := self._file(request.url)) is None:
-            return None
+            raise _not_saved()
         try:
             body = read_file(file)
         except TopKError as error:
-            logger.debug("Could not read %s: %s", file, error)
-            return None
+            raise explained(error) from None
         # Browsers add ".download" to the name of a script that they save.
         return Fetched(file.as_uri(), body, mimetypes.guess_type(file.name.removesuffix(".download"))[0])
 
@@ -134,16 +146,16 @@ class ArchiveFetcher(Fetcher):
     def reaches(self, url: str) -> bool:
         return self._archive is not None and is_web_url(url)
 
-    async def fetch(self, request: Request) -> Fetched | None:
+    async def fetch(self, request: Request) -> Fetched:
         if self._archive is None or request.method != "GET":
-            return None
+            raise _not_saved()
         try:
             place = _places_in(self._archive).get(request.url)
-            capture = read_capture(self._archive, place) if place else None
-            return Fetched(request.url, capture.body(), capture.content_type) if capture else None
+            if (capture := read_capture(self._archive, place) if place else None) is None:
+                raise _not_saved()
+            return Fetched(request.url, capture.body(), capture.content_type)
         except (OSError, TopKError) as error:
-            logger.debug("Could not read %s from %s: %s", request.url, self._archive, error)
-            return None
+            raise explained(error) from None
 
 
 @lru_cache(maxsize=4)
@@ -159,14 +171,14 @@ def _places_in(archive: Path) -> dict[str, Place]:
     return places
 
 
-def archive_of(request: Request | None) -> Path | None:
-    """The WARC file in which the page of this request may look for more."""
-    path = request.meta.get(Meta.ARCHIVE) if request else None
-    return Path(path) if path else None
+def _not_saved() -> Skip:
+    return Skip("offsite", "It was not saved with the page.")
 
 
-def fetcher_for(crawler: Crawler, url: str | None, saved: bool, archive: Path | None) -> Fetcher:
-    """What the page at this address may reach. One that was `saved` never reaches the network."""
+def fetcher_for(crawler: Crawler, url: str | None, request: Request | None) -> Fetcher:
+    """What the page at this address may reach, which that request fetched. A saved one reaches no network."""
+    meta = request.meta if request else {}
+    archive = Path(meta[Meta.ARCHIVE]) if meta.get(Meta.ARCHIVE) else None
     if url and url.startswith("file:") and archive is None:
         return FolderFetcher(path_of(url).parent)
-    return WebFetcher(crawler, url) if url and not saved else ArchiveFetcher(archive)
+    return WebFetcher(crawler, url, request) if url and not meta.get(Meta.SAVED) else ArchiveFetcher(archive)

@@ -1,8 +1,10 @@
 """Reads a page's links from the tree that the page already has."""
 
+import html
 import logging
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -22,6 +24,7 @@ _FILE_SUFFIXES = frozenset(IGNORED_EXTENSIONS) | {
     *("atom", "warc", "wasm", "woff", "woff2", "xml"),
 }
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
+_HREF = re.compile(rb"""<[aA]\s[^<>]{0,500}?(?i:href)\s*=\s*["']?([^\s"'<>#]+)""")
 _LONGEST_TEXT = 200
 _LONGEST_URL = 2000
 
@@ -44,6 +47,12 @@ def anchors_by_href(page: Page) -> dict[str, list[Element]]:
                 break
     found.pop("", None)
     return found
+
+
+def hrefs_in(page: Page) -> set[str]:
+    """About the same addresses, read from the markup without building a tree."""
+    found = islice(_HREF.finditer(page.utf8), MAX_LINKS)
+    return {html.unescape(href[1].decode(errors="replace")) for href in found}
 
 
 def page_address(reference: str, base_url: str | None) -> str | None:

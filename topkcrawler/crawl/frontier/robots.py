@@ -1,61 +1,152 @@
-"""Fetches and keeps each server's robots.txt."""
+"""Fetches, reads and keeps each server's robots.txt, as RFC 9309 says."""
 
 import asyncio
-import logging
-from dataclasses import dataclass
+import re
+import time
+from dataclasses import dataclass, field
 
 from protego import Protego
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import StopDownload
+from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.outcomes import failure_cause
+from topkcrawler import compat
+from topkcrawler.crawl.downloads.failures import explained, http_failure
+from topkcrawler.crawl.downloads.hosts import origin_of
+from topkcrawler.crawl.meta import Meta, inherited_proxy
+from topkcrawler.crawl.outcomes import PageEnded
+from topkcrawler.crawl.responses import defect_of
 from topkcrawler.crawl.shared import once_per_crawler
 
-logger = logging.getLogger(__name__)
+READ_BYTES = 512 * 1024
+RULES_SECONDS = 24 * 60 * 60
+UNREACHABLE_SECONDS = 10 * 60
+"""How long a server whose robots.txt could not be fetched is left alone."""
 
-_READ_BYTES = 512 * 1024
+_OWN_TOKEN = "topkcrawler"
+_TOKEN = re.compile(r"[\w-]+")
+_BOT_IN_A_BROWSERS_CLOTHES = re.compile(r"compatible;\s*([\w-]+)", re.IGNORECASE)
+_AGENT_LINE = re.compile(r"\s*user[ -]?agent\b\s*:?\s*([^\s#]*)", re.IGNORECASE)
+_US, _OTHERS = "=us", "=others"
 
 
-@dataclass(frozen=True, slots=True)
+def product_token(user_agent: str | None) -> str:
+    """A crawler's name in robots.txt: "foo" for "Foo/1.0" or "Mozilla (compatible; Foo)"."""
+    if named := _BOT_IN_A_BROWSERS_CLOTHES.search(user_agent or ""):
+        return named[1].lower()
+    first = _TOKEN.search(user_agent or "")
+    return first[0].lower() if first else _OWN_TOKEN
+
+
 class Rules:
-    parsed: Protego | None = None
-    refusal: str | None = None
-    """Why nothing on the server may be fetched."""
+    """What a robots.txt says to one crawler."""
+
+    def __init__(self, body: bytes = b"", token: str = "") -> None:
+        if len(body) >= READ_BYTES:
+            # Half of a rule is another rule.
+            body = body[: max(body.rfind(end, 0, READ_BYTES) for end in b"\r\n") + 1]
+        lines = body.decode("utf-8-sig", "replace").splitlines()
+        self._parsed = Protego.parse("\n".join(_addressed(line, token) for line in lines))
+
+    def allows(self, url: str) -> bool:
+        return self._parsed.can_fetch(url, _US)
+
+    @property
+    def crawl_delay(self) -> float | None:
+        return self._parsed.crawl_delay(_US)
+
+    @property
+    def sitemaps(self) -> list[str]:
+        return list(self._parsed.sitemaps)
+
+
+def _addressed(line: str, token: str) -> str:
+    """Protego would take a group for ours if its name is the start of ours. So the groups are named anew."""
+    if (agent := _AGENT_LINE.match(line)) is None or agent[1] == "*":
+        return line
+    name = _TOKEN.search(agent[1])
+    return f"User-agent: {_US if name and name[0].lower() == token else _OTHERS}"
+
+
+@dataclass(slots=True)
+class _Server:
+    rules: Rules | None = None
+    """The last that were read. They stay in force while a newer file cannot be fetched."""
+    failure: PageEnded | None = None
+    expires: float = 0
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class RobotsFiles:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._rules: dict[str, asyncio.Task[Rules]] = {}
+        self._token = product_token(
+            crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
+        )
+        self._servers: dict[str, _Server] = {}
+        self._received: dict[Request, int] = {}
+        crawler.signals.connect(self._stop_when_enough, signals.bytes_received)
+        crawler.signals.connect(self._forget, signals.request_left_downloader)
 
-    async def rules(self, origin: str) -> Rules:
-        if origin not in self._rules:
-            self._rules[origin] = asyncio.create_task(self._fetch(origin))
-        # Others wait for the same file, so one request that is cancelled must not cancel its download.
-        return await asyncio.shield(self._rules[origin])
+    async def rules(self, request: Request) -> Rules:
+        """Those of the request's server. Raises PageEnded if its file is unreachable, which forbids all."""
+        origin = origin_of(request.url)
+        server = self._servers.get(origin) or self._servers.setdefault(origin, _Server())
+        async with server.lock:
+            if server.expires <= time.monotonic():
+                try:
+                    server.rules, seconds = await self._fetch(origin, request), RULES_SECONDS
+                except Exception as error:  # any middleware or handler may refuse, each in its own way
+                    server.failure, seconds = explained(error), UNREACHABLE_SECONDS
+                server.expires = time.monotonic() + seconds
+        if server.rules is None:
+            assert server.failure
+            reason = f"Its robots.txt could not be fetched, which forbids the whole server. {server.failure}"
+            raise type(server.failure)(server.failure.cause, reason)
+        return server.rules
 
     def sitemaps(self, origin: str) -> list[str]:
         """Those that the robots.txt of a server names, once a page of it has been fetched."""
-        task = self._rules.get(origin)
-        parsed = task.result().parsed if task and task.done() else None
-        return list(parsed.sitemaps) if parsed else []
+        server = self._servers.get(origin)
+        return server.rules.sitemaps if server and server.rules else []
 
-    async def _fetch(self, origin: str) -> Rules:
-        meta = {"dont_obey_robotstxt": True, Meta.PASS_GATE: True}
+    async def _fetch(self, origin: str, source: Request) -> Rules:
+        meta = {
+            "dont_obey_robotstxt": True,
+            "allow_offsite": True,
+            # However large it says it is, the download is stopped once enough has come.
+            "download_maxsize": 0,
+            Meta.READ_BYTES: READ_BYTES,
+            Meta.PASS_GATE: True,
+            **inherited_proxy(source),
+        }
         try:
             request = Request(f"{origin}/robots.txt", callback=NO_CALLBACK, meta=meta)
             response = await self._crawler.engine.download_async(request)
         except Exception as error:
-            # If the server is down, the page's own request will say so.
-            logger.debug("No robots.txt from %s: %s.", origin, failure_cause(error))
-            return Rules()
+            # A replay from the cache alone asks nothing of the server.
+            if compat.is_redirect_loop(error) or compat.is_cache_miss(error):
+                return Rules()
+            raise
+        return self._read(response)
+
+    def _read(self, response: Response) -> Rules:
         if response.status >= 500:
-            return Rules(refusal=f"Its robots.txt answers with HTTP {response.status}. Try again later.")
-        if response.status != 200:
-            return Rules()
-        return Rules(Protego.parse(response.body[:_READ_BYTES].decode("utf-8-sig", "replace")))
+            raise http_failure(response.status)
+        if defect := defect_of(response):
+            raise defect
+        return Rules(response.body, self._token) if 200 <= response.status < 300 else Rules()
+
+    def _stop_when_enough(self, data: bytes, request: Request) -> None:
+        if Meta.READ_BYTES in request.meta:
+            self._received[request] = self._received.get(request, 0) + len(data)
+            if self._received[request] > 2 * request.meta[Meta.READ_BYTES]:
+                raise StopDownload(fail=False)
+
+    def _forget(self, request: Request) -> None:
+        self._received.pop(request, None)
 
 
 robots_for = once_per_crawler(RobotsFiles)

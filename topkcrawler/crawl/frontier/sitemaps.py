@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from topkcrawler.crawl.downloads.compression import decompress
+from topkcrawler.crawl.downloads.compression import gunzip
 from topkcrawler.crawl.frontier.links import Link
 from topkcrawler.page.addresses import absolute_url
 from topkcrawler.page.tree import Element
@@ -50,7 +50,7 @@ def _is_plain_list(body: bytes) -> bool:
 def read_listing(body: bytes, url: str) -> Listing | None:
     """None if it is no sitemap or feed. Raises LimitError or UnreadablePageError for a bad gzip file."""
     if body.startswith(GZIP_MAGIC):
-        body = decompress(body, "gzip", MAX_SITEMAP_BYTES)
+        body = gunzip(body, MAX_SITEMAP_BYTES)
     if not marked_encoding(body[:64].removeprefix(codecs.BOM_UTF8)):
         # The parser would drop an ampersand that the site forgot to escape.
         body = body.removeprefix(codecs.BOM_UTF8).lstrip()

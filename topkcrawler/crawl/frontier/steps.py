@@ -1,17 +1,19 @@
 """Decides which links are worth a request, and how urgent each is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from scrapy.utils.datatypes import LocalCache
 
 from topkcrawler.crawl.downloads.hosts import origin_of, scope_of
 from topkcrawler.crawl.frontier.budget import SiteBudgets
-from topkcrawler.crawl.frontier.links import Link, anchors_by_href, page_address, read_link
+from topkcrawler.crawl.frontier.links import Link, anchors_by_href, hrefs_in, page_address, read_link
 from topkcrawler.crawl.frontier.priorities import LAST, is_likely, link_priority, list_promise
 from topkcrawler.crawl.frontier.traps import Traps, loops, pagination_family, variant_family
 from topkcrawler.page.document import Page
+
+MOST_UNFOLLOWED = 1000
 
 # A queue this many budgets long has enough to spare for what robots.txt or a redirect will take out.
 _QUEUED_BUDGETS = 4
@@ -47,6 +49,7 @@ class Frontier:
         self._depths: dict[int, int] = {}
         self._queued: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._addresses: LocalCache[tuple[str, str], tuple[str, str] | None] = LocalCache(_REMEMBERED_HREFS)
+        self._unfollowed: set[int] = set()
         self._titles: set[int] = set()
         self._sitemaps: Counter[str] = Counter()
 
@@ -67,17 +70,9 @@ class Frontier:
     def steps_from_page(self, page: Page, site: str, depth: int, family: str | None) -> list[Step]:
         """The new links, within the site, of a page at that depth. Raises LimitError."""
         links = []
-        base_url = page.base_url or ""
-        origin = origin_of(base_url)
         for href, anchors in anchors_by_href(page).items():
-            # Most of a page's links are its site's menus, which the last page had too.
-            key = (origin if href.startswith(("/", "http://", "https://")) else base_url, href)
-            if key not in self._addresses:
-                url = page_address(href, base_url)
-                self._addresses[key] = (url, scope_of(url)) if url else None
-            address = self._addresses[key]
-            if address and address[1] == site and self._is_new(address[0], depth + 1):
-                links.append(read_link(address[0], anchors))
+            if (url := self._within(site, href, page.base_url or "")) and self._is_new(url, depth + 1):
+                links.append(read_link(url, anchors))
         scored = [(link, list_promise(link, self._promise)) for link in links]
         among_lists = any(is_likely(score) and not variant_family(link.url) for link, score in scored)
         steps = [step for pair in scored if (step := self._step(*pair, site, depth + 1, among_lists))]
@@ -87,14 +82,39 @@ class Frontier:
             self.traps.reset(family)
         return steps
 
-    def steps_from_listing(self, links: Iterable[Link], site: str | None) -> Iterator[Step]:
+    def steps_from_listing(self, links: Iterable[Link], site: str | None) -> list[Step]:
         """The new entries of a sitemap or feed: those of that site, or of any."""
+        steps = []
         for link in links:
             url = page_address(link.url, None)
             if url and site in (None, scope_of(url)) and self._is_new(url, 1):
                 link = link._replace(url=url)
                 if step := self._step(link, list_promise(link, self._promise), scope_of(url), 1, False):
-                    yield step
+                    steps.append(step)
+        return steps
+
+    def note_unfollowed(self, page: Page, site: str) -> None:
+        """Note the new links of a page at the greatest depth. It needs no tree."""
+        if len(self._unfollowed) < MOST_UNFOLLOWED:
+            for href in hrefs_in(page):
+                url = self._within(site, href, page.url or "")
+                if url and hash(url) not in self._depths and self._wants(url):
+                    self._unfollowed.add(hash(url))
+
+    @property
+    def unfollowed(self) -> int:
+        """How many links only the depth kept the crawl from. Counting ends at about MOST_UNFOLLOWED."""
+        return len(self._unfollowed)
+
+    def _within(self, site: str, href: str, base_url: str) -> str | None:
+        """A link's address, if that is a page of the site."""
+        # Most of a page's links are its site's menus, which the last page had too.
+        key = (origin_of(base_url) if href.startswith(("/", "http://", "https://")) else base_url, href)
+        if key not in self._addresses:
+            url = page_address(href, base_url)
+            self._addresses[key] = (url, scope_of(url)) if url else None
+        address = self._addresses[key]
+        return address[0] if address and address[1] == site else None
 
     def found_title(self, family: str, title: str) -> None:
         """A family that holds a list of its own, and not one list in many orders, is no trap."""
@@ -121,6 +141,7 @@ class Frontier:
         if (family and self.traps.is_exhausted(family)) or self._is_out_of_reach(site, priority):
             return None
         self._depths[hash(link.url)] = depth
+        self._unfollowed.discard(hash(link.url))
         self._queued[site][priority] += 1
         return Step(link.url, site, depth, priority, family)
 

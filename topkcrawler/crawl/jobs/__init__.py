@@ -14,5 +14,5 @@ def redis_url(settings: BaseSettings) -> str | None:
 def __getattr__(name: str) -> object:
     """Version 0.1 had its add-on for jobs here, and users' settings may name it."""
     if name == "JobsAddon":
-        return load_object("topkcrawler.middlewares.postpone.JobsAddon")
+        return load_object("topkcrawler.addon.EverySpiderAddon")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -80,7 +80,7 @@ class DurableScheduler(BaseScheduler):
         with suppress(StoreError):
             self._store.close()
         if postponed := self._crawler.stats.get_value("topk/job/postponed"):
-            logger.info("%s pages could not be fetched. Run the job again to retry them.", f"{postponed:,}")
+            logger.info("%s pages could not be read. Run the job again to retry them.", f"{postponed:,}")
 
     def __len__(self) -> int:
         return max(len(self._store) - len(self._held), 0) + len(self._unstorable)
@@ -125,7 +125,7 @@ class DurableScheduler(BaseScheduler):
 
     def postpone(self, request: Request) -> None:
         """Keep a request that failed for the job's next run."""
-        if request in self._held:
+        if request in self._held and request not in self._failed:
             self._failed.add(request)
             self._crawler.stats.inc_value("topk/job/postponed")
 

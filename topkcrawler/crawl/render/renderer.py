@@ -11,9 +11,11 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.downloads.fetchers import Fetcher
+from topkcrawler.crawl.outcomes import Failed
 from topkcrawler.crawl.render import markup
 from topkcrawler.crawl.render.resources import ResourceCache, Visit
-from topkcrawler.crawl.shared import once_per_crawler
+from topkcrawler.crawl.responses import NOT_RENDERED, defect
+from topkcrawler.crawl.shared import once_per_crawler, thread_for
 from topkcrawler.errors import InputError, TopKError
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.blocks import FontSizes
@@ -29,7 +31,10 @@ _TABS = 4
 
 
 class Renderer:
-    """Shows pages to Chromium. Each method answers None where that is switched off, or fails."""
+    """Shows pages to Chromium.
+
+    Each method answers None where that is switched off or there is no browser, and raises Failed if it fails.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         self.mode = _mode(crawler.settings)
@@ -39,6 +44,9 @@ class Renderer:
         self._crawler = crawler
         self._cache = ResourceCache()
         self._browser: Browser | None = None
+        self._has_started = False
+        self._lost: str | None = None
+        """Why a browser that has run cannot be started again."""
         self._starting = asyncio.Lock()
         self._tabs = asyncio.Semaphore(_TABS)
         crawler.signals.connect(self._close, signals.spider_closed)
@@ -50,7 +58,8 @@ class Renderer:
         if not (self.available and markup.has_styles(page, fetcher.reaches)):
             return None
         elements = markup.text_elements(page)
-        visit = Visit(page.url, markup.stamped(page, elements), fetcher, self._cache, scripts=False)
+        stamped = await thread_for(self._crawler).run([page], lambda: markup.stamped(page, elements))
+        visit = Visit(page.url, stamped, fetcher, self._cache, scripts=False)
         answer = await self._in_browser(page, "sizes", lambda browser: browser.read_sizes(visit))
         return None if answer is None else markup.sizes_from(answer, elements)
 
@@ -59,25 +68,28 @@ class Renderer:
         visit = Visit(page.url, page.utf8, fetcher, self._cache, scripts=True)
         html = await self._in_browser(page, "scripts", lambda browser: browser.read_page(visit))
         try:
-            rendered = Page(html, page.url) if html else None
-            return rendered if rendered and markup.is_rendered(rendered) else None
+            if html is None:
+                return None
+            rendered = Page(html, page.url)
+            is_marked = await thread_for(self._crawler).run([rendered], lambda: markup.is_rendered(rendered))
+            return rendered if is_marked else None
         except TopKError as error:
-            self._note_failure(page, str(error))
-            return None
+            raise self._failure(page, str(error)) from None
 
     async def _in_browser(
         self, page: Page, purpose: str, work: "Callable[[Browser], Awaitable[str]]"
     ) -> str | None:
         async with self._tabs:
             if (browser := await self._running_browser()) is None:
+                if self._lost:
+                    raise self._failure(page, f"The browser died, and does not start again ({self._lost}).")
                 return None
             from topkcrawler.crawl.render.browser import BrowserError
 
             try:
                 answer = await work(browser)
             except BrowserError as error:
-                self._note_failure(page, f"{error}.")
-                return None
+                raise self._failure(page, f"{error}.") from None
         self._crawler.stats.inc_value(f"topk/render/{purpose}")
         return answer
 
@@ -85,14 +97,17 @@ class Renderer:
         async with self._starting:
             if self._browser and self._browser.broken:
                 await self._close()
-            if self._browser is None and self.available:
+            if self._browser is None and self.available and not self._lost:
                 from topkcrawler.crawl.render.browser import Browser, BrowserError
 
                 try:
                     browser = Browser(self._crawler, self._seconds)
                     await browser.start()
-                    self._browser = browser
+                    self._browser, self._has_started = browser, True
                 except BrowserError as error:
+                    if self._has_started:
+                        self._lost = str(error)
+                        return None
                     self.available = False
                     logger.warning(
                         "No browser, so font sizes are estimated from the markup and no scripts run. Install "
@@ -106,11 +121,12 @@ class Renderer:
         if browser:
             await browser.close()
 
-    def _note_failure(self, page: Page, cause: str) -> None:
+    def _failure(self, page: Page, cause: str) -> Failed:
         self._crawler.stats.inc_value("topk/render/failed")
         logger.warning(
             "Could not render %s, so it is read as it came: %s", without_credentials(page.url or ""), cause
         )
+        return defect(NOT_RENDERED)
 
 
 @once_per_crawler

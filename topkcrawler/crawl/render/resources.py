@@ -70,7 +70,7 @@ class ResourceCache:
     def download(self, request: Request, fetcher: Fetcher) -> asyncio.Task[Fetched | None]:
         key = request.url
         if key not in self._downloads:
-            self._downloads[key] = asyncio.create_task(fetcher.fetch(request))
+            self._downloads[key] = asyncio.create_task(fetcher.fetch_or_none(request))
             self._downloads[key].add_done_callback(lambda task: self._finished(key, task))
         self._downloads.move_to_end(key)
         return self._downloads[key]
@@ -146,7 +146,7 @@ class Visit:
         if asked.resource_type in _CACHED_KINDS and self._fetcher.is_live:
             download = self._cache.download(request, self._fetcher)
         else:
-            download = asyncio.create_task(self._fetcher.fetch(request))
+            download = asyncio.create_task(self._fetcher.fetch_or_none(request))
         self.pending.add(request)
         try:
             # Another page may be waiting for the same download, so it is not cancelled.

@@ -1,19 +1,23 @@
-"""Sends the user name and password of a seed to that seed's server, and nowhere else."""
+"""What a seed passes on to the requests that follow from it: its login and its proxy."""
 
 from typing import Self
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from w3lib.http import basic_auth_header
 
 from topkcrawler.crawl.downloads.hosts import origin_of
+from topkcrawler.crawl.meta import Meta, is_first_try
 from topkcrawler.crawl.spider import ListSpider
 
 
 class SeedLogins:
-    """A downloader middleware. The header is on a request only during its download, so no queue stores it."""
+    """Sends a seed's user name and password to that seed's server, and nowhere else.
+
+    The header is on a request only during its download, so no queue or cache stores it.
+    """
 
     def __init__(self, headers: dict[str, bytes]) -> None:
         self._headers = headers
@@ -42,3 +46,24 @@ class SeedLogins:
     def _forget(self, request: Request) -> None:
         if origin_of(request.url) in self._headers:
             request.headers.pop("Authorization", None)
+
+
+class SeedProxies:
+    """Gives a request's `proxy` to its robots.txt, its links, and the further pages and scripts of its list.
+
+    A proxy that a downloader middleware chooses is not passed on, since that chooses for each request.
+    """
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        proxies = cls()
+        crawler.signals.connect(proxies._note, signals.request_scheduled)
+        return proxies
+
+    def _note(self, request: Request) -> None:
+        if "proxy" in request.meta and is_first_try(request):
+            request.meta[Meta.PROXY] = request.meta["proxy"]
+
+    def process_request(self, request: Request) -> None:
+        if Meta.PROXY in request.meta and is_first_try(request):
+            request.meta.setdefault("proxy", request.meta[Meta.PROXY])
