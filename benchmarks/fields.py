@@ -13,11 +13,13 @@ from typing import Any
 
 from topkcrawler.extraction import Extractor
 from topkcrawler.page.document import Page
+from topkcrawler.page.text import words
 
 Row = dict[str, Any]
 
 SETS = ("lists", "wild", "articles")
 PARTS = ("read", "unread")
+_WORDS_OF_A_CUT_LABEL = 8
 
 
 def part_of(label: Row) -> str:
@@ -36,22 +38,32 @@ def right_lists(extractor: Extractor, folder: Path, labels: list[Row], scorer: R
     return found
 
 
+def is_cut_label(name: str, label: str) -> bool:
+    """Where an item is a whole sentence, its label is that sentence's first words, which is no name."""
+    terms = words(label)
+    return len(label.split()) == _WORDS_OF_A_CUT_LABEL and words(name)[: len(terms)] == terms
+
+
 def score(pairs: list[tuple[Row, Row]], scorer: Row, misses: list[str]) -> dict[str, float]:
     records, labels = [record for record, _ in pairs], [label for _, label in pairs]
     figures = {"right_lists": len(pairs), **scorer["content_figures"](pairs)}
     if not any("attributes" in item for label in labels for item in label["items"]):
         del figures["attribute_recall"]
+    shares = []
     for record, label in pairs:
         wrong = [
             (item["name"], wanted["name"])
             for item, wanted in zip(record["items"], label["items"], strict=True)
             if scorer["squeezed"](item["name"]) != scorer["squeezed"](wanted["name"])
+            and not is_cut_label(item["name"], wanted["name"])
         ]
+        shares.append(1 - len(wrong) / len(label["items"]))
         if wrong:
             got, wanted = wrong[0]
             misses.append(
                 f"{label['id']} {len(wrong)} of {len(label['items'])} names: got {got!r}, wanted {wanted!r}"
             )
+    figures["names_exact_uncut"] = sum(shares) / max(len(shares), 1)
     return figures | scorer["score_fields"](records, labels, misses)
 
 

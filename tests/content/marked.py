@@ -23,9 +23,10 @@ def entries_of(blocks):
     return [Entry(rank, *head) for rank, head in enumerate(zip(heads, labels, strict=True), 1)]
 
 
-def read_with_columns(body, concept="things", url=URL):
-    blocks = Page(f"<!doctype html><title>Best things</title>{body}", url).blocks
-    return process(blocks, entries_of(blocks), Title("Best things", concept=concept), taxonomy())
+def read_with_columns(body, concept="things", url=URL, head=""):
+    page = Page(f"<!doctype html>{head}<title>Best things</title>{body}", url)
+    title = Title("Best things", concept=concept)
+    return process(page.blocks, entries_of(page.blocks), title, taxonomy(), page=page)
 
 
 def read(body, **options):

@@ -22,6 +22,10 @@ def files(page):
         f"<picture><source data-srcset='a.jpg'><img src='{BLANK}'></picture>",
         "<img src='count.gif' width=1 height=1><img src='star.png' width=16><img src='a.jpg'>",
         "<img src='hid.jpg' style='display:none'><img src='hid2.jpg' hidden><img src='a.jpg'>",
+        "<img src='/favicon-32.png'><img src='/i/red-arrow-up.png'><img src='a.jpg'>",
+        "<div style='background-image:url(a.jpg)'></div>",
+        "<amp-img src='a.jpg'></amp-img>",
+        "<div class='image__box__hQ1Ad'><img src='a.jpg'></div>",
         "<figure><img src='a.jpg'><figcaption>A view.</figcaption></figure>",
     ],
 )
@@ -57,3 +61,18 @@ def test_the_articles_own_picture_is_not_the_first_items():
 def test_a_badge_on_every_item_is_passed_over():
     bodies = (f"<img src=badge.png><img src={n}.jpg><p>Text.</p>" for n in range(3))
     assert files(sections(*bodies)) == ["0.jpg", "1.jpg", "2.jpg"]
+
+
+@pytest.mark.parametrize("item", ["{}<h2 item>Name</h2><p>Text.</p>", "<h2 item>Name</h2><p>Text.</p>{}"])
+def test_pictures_at_both_ends_are_told_apart_by_their_markup(item):
+    other = "<img class=wide src=other.jpg>"
+    items = "".join(item.format(f"<img class=photo-{n} src={n}.jpg>") for n in range(3))
+    page = f"<h1>Best</h1>{items}{other}" if item[0] == "{" else f"<h1>Best</h1>{other}{items}"
+    assert files(page) == ["0.jpg", "1.jpg", "2.jpg"]
+
+
+def test_a_picture_goes_to_the_item_that_it_names():
+    page = sections(
+        "<p>One.</p><img src=big-birch.jpg>", "<p>Two.</p><img src=c.jpg alt='A cedar'>", "<p>Three.</p>"
+    )
+    assert files(page) == [None, "big-birch.jpg", "c.jpg"]

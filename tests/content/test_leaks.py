@@ -15,6 +15,8 @@ QUOTE = "It is the lightest tent that we have carried over the hills in ten long
         "<p><b>Putting it all to work</b></p><p>Start on Monday.</p>",
         "<p><i>Ann Lee runs a shop in Leeds.</i></p>",
         "<p>Here is how they all compare:</p>",
+        "<p>Any kitchen is better with one of these simple tools in it.</p>",
+        "<p>Tags: kettles, tea and coffee</p>",
     ],
 )
 def test_what_follows_the_last_item_is_not_its_description(ending):
@@ -113,3 +115,18 @@ def test_badges_beside_an_award_are_no_attribute():
         ("Best Used", {}),
         ("Best Large", {}),
     ]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "<p>A kettle on a stove (Jo Marsh/Getty Images)</p>",
+        "<p>A kettle on a stove. Photo by Jo Marsh</p>",
+        "<p>Source: The Kettle Institute of Leeds</p>",
+        "<p>Read our <a href=/review>full review</a> to learn more.</p>",
+        "<p>Advertisement - Continue Reading Below</p>",
+    ],
+)
+def test_credits_adverts_and_pointers_are_no_description(aside):
+    page = sections(f"<p>One.</p>{aside}<p>Two.</p>", "<p>Three.</p>", "<p>Four.</p>")
+    assert field(page, "description")[0] == "One.\nTwo."

@@ -25,6 +25,8 @@ NAMES = ["Aster Air", "Birch 2", "Cedar"]
         "{} for $235",
         "{} — £20",
         "{} Review",
+        "{} ($260) — Best timbre",
+        "Why we picked the {}",
         "{} – best for travel",
         "{} (Best overall)",
         "Best for travel: {}",
@@ -199,3 +201,27 @@ def test_letters_that_count_are_no_part_of_the_name():
 def test_the_concept_after_every_name_is_dropped():
     page = headings(*(f"{name} tutoring platform" for name in NAMES))
     assert field(page, "name", concept="Tutoring Platforms") == NAMES
+
+
+def test_a_recording_keeps_its_maker():
+    lines = ["The Fells – High Water", "Jo Marsh – Salt (2019)", "Tern – Low Tide (2020)"]
+    names = ["The Fells – High Water", "Jo Marsh – Salt", "Tern – Low Tide"]
+    assert field(headings(*lines), "name", concept="albums") == names
+
+
+def test_a_remark_leaves_a_name_but_a_model_stays():
+    lines = ["Aster (formerly Alder)", "Birch (2nd Gen)", "Cedar", "Dahlia", "Elder"]
+    assert field(headings(*lines), "name")[:2] == ["Aster", "Birch (2nd Gen)"]
+
+
+def test_a_heading_that_is_a_sentence_names_what_it_links():
+    line = "A <a href=/{0}>pair of {0}</a> that will keep you warm all winter, however cold it gets."
+    assert field(headings(line.format("gloves"), line.format("socks")), "name") == ["gloves", "socks"]
+
+
+def test_a_date_before_a_colon_is_no_name():
+    items = read(headings("3 May: The Flood", "9 June: The Long Drought"))
+    assert [(item.name, item.attributes) for item in items] == [
+        ("The Flood", {"date": "3 May"}),
+        ("The Long Drought", {"date": "9 June"}),
+    ]

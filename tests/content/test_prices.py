@@ -1,8 +1,14 @@
 import pytest
 
 from tests.content.marked import field, read, sections
-from topkcrawler.content.prices.amounts import read_price
+from topkcrawler.content.prices.currencies import PageCurrencies
+from topkcrawler.content.prices.offers import read_offer
 from topkcrawler.items import Price
+
+
+def read_price(text):
+    offer = read_offer([text])
+    return offer and Price(offer.amount, PageCurrencies([], None).code_of(offer.sign), offer.period)
 
 
 @pytest.mark.parametrize(
@@ -27,7 +33,13 @@ from topkcrawler.items import Price
         ("$94K–$139K", 94_000, "USD"),
         ("£20–£35", 20, "GBP"),
         ("10–20 €", 10, "EUR"),
-        ("From $9/month", 9, "USD"),
+        ("From $9", 9, "USD"),
+        ("99¢", 0.99, "USD"),
+        ("35p", 0.35, "GBP"),
+        ("50 cents", 0.5, "USD"),
+        ("20 Canadian dollars", 20, "CAD"),
+        ("$499 (case $29)", 499, "USD"),
+        ("$20 + $5 shipping", 20, "USD"),
         ("Pack of 2 $20", 20, "USD"),
         ("$20 100 ml", 20, "USD"),
         ("Was £299, now £219", 219, "GBP"),
@@ -62,6 +74,9 @@ def test_texts_without_a_current_price(text):
         "<p>Shipping: $5</p><p>$19.99</p>",
         "<p>It beats rivals at $500.</p><a href=/buy>$19.99 at Acme</a>",
         "<p>It is sturdy, and it costs $19.99 in most shops that we checked.</p>",
+        "<p>It is sturdy. Get it from <a href=/acme>Acme</a> for $19.99 (in three sizes).</p>",
+        "<p>It is sturdy, and good for years of rough use in a kitchen. $19.99.</p>",
+        "<p><a href=/a>View at Acme $19.99</a> <a href=/b>View at Target $25</a></p>",
         "<table><tr><th>Price (USD)<td>19.99</table>",
     ],
 )
@@ -76,6 +91,12 @@ def test_an_items_price(body):
         "<p>Revenue: $7.7B</p>",
         "<p><del>$30</del> Sold out</p>",
         "<p>Price: on request</p>",
+        "<p>Price: Free trial, then a custom quote</p>",
+        "<p>Pricing: Free plan, and paid plans on request</p>",
+        "<p>Prize:</p><p>$3,000</p>",
+        "<p>Save $50 today</p>",
+        "<p>Its graduates earn a salary of $70,000 a year.</p>",
+        "<p>Video: 60p</p>",
     ],
 )
 def test_sums_that_are_no_price(body):
@@ -84,3 +105,76 @@ def test_sums_that_are_no_price(body):
 
 def test_free_is_a_price():
     assert read(sections("<p>Price: Free</p>", "<p>Price: $5</p>"))[0].price == Price(0)
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "period"),
+    [
+        ("From $9/month", 9, "month"),
+        ("$9/user/mo", 9, "month"),
+        ("$9 per user, per month, billed annually", 9, "month"),
+        ("$7–$12 per active user a month", 7, "month"),
+        ("$96 billed annually", 96, "year"),
+        ("$120 a night", 120, "night"),
+        ("$9 per lesson", 9, None),
+        ("Free (self-hosted); Cloud $10/user/month", 10, "month"),
+        ("$15 monthly, or $12/month billed annually", 12, "month"),
+        ("$99/year ($8.25/month)", 99, "year"),
+        ("Pro is $20/month. The API is $3/million tokens", 20, "month"),
+        ("$2.99/mo, renews at $1.99/mo", 2.99, "month"),
+    ],
+)
+def test_a_plan_s_price_has_its_period(text, amount, period):
+    assert read_price(text) == Price(amount, "USD", period)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h3>Pricing</h3><ul><li>Free: $0<li>Team: $30/month<li>Solo: $15/month</ul>"
+        "<p>Further storage can be had for $3 a month.</p><h3>Rivals</h3><p>Birch $11/month</p>",
+        "<p><b>Monthly pricing</b></p><ul><li>Free: $0 for one seat<li>Standard: $15 for three</ul>",
+        "<h3>Plans</h3><table><tr><th>Plan<th>Price<tr><td>Free<td>$0<tr><td>Pro<td>$15/mo</table>",
+        "<p>Price: Free</p><p>It is generous, and paid plans start at $15 per month.</p>",
+        "<p>It has a free tier. The plans are Plus ($25 a month) and Lite ($15 a month).</p>",
+    ],
+)
+def test_of_plans_the_cheapest_paid_one_counts(body):
+    assert field(sections(body, body), "price") == [Price(15, "USD", "month")] * 2
+
+
+def test_a_passing_sum_is_a_price_only_among_things_that_have_prices():
+    hint, plain = "<p>At $69, it is easy to like.</p>", "<p>It is easy to like.</p>"
+    assert field(sections(hint, hint, plain), "price")[0] == Price(69, "USD")
+    assert field(sections(hint, plain, plain, plain, plain), "price")[0] is None
+    named = "<p>Aster is easy to like, and costs $69.</p>"
+    assert field(sections(named, plain, plain, plain, plain), "price")[0] == Price(69, "USD")
+
+
+def test_the_sums_of_a_list_of_grants_are_no_prices():
+    assert field(sections("<p>$500</p>", "<p>$900</p>"), "price", concept="scholarships") == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("sign", "options", "currency"),
+    [
+        ("$", {"url": "https://example.com.au/best", "head": "<html lang=en-US>"}, "AUD"),
+        ("$", {"head": "<html lang=en-CA>"}, "CAD"),
+        ("$", {"head": "<meta property=og:locale content=en_NZ>"}, "NZD"),
+        (
+            "$",
+            {"head": '<script type=application/ld+json>{"offers":{"priceCurrency":"SGD"}}</script>'},
+            "SGD",
+        ),
+        ("$", {"url": "https://example.ca/best", "head": "<p>All prices are in US dollars.</p>"}, "USD"),
+        ("$", {"url": "https://example.co/best"}, "USD"),
+        ("$", {"url": "https://example.co.uk/best"}, "USD"),
+        ("US$", {"url": "https://example.ca/best"}, "USD"),
+        ("kr ", {"url": "https://example.no/best"}, "NOK"),
+        ("kr ", {"head": "<html lang=sv>"}, "SEK"),
+        ("kr ", {}, None),
+    ],
+)
+def test_a_shared_sign_follows_the_page(sign, options, currency):
+    body = f"<p>Price: {sign}20</p>"
+    assert field(sections(body, body), "price", **options)[0] == Price(20, currency)

@@ -10,6 +10,18 @@ PIECES = [
     *("<td colspan=3>", "<td rowspan=0>", "<a href=/x>", "<img src=x.jpg>", "<img srcset=', 1x'>", "<hr>"),
     *("Aster", "Birch", "1. ", "2", ": ", " – ", " by ", "(", ")", "$5", "Best for", "Pros", "Price", "[1]"),
     *("“", "”", "🏆", " ", ".", ", ", "|", "²", "*"),
+    *(
+        "4/5",
+        "★★☆",
+        "Rating",
+        "/month",
+        "Free",
+        "35p",
+        "99¢",
+        "costs ",
+        "out of ",
+        "<a href='//amzn.to/?u=%'>",
+    ),
 ]
 
 

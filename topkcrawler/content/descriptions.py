@@ -1,5 +1,6 @@
 """Each item's description: its prose, without what other fields hold."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,10 +9,19 @@ from topkcrawler.content.attributes.labels import Pair
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, DESCRIPTION_LABEL, PROS_OR_CONS
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.lines import Line
 
 SHORTEST_PARAGRAPH = 120
 _LONGEST_QUOTED = 2000
+_LONGEST_ASIDE = 160
+_POINTER = pattern(r"\W{0,3}{article.pointers}")
+_CREDIT = pattern(r"{article.credit_endings}[.)]{0,2}$")
+_AGENCY = re.compile(
+    r"(?:Getty(?: Images)?|Shutterstock(?:\.com)?|iStock(?:photo)?|Alamy(?: Stock Photo)?|Unsplash|Pexels"
+    r"|Pixabay|Flickr|Wikimedia(?: Commons)?|WireImage|Adobe Stock|Dreamstime|CC[ -]BY[\w .-]{0,10}"
+    r"|[/(] ?(?:AP|AFP|EPA|Reuters)(?: Photo)?(?:/[^/]{3,30})?)\)?$"
+)
 
 
 def find_descriptions(
@@ -54,9 +64,20 @@ def _is_pull_quote(text: str, before: str) -> bool:
     return SHORTEST_PARAGRAPH / 2 < len(text) <= len(before) < _LONGEST_QUOTED and text.strip('“”"') in before
 
 
+def _is_a_credit(text: str) -> bool:
+    """Whether it is a caption that no markup sets off, but which ends in its picture's source."""
+    return _AGENCY.search(text, max(len(text) - 50, 0)) is not None or _CREDIT.search(text) is not None
+
+
+def _is_a_pointer(line: Line) -> bool:
+    return any(run.link is not None for run in line.runs) and _POINTER.match(line.text) is not None
+
+
 def _is_prose(line: Line) -> bool:
     text, block = line.text, line.block
     if block.level:
+        return False
+    if len(text) < _LONGEST_ASIDE and (_is_a_credit(text) or _is_a_pointer(line)):
         return False
     if len(text) > SHORTEST_PARAGRAPH:
         return True

@@ -3,42 +3,56 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from topkcrawler.content.attributes.labels import Pair
 from topkcrawler.content.attributes.pairs import find_pairs
 from topkcrawler.content.descriptions import find_descriptions
 from topkcrawler.content.images.choice import find_images
-from topkcrawler.content.links.choice import find_links
+from topkcrawler.content.links.choice import Link, find_links
 from topkcrawler.content.names.choice import read_headlines
 from topkcrawler.content.names.headlines import Headline
 from topkcrawler.content.names.leads import LONGEST_HEADLINE, first_sentence
-from topkcrawler.content.prices.amounts import is_price_line, labelled_price, read_price
 from topkcrawler.content.sections.section import Section, cut_sections
 from topkcrawler.content.tables.boxes import rows_of_boxes
 from topkcrawler.content.tables.rows import TableRow, read_rows
 from topkcrawler.content.tables.specifications import take_specifications
-from topkcrawler.items import ListItem, Price, Title
+from topkcrawler.items import ListItem, Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.page.blocks import Block, Entry
 from topkcrawler.page.grid import Tables
 from topkcrawler.page.lines import Line
-from topkcrawler.page.text import visible_text
 
-_MOST_PRICE_LINES = 4
 _MOST_LINES_OF_FACTS = 3
 _LONGEST_LINE_OF_FACTS = 80
 _BETWEEN_FACTS = re.compile(" ?[|•·] ?")
 
 
-@dataclass(slots=True)
+@dataclass
 class ItemDraft:
     """An item without attributes, and the parts that they are made of."""
 
     item: ListItem
     section: Section
     headline: Headline
+    link: Link | None
     row: TableRow
     pairs: list[Pair]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Its lines but for the head, in the page's order, with those in tables."""
+        section = self.section
+        lines = [*section.above, *section.body, *section.tabled]
+        return sorted(lines, key=lambda line: line.block.index) if section.tabled else lines
+
+    @cached_property
+    def prose(self) -> list[Line]:
+        """Its running text, which may start in its head."""
+        body = [
+            line for line in self.section.body if line.is_sentence or len(line.text) > _LONGEST_LINE_OF_FACTS
+        ]
+        return [self.section.head, *body] if self.headline.prose else body
 
     @property
     def facts(self) -> dict[tuple[int, int], str]:
@@ -74,12 +88,12 @@ def draft_items(
             name=headline.name,
             heading=_heading(section),
             award=headline.award,
-            url=links[n],
             image=images[n],
             description=descriptions[n],
         )
-        draft = drafts[section.entry] = ItemDraft(item, section, headline, row, specifications[n] + pairs[n])
-        item.price = _price(draft)
+        drafts[section.entry] = ItemDraft(
+            item, section, headline, links[n], row, specifications[n] + pairs[n]
+        )
     return [drafts[entry] for entry in entries]
 
 
@@ -106,24 +120,3 @@ def _rows(
 def _heading(section: Section) -> str:
     text = section.entry.block.text
     return text if len(text) <= LONGEST_HEADLINE else first_sentence(text)
-
-
-def _offer(line: Line) -> str:
-    """The line's text, or only its first link's where that is a price tag in a row of shops' buttons."""
-    first, last = line.runs[0].link, line.runs[-1].link
-    if first is None or first is last or is_price_line(line.text) or not line.is_link:
-        return line.text
-    return visible_text("".join(run.text for run in line.runs if run.link is first))
-
-
-def _price(draft: ItemDraft) -> Price | None:
-    """The price in the headline, else a labelled one, else that of the first price tags."""
-    section, pairs = draft.section, draft.pairs
-    if draft.headline.price and (price := read_price(draft.headline.price)):
-        return price
-    if price := labelled_price([*draft.row.labelled.items(), *((pair.label, pair.value) for pair in pairs)]):
-        return price
-    labelled = {line for pair in pairs for line in pair.lines}
-    texts = [_offer(line) for line in (*section.above, *section.body) if line not in labelled]
-    tags = list(filter(is_price_line, [*draft.row.unlabelled.values(), *texts]))
-    return read_price(" | ".join(tags[:_MOST_PRICE_LINES])) if tags else None

@@ -6,6 +6,7 @@ from functools import cached_property
 from topkcrawler.page.addresses import absolute_url, base_of, canonical_url, is_web_url, saved_address
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.decoding import as_utf8
+from topkcrawler.page.metadata.structured import StructuredData
 from topkcrawler.page.sniff import PageTitles, sniff_titles
 from topkcrawler.page.tree import Element, parse
 from topkcrawler.page.walk.reader import read_blocks
@@ -35,6 +36,10 @@ class Page:
     def blocks(self) -> list[Block]:
         """Its visible text. Of a menu, a footer or a comment thread, only the first blocks are read."""
         return read_blocks(self.root, self.base_url, self._skim)
+
+    @cached_property
+    def structured_data(self) -> StructuredData:
+        return StructuredData(self.root)
 
     @property
     def whole(self) -> "Page":

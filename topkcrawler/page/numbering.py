@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from topkcrawler.knowledge.wordlists import any_word, meanings, pattern, word_set
 
-_SPELLED = {word: int(number) for word, number in meanings("number.spelled_words").items()}
+_SPELLED = {
+    word: int(number)
+    for word, number in (meanings("number.cardinal_words") | meanings("number.ordinal_words")).items()
+}
 _ORDINAL = f"(?i:{any_word('number.ordinal_ending_words')})"
 _SIGN = f"(?i:{any_word('number.sign_words')})"
 _KEYCAP = "\ufe0f\u20e3"
@@ -15,7 +18,7 @@ _KEYCAP = "\ufe0f\u20e3"
 _DIGITS = re.compile(
     rf"""[^\w$£€"“'‘+-]{{0,4}}                                   # a bullet, a bracket or "#"
     (?: (?P<word> [^\W\d]{{2,14}} (?:(?:\ [^\W\d]{{2,14}}){{1,2}}(?=\ \#|\ \d+:))? )
-        \.?\ (?:\#\ ?|{_SIGN}\.\ ?)?
+        (?:\.?\ |-(?=\d{{1,2}}:))(?:\#\ ?|{_SIGN}\.\ ?)?
       | {_SIGN}\. | [Nn][º°]\ ? | T-? | \#\ )?
     (?P<value>\d{{1,4}})
     (?: \[\w{{1,2}}\] | [*†‡] (?=$) )?                           # a footnote's mark
@@ -27,7 +30,8 @@ _DIGITS = re.compile(
     re.VERBOSE,
 )
 _WORDS = pattern(
-    r"(?:(?P<word>[^\W\d]{2,14}) )?(?P<value>{number.spelled_words})(?: {number.place_words})?"
+    r"(?:(?P<word>[^\W\d]{2,14}) )?(?P<value>{number.cardinal_words}|{number.ordinal_words})"
+    r"(?: {number.place_words})?"
     r"(?P<mark>[.:)]| [–—-]) "
 )
 _SIGNS = {

@@ -60,6 +60,8 @@ _NAMES = {
 }
 _ZONE_OF_NAME = {name: zone for zone, names in _NAMES.items() for name in names.split()}
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# CSS modules end a name in five random characters, such as "hQ1Ad".
+_HASH = re.compile(r"(?<=_)(?=[a-z]*[A-Z\d])[A-Za-z\d]{5}$")
 # "has-sidebar" and "category-social" describe the page, not the element that carries them.
 _DESCRIBES_PAGE = re.compile(r"(?:^|[-_])(?:has|with|no|without|category|tag|layout)[-_]|[\[:]")
 _WORDS_OF_A_SLUG = 5
@@ -83,6 +85,6 @@ def zones_of(tag: str, names: str) -> int:
 @lru_cache(maxsize=8192)
 def _zones_named(name: str) -> int:
     zones = 0
-    for word in _NAME_WORD.findall(name):
+    for word in _NAME_WORD.findall(_HASH.sub("", name) if "__" in name else name):
         zones |= _ZONE_OF_NAME.get(word.lower(), 0)
     return zones if zones and name.count("-") < _WORDS_OF_A_SLUG and not _DESCRIBES_PAGE.search(name) else 0

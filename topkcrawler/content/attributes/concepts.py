@@ -4,13 +4,11 @@ import re
 from collections.abc import Sequence
 
 from topkcrawler.content.prices.amounts import is_price_line
+from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.text import is_usual
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.knowledge.wordlists import pattern
 
-RATING = pattern(
-    r"\d\d?(?:\.\d\d?)? ?(?:/|{rating.out_of_words}) ?(?:5|10|100)(?: {rating.star_words})?|[★☆][★☆½ ]{2,20}"
-)
 # The taxonomy holds no numbers, so these concepts are known by their form.
 _FORMS = {
     "year": pattern(r"(?:1\d|20)\d\d(?: ?[–—/-] ?(?:\d\d|\d{4}|{date.present_words})?)?"),
@@ -18,7 +16,6 @@ _FORMS = {
         r"(?:\d\d?\w{0,2}(?:[–-]\d\d?)? {date.month_words}\b\.?|{date.month_words}\.? \d)[\w ,–—-]{0,24}"
         r"|\d{4}-\d\d-\d\d"
     ),
-    "rating": RATING,
     "percentage": re.compile(r"[+−-]?\d{1,4}(?:\.\d{1,3})? ?%"),
 }
 PRICE = "price"
@@ -32,6 +29,8 @@ def concept_of(values: Sequence[str], taxonomy: Taxonomy) -> str | None:
     for concept, form in _FORMS.items():
         if is_usual(map(form.fullmatch, values), 0.7):
             return concept
+    if is_usual(map(is_score, values), 0.7):
+        return "rating"
     if is_usual((len(value) < 25 and is_price_line(value) for value in values), 0.7):
         return PRICE
     if is_usual(value.count(" ") >= _MOST_WORDS_IN_AN_INSTANCE or value[:1].isdigit() for value in values):

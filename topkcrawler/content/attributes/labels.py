@@ -26,7 +26,8 @@ _SENTENCE = pattern(
     r"\w \w+[.!?] [A-Z]|[!?] |^[\"“‘'(]|^(?:{grammar.pronoun_words}|{grammar.sentence_opener_words})[ '’]"
 )
 _REMARK = pattern("{label.remarks}")
-_GAP = re.compile(r"[\s\-–—?.]*")
+# The second is what is left of a widget for voting.
+_GAP = re.compile(r"[\s\-–—?.]*|1;? 2;? 3;? 4;? 5(?:;? 6;? 7;? 8;? 9;? 10)?")
 
 
 class Form(Enum):

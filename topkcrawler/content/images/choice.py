@@ -1,20 +1,23 @@
 """Each item's picture."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from topkcrawler.content.images.sources import source_of
-from topkcrawler.content.links.choice import web_address
+from topkcrawler.content.links.addresses import web_address
 from topkcrawler.content.sections.cards import holds
 from topkcrawler.content.sections.section import Section, closing_captions
 from topkcrawler.content.text import is_usual, key_of
 from topkcrawler.page.blocks import Image
+from topkcrawler.page.text import words
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone, zones_of
 
 _MOST_CANDIDATES = 3
+_DIGITS = re.compile(r"\d+")
 # Share buttons wrap real pictures too, and their own icons recur, so that zone is not among these.
 _FOREIGN_ZONES = Zone.ADVERT | Zone.RELATED | Zone.COMMENTS | Zone.NAVIGATION | Zone.ASIDE
 
@@ -23,9 +26,20 @@ class _Picture(NamedTuple):
     image: Element
     source: str
 
-    def shows(self, name: str) -> bool:
-        caption = key_of(f"{self.image.get('alt', '')[:200]} {self.source[-100:]}")
-        return key_of(name)[:12] in caption.replace("_", "")
+    @property
+    def frame(self) -> tuple[str, ...]:
+        """How it is marked up, which the pictures of one list share."""
+        elements = (self.image, *islice(self.image.iterancestors(), 2))
+        return tuple(f"{each.tag!s} {_DIGITS.sub('', each.get('class', ''))}" for each in elements)
+
+    def likeness(self, name: str) -> float:
+        """The share of the name's words that its file, its `alt` or its caption holds."""
+        figure = next((each for each in islice(self.image.iterancestors(), 3) if each.tag == "figure"), None)
+        caption = "" if figure is None else figure.findtext("figcaption") or ""
+        file = self.source.partition("?")[0][-100:]
+        said = key_of(f"{self.image.get('alt', '')[:200]} {caption[:200]} {file}")
+        terms = [term for term in words(name)[:6] if len(term) > 2] or [key_of(name)]
+        return sum(term in said for term in terms) / len(terms)
 
 
 def find_images(sections: Sequence[Section], names: Sequence[str]) -> list[str | None]:
@@ -53,7 +67,7 @@ def _best(pictures: list[_Picture], name: str, section: Section) -> str | None:
     if not pictures:
         return None
     if len(pictures) > 1:
-        pictures.sort(key=lambda picture: ("logo" in picture.source.lower(), not picture.shows(name)))
+        pictures.sort(key=lambda picture: ("logo" in picture.source.lower(), picture.likeness(name) < 0.6))
     return next(filter(None, (web_address(p.source, section.head.block.base_url) for p in pictures)), None)
 
 
@@ -116,10 +130,16 @@ def _within(section: Section) -> Iterator[Image]:
 
 def _pictures_lead(before: list[list[_Picture]], after: list[list[_Picture]], names: Sequence[str]) -> bool:
     """Whether the pictures between items stand above their item, not below it."""
-    named_above, named_below = (
-        sum(any(picture.shows(name) for picture in found) for found, name in zip(side, names, strict=True))
-        for side in (before, after)
-    )
-    if abs(named_above - named_below) > 1:
-        return named_above > named_below
-    return bool(before[0]) and not after[-1] and is_usual(before)
+    votes = 0
+    for between, (above, below) in zip(before[1:], pairwise(names), strict=True):
+        if between:
+            lead = between[-1].likeness(below) - between[-1].likeness(above)
+            votes += (lead > 0.4) - (lead < -0.4)
+    if abs(votes) > 1 or not is_usual(before[1:]):
+        return votes > 0
+    # Else the list has a picture like these at one end. The article's own is marked up otherwise.
+    frames = {picture.frame for pictures in before[1:] for picture in pictures}
+    opens, closes = (any(picture.frame in frames for picture in end) for end in (before[0], after[-1]))
+    if opens != closes:
+        return opens
+    return votes > 0 or (not votes and not after[-1] and (bool(before[0]) or all(before[1:])))

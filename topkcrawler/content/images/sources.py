@@ -14,7 +14,9 @@ _CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,(?=\s)|,?$|\s+(?:(\d{1,5}(?:\.\d+)?)[w
 _DECORATIVE = re.compile(
     r"/(?:spacer|pixel|blank|transparent|gr[ae]y|clear|loading|loader|spinner|1x1)[\d_x-]{0,9}\.\w{3,4}$"
     r"|(?:placeholder|lazy(?:load)?|sprite|checkmark|pin-?it)[\W\d_]{0,12}(?:gif|png|svg|jpe?g|webp)\b"
-    r"|/(?:emoji|smilies)/|/icons?/[^/]{1,60}\.svg|gravatar\.com"
+    r"|/(?:emoji|smilies|banners|ads)/|/icons?/[^/]{1,60}\.svg|gravatar\.com|favicon|\.ico(?:\?|$)"
+    r"|[/_-](?:arrows?|chevron|caret|bullet|divider|separator|tick|quote|stars?[\d_-]{1,4}|rating|button|btn)"
+    r"(?:[_-](?:up|down|left|right|small|red|green|white|black|gr[ae]y))*[\d@x_-]{0,8}\.(?:gif|png|svg)"
 )
 _PIXELS = re.compile(r"(\d{1,5})(?:px)?")
 _LONGEST_SOURCE_SET = 8000

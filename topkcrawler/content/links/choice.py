@@ -2,149 +2,202 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from topkcrawler.content.links.addresses import leads_away, page_of, web_address
+from topkcrawler.content.links.destinations import follow
+from topkcrawler.content.names.headlines import is_titled
+from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import key_of
 from topkcrawler.content.vocabulary import CALL_TO_ACTION
 from topkcrawler.knowledge.wordlists import pattern
-from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
-from topkcrawler.page.lines import Line
+from topkcrawler.page.lines import Line, line_of
 from topkcrawler.page.text import words
 from topkcrawler.page.tree import Element
+from topkcrawler.page.zones import Zone
 
-_SCHEME = re.compile(r"([a-z][a-z\d+.-]*):", re.IGNORECASE)
-_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)|/(?:File|Image):", re.IGNORECASE)
-_SHARE_LINK = re.compile(
-    r"/share(?:r\b|article|-offsite|\.php|\?|/url)|/intent/(?:tweet|post|compose)|/pin/create|/submit\?"
-    r"|//(?:wa\.me/\?|api\.whatsapp\.com)|[?&]share=|addtoany\.com|/dialog/(?:share|feed|send)|/bookmarklet/",
-    re.IGNORECASE,
-)
 _LINK_LABEL = pattern("{label.links}")
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
-# Most addresses are so, and joining them to the base would be most of the time spent here.
-_PLAIN_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
-_BLANKS = "".join(map(chr, range(33)))
 _MOST_LINKS = 40
 _MOST_WORDS_ON_A_BUTTON = 7
-_UNPRINTED = re.compile(r"[\t\r\n]")
+_MOST_WORDS_BESIDE_A_NAME = 8
+_LONGEST_BUTTON_LINE = 120
 
 
-def web_address(reference: str, base_url: str | None) -> str | None:
-    """The absolute address of a link or an image, unless it is a script, a mail address or inline data."""
-    if _PLAIN_URL.fullmatch(reference):
-        return reference
-    reference = _UNPRINTED.sub("", reference).strip(_BLANKS)
-    scheme = _SCHEME.match(reference)
-    if not reference or (scheme and scheme[1].lower() not in ("http", "https")):
-        return None
-    if reference.startswith("//") and not (base_url or "").startswith("http"):
-        reference = f"https:{reference}"
-    url = absolute_url(reference, base_url)
-    # The page's <base> is its author's too, and may name any scheme.
-    if url is None or ((scheme := _SCHEME.match(url)) and scheme[1].lower() not in ("http", "https", "file")):
-        return None
-    return without_credentials(url) if is_web_url(url) or not url.startswith(("http:", "https:")) else None
+class Link(NamedTuple):
+    url: str
+    is_sponsored: bool
+    """Whether its `rel` says so."""
 
 
-def find_links(sections: Sequence[Section], names: Sequence[str]) -> list[str | None]:
+class _Anchor(NamedTuple):
+    element: Element
+    href: str
+    text: str
+    line: Line
+
+
+class _Name(NamedTuple):
+    key: str
+    terms: list[str]
+    is_proper: bool
+    """Whether it is written as a thing's name, and not as a tip or a sentence."""
+
+
+def find_links(sections: Sequence[Section], names: Sequence[str]) -> list[Link | None]:
     """Each item's link: on its name, else one that names it or calls the reader to it."""
-    anchors = [_anchors(section) for section in sections]
-    counts = Counter(href for found in anchors for href in {_page_of(link.get("href", "")) for link in found})
+    anchors = [_anchors(_own_lines(section)) for section in sections]
+    counts = Counter(href for found in anchors for href in {page_of(anchor.href) for anchor in found})
     most = max(2, len(sections) / 2)
     links = []
     for section, name, found in zip(sections, names, anchors, strict=True):
-        base_url = section.head.block.base_url
-        hrefs = (link.get("href", "").strip() for link in _by_evidence(section, name, found))
-        urls = (
-            web_address(href, base_url)
-            for href in hrefs
-            if counts[_page_of(href)] <= most and _leads_away(href)
-        )
-        links.append(next((url for url in urls if url and not _is_same_page(url, base_url)), None))
+        own = (e for e in _by_evidence(section, name, found) if counts[page_of(e.get("href", ""))] <= most)
+        links.append(_first_link(own, section.head.block.base_url))
     return links
 
 
-def link_in(lines: Sequence[Line]) -> str | None:
+def link_in(lines: Sequence[Line]) -> Link | None:
     """The first link of these lines that leads to another page."""
-    for line in lines:
-        base_url = line.block.base_url
-        for href in (run.link.get("href", "").strip() for run in line.runs if run.link is not None):
-            if (
-                _leads_away(href)
-                and (url := web_address(href, base_url))
-                and not _is_same_page(url, base_url)
-            ):
-                return url
+    return (
+        _first_link((anchor.element for anchor in _anchors(lines)), lines[0].block.base_url)
+        if lines
+        else None
+    )
+
+
+def _first_link(elements: Iterable[Element], base_url: str | None) -> Link | None:
+    for element in elements:
+        href = element.get("href", "").strip()
+        if (
+            leads_away(href)
+            and (url := web_address(href, base_url))
+            and page_of(url) != page_of(base_url or "")
+        ):
+            return Link(url, "sponsored" in element.get("rel", "").lower())
     return None
 
 
-def _anchors(section: Section) -> dict[Element, tuple[Line, str]]:
-    """The section's links, each with its line and its text."""
-    found: dict[Element, tuple[Line, str]] = {}
+def _own_lines(section: Section) -> list[Line]:
     heads = [section.name_line, section.head] if section.name_line else [section.head]
-    for line in (*heads, *section.above, *section.body, *section.tabled):
+    return [*heads, *section.above, *section.body, *section.tabled]
+
+
+def _anchors(lines: Iterable[Line]) -> list[_Anchor]:
+    found: dict[Element, tuple[Line, str]] = {}
+    for line in lines:
         for run in line.runs:
-            if len(found) == _MOST_LINKS:
-                return found
-            if run.link is not None:
+            if run.link is not None and len(found) < _MOST_LINKS:
                 first, text = found.get(run.link, (line, ""))
                 if first is line and len(text) < 200:
                     found[run.link] = line, text + run.text
-    return found
+    return [_Anchor(link, link.get("href", ""), text.strip(), line) for link, (line, text) in found.items()]
 
 
-def _by_evidence(section: Section, name: str, anchors: dict[Element, tuple[Line, str]]) -> Iterator[Element]:
-    if not anchors and (section.card is None or next(section.card.iter("a"), None) is None):
-        return
-    key = key_of(name)
+def _by_evidence(section: Section, text: str, anchors: Sequence[_Anchor]) -> Iterator[Element]:
+    terms = words(text)
+    name = _Name("".join(terms) or text, terms, is_titled(text) and len(terms) <= _MOST_WORDS_BESIDE_A_NAME)
     head = section.name_line or section.head
-    for link, (line, text) in anchors.items():
-        if line is head and (shown := key_of(text)) and (key in shown or (shown in key and len(shown) > 2)):
-            yield link
-    yield from (link for link, (_, text) in anchors.items() if key_of(text) == key)
-    for link, (line, text) in anchors.items():
-        host = _HOST.match(link.get("href", ""))
-        is_its_site = (
-            host and len(key) > 3 and key in (key_of(host[1]), *map(key_of, host[1].split(".")[:-1]))
-        )
-        if (
-            is_its_site
-            or _LINK_LABEL.fullmatch(line.text.partition(":")[0])
-            or (len(line.text) < 120 and not line.is_sentence and _calls_to(key, text.strip()))
-        ):
-            yield link
-    terms = set(words(name))
-    for link, (_, text) in anchors.items():
-        said = set(words(text))
-        if len(said & terms) >= 0.6 * len(terms) and len(said - terms) <= 3:
-            yield link
-    yield from (link for link, (line, _) in anchors.items() if line is section.head and line.is_link)
-    for link, (line, text) in anchors.items():
-        if line.is_link and ("$" in text or "£" in text or "€" in text or text.startswith(("http", "www."))):
-            yield link
+    yield from (each.element for each in anchors if each.line is head and _overlaps_name(each, name))
+    yield from _passing(anchors, name, _is_the_name, _is_a_button, _has_most_of_the_name)
+    yield from (each.element for each in anchors if each.line is section.head and each.line.is_link)
+    yield from _passing(anchors, name, _is_a_price_or_an_address)
     if section.card is not None:
         # A card's link may hold only its picture, or be stretched over it by CSS.
+        known = {each.element for each in anchors}
         for link in section.card.iter("a"):
-            if link not in anchors and (
-                link.find(".//img") is not None or key in key_of(link.get("aria-label", ""))
-            ):
+            is_picture = link.find(".//img") is not None
+            if link not in known and (is_picture or name.key in key_of(link.get("aria-label", ""))):
                 yield link
+    yield from _passing(anchors, name, _mentions_the_name, _calls_from_prose, _has_its_address, _is_an_offer)
+    # A product's box is often classed as an advert or a recommendation.
+    read = {line.block for line in _own_lines(section)}
+    others = (b for b in section.blocks if b not in read and not b.zones & (Zone.FURNITURE | Zone.CAPTION))
+    boxed = _anchors(line_of(block) for block in others if any(run.link is not None for run in block.runs))
+    yield from _passing(boxed, name, _is_the_name, _has_most_of_the_name)
 
 
-def _calls_to(key: str, text: str) -> bool:
-    """Whether link text is a button's. A long one that does not name the item promotes another article."""
-    is_short = len(text.split()) <= _MOST_WORDS_ON_A_BUTTON
-    return CALL_TO_ACTION.match(text) is not None and (is_short or key[:6] in key_of(text))
+def _passing(
+    anchors: Sequence[_Anchor], name: _Name, *tests: Callable[[_Anchor, _Name], object]
+) -> Iterator[Element]:
+    return (anchor.element for test in tests for anchor in anchors if test(anchor, name))
 
 
-def _leads_away(href: str) -> bool:
-    return bool(href) and href[0] != "#" and not _SHARE_LINK.search(href) and not _PICTURE.search(href)
+def _overlaps_name(anchor: _Anchor, name: _Name) -> bool:
+    shown = key_of(anchor.text)
+    return bool(shown) and (name.key in shown or (shown in name.key and len(shown) > 2))
 
 
-def _is_same_page(url: str, base_url: str | None) -> bool:
-    return _page_of(url) == _page_of(base_url or "")
+def _is_the_name(anchor: _Anchor, name: _Name) -> bool:
+    return key_of(anchor.text) == name.key
 
 
-def _page_of(url: str) -> str:
-    return url.strip().partition("#")[0]
+def _is_a_button(anchor: _Anchor, name: _Name) -> bool:
+    """Whether it leads to the site of that name, stands under a link's label, or calls the reader."""
+    host, line = _HOST.match(anchor.href), anchor.line
+    if host and len(name.key) > 3 and name.key in (key_of(host[1]), *map(key_of, host[1].split(".")[:-1])):
+        return True
+    if _LINK_LABEL.fullmatch(line.text[:50].partition(":")[0]):
+        return True
+    return len(line.text) < _LONGEST_BUTTON_LINE and not line.is_sentence and _calls(anchor, name)
+
+
+def _calls(anchor: _Anchor, name: _Name) -> bool:
+    """A long call that does not name the item promotes another article."""
+    is_short = len(anchor.text.split()) <= _MOST_WORDS_ON_A_BUTTON
+    return CALL_TO_ACTION.match(anchor.text) is not None and (is_short or name.key[:6] in key_of(anchor.text))
+
+
+def _has_most_of_the_name(anchor: _Anchor, name: _Name) -> bool:
+    said, terms = set(words(anchor.text)), set(name.terms)
+    return len(said & terms) >= 0.6 * len(terms) and len(said - terms) <= 3
+
+
+def _is_a_price_or_an_address(anchor: _Anchor, name: _Name) -> bool:
+    return is_price_line(anchor.text) or (anchor.line.is_link and anchor.text.startswith(("http", "www.")))
+
+
+def _mentions_the_name(anchor: _Anchor, name: _Name) -> bool:
+    """Whether its text holds the whole name, or is the name's start: "Aster" for "Aster Insurance Group"."""
+    said = words(anchor.text)
+    if not name.is_proper or not said or anchor.text.islower():
+        return False
+    holds_it = name.key in "".join(said) and len(said) - len(name.terms) <= _MOST_WORDS_BESIDE_A_NAME
+    return (holds_it and len(name.key) > 3) or (said == name.terms[: len(said)] and len(anchor.text) > 3)
+
+
+def _calls_from_prose(anchor: _Anchor, name: _Name) -> bool:
+    """Whether it follows a call such as "See it now:", or is one that ends a paragraph."""
+    text = anchor.line.text
+    label, colon, _ = text[:50].partition(":")
+    if colon and label.count(" ") < 3 and CALL_TO_ACTION.match(label):
+        return True
+    return (
+        text.rstrip(".!").endswith(anchor.text.rstrip(".!"))
+        and anchor.text[:1].isupper()
+        and _calls(anchor, name)
+    )
+
+
+def _has_its_address(anchor: _Anchor, name: _Name) -> bool:
+    """Whether its address spells the name, or it leads to the site of the name's maker."""
+    host = _HOST.match(anchor.href)
+    if not name.is_proper or not name.terms or not host or host[1] in (anchor.line.block.base_url or ""):
+        return False
+    is_the_makers = len(name.terms[0]) > 3 and name.terms[0] == host[1].lower().partition(".")[0]
+    steps = map(key_of, anchor.href[:300].partition("?")[0].replace("_", "-").split("/")[3:])
+    return is_the_makers or any(name.key in step and len(step) < 2 * len(name.key) for step in steps)
+
+
+def _is_an_offer(anchor: _Anchor, name: _Name) -> bool:
+    """Whether it is an affiliate link that ends its line, as in "Find it here"."""
+    is_in_prose = (
+        anchor.line.runs[-1].link is not anchor.element and len(anchor.line.text) > _LONGEST_BUTTON_LINE
+    )
+    if is_in_prose or not name.is_proper:
+        return False
+    url = web_address(anchor.href.strip(), anchor.line.block.base_url)
+    return "sponsored" in anchor.element.get("rel", "") or bool(
+        url and follow(url, anchor.line.block.base_url)[0]
+    )

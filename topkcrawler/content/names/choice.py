@@ -23,6 +23,8 @@ from topkcrawler.page.text import visible_text, words
 _NEARBY_LINES = 4
 _MOST_RUNS_IN_A_HEADING = 12
 _WORKS = pattern(r"\b{name.work_words}\b")
+_RECORDINGS = pattern(r"\b{name.recording_words}$")
+_LEAD_IN = pattern("{name.lead_ins}")
 _AWARD_LABELS = word_set("award.label_words")
 _REVIEW = word_set("name.review_words")
 _TAIL = pattern(r"(?<=[^a-z ]|\w)(?: [a-z]+){1,4}$| (?i:{name.review_words})$", flags=re.NOFLAG)
@@ -40,7 +42,9 @@ def read_headlines(sections: Sequence[Section], title: Title, taxonomy: Taxonomy
         _add_evidence(headline, section.head, section)
     in_cells = is_usual(section.cells for section in sections)
     are_works = _WORKS.search(title.concept or "") is not None
-    split_fields(headlines, taxonomy, whole_at=":–—-" if in_cells else ":" if are_works else "")
+    are_recordings = _RECORDINGS.search(title.concept or "") is not None
+    whole_at = ":–—-" if in_cells else ":" if are_works else ""
+    split_fields(headlines, taxonomy, whole_at, with_maker=are_recordings)
     _find_names_by_awards(sections, headlines, taxonomy)
     _find_awards_by_names(sections, headlines)
     _drop_concept(headlines, title)
@@ -203,14 +207,16 @@ def _drop_concept(headlines: Sequence[Headline], title: Title) -> None:
     tails = [_TAIL.search(h.name[-60:]) for h in headlines]
     for tail, count in Counter(match[0] for match in tails if match).most_common(2):
         terms = {word.removesuffix("s") for word in words(tail)}
-        is_review = tail.strip().casefold() in _REVIEW and count > len(headlines) / 2
-        if count > 2 and (is_review or (len(terms) > 1 and terms <= concept)):
+        is_review = tail.strip().casefold() in _REVIEW and count > 1 and not concept & _REVIEW
+        if is_review or (count > 2 and len(terms) > 1 and terms <= concept):
             for headline in headlines:
                 headline.name = headline.name.removesuffix(tail)
 
 
 def _tidy(name: str) -> str:
     name = undecorated(name.strip(" :|–—,;").removesuffix(" -"))
+    if lead_in := _LEAD_IN.match(name):
+        name = name[lead_in.end() :]
     if name.endswith(".") and not ABBREVIATION.search(name[-7:]):
         name = name[:-1]
     if name.endswith("*") and name.count("*") == len(name) - len(name.rstrip("*")) and len(name) > 4:

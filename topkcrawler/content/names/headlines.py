@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from topkcrawler.content.attributes.concepts import RATING
 from topkcrawler.content.prices.amounts import CURRENCY_SYMBOL, is_price_line
+from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.text import undecorated
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
 from topkcrawler.knowledge.wordlists import any_word, pattern, word_set
@@ -13,6 +13,7 @@ from topkcrawler.page.lines import Line
 
 BYLINE = "by"
 SOURCE = "from"
+SCORE = "score"
 DASH = re.compile(r" [–—|•·-]{1,2} |(?<=\D)[–—] |(?<=\D) ?— ?| –(?=\D)|(?<=[a-z)])- (?=[A-Z])")
 COLON = re.compile(r" ?: ")
 BREAK = re.compile(f"{DASH.pattern}|{COLON.pattern}")
@@ -82,10 +83,10 @@ def take_plain_parts(headline: Headline) -> None:
             headline.award = undecorated(part)
         elif start and is_price_line(part) and (bracket or not part[0].isalpha() or len(part) < 20):
             headline.price = part
-        elif start and RATING.fullmatch(part):
-            headline.fields["score"] = part
+        elif start and is_score(part):
+            headline.fields[SCORE] = part
         elif "/" in name and (tail := _RATING_TAIL.search(name)):
-            start, headline.fields["score"] = tail.start(), name[tail.end() :]
+            start, headline.fields[SCORE] = tail.start(), name[tail.end() :]
         elif tail := _price_tail(name):
             start, headline.price = tail.start(), name[tail.end() :]
         else:

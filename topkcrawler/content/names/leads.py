@@ -24,6 +24,7 @@ _NAMED_SUBJECT = pattern(
     r"(?: \([^()]{1,60}\))? {name.verb_words}\b",
     flags=re.NOFLAG,
 )
+_QUANTITY = pattern("{name.quantities}")
 _LONGEST_CLAUSE = 60
 _EDGE = " :|–—-,;"
 
@@ -42,7 +43,7 @@ def apart_from_prose(sections: Sequence[Section], labels: Sequence[str]) -> list
         is_prose = len(label) > LONGEST_HEADLINE or (are_long and not section.head.block.level)
         if lead and (have_leads or (_ends_in_prose(label) and BREAK.match(label, len(lead.rstrip(":"))))):
             headlines.append(_after_lead(label, lead, are_awards))
-        elif is_prose and subject and have_subjects:
+        elif subject and have_subjects:
             headlines.append(Headline(subject, prose=label))
         elif is_prose or (not section.head.block.level and _ends_in_prose(label)):
             clause = _first_clause(label)
@@ -132,11 +133,12 @@ def _first_clause(text: str) -> str:
 def _subject(head: Line, label: str) -> str:
     """What a long first sentence is about: the phrase that it marks, or the name that it starts with."""
     clause = _first_clause(label)
-    if len(clause) <= _LONGEST_CLAUSE:
+    if len(clause) <= _LONGEST_CLAUSE and not head.block.level:
         return ""
     for test in (in_bold, in_link):
         marked = [span for span in head.spans(test)[:3] if span in clause and 3 < len(span) < len(clause) - 1]
         if marked:
-            return marked[0]
-    named = _NAMED_SUBJECT.match(clause)
+            quantity = _QUANTITY.match(marked[0])
+            return marked[0][quantity.end() :] if quantity else marked[0]
+    named = None if head.block.level else _NAMED_SUBJECT.match(clause)
     return named[1] if named else ""

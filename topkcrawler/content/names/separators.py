@@ -11,6 +11,7 @@ from topkcrawler.content.names.headlines import (
     COLON,
     DASH,
     QUOTED,
+    SCORE,
     SOURCE,
     Headline,
     breaks,
@@ -33,23 +34,31 @@ _FROM = pattern(" {name.from_words} (?=[A-Z])", flags=re.NOFLAG)
 _COMMA = pattern(r", (?!{name.after_comma}\b)", flags=re.NOFLAG)
 _CODE = re.compile(r"(?=.*[A-Z])[A-Z\d&./-]+[a-z]?")
 
+_SEPARATORS = (("–", DASH, _SPIKE), (":", COLON, _SHARP_SPIKE), ("–", BREAK, _SHARP_SPIKE))
+_REMARK = pattern(r"{name.remarks}\b")
+_WHEN = pattern(r"(?:\w+ )?{date.month_words}\.?(?: \d[\w, ]{0,10})?|\d\d? {date.month_words}.{0,6}")
+
 _Cuts = list[tuple[Headline, list[re.Match[str]]]]
 
 
-def split_fields(headlines: Sequence[Headline], taxonomy: Taxonomy, whole_at: str = "") -> None:
-    """Takes the headlines apart. `whole_at` holds the signs that the list's names may well have inside."""
+def split_fields(
+    headlines: Sequence[Headline], taxonomy: Taxonomy, whole_at: str = "", *, with_maker: bool = False
+) -> None:
+    """Takes the headlines apart. `whole_at` holds the signs that the list's names may well have inside.
+
+    `with_maker` keeps "Artist – Title" whole: either side may be the title, and it takes both to name it.
+    """
     for headline in headlines:
         take_plain_parts(headline)
     _take_brackets(headlines, "()")
     _take_awards(headlines)
-    for key, separator, share in (
-        ("–", DASH, _SPIKE),
-        (":", COLON, _SHARP_SPIKE),
-        ("–", BREAK, _SHARP_SPIKE),
-    ):
+    for key, separator, share in () if with_maker else _SEPARATORS:
         if (found := _spike(headlines, separator, share)) and not _are_whole_names(found, whole_at, taxonomy):
             _cut_at_either_side(found, key)
-    _take_taglines(headlines)
+    _take_taglines(headlines, with_maker)
+    for headline in headlines:
+        if headline.award or headline.fields:  # What they have lost may have stood after a price.
+            take_plain_parts(headline)
     _take_brackets(headlines, "() 2")
     _cut(_spike(headlines, _BY, _SPIKE), BYLINE)
     _take_quoted_names(headlines)
@@ -65,8 +74,10 @@ def _take_brackets(headlines: Sequence[Headline], key: str) -> None:
     if is_usual(_CODE.fullmatch(match[1]) for _, match in found):
         return
     if len(bracketed) <= _SPIKE * len(headlines):
-        # Where few lines have one, a bracket is a remark only if it lies outside the name's link or italics.
-        found = [(h, match) for h, match in found if h.name[: match.start()] in h.marked]
+        # Where few lines have one, a bracket must read like a remark, or lie outside the name's link.
+        found = [
+            (h, match) for h, match in found if h.name[: match.start()] in h.marked or _REMARK.match(match[1])
+        ]
     are_awards = is_usual(AWARD.match(match[1]) for _, match in found)
     for headline, match in found:
         headline.name = headline.name[: match.start()]
@@ -75,7 +86,7 @@ def _take_brackets(headlines: Sequence[Headline], key: str) -> None:
         else:
             headline.fields[key] = match[1]
         if match["score"]:
-            headline.fields["score"] = match["score"].strip()
+            headline.fields[SCORE] = match["score"].strip()
 
 
 def _take_awards(headlines: Sequence[Headline]) -> None:
@@ -134,7 +145,8 @@ def _cut_at_either_side(found: _Cuts, key: str) -> None:
     is_repeated = len({left for _, left in lefts}) <= len(lefts) / 2
     if is_repeated and is_usual(is_titled(left) for _, left in lefts):
         return  # "Star Wars: A New Hope" and its sequels.
-    _cut(found, key, name_is_last=is_repeated or _likeness(rights) > _likeness(lefts) + 0.5)
+    are_dates = is_usual(_WHEN.fullmatch(left) for _, left in lefts)
+    _cut(found, key, name_is_last=is_repeated or are_dates or _likeness(rights) > _likeness(lefts) + 0.5)
 
 
 def _cut_at_commas(found: _Cuts, taxonomy: Taxonomy) -> None:
@@ -163,18 +175,23 @@ def _cut(found: _Cuts, key: str, *, name_is_last: bool = False) -> None:
             headline.fields[f"{key} {place}" if key in headline.fields else key] = part
 
 
-def _take_taglines(headlines: Sequence[Headline]) -> None:
+def _take_taglines(headlines: Sequence[Headline], with_maker: bool) -> None:
     """A phrase after a name is cut off even where only some of the list's lines have one."""
     found = [
         (headline, cuts[:1])
         for headline in headlines
-        if (cuts := _free_breaks(headline, BREAK))
-        and is_titled(headline.name[: cuts[0].start()])
-        and not is_titled(rest := headline.name[cuts[0].end() :])
-        and rest.count(" ") > 1
+        if (cuts := _free_breaks(headline, BREAK)[with_maker:]) and _is_tagline(headline, cuts[0])
     ]
     if len(found) > _LOW_SPIKE * len(headlines):
         _cut(found, "–")
+
+
+def _is_tagline(headline: Headline, cut: re.Match[str]) -> bool:
+    """In headings that are all in title case, a tagline shows by the item's text using only the name."""
+    name, rest = headline.name[: cut.start()], headline.name[cut.end() :]
+    if not is_titled(name) or rest.count(" ") < 2:
+        return False
+    return not is_titled(rest) or (headline.is_repeated(f"{name} ") and not headline.is_repeated(rest))
 
 
 def _take_quoted_names(headlines: Sequence[Headline]) -> None:

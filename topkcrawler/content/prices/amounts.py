@@ -1,156 +1,125 @@
-"""The price that an item has now."""
+"""The sums of money in a text."""
 
 import math
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from typing import NamedTuple
 
 from price_parser.parser import parse_number
 
-from topkcrawler.content.vocabulary import PLAIN_PRICE_LABELS, PRICE_LABEL
-from topkcrawler.items import Price
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.content.prices.currencies import CODES, MINOR_SIGNS, SIGNS
+from topkcrawler.knowledge.wordlists import any_word, meanings, pattern
 
-_CODES = (
-    "USD EUR GBP JPY CNY INR CAD AUD NZD CHF SEK NOK DKK PLN CZK HUF RON BRL MXN ZAR SGD HKD KRW AED SAR "  # noqa: SIM905
-    "ILS THB MYR IDR PHP VND NGN KES RUB UAH TWD PKR ISK TRY".split()
-)
-_CURRENCIES: dict[str, str | None] = {
-    **{code: code for code in _CODES},
-    **{"$": "USD", "US$": "USD", "C$": "CAD", "CA$": "CAD", "CAD$": "CAD", "A$": "AUD", "AU$": "AUD"},
-    **{"AUD$": "AUD", "NZ$": "NZD", "S$": "SGD", "HK$": "HKD", "NT$": "TWD", "MX$": "MXN", "R$": "BRL"},
-    **{"£": "GBP", "€": "EUR", "¥": "JPY", "￥": "JPY", "円": "JPY", "CN¥": "CNY", "RMB": "CNY", "₹": "INR"},
-    **{"Rs": "INR", "Rs.": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "฿": "THB", "₱": "PHP"},
-    **{"₫": "VND", "₦": "NGN", "₴": "UAH", "zł": "PLN", "Kč": "CZK", "RM": "MYR", "Rp": "IDR"},
-    **{"euro": "EUR", "euros": "EUR", "dollars": "USD", "yen": "JPY", "rupees": "INR"},
-    "kr": None,  # Four countries' crowns.
-}
-_SIGN = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
+_SIGN = "|".join(map(re.escape, sorted(SIGNS, key=len, reverse=True)))
 _NUMBER = r"(?:(?<![$£])\d{1,3}(?:[ '’]\d{3}){1,4}(?!\d)(?:[.,]\d\d?)?|\d{1,12}(?:[.,]\d{1,3}){0,5}|\.\d\d)"
-_MULTIPLES = {
-    "k": 1e3,
-    "m": 1e6,
-    "million": 1e6,
-    "b": 1e9,
-    "bn": 1e9,
-    "billion": 1e9,
-    "lakh": 1e5,
-    "crore": 1e7,
+_MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9} | {
+    word: float(value) for word, value in meanings("price.multiple_words").items()
 }
-_MULTIPLE = r"(?:[kKMB]|bn|m| (?i:million|billion|lakh|crore))\b"
+_MULTIPLE = rf"(?:[kKMB]|bn|m| (?i:{any_word('price.multiple_words')}))\b"
+_RANGE = rf"(?:[–—-]|{any_word('price.range_words')})"
 # Only CSS may part a sum from the word before it ("from$20", "10% OFF$9"), but "Mex$" is no dollar of the US.
-_SIGN_MAY_START = r"(?:(?<![A-Za-z])|(?<=[a-z]{3}|OFF)(?=[$£€]))"
+_SIGN_MAY_START = r"(?:(?<![A-Za-z])|(?<=[a-z]{3}|[A-Z]{3})(?=[$£€]))"
 _SIGN_FIRST = (
     rf"{_SIGN_MAY_START}(?P<before>{_SIGN}) ?(?P<number>{_NUMBER})(?P<multiple>{_MULTIPLE})?"
-    rf"(?: ?(?P<code>{'|'.join(_CODES)})\b(?! ?\d))?"
+    rf"(?: ?{_RANGE} ?(?P=before)? ?{_NUMBER}(?![%\d]| ?[–—-] )(?(multiple)(?:{_MULTIPLE})?))?\+?"
+    rf"(?: ?\(?(?P<code>{'|'.join(CODES)})\b\)?(?! ?\$?\d))?"
 )
 # In "2 $20" the sign belongs to the number after it, but not in "20 € 15 €".
 _SIGN_LAST = (
-    rf"(?<![\w.,])(?P<bare>{_NUMBER})(?: ?(?:[–—-]|to) ?{_NUMBER})?(?:,-)? ?(?P<after>{_SIGN})"
+    rf"(?<![\w.,])(?P<bare>{_NUMBER})(?: ?{_RANGE} ?{_NUMBER})?(?:[,.:]-)? ?(?P<after>{_SIGN}|¢)"
     r"(?![A-Za-z]| ?\d(?![\d.,]{0,15} ?(?P=after)))"
 )
 _AMOUNT = re.compile(f"{_SIGN_FIRST}|{_SIGN_LAST}")
-_SYMBOLS = "$£€¥₹"
-CURRENCY_SYMBOL = re.compile(f"[{_SYMBOLS}]")
+# "60p" is a frame rate too, so it is a sum only where a price is expected.
+_MINOR_AMOUNT = re.compile(rf"(?<![\w.,$£€])(?P<bare>\d\d?) ?(?P<after>{'|'.join(MINOR_SIGNS)})(?!\w|\.\w)")
+CURRENCY_SYMBOL = re.compile("[$£€¥₹]")
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{_SIGN})(?![A-Za-z])")
 # Without look-arounds it is many times faster to search for.
-_MAY_NAME_A_CURRENCY = re.compile(_SIGN)
+may_hold_a_sum = re.compile(f"{_SIGN}|¢").search
 _DIGIT = re.compile(r"\d")
-_BARE_NUMBER = re.compile(rf"(?:from )?({_NUMBER})(?: ?[–—-] ?{_NUMBER})?", re.IGNORECASE)
-_FREE = re.compile(r"free(?: (?:entry|admission|of charge))?\.?(?: \(.{0,60})?", re.IGNORECASE)
-_NOT_THE_PRICE_BEFORE = re.compile(
-    r"\b(?:was|were|rrp|msrp|list|regular(?:ly)?|reg|original(?:ly)?|previously|normally|usually|old|save"
-    r"|savings?|(?:down|reduced|cut) from|instead of|under|over|worth|shipping|delivery)"
-    r"(?: price)?(?: was| of)?\W{0,3}$",
-    re.IGNORECASE,
+_BARE_NUMBER = pattern(rf"(?:{{price.from_words}} )?({_NUMBER})(?: ?[–—-] ?{_NUMBER})?")
+_PERIODS = meanings("price.period_words") | meanings("price.periodic_words")
+_PER = r"(?: ?/ ?|,? {price.per_words}[ -]|-{price.per_words}-)"
+_PERIOD_AFTER = pattern(
+    rf"\*?(?:(?:{_PER}[\w-]{{1,14}}(?: \w{{1,14}})??){{0,2}}?{_PER}(?P<unit>{{price.period_words}})"
+    r"|,? \(?(?:{price.billed_words} )?(?P<adverb>{price.periodic_words})"
+    r"| ?(?P<short>{price.period_words}))(?!\w)"
 )
-_NOT_THE_PRICE_AFTER = re.compile(
-    r" (?:off|discount|cheaper|less|(?:or )?more|shipping|delivery|credit|voucher|purchase|minimum)\b", re.I
+_PERIOD_OF_LABEL = pattern(
+    rf"(?:{_PER}(?P<unit>{{price.period_words}})|\b(?P<adverb>{{price.periodic_words}}))\b"
 )
-_NOW = re.compile(r"\b(?:now|sale|current|today)(?: price)?(?: is| only| just)?\W{0,3}$", re.IGNORECASE)
-_STATES_A_PRICE = re.compile(
-    r"\b(?:costs?|priced at|(?:retails|sells) (?:for|at)|price (?:is|of)|(?:starts|starting) at|now)"
-    r" (?:(?:just|only|about|around|from) )?(?=\S{0,4} ?\d)",
-    re.IGNORECASE,
-)
-_FORMER_LABEL = pattern(r"\b{price.former_label_words}\b")
+_LONGEST_TEXT = 1500
 _LONGEST_PRICE_LINE = 90
 _MOST_WORDS_BY_A_PRICE = 6
+_LONGEST_SHORT_UNIT = 3
 
 
-def read_price(text: str) -> Price | None:
-    """The current price in a text: no former price or saving, and of a range the lower end."""
-    found = []
-    for match in _AMOUNT.finditer(text[:400]):
-        before = text[max(0, match.start() - 30) : match.start()]
-        if _NOW.search(before):
-            return _price(match)
-        if not _NOT_THE_PRICE_BEFORE.search(before) and not _NOT_THE_PRICE_AFTER.match(text, match.end()):
-            found.append(match)
-    # Of two sums side by side, a style sheet strikes out the higher.
-    side_by_side = len(found) > 1 and not text[found[0].end() : found[1].start()].strip()
-    prices = list(filter(None, map(_price, found[: 1 + side_by_side])))
-    is_converted = len({price.currency for price in prices}) > 1
-    return prices[0] if is_converted else min(prices, key=lambda price: price.amount, default=None)
+class Sum(NamedTuple):
+    """An amount of money as a text states it. Of a range, it is the lower end."""
+
+    amount: float
+    sign: str | None = None
+    """A key of SIGNS."""
+    period: str | None = None
+    start: int = 0
+    end: int = 0
+    """After its period, if that follows it."""
+    is_large: bool = False
+    """Whether it counts thousands or millions, as few prices do."""
 
 
-def _price(match: re.Match[str]) -> Price | None:
-    multiple = _MULTIPLES.get((match["multiple"] or "").strip().lower(), 1)
-    currency = _CURRENCIES[match["code"] or match["before"] or match["after"]]
-    return _priced(match["number"] or match["bare"], currency, multiple)
+def find_sums(text: str, expected: bool = False) -> list[Sum]:
+    """The sums in the text's order. Where a price is `expected`, "35p" and "99c" are sums too."""
+    matches = list(_AMOUNT.finditer(text, 0, _LONGEST_TEXT)) if may_hold_a_sum(text) else []
+    if expected:
+        matches = sorted([*matches, *_MINOR_AMOUNT.finditer(text, 0, _LONGEST_TEXT)], key=re.Match.start)
+    return [found for match in matches if (found := _sum_of(match))]
 
 
-def _priced(number: str, currency: str | None, multiple: float = 1) -> Price | None:
-    amount = parse_number(re.sub("[ '’]", "", number))
-    if amount is None or not math.isfinite(amount):
+def _sum_of(match: re.Match[str]) -> Sum | None:
+    parts = match.groupdict()
+    amount = _number(parts.get("number") or parts["bare"])
+    if amount is None:
         return None
-    return Price(round(float(amount) * multiple, 4), currency)
+    sign = parts.get("code") or parts.get("before") or parts["after"]
+    if sign in MINOR_SIGNS:
+        amount, sign = amount / 100, MINOR_SIGNS[sign]
+    multiple = _MULTIPLES.get((parts.get("multiple") or "").strip().lower(), 1)
+    period, end = None, match.end()
+    if (after := _PERIOD_AFTER.match(match.string, end)) and len(after["short"] or "") <= _LONGEST_SHORT_UNIT:
+        period, end = _period(after), after.end()
+    return Sum(round(amount * multiple, 4), sign, period, match.start(), end, multiple > 1)
+
+
+def _number(text: str) -> float | None:
+    amount = parse_number(re.sub("[ '’]", "", text))
+    return float(amount) if amount is not None and math.isfinite(amount) else None
+
+
+def _period(match: re.Match[str]) -> str | None:
+    return _PERIODS.get(next(filter(None, match.groups())).casefold())
+
+
+def period_of_label(label: str) -> str | None:
+    """That of "Monthly price" or "Price per night"."""
+    match = _PERIOD_OF_LABEL.search(label)
+    return _period(match) if match else None
+
+
+def unsigned_sum(label: str, value: str) -> Sum | None:
+    """A bare number, with the currency that its label may name: "Price (EUR)"."""
+    number, sign = _BARE_NUMBER.fullmatch(value), _CURRENCY.search(label)
+    amount = _number(number[1]) if number else None
+    return None if amount is None else Sum(amount, sign[0] if sign else None)
 
 
 def is_price_line(text: str) -> bool:
     """Whether a line is a price tag, as "$58 at Acme" is, and no sentence that mentions a sum."""
-    if len(text) > _LONGEST_PRICE_LINE or not _DIGIT.search(text) or not _MAY_NAME_A_CURRENCY.search(text):
+    if len(text) > _LONGEST_PRICE_LINE or not _DIGIT.search(text):
         return False
+    if not may_hold_a_sum(text):
+        return _MINOR_AMOUNT.fullmatch(text) is not None
     rest, amounts = _AMOUNT.subn(" ", text)
     if not amounts:
         return False
     most = 2 if text.endswith(".") else _MOST_WORDS_BY_A_PRICE
     return ":" not in rest.partition(" ")[2][12:] and len(re.findall(r"\w+", rest)) <= most * amounts
-
-
-def labelled_price(attributes: Iterable[tuple[str, str]]) -> Price | None:
-    """The price among an item's labels and values. A list price counts only where there is no other."""
-    prices = [(label, value) for label, value in attributes if _is_price_label(label)]
-    for label, value in sorted(prices, key=lambda pair: _distance_from_price(pair[0])):
-        if _FREE.fullmatch(value):
-            return Price(0.0)
-        if price := read_price(value):
-            return price
-        sign, number = _CURRENCY.search(label), _BARE_NUMBER.fullmatch(value)
-        if number and (sign or label.casefold() in PLAIN_PRICE_LABELS):
-            return _priced(number[1], _CURRENCIES[sign[0]] if sign else None)
-    return None
-
-
-@lru_cache(maxsize=256)
-def _is_price_label(label: str) -> bool:
-    return PRICE_LABEL.search(label) is not None
-
-
-def _distance_from_price(label: str) -> tuple[bool, bool, bool]:
-    return bool(_FORMER_LABEL.search(label)), not _NOW.search(label), "pric" not in label.casefold()
-
-
-def stated_price(prose: str) -> Price | None:
-    """The price that prose states ("It costs £20"), if it states just one."""
-    if not any(symbol in prose for symbol in _SYMBOLS):
-        return None
-    found = {
-        _price(amount)
-        for symbol in CURRENCY_SYMBOL.finditer(prose)
-        if (phrase := _STATES_A_PRICE.search(prose, max(0, symbol.start() - 40), symbol.end() + 2))
-        and (amount := _AMOUNT.match(prose, phrase.end()))
-        and not amount["multiple"]
-        and not _NOT_THE_PRICE_AFTER.match(prose, amount.end())
-    }
-    return found.pop() if len(found) == 1 else None

@@ -9,6 +9,7 @@ from statistics import median_low
 from topkcrawler.content.sections.cards import MOST_LINES_ABOVE, Card, end_of
 from topkcrawler.content.text import in_italics, is_usual
 from topkcrawler.content.vocabulary import AWARD, CONCLUSION, PROS_OR_CONS, RANK_LABEL
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.numbering import bare_rank, without_rank
 from topkcrawler.page.text import words
@@ -19,6 +20,7 @@ INSET_ZONES = Zone.NAVIGATION | Zone.COMMENTS | Zone.RELATED | Zone.ADVERT | Zon
 
 _CLOSING_ZONES = Zone.FOOTER | Zone.COMMENTS
 _LONGEST_LINE_ABOVE = 90
+_CLOSING_HINT = pattern("{article.closing_hints}")
 _END_OF_NAME = re.compile(r"[:(–—|]| - ")
 
 
@@ -60,7 +62,10 @@ def _starts(blocks: Sequence[Block], cards: Sequence[Card]) -> list[int]:
     floors = [0, *(card.head + 1 for card in cards[:-1])]
     for _ in range(2):
         above = {n: blocks[start - 1] for n, start in enumerate(starts) if start > floors[n]}
-        opening = [n for n, block in above.items() if _opens_an_item(block)]
+        ranks = {n: rank for n, block in above.items() if (rank := bare_rank(block.text)) is not None}
+        # "4/5" at the end of an item is its score, unless the numbers count the items.
+        are_counted = is_usual(abs(a - b) == 1 for a, b in pairwise(ranks.values())) or len(ranks) == 1
+        opening = [n for n, block in above.items() if (are_counted if n in ranks else _opens_an_item(block))]
         if len(opening) <= len(cards) / 2:
             break
         for n in opening:
@@ -73,7 +78,7 @@ def _opens_an_item(block: Block) -> bool:
         return False
     text = without_rank(block.text)
     is_award = AWARD.match(text) and ": " not in text and not text.endswith(".") and block.list_item is None
-    return bool(block.level > 1 or is_award or bare_rank(text) is not None or RANK_LABEL.fullmatch(text))
+    return bool(block.level > 1 or is_award or RANK_LABEL.fullmatch(text))
 
 
 def _opening(block: Block) -> str:
@@ -122,6 +127,7 @@ class _UsualBody:
         counts = [sum(map(_is_paragraph, body)) for body in bodies]
         alike = min(counts) == max(counts) and (len(counts) > 1 or not counts[0])
         self._most_paragraphs = max(counts) if alike else 2 * max(counts) + 1
+        self._usual_paragraphs = median_low(counts)
         self._emphases = {_emphasis(block) for body in bodies for block in body}
         self._has_rules = any(_follows_a_rule(block) for body in bodies[:3] for block in body)
 
@@ -130,6 +136,9 @@ class _UsualBody:
         for place, block in enumerate(body if self._paths else ()):
             paragraphs += _is_paragraph(block)
             if paragraphs > self._most_paragraphs and not _mentions(block, head):
+                break
+            is_extra = paragraphs > max(self._usual_paragraphs, 1) and _is_paragraph(block)
+            if is_extra and _CLOSING_HINT.search(block.text[:400]) and not _mentions(block, head):
                 break
             if place and self._opens_another_part(block, head):
                 break

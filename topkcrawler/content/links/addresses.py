@@ -1,0 +1,43 @@
+"""The addresses that links and pictures are written with."""
+
+import re
+
+from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
+
+_SCHEME = re.compile(r"([a-z][a-z\d+.-]*):", re.IGNORECASE)
+_MEDIA = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|mp[34])(?:\?|$)|/(?:File|Image):", re.IGNORECASE)
+_SHARE_LINK = re.compile(
+    r"/share(?:r\b|article|-offsite|\.php|\?|/url)|/intent/(?:tweet|post|compose)|/pin/create|/submit\?"
+    r"|//(?:wa\.me/\?|api\.whatsapp\.com)|[?&]share=|addtoany\.com|/dialog/(?:share|feed|send)|/bookmarklet/",
+    re.IGNORECASE,
+)
+# Most addresses are so, and joining them to the base would be most of the time spent here.
+_PLAIN_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
+_BLANKS = "".join(map(chr, range(33)))
+_UNPRINTED = re.compile(r"[\t\r\n]")
+
+
+def web_address(reference: str, base_url: str | None) -> str | None:
+    """The absolute address of a link or an image, unless it is a script, a mail address or inline data."""
+    if _PLAIN_URL.fullmatch(reference):
+        return reference
+    reference = _UNPRINTED.sub("", reference).strip(_BLANKS)
+    scheme = _SCHEME.match(reference)
+    if not reference or (scheme and scheme[1].lower() not in ("http", "https")):
+        return None
+    if reference.startswith("//") and not (base_url or "").startswith("http"):
+        reference = f"https:{reference}"
+    url = absolute_url(reference, base_url)
+    # The page's <base> is its author's too, and may name any scheme.
+    if url is None or ((scheme := _SCHEME.match(url)) and scheme[1].lower() not in ("http", "https", "file")):
+        return None
+    return without_credentials(url) if is_web_url(url) or not url.startswith(("http:", "https:")) else None
+
+
+def leads_away(href: str) -> bool:
+    """Whether it is neither an anchor, nor a share button, nor a media file."""
+    return bool(href) and href[0] != "#" and not _SHARE_LINK.search(href) and not _MEDIA.search(href)
+
+
+def page_of(url: str) -> str:
+    return url.strip().partition("#")[0]

@@ -1,0 +1,71 @@
+"""The signs of currencies, and what a sign that several share means on a page."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from topkcrawler.knowledge.wordlists import any_word, meanings, pattern
+from topkcrawler.page.blocks import Block
+from topkcrawler.page.document import Page
+from topkcrawler.page.metadata.region import currencies_of
+
+CODES = (
+    "USD EUR GBP JPY CNY INR CAD AUD NZD CHF SEK NOK DKK PLN CZK HUF RON BRL MXN ZAR SGD HKD KRW AED SAR "  # noqa: SIM905
+    "ILS THB MYR IDR PHP VND NGN KES RUB UAH TWD PKR ISK TRY ARS CLP COP".split()
+)
+_SHARED: dict[str, tuple[str | None, ...]] = {
+    "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "UYU"),
+    "¥": ("JPY", "CNY"),
+    "Rs": ("INR", "PKR", "LKR", "NPR"),
+    "kr": (None, "SEK", "NOK", "DKK", "ISK"),
+}
+"""The first is what the sign means on a page that says nothing else."""
+_NAMES = meanings("price.currency_words")
+SIGNS = {
+    **{sign: sign for sign in (*CODES, *_SHARED)},
+    **{f"{code}$": code for code in ("USD", "CAD", "AUD", "NZD", "SGD")},
+    **{f"{code} $": code for code in ("USD", "CAD", "AUD", "NZD", "SGD")},
+    **{"US$": "USD", "US $": "USD", "C$": "CAD", "CA$": "CAD", "CDN$": "CAD", "A$": "AUD", "AU$": "AUD"},
+    **{"NZ$": "NZD", "S$": "SGD", "HK$": "HKD", "NT$": "TWD", "MX$": "MXN", "R$": "BRL", "£": "GBP"},
+    **{"€": "EUR", "￥": "¥", "円": "JPY", "CN¥": "CNY", "RMB": "CNY", "₹": "INR", "Rs.": "Rs", "kr.": "kr"},
+    **{"₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "฿": "THB", "₱": "PHP", "₫": "VND", "₦": "NGN"},
+    **{"₴": "UAH", "zł": "PLN", "Kč": "CZK", "RM": "MYR", "Rp": "IDR"},
+    **{form: code for name, code in _NAMES.items() for form in (name, name.capitalize(), name.title())},
+}
+"""Each way of writing a currency, with its code or the shared sign that it stands for."""
+MINOR_SIGNS = {"¢": "$", "c": "$", "p": "£", **meanings("price.hundredth_words")}
+"""The hundredth parts, with the sign of their currency."""
+
+_NOTE = pattern(
+    rf"{{price.currency_notes}} ?\(?\$?(?P<name>{'|'.join(CODES)}|{any_word('price.currency_words')})"
+)
+_LONGEST_NOTE = 300
+
+
+class PageCurrencies:
+    """Reads the page only when a shared sign is asked about."""
+
+    def __init__(self, blocks: Sequence[Block], page: Page | None) -> None:
+        self._blocks = blocks
+        self._page = page
+
+    def code_of(self, sign: str | None) -> str | None:
+        meaning = SIGNS.get(sign or "")
+        if meaning not in _SHARED:
+            return meaning
+        return next((code for code in self._stated if code in _SHARED[meaning]), _SHARED[meaning][0])
+
+    @cached_property
+    def _stated(self) -> list[str]:
+        """A note such as "All prices are in AUD" goes before what the markup and the address say."""
+        texts = [block.text for block in self._blocks if len(block.text) < _LONGEST_NOTE]
+        notes = (_NOTE.search(text) for text in texts if _may_name_one(text))
+        noted = [_NAMES.get(note["name"].casefold(), note["name"].upper()) for note in notes if note]
+        return noted + (currencies_of(self._page) if self._page else [])
+
+
+_may_name_one = re.compile(
+    "|".join(
+        {*(code for codes in _SHARED.values() for code in codes if code), *(name[-5:] for name in _NAMES)}
+    )
+).search

@@ -1,0 +1,181 @@
+"""Each item's overall score, from the surest place that states one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from topkcrawler.content.attributes.labels import LONGEST_LABEL, split_pair
+from topkcrawler.content.drafts import ItemDraft
+from topkcrawler.content.names.headlines import SCORE
+from topkcrawler.content.ratings.markup import declared_ratings, drawn_rating
+from topkcrawler.content.ratings.scores import find_score, labelled_score, may_hold_a_score
+from topkcrawler.content.text import is_usual
+from topkcrawler.items import ListItem, Rating
+from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.page.document import Page
+from topkcrawler.page.lines import Line
+
+_OVERALL = pattern(r"\W{0,3}{rating.overall_labels}(?: ?\(.{0,20}\))?\W{0,3}")
+_SOURCE = pattern(r"\b{rating.source_words}\b")
+_RATING_WORD = pattern(r"{rating.label_words}\b")
+_ASPECT = pattern(r"\b{rating.aspect_words}\b")
+_AROUND_A_SCORE = pattern(
+    r"(?:[\W\d_]|\b(?:{rating.filler_words}|{rating.label_words}|{rating.source_words}|{rating.star_words})\b)*+"
+)
+_WITH_VOTES = pattern(
+    r"[★⭐☆ ]*(?P<value>[1-5][.,]\d\d?)[★⭐☆ ]*\(?[\d,.]+k?\+? ?(?:\)|{rating.vote_words}\b).{0,20}"
+)
+_SAYS_RATED = pattern(r"\b{rating.verdicts}\b")
+_SCALE_IN_A_LABEL = pattern(r"(?:/|{rating.out_of_words}|1[–-]) ?(5|10|100)\b")
+_FIGURE = re.compile(r"\d{1,3}(?:[.,]\d\d?)?")
+_SCALE_ALONE = pattern(r"(?:/|{rating.out_of_words}) ?(?:5|10|100)\b.{0,10}")
+_LONGEST_LINE = 70
+_MOST_NAMED_SCORES = 2
+_ITEMS_PROBED = 2
+_REACH = 35
+
+
+def find_ratings(
+    items: Sequence[ListItem], drafts: Sequence[Sequence[ItemDraft]], page: Page | None
+) -> list[Rating | None]:
+    """`drafts` holds, for each item, those of all its appearances on the page."""
+    ratings = _unless_all_full([_written_rating(item, own) for item, own in zip(items, drafts, strict=True)])
+    if all(rating and rating.value == item.rank for rating, item in zip(ratings, items, strict=True)):
+        ratings = [None] * len(items)  # "3/10" was the item's place.
+    # Searching the markup is slow, and a list that draws ratings draws them for its first items.
+    if not all(ratings) and any(drawn_rating(own[-1].section) for own in drafts[:_ITEMS_PROBED]):
+        ratings = _filled(ratings, _unless_all_full([drawn_rating(own[-1].section) for own in drafts]))
+    if not all(ratings) and page is not None:
+        declared = declared_ratings(page.structured_data, [item.name for item in items])
+        ratings = _filled(ratings, [declared.get(place) for place in range(len(items))])
+    if not all(ratings):
+        with_prose = _filled(ratings, [_stated_rating(own) for own in drafts])
+        ratings = with_prose if is_usual(with_prose, 0.3) else ratings
+    return _with_scale(ratings)
+
+
+def _filled(ratings: Sequence[Rating | None], others: Sequence[Rating | None]) -> list[Rating | None]:
+    return [rating or other for rating, other in zip(ratings, others, strict=True)]
+
+
+def _unless_all_full(ratings: list[Rating | None]) -> list[Rating | None]:
+    """Five stars for every item are the backdrop of a widget, which CSS then colours."""
+    is_backdrop = len(ratings) > 2 and set(ratings) == {Rating(5, 5)}
+    return [None] * len(ratings) if is_backdrop else ratings
+
+
+def _written_rating(item: ListItem, drafts: Sequence[ItemDraft]) -> Rating | None:
+    """The score under the most general label. Among several of single aspects, none is the overall one."""
+    found: dict[str, tuple[int, Rating]] = {}
+    for label, value in _labelled_values(item, drafts):
+        generality = _generality(label := label.rstrip(": "))
+        if generality and label not in found and (rating := labelled_score(value)):
+            if rating.best is None and (scale := _SCALE_IN_A_LABEL.search(label)):
+                rating = Rating(rating.value, float(scale[1]))
+            # Under a label such as "Temp rating", a bare number is a measurement.
+            if generality > 1 or (rating.best and "%" not in value):
+                found[label] = generality, rating
+    generality, best = max(found.values(), key=lambda each: each[0], default=(0, None))
+    return None if generality == 1 and len(found) > _MOST_NAMED_SCORES else best
+
+
+@lru_cache(maxsize=1024)
+def _generality(label: str) -> int:
+    """4 for "Overall score", 3 for no label, 2 for "G2 rating", 1 for "AcmeScore", else 0."""
+    if not label:
+        return 3
+    if _OVERALL.fullmatch(label):
+        return 4
+    if _ASPECT.search(label):
+        return 0
+    return (
+        2
+        if _SOURCE.search(label) and _AROUND_A_SCORE.fullmatch(label)
+        else 1
+        if _RATING_WORD.search(label)
+        else 0
+    )
+
+
+def _labelled_values(item: ListItem, drafts: Sequence[ItemDraft]) -> Iterator[tuple[str, str]]:
+    """All that may be a score, with its label if it has one."""
+    for draft in drafts:
+        if SCORE in draft.headline.fields:
+            yield "", draft.headline.fields[SCORE]
+        yield from (("", value) for value in draft.row.unlabelled.values() if _is_a_score_line(value))
+        yield from _in_lines(
+            [line for line in draft.lines if not draft.row.labelled or line not in draft.section.tabled]
+        )
+    yield from item.attributes.items()
+
+
+def _in_lines(lines: Sequence[Line]) -> Iterator[tuple[str, str]]:
+    texts = ["", *(line.text for line in lines), "", ""]
+    are_several = sum(_is_a_score_line(text) and _is_label(before) for before, text in pairwise(texts)) > 1
+    for before, text, after, second in zip(texts, texts[1:], texts[2:], texts[3:], strict=False):
+        if ":" in text[:LONGEST_LABEL] and (pair := split_pair(text)) and pair[1]:
+            yield pair
+        elif len(text) > _LONGEST_LINE:
+            continue
+        elif _FIGURE.fullmatch(text):
+            if text == "1" and after == "2":  # a widget for voting
+                continue
+            value = f"{text} {after}" if _SCALE_ALONE.fullmatch(after) else text
+            if _is_label(before) and _generality(before):
+                yield before, value
+            elif value != text or ("." in text and not _is_label(before) and _is_a_score_line(after)):
+                yield before if _is_label(before) else "", value
+            elif _OVERALL.fullmatch(after) and not labelled_score(second):
+                yield after, value
+        elif match := _WITH_VOTES.fullmatch(text):
+            yield "", f"{match['value']}/5"
+        elif found := find_score(text):
+            if _is_a_score_line(text):
+                # A short line above it may be anything, such as an award, unless there is a column of scores.
+                is_labelled = _is_label(before) and (are_several or _names_a_score(before))
+                yield before if is_labelled else "", text
+            elif label := text[: found[1].start()].strip():
+                yield label, text[found[1].start() :]
+
+
+def _is_label(text: str) -> bool:
+    return (
+        0 < len(text) <= LONGEST_LABEL
+        and text[0].isalpha()
+        and text[-1] != "."
+        and not may_hold_a_score(text)
+    )
+
+
+def _names_a_score(label: str) -> bool:
+    return label.endswith(":") or bool(_generality(label)) or _ASPECT.search(label) is not None
+
+
+def _is_a_score_line(text: str) -> bool:
+    """Whether it holds a score and at most such words as "Rated" and "from 120 reviews"."""
+    found = find_score(text) if len(text) <= _LONGEST_LINE else None
+    return found is not None and _AROUND_A_SCORE.fullmatch(text.replace(found[1][0], " ")) is not None
+
+
+def _stated_rating(drafts: Sequence[ItemDraft]) -> Rating | None:
+    """The first score that the item's prose calls a rating."""
+    for line in (line for draft in drafts for line in draft.prose):
+        if _has_digit(line.text) and (found := find_score(line.text)):
+            rating, match = found
+            around = line.text[max(match.start() - _REACH, 0) : match.end() + _REACH // 2]
+            if _SAYS_RATED.search(around) and not _ASPECT.search(around):
+                return rating
+    return None
+
+
+_has_digit = re.compile(r"\d ?[/ -]").search
+
+
+def _with_scale(ratings: list[Rating | None]) -> list[Rating | None]:
+    """A score without a scale gets that of the others, else the usual one in whose upper half they peak."""
+    values = [rating.value for rating in ratings if rating]
+    stated = (rating.best for rating in ratings if rating and rating.best and rating.best >= max(values))
+    usual = (float(best) for best in (5, 10, 100) if values and best / 2 < max(values) <= best)
+    best = next(stated, None) or next(usual, None)
+    return [rating and Rating(rating.value, rating.best or best) for rating in ratings]

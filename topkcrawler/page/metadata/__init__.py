@@ -1,0 +1,1 @@
+"""What a page says of itself: its authors, dates, language, currency and structured data."""

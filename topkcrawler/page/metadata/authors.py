@@ -1,0 +1,165 @@
+"""Who wrote a page."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from topkcrawler.knowledge.wordlists import pattern, word_set
+from topkcrawler.page.blocks import Block
+from topkcrawler.page.metadata.byline import names_round
+from topkcrawler.page.metadata.structured import Node, StructuredData, text_of, types_of
+from topkcrawler.page.text import visible_text, words
+from topkcrawler.page.zones import Zone
+
+_METAS = (
+    "author",
+    "article:author",
+    "parsely-author",
+    "sailthru.author",
+    "dc.creator",
+    "dcterms.creator",
+    "byl",
+)
+_CREDIT = pattern(r"(?:^|(?<=[\d|•·,–—/-] )|(?<=[|•·]))(?:{byline.credits})(?: ?: ?| |$|(?-i:(?=[A-Z])))")
+_PLAIN_CREDIT = pattern(r"{byline.plain_credits}:? ?")
+_OTHERS_ZONES = Zone.NAVIGATION | Zone.COMMENTS | Zone.RELATED | Zone.ADVERT | Zone.LIST | Zone.TABLE
+_LONGEST_CREDIT = 60
+_OTHER_ROLE = pattern(r"{byline.other_roles}:?$")
+_END = pattern(
+    r" ?[|•·(/@]| [–—-] |[–—]| (?-i:{byline.ending_words})\b|(?:\b|(?-i:(?=[A-Z])))"
+    r"(?:{date.month_words}\.? ?\d|{date.modified_words}|{date.published_words}|{byline.other_roles})| ?\d"
+)
+_BETWEEN_NAMES = pattern(r",? (?:{byline.and_words}|&) |[,;] ?")
+_NEXT_SENTENCE = re.compile(r"(?<=[a-z]{3})\. ")
+_JOB = pattern(r"\b{byline.job_words}\b")
+_WEEKDAY = pattern(r"{date.weekday_words}\b")
+_NOBODY = word_set("byline.nobody_words")
+_PARTICLES = frozenset("al bin da de del della den der di dos du el la le ten ter van von y".split())  # noqa: SIM905
+_MARKS_AN_AUTHOR = re.compile(r"author|byline|writer|contributor")
+_PROFILE = re.compile(r"/(?:authors?|profiles?|contributors?|writers?|staff|by)/[^/?#]")
+_MOST_WORDS = 5
+_MOST_AUTHORS = 8
+
+
+def read_authors(
+    data: StructuredData, articles: Sequence[Node], byline: Sequence[Block], rest: Sequence[Block]
+) -> list[str]:
+    """The names that the page declares or shows. A person goes before the site's own name or a user name.
+
+    `rest` are the blocks after the headline, among which a box may present the author.
+    """
+    site = {_key(name) for name in data.meta("og:site_name", "application-name")}
+    fallback: list[str] = []
+    for names in _sources(data, articles, byline, rest):
+        names = list(dict.fromkeys(name for name in names if name.casefold() not in _NOBODY))[:_MOST_AUTHORS]
+        if people := [name for name in names if " " in name and _key(name) not in site]:
+            return names if len(names) > 1 and not site & set(map(_key, names)) else people
+        fallback = fallback or names
+    return fallback
+
+
+def _sources(
+    data: StructuredData, articles: Sequence[Node], byline: Sequence[Block], rest: Sequence[Block]
+) -> Iterator[list[str]]:
+    declared = [data.nodes_under(article, "author") for article in articles]
+    for authors in declared:
+        yield _declared(text_of(each, "name") for each in authors if "Organization" not in types_of(each))
+    yield from _credited(byline, _CREDIT.search)
+    for name in _METAS:
+        yield _declared(data.meta(name))
+    yield from _marked(byline)
+    if any(map(_CREDIT.fullmatch, data.meta("twitter:label1"))):
+        yield _declared(data.meta("twitter:data1"))
+    short = [block for block in rest if len(block.text) < _LONGEST_CREDIT and not block.zones & _OTHERS_ZONES]
+    credits = {tuple(names) for names in _credited(short, _PLAIN_CREDIT.match) if names}
+    if len(credits) == 1:  # Several are those of the items, as in a list of books.
+        yield list(credits.pop())
+    profiles = {
+        b.text
+        for b in short
+        if (link := b.runs[0].link) is not None and _PROFILE.search(link.get("href", ""))
+    }
+    if len(profiles) == 1:  # Several are those of teasers.
+        yield _names(profiles.pop())
+    for authors in declared:
+        yield _declared(text_of(each, "name") for each in authors)
+
+
+def _declared(values: Iterable[str]) -> list[str]:
+    """The names in fields that are meant to hold nothing else. One word in lower case may be a pen name."""
+    names = []
+    for value in map(visible_text, values):
+        if "://" not in value and "@" not in value:
+            credit = _CREDIT.match(value)
+            names += _names(value[credit.end() :] if credit else value) or [value] * value.isalnum()
+    return names
+
+
+def _credited(byline: Sequence[Block], find: Callable[[str], re.Match[str] | None]) -> Iterator[list[str]]:
+    """The names after "By", in its line or the next."""
+    for place, block in enumerate(byline):
+        if credit := find(block.text):
+            rest = _with_breaks(block, credit.end())
+            yield _names(rest or next((_with_breaks(line, 0) for line in byline[place + 1 : place + 2]), ""))
+
+
+def _with_breaks(block: Block, start: int) -> str:
+    """A line's text from this place, with a bar after a link that other words follow."""
+    text = block.text[start:]
+    for run in block.runs:
+        name = visible_text(run.text)
+        if run.link is not None and " " in name and text.startswith(name):
+            rest = text[len(name) :]
+            return text if _BETWEEN_NAMES.match(rest) else f"{name}|{rest}"
+    return text
+
+
+def _marked(byline: Sequence[Block]) -> Iterator[list[str]]:
+    """The names in elements whose class, `rel` or link says that they hold an author."""
+    for place, block in enumerate(byline):
+        if place and _OTHER_ROLE.search(byline[place - 1].text):
+            continue
+        names: list[str] = []
+        for run in block.runs:
+            text = visible_text(run.text)
+            if _OTHER_ROLE.search(text):
+                break
+            is_profile = run.link is not None and _PROFILE.search(run.link.get("href", ""))
+            if len(text) > 2 and (is_profile or _MARKS_AN_AUTHOR.search(names_round(run.element, 2))):
+                is_date = _WEEKDAY.match(text)
+                found = [] if is_date or _CREDIT.fullmatch(text) else _names(text)
+                names += found if is_profile or not names else []
+        if names:
+            yield names
+
+
+def _names(text: str) -> list[str]:
+    """The names that a text starts with, without the job, date or section that follows them."""
+    end = _END.search(text)
+    text = text[: end.start()] if end else text
+    text = _NEXT_SENTENCE.split(text, 1)[0]
+    names: list[str] = []
+    for part in _BETWEEN_NAMES.split(text.strip(" ,:")):
+        name = part.strip(" .,:")
+        if names and (" " not in name or _JOB.search(name)):
+            continue
+        if not _is_name(name):
+            break
+        names.append(name)
+    # A second name after only a comma is more often an employer or a place.
+    return names if len(names) != 2 or not text.startswith(f"{names[0]}, {names[1]}") else names[:1]
+
+
+def _is_name(text: str) -> bool:
+    terms = text.split()
+    are_capitals = all(not term[0].islower() or term in _PARTICLES for term in terms)
+    return (
+        0 < len(terms) <= _MOST_WORDS
+        and len(text) > 1
+        and text[0].isalpha()
+        and are_capitals
+        and ":" not in text
+    )
+
+
+def _key(name: str) -> str:
+    return "".join(words(name))

@@ -1,0 +1,129 @@
+"""When a page was published and last changed."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+
+from lxml import etree
+
+from topkcrawler.knowledge.wordlists import meanings, pattern
+from topkcrawler.page.blocks import Block
+from topkcrawler.page.document import Page
+from topkcrawler.page.metadata.byline import names_round
+from topkcrawler.page.metadata.structured import Node, text_of
+
+_PUBLISHED_METAS = (
+    "article:published_time og:article:published_time og:published_time article:published datepublished "  # noqa: SIM905
+    "published_time publish_date publish-date publishdate pubdate publication_date parsely-pub-date "
+    "sailthru.date dcterms.issued dc.date.issued dcterms.created dcterms.date dc.date date".split()
+)
+_MODIFIED_METAS = (
+    "article:modified_time og:article:modified_time article:modified datemodified og:updated_time "  # noqa: SIM905
+    "dcterms.modified dc.date.modified lastmod".split()
+)
+_MONTHS = meanings("date.month_words")
+_DAY = r"(?P<day>\d\d?)(?:{number.ordinal_ending_words}|[.º°])?"
+_MONTH = r"(?P<month>{date.month_words})\.?"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_FORMS = (
+    re.compile(rf"(?<!\d){_YEAR}(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?!\d)"),
+    re.compile(rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?!\d)"),
+    pattern(rf"{_MONTH} ?{_DAY}(?:, ?| ){_YEAR}"),
+    pattern(
+        rf"(?<!\d){_DAY}[ -](?:{{date.joining_words}} )?{_MONTH},?[ -](?:{{date.joining_words}} )?{_YEAR}"
+    ),
+)
+_IN_DIGITS = re.compile(rf"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2{_YEAR}(?!\d)")
+_HAS_A_YEAR = re.compile(_YEAR)
+_IN_AN_ADDRESS = re.compile(rf"/{_YEAR}[/-](?P<month>\d\d)[/-](?P<day>\d\d)[/-]")
+_SAYS_MODIFIED = pattern(r"{date.modified_words}")
+_SAYS_PUBLISHED = pattern(r"{date.published_words}")
+_LONGEST_BARE_LINE = 110
+_LABEL_REACH = 30
+_FIRST_YEAR = 1990
+_marked_up = etree.XPath(
+    "(//*[@itemprop = 'datePublished' or contains(@property, 'dc:date')])[1]"
+    "/@*[name() = 'datetime' or name() = 'content']"
+)
+
+
+def read_dates(
+    page: Page, articles: Sequence[Node], byline: Sequence[Block], day_first: bool
+) -> tuple[str | None, str | None]:
+    """The ISO dates of publication and of the last change. `day_first` says how 03/04/2025 reads."""
+    data = page.structured_data
+    published = _first(
+        [*(text_of(node, "datePublished") for node in articles), *data.meta(*_PUBLISHED_METAS)]
+    )
+    modified = _first([*(text_of(node, "dateModified") for node in articles), *data.meta(*_MODIFIED_METAS)])
+    if not published and (b"datePublished" in page.utf8 or b"dc:date" in page.utf8):
+        published = _first(_marked_up(page.root))
+    # Markup often gives the time in UTC, which may be the day before or after the one that readers are told.
+    for found, is_change in _shown_dates(byline, day_first):
+        if is_change:
+            modified = found if not modified or _are_adjacent(found, modified) else modified
+        elif found != modified and (not published or _are_adjacent(found, published)):
+            published = found
+    if not published and (match := _IN_AN_ADDRESS.search(page.canonical_url or "")):
+        published = _iso(match["year"], match["month"], match["day"])
+    return published, None if published and modified and modified < published else modified
+
+
+def _are_adjacent(one: str, other: str) -> bool:
+    return abs((date.fromisoformat(one) - date.fromisoformat(other)).days) == 1
+
+
+def _first(texts: Iterable[str]) -> str | None:
+    return next((found for text in texts for _, found in dates_in(text[:100], day_first=False)), None)
+
+
+def dates_in(text: str, day_first: bool) -> list[tuple[int, str]]:
+    """Each full date in a text, as its place and its ISO form."""
+    if not _HAS_A_YEAR.search(text):
+        return []
+    found = [
+        (m.start(), _iso(m["year"], m["month"], m["day"])) for form in _FORMS for m in form.finditer(text)
+    ]
+    for match in _IN_DIGITS.finditer(text):
+        orders = [(match[3], match[1]), (match[1], match[3])][:: 1 if day_first or match[2] == "." else -1]
+        found.append(
+            (match.start(), next(filter(None, (_iso(match["year"], *each) for each in orders)), None))
+        )
+    return sorted((place, iso) for place, iso in found if iso)
+
+
+def _iso(year: str, month: str, day: str) -> str | None:
+    try:
+        found = date(int(year), int(_MONTHS.get(month.casefold(), month)), int(day))
+    except ValueError:
+        return None
+    return found.isoformat() if found.year >= _FIRST_YEAR else None
+
+
+def _shown_dates(byline: Sequence[Block], day_first: bool) -> Iterator[tuple[str, bool]]:
+    """The dates in the byline, each with whether it is that of a change."""
+    for place, block in enumerate(byline):
+        text = block.text
+        before = byline[place - 1].text if place and byline[place - 1].index == block.index - 1 else ""
+        label = before if len(before) < _LABEL_REACH and not _HAS_A_YEAR.search(before) else ""
+        found = dates_in(text, day_first) or _dates_of_time_elements(block)
+        for n, (start, iso) in enumerate(found):
+            lead = (text[found[n - 1][0] : start] if n else f"{label} {text[:start]}")[-_LABEL_REACH:]
+            names = names_round(block.element, 1)
+            if _SAYS_MODIFIED.search(lead):
+                yield iso, True
+            elif _SAYS_PUBLISHED.search(lead) or (len(text) < _LONGEST_BARE_LINE and not _is_prose(block)):
+                yield iso, (n > 0 and iso > found[0][1]) or (len(found) == 1 and "modified" in names)
+
+
+def _is_prose(block: Block) -> bool:
+    return bool(block.level and block.text.count(" ") > 8) or (
+        block.text[-1] == "." and block.text.count(" ") > 8
+    )
+
+
+def _dates_of_time_elements(block: Block) -> list[tuple[int, str]]:
+    """For a line such as "3 days ago"."""
+    elements = dict.fromkeys(run.element for run in block.runs if run.element.tag == "time")
+    stamps = (_first([element.get("datetime", "")]) for element in elements)
+    return [(len(block.text), stamp) for stamp in stamps if stamp][:1]
