@@ -18,7 +18,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_distances
 
-from topkcrawler.crawl.archives.saved import read_file
+from topkcrawler.crawl.archives.files import SavedFile
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 from topkcrawler.templates.clustering import METHODS, cluster
@@ -108,7 +108,7 @@ def main():
     labels = {row["id"]: row for row in rows}
     with Collection() as collection:
         for name in labels:
-            collection.add(name, Page(read_file(corpus / "templates" / f"{name}.html.gz")))
+            collection.add(name, Page(SavedFile(corpus / "templates" / f"{name}.html.gz").read()))
         if options.draws:
             measure_clusters(collection, labels, options.draws)
         measure_content(collection, labels, options.by_template)

@@ -29,7 +29,7 @@ from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList
 from topkcrawler.lists.multipage.scripted import may_need_scripts
 from topkcrawler.lists.ranking import Ranking
-from topkcrawler.page.addresses import without_credentials
+from topkcrawler.page.addresses import beside_saved_page, without_credentials
 from topkcrawler.page.document import Page
 from topkcrawler.page.tree import Element
 
@@ -212,6 +212,7 @@ class ContentPipeline(Stage):
         if (key := list_key(record)) in self.written:
             raise self.drop(item.result(Outcome.DUPLICATE, "The same list has been written."))
         self.written.add(key)
+        _point_to_saved_pictures(record, ranking.found.pages)
         self._announce(item, record)
         return record
 
@@ -223,6 +224,14 @@ class ContentPipeline(Stage):
         part = replace(first, outcome=Outcome.DUPLICATE, reason=f"It is part of the list at {record.url}.")
         for url in {*record.pages, without_credentials(item.page.url or "")} - {first.url}:
             announce(self.crawler, replace(part, url=url, request=None, incidental=True))
+
+
+def _point_to_saved_pictures(record: TopKList, pages: Sequence[Page]) -> None:
+    """A saved page's links resolve against its address on the web, where these pictures never were."""
+    for page in pages:
+        if page.url and page.url.startswith("file:"):
+            for entry in record.items:
+                entry.image = entry.image and beside_saved_page(entry.image, page.base_url, page.url)
 
 
 class LibraryPipeline:

@@ -1,7 +1,9 @@
 import gzip
+import io
 import logging
 from contextlib import suppress
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -102,6 +104,33 @@ def test_reads_seed_files_as_people_save_them(tmp_path, content, name):
 def test_one_column_keeps_the_commas_of_its_urls(tmp_path, name, heading):
     urls = ["https://a.example/7,1,best.html", "https://a.example/?ids=1,2;3"]
     assert seeds_in(tmp_path, heading + "\n".join(urls), name) == urls
+
+
+def test_reads_a_workbook_with_its_links_and_without_its_hidden_sheets(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (
+        ["My sites"],
+        [],
+        ["Name", "Website", "Visits"],
+        ["Booking.com", A, 1.5],
+        ["B", "b.example", 2],
+    ):
+        book.active.append(row)
+    linked = book.create_sheet()
+    linked["A1"], linked["A1"].hyperlink = "A guide", "https://c.example/"
+    linked["A2"] = '=HYPERLINK("https://d.example/", "Another")'
+    hidden = book.create_sheet()
+    hidden["A1"], hidden.sheet_state = "https://old.example/", "hidden"
+    book.create_sheet()["A1"] = "Notes"
+    book.save(saved := io.BytesIO())
+    assert seeds_in(tmp_path, saved.getvalue(), "Seeds.XLSX") == [
+        A,
+        B,
+        "https://c.example/",
+        "https://d.example/",
+    ]
+    with pytest.raises(InputError, match=r"is no \.xlsx workbook"):
+        seeds_in(tmp_path, saved.getvalue()[:500], "seeds.xlsx")
 
 
 def test_a_line_that_is_no_seed_is_reported_by_number(tmp_path, caplog):

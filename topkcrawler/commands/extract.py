@@ -54,8 +54,10 @@ class Command(cli.Command):
             if answer.lines:
                 text = "\n".join(map(cli.printable, answer.lines))
                 print(f"\n{text}" if count else text, file=sys.stderr if opts.json else sys.stdout)
-        if problem:
-            raise TopKError(problem)
+        if problem or not answers:
+            raise TopKError(
+                problem or "There is no HTML page in it. A crawl with TOPK_REPORT lists what there is."
+            )
 
     def _inquire(self, targets: "list[Target]", keep: "Callable[[Finding], None]") -> str | None:
         """Run the crawl, and say what went wrong in it."""

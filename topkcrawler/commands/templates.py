@@ -122,7 +122,8 @@ def _check_source(source: str, opts: argparse.Namespace) -> None:
 
     seeds = read_seeds(split_seeds(source))
     if limit := METHODS[opts.method].most_pages:
-        check_size(opts.method, sum(1 for _ in islice(saved_entries(seeds.saved), limit + 1)))
+        pages = (entry for entry in saved_entries(seeds.saved) if not entry.why_no_page)
+        check_size(opts.method, sum(1 for _ in islice(pages, limit + 1)))
     for path in filter(None, (opts.report, opts.save)):
         if path.resolve() in seeds.saved:
             raise InputError(f"{path} is one of the sources. Write to another file.")

@@ -10,9 +10,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
+from topkcrawler.crawl.archives.files import SavedFile, path_of
 from topkcrawler.crawl.listpage import ListPage
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.responses import dropped
-from topkcrawler.crawl.seeds.sources import Seeds, path_of
+from topkcrawler.crawl.seeds.sources import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError
@@ -83,6 +85,9 @@ class ExtractSpider(ListSpider):
 
     def parse_page(self, page: Page, response: Response) -> Iterator[Any]:
         asked = response.meta.get("redirect_urls", [response.url])[0]
+        if response.request and response.meta.get(Meta.SAVED):
+            file = SavedFile.at(path_of(response.request.url))
+            asked = safe_url_string((file.zip_path or file.path).as_uri())
         finding = Finding(self._places.get(asked, len(self._places)), page)
         for finding.item in super().parse_page(page, response):
             self._open[response] = finding

@@ -15,8 +15,9 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
+from topkcrawler.crawl.archives.formats import Format, format_of
 from topkcrawler.crawl.archives.requests import saved_requests_for
-from topkcrawler.crawl.archives.saved import saved_entries
+from topkcrawler.crawl.archives.saved import SavedEntry, saved_entries
 from topkcrawler.crawl.downloads.failures import explained
 from topkcrawler.crawl.downloads.hosts import host_of, origin_of, scope_of, server_of
 from topkcrawler.crawl.frontier import priorities
@@ -113,18 +114,21 @@ class ListSpider(Spider):
         for seed in share_of(self.seeds.urls, self.arguments.shard, self.depth):
             await self._room_for_a_seed()
             yield self._seed_request(seed)
-        saved = saved_requests_for(self.crawler)
         for entry in saved_entries(self.seeds.saved, self.arguments.shard):
-            if entry.problem:
+            if entry.why_no_page:
+                self.crawler.stats.inc_value(PASSED_OVER + ("records" if entry.capture else "files"))
+                status = entry.capture.status if entry.capture else None
+                announce(
+                    self.crawler,
+                    PageResult(entry.url, Outcome.SKIPPED, entry.why_no_page, status=status, incidental=True),
+                )
+                await asyncio.sleep(0)
+            elif entry.problem:
                 self.crawler.stats.inc_value(SEEDS_STARTED)
                 announce(self.crawler, result_of(entry.url, entry.problem, None))
             elif self.wants(entry.url):
                 await self._room_for_a_seed()
-                meta = {Meta.SAVED: True, "dont_retry": True, "download_slot": "saved pages"}
-                # Looking a page up takes a pass over the whole file, which is what shards are to avoid.
-                if entry.capture and self.arguments.shard.parts == 1:
-                    meta[Meta.ARCHIVE] = str(entry.path)
-                yield self._request(saved.address(entry), priorities.SEED, meta)
+                yield self._saved_request(entry)
 
     def _adopt(self, request: Request) -> None:
         """A subclass may make requests for `parse` itself, as seeds with a `meta` of their own."""
@@ -289,6 +293,13 @@ class ListSpider(Spider):
         if _LISTING_URL.search(seed.url):
             meta["download_maxsize"] = MAX_SITEMAP_BYTES
         return self._request(seed.url, priorities.SEED, meta)
+
+    def _saved_request(self, entry: SavedEntry) -> Request:
+        meta: dict[str, Any] = {Meta.SAVED: True, "dont_retry": True, "download_slot": "saved pages"}
+        # Looking a page up in a WARC file takes a pass over all of it, which is what shards are to avoid.
+        if entry.capture and (self.arguments.shard.parts == 1 or format_of(entry.file) is not Format.WARC):
+            meta[Meta.ARCHIVE] = str(entry.file.path)
+        return self._request(saved_requests_for(self.crawler).address(entry), priorities.SEED, meta)
 
     def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
         if type(self).parse_page is not ListSpider.parse_page:

@@ -9,7 +9,8 @@ from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
-from topkcrawler.crawl.archives.saved import saved_pages
+from topkcrawler.crawl.archives.saved import saved_entries
+from topkcrawler.crawl.outcomes import Skip
 from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
@@ -25,14 +26,19 @@ Receiver = Callable[[str, Page], None]
 
 def collect_pages(source: str, receive: Receiver, settings: Settings, **arguments: Any) -> None:
     """`source` is a value of `-a seeds=`, and the keywords are the spider's further arguments."""
-    if read_seeds(split_seeds(source)).urls:
+    seeds = read_seeds(split_seeds(source))
+    if seeds.urls:
         _crawl(source, receive, settings, arguments)
         return
-    for saved in saved_pages(source):
+    for entry in saved_entries(seeds.saved):
         try:
-            receive(saved.url, Page(saved.body, saved.url, saved.content_type))
-        except (LimitError, UnreadablePageError) as error:
-            logger.warning("Skipped %s: %s", saved.url, error)
+            if entry.problem:
+                raise entry.problem
+            if not entry.why_no_page:
+                content_type = entry.capture.content_type if entry.capture else None
+                receive(entry.url, Page(entry.body().data, entry.url, content_type))
+        except (Skip, LimitError, UnreadablePageError) as error:
+            logger.warning("Skipped %s: %s", entry.url, error)
 
 
 class TemplatesSpider(ListSpider):

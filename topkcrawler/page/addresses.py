@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin, urlsplit, urlunsplit
+from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -24,6 +24,10 @@ _SAVED_FROM = re.compile(
     rb"(https?://\S+?)(?:\s|-->)"
 )
 _SAVED_FROM_REACH = 8192
+# What browsers, in their several languages, add to a page's name for the folder of its parts.
+_PARTS_FOLDER = re.compile(
+    r"(.+)[_.-](?:files?|Dateien|fichiers|archivos|arquivos|ficheiros|bestanden|filer|pliki|soubory|tiedostot)"
+)
 
 
 def absolute_url(reference: str, base_url: str | None) -> str | None:
@@ -47,6 +51,20 @@ def saved_address(html: bytes) -> str | None:
     noted = _SAVED_FROM.search(html, 0, _SAVED_FROM_REACH)
     url = absolute_url(noted[1].decode(errors="replace"), None) if noted else None
     return without_credentials(url) if url and is_web_url(url) else None
+
+
+def beside_saved_page(url: str, base_url: str | None, file_url: str) -> str:
+    """A picture's address, with one in the `_files` folder of a saved page given as the file that it is."""
+    name = unquote(file_url.rpartition("/")[2]).rpartition(".")[0]
+    relative = url.removeprefix(absolute_url(".", base_url) or "")
+    folder, slash, _ = unquote(relative).partition("/")
+    return absolute_url(relative, file_url) or url if slash and page_of_folder(folder) == name else url
+
+
+def page_of_folder(folder: str) -> str | None:
+    """For a folder in which a browser saved a page's parts, the page's name without its ending."""
+    named = _PARTS_FOLDER.fullmatch(folder)
+    return named[1] if named else None
 
 
 def is_web_url(url: str | None) -> bool:

@@ -1,15 +1,19 @@
 """The requests that stand for saved pages, and their responses."""
 
+from urllib.parse import urlsplit
+
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy.utils.datatypes import LocalCache
 
-from topkcrawler.crawl.archives.saved import SavedEntry, read_file
-from topkcrawler.crawl.archives.warc import Capture, Place, read_capture
+from topkcrawler.crawl.archives.captures import Capture, Place
+from topkcrawler.crawl.archives.containers import capture_at
+from topkcrawler.crawl.archives.files import SavedFile, path_of
+from topkcrawler.crawl.archives.saved import SavedEntry
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
-from topkcrawler.crawl.seeds.sources import is_warc, path_of
+from topkcrawler.crawl.responses import CUT_OFF
 from topkcrawler.crawl.shared import once_per_crawler
 
 _READ_AHEAD = 64
@@ -24,21 +28,23 @@ class SavedRequests:
         """The URL by which to request the entry, which any process that sees the file can answer."""
         if entry.place is None or entry.capture is None:
             return entry.url
-        url = f"{entry.path.as_uri()}?record={entry.place.offset}-{entry.place.position}"
+        url = f"{entry.file.url}?record={entry.place.offset}-{entry.place.position}"
         self._read_ahead[url] = entry.capture
         return url
 
     def respond(self, request: Request) -> Response:
-        path = path_of(request.url)
-        if not is_warc(path):
-            return HtmlResponse(request.url, body=read_file(path))
-        place = Place(*map(int, request.url.rpartition("=")[2].split("-")))
-        capture = self._read_ahead.pop(request.url, None) or read_capture(path, place)
+        file = SavedFile.at(path_of(request.url))
+        if not (record := urlsplit(request.url).query.removeprefix("record=")):
+            return HtmlResponse(request.url, body=file.read())
+        capture = self._read_ahead.pop(request.url, None) or capture_at(
+            file, Place(*map(int, record.split("-")))
+        )
         if capture is None:
-            raise Skip("damaged", "The WARC file has changed since the job began.")
+            raise Skip("damaged", "The archive has changed since the job began.")
         request.meta.update({Meta.FETCHED_AT: capture.fetched_at, Meta.TARGET: capture.url})
         headers = {"Content-Type": capture.content_type} if capture.content_type else {}
-        return HtmlResponse(capture.url, body=capture.body(), headers=headers)
+        body, whole = capture.body()
+        return HtmlResponse(capture.url, body=body, headers=headers, flags=[] if whole else [CUT_OFF])
 
 
 @once_per_crawler

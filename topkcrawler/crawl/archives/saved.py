@@ -1,97 +1,103 @@
-"""Saved pages: files, folders and WARC files."""
+"""The pages of saved sources: files, folders, zip files and archives."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from topkcrawler.crawl.archives.warc import Capture, Place, read_captures
-from topkcrawler.crawl.downloads.compression import gunzip
-from topkcrawler.crawl.downloads.failures import TOO_LARGE
+from topkcrawler.crawl.archives.captures import Capture, Place
+from topkcrawler.crawl.archives.containers import captures_in
+from topkcrawler.crawl.archives.files import SavedFile, files_in
+from topkcrawler.crawl.archives.formats import Format, format_of
+from topkcrawler.crawl.downloads.compression import Decoded
 from topkcrawler.crawl.outcomes import Skip
-from topkcrawler.crawl.responses import is_html_type
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
-from topkcrawler.crawl.seeds.sources import is_warc, read_seeds, saved_files, split_seeds
-from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
-from topkcrawler.page.decoding import MAX_PAGE_BYTES
-from topkcrawler.textfiles import GZIP_MAGIC
-
-logger = logging.getLogger(__name__)
-
-
-class SavedPage(NamedTuple):
-    url: str
-    """Its file:// address, or its WARC target."""
-    body: bytes
-    content_type: str | None = None
+from topkcrawler.errors import LimitError, TopKError
+from topkcrawler.page.addresses import page_of_folder
 
 
 class SavedEntry(NamedTuple):
-    """A page that is not read yet: a file, or a capture in a WARC file, or a stretch that cannot be read."""
+    """A page that is not read yet: a file, or a capture in one. Or something that is no page to read."""
 
-    path: Path
+    file: SavedFile
     place: Place | None = None
     capture: Capture | None = None
     problem: Skip | None = None
+    """Why the file, or a stretch of it, cannot be read."""
+    why_no_page: str | None = None
+    """Why it is passed over."""
 
     @property
     def url(self) -> str:
-        return self.capture.url if self.capture else self.path.as_uri()
+        return self.capture.url if self.capture else self.file.url
+
+    def body(self) -> Decoded:
+        """Raises LimitError or UnreadablePageError."""
+        return self.capture.body() if self.capture else Decoded(self.file.read(), True)
 
 
 def saved_entries(sources: Iterable[Path], shard: Shard = WHOLE) -> Iterator[SavedEntry]:
-    """The shard's part of the sources: every n-th page file, and a stretch of each WARC file."""
-    positions = count()
+    """The shard's part of the sources: a stretch of each WARC file, and every n-th of the other files."""
+    pages, others = count(), count()
     for source in sources:
-        for path in saved_files(source):
-            if is_warc(path):
-                yield from _archived(path, shard)
-            elif shard.takes(next(positions)):
-                yield SavedEntry(path)
+        for entry, format in saved_files(source):
+            if format is not Format.WARC and not shard.takes(next(pages if format else others)):
+                continue
+            if format in (None, Format.PAGE):
+                yield entry
+            else:
+                yield from _captured(entry.file, shard)
 
 
-def _archived(path: Path, shard: Shard) -> Iterator[SavedEntry]:
+def saved_files(source: Path) -> Iterator[tuple[SavedEntry, Format | None]]:
+    """Each file of a source, and its format if it is to be read. A file named by itself always is."""
+    is_folder = source.is_dir()
+    for file in files_in(source) if is_folder else [SavedFile(source)]:
+        format = format_of(file) if is_folder else format_of(file) or Format.PAGE
+        if format is not Format.ZIP:
+            yield _sorted_out(file, format, source)
+            continue
+        try:
+            members = file.members()
+        except TopKError as error:
+            yield SavedEntry(file, problem=Skip("damaged", str(error))), None
+            continue
+        for member in members:
+            inner = format_of(member)
+            # The rest of a WACZ file is its index.
+            if inner is Format.WARC or file.path.suffix.lower() != ".wacz":
+                yield _sorted_out(member, inner, source)
+
+
+def _sorted_out(file: SavedFile, format: Format | None, source: Path) -> tuple[SavedEntry, Format | None]:
+    if format is None:
+        return SavedEntry(file, why_no_page="It is no saved page or archive."), None
+    if format is Format.ZIP:
+        return SavedEntry(file, why_no_page="It is a zip file within a zip file."), None
+    if format is Format.PAGE and (page := _page_that_holds(file, source)):
+        return SavedEntry(file, why_no_page=f"It is a frame of {page.name}."), None
+    return SavedEntry(file), format
+
+
+def _page_that_holds(file: SavedFile, source: Path) -> Path | None:
+    """The page in whose folder of parts a file lies, if the source has that page."""
+    for folder in file.path.parents[: max(len(file.path.parts) - len(source.parts) - 1, 0)]:
+        if name := page_of_folder(folder.name):
+            for suffix in (".html", ".htm", ".xhtml"):
+                if SavedFile(page := folder.with_name(name + suffix), file.zip_path).exists():
+                    return page
+    return None
+
+
+def _captured(file: SavedFile, shard: Shard) -> Iterator[SavedEntry]:
     try:
-        for place, capture in read_captures(path, shard):
+        for place, capture in captures_in(file, shard):
             if capture is None:
                 damage = Skip("damaged", f"The WARC record at byte {place.offset:,} is damaged.")
-                yield SavedEntry(path, problem=damage)
-            elif is_html_type(capture.content_type):
-                yield SavedEntry(path, place, capture)
-    except OSError as error:
-        yield SavedEntry(path, problem=Skip("damaged", f"The file cannot be read: {error.strerror}."))
-
-
-def read_file(path: Path) -> bytes:
-    """A saved file's bytes, unzipped. Raises LimitError or UnreadablePageError."""
-    try:
-        if not path.is_file():
-            raise UnreadablePageError("There is no such file.")
-        with path.open("rb") as file:
-            body = file.read(min(path.stat().st_size, MAX_PAGE_BYTES) + 1)
-    except OSError as error:
-        raise UnreadablePageError(f"The file cannot be read: {error.strerror}.") from error
-    if len(body) > MAX_PAGE_BYTES:
-        raise LimitError("size", TOO_LARGE)
-    return gunzip(body, MAX_PAGE_BYTES) if body.startswith(GZIP_MAGIC) else body
-
-
-def saved_pages(source: str) -> Iterator[SavedPage]:
-    """The pages of the files, folders and WARC files that a `seeds` value names, without a crawl.
-
-    One that cannot be read is logged and skipped. Raises InputError for a source that is missing or a URL.
-    """
-    seeds = read_seeds(split_seeds(source))
-    if seeds.urls:
-        raise InputError(f"{seeds.urls[0].url} is not a saved page, a folder or a WARC file.")
-    for entry in saved_entries(seeds.saved):
-        try:
-            if entry.problem:
-                raise entry.problem
-            if entry.capture:
-                yield SavedPage(entry.url, entry.capture.body(), entry.capture.content_type)
+                yield SavedEntry(file, problem=damage)
             else:
-                yield SavedPage(entry.url, read_file(entry.path))
-        except (Skip, TopKError) as error:
-            logger.warning("Skipped %s: %s", entry.url, error)
+                yield SavedEntry(file, place, capture, why_no_page=capture.why_no_page)
+    except TopKError as error:
+        yield SavedEntry(
+            file, problem=Skip("size" if isinstance(error, LimitError) else "damaged", str(error))
+        )

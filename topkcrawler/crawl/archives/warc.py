@@ -9,21 +9,16 @@ import re
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import count
-from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
-from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 from warcio.statusandheaders import StatusAndHeadersParserException
 
-from topkcrawler.crawl.downloads.compression import decode
-from topkcrawler.crawl.downloads.failures import TOO_LARGE
+from topkcrawler.crawl.archives.captures import Capture, Place, capture_time
+from topkcrawler.crawl.archives.files import SavedFile
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
-from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
 from topkcrawler.page.decoding import MAX_PAGE_BYTES
 from topkcrawler.textfiles import GZIP_MAGIC
@@ -43,40 +38,10 @@ _DAMAGE = (
 )
 
 
-class Place(NamedTuple):
-    """Where a record is. `position` counts within a gzip member, which should hold one but may hold all."""
-
-    offset: int
-    position: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Capture:
-    """A successful response that a WARC file holds."""
-
-    url: str
-    content_type: str | None
-    fetched_at: str | None
-    payload: bytes
-    chunked: bool = False
-    encoding: str = ""
-
-    def body(self) -> bytes:
-        """Raises LimitError for one that is too large."""
-        if len(self.payload) > MAX_PAGE_BYTES:
-            raise LimitError("size", TOO_LARGE)
-        body: bytes = ChunkedDataReader(io.BytesIO(self.payload)).read() if self.chunked else self.payload
-        if self.encoding in ("gzip", "x-gzip", "deflate", "br"):
-            # Some archivers store the decoded body, and keep the header.
-            with suppress(UnreadablePageError):
-                return decode(body, self.encoding, MAX_PAGE_BYTES).data
-        return body
-
-
-def read_captures(path: Path, shard: Shard = WHOLE) -> Iterator[tuple[Place, Capture | None]]:
+def read_captures(warc: SavedFile, shard: Shard = WHOLE) -> Iterator[tuple[Place, Capture | None]]:
     """The captures that start in the shard's part of the file, with None for each damaged stretch."""
-    span = shard.span(path.stat().st_size)
-    with path.open("rb") as file:
+    with warc.open() as file:
+        span, path = shard.span(warc.size), warc.path
         # By content, since downloads get unpacked under their old name; by name where the start is damaged.
         start = file.peek(5)
         zipped = start.startswith(GZIP_MAGIC) or (path.suffix == ".gz" and not start.startswith(b"WARC/"))
@@ -89,16 +54,16 @@ def read_captures(path: Path, shard: Shard = WHOLE) -> Iterator[tuple[Place, Cap
                 offset = _start_of_record(file, offset + 1, span.stop, zipped)
 
 
-def read_capture(path: Path, place: Place) -> Capture | None:
+def read_capture(warc: SavedFile, place: Place) -> Capture | None:
     """The capture at a place that `read_captures` gave, or None if the file has changed since."""
-    with path.open("rb") as file, suppress(*_DAMAGE):
+    with warc.open() as file, suppress(*_DAMAGE):
         found = _read_at(file, place.offset, _starts_member(file, place.offset))
         return next((capture for at, capture in found if at == place), None)
     return None
 
 
 def _read_at(
-    file: io.BufferedReader, offset: int, zipped: bool
+    file: "io.BufferedReader[Any]", offset: int, zipped: bool
 ) -> Generator[tuple[Place, Capture], None, int]:
     """Read one gzip member or one plain record, and return the offset of the next."""
     file.seek(offset)
@@ -138,32 +103,26 @@ def _capture(record: Any) -> Capture | None:
     if url is None or not is_web_url(url):
         return None
     header: Callable[[str, str], str]
-    if (
-        record.rec_type == "response"
-        and record.http_headers
-        and record.http_headers.get_statuscode() == "200"
-    ):
-        header = record.http_headers.get_header
-    elif record.rec_type == "resource":
+    status = "200"
+    if record.rec_type == "response" and record.http_headers:
+        header, status = record.http_headers.get_header, record.http_headers.get_statuscode()
+    elif record.rec_type in ("resource", "revisit"):
         header = record.rec_headers.get_header
     else:
         return None
+    payload, length = record.raw_stream.read(MAX_PAGE_BYTES + 1), header("Content-Length", "").strip()
     return Capture(
         url=without_credentials(url),
         content_type=header("Content-Type", "") or None,
-        fetched_at=_timestamp(record.rec_headers.get_header("WARC-Date", "")),
-        payload=record.raw_stream.read(MAX_PAGE_BYTES + 1),
+        fetched_at=capture_time(record.rec_headers.get_header("WARC-Date", "")),
+        payload=payload,
+        status=int(status) if status.isdecimal() else 0,
         chunked="chunked" in header("Transfer-Encoding", "").lower(),
-        encoding=header("Content-Encoding", "").strip().lower(),
+        encoding=header("Content-Encoding", ""),
+        truncated=record.rec_headers.get_header("WARC-Truncated") is not None,
+        short=length.isdecimal() and len(payload) < int(length),
+        role="a note that an earlier capture is unchanged" if record.rec_type == "revisit" else "",
     )
-
-
-def _timestamp(text: str) -> str | None:
-    try:
-        moment = datetime.fromisoformat(text)
-        return f"{moment.astimezone(UTC) if moment.tzinfo else moment:%Y-%m-%dT%H:%M:%SZ}"
-    except (ValueError, OverflowError):
-        return None
 
 
 def _start_of_record(file: BinaryIO, start: int, stop: int, zipped: bool) -> int:

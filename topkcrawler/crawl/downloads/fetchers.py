@@ -3,30 +3,23 @@
 import logging
 import mimetypes
 from abc import ABC, abstractmethod
-from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from w3lib.url import safe_url_string
 
-from topkcrawler.crawl.archives.saved import read_file
-from topkcrawler.crawl.archives.warc import Place, read_capture, read_captures
+from topkcrawler.crawl.archives.containers import capture_of
+from topkcrawler.crawl.archives.files import SavedFile, path_of
 from topkcrawler.crawl.downloads.failures import explained, http_failure
 from topkcrawler.crawl.meta import Meta, inherited_proxy
 from topkcrawler.crawl.outcomes import PageEnded, Skip
-from topkcrawler.crawl.responses import content_type_of, defect_of
-from topkcrawler.crawl.seeds.sources import path_of
+from topkcrawler.crawl.responses import CUT_OFF, content_type_of, defect, defect_of
 from topkcrawler.errors import TopKError
 from topkcrawler.page.addresses import is_web_url, site_of
 
 logger = logging.getLogger(__name__)
-
-# A larger file is a web-wide crawl's, which seldom holds two pages of one list.
-_LARGEST_INDEXED_ARCHIVE = 256 * 1024 * 1024
 
 
 class Fetched(NamedTuple):
@@ -90,8 +83,8 @@ class WebFetcher(Fetcher):
             raise explained(error) from None
         if not 200 <= response.status < 300:
             raise http_failure(response.status)
-        if defect := defect_of(response):
-            raise defect
+        if failure := defect_of(response):
+            raise failure
         return Fetched(response.url, response.body, content_type_of(response))
 
     def is_waiting(self, request: Request) -> bool:
@@ -113,13 +106,13 @@ class FolderFetcher(Fetcher):
         if (file := self._file(request.url)) is None:
             raise _not_saved()
         try:
-            body = read_file(file)
+            body = file.read()
         except TopKError as error:
             raise explained(error) from None
         # Browsers add ".download" to the name of a script that they save.
-        return Fetched(file.as_uri(), body, mimetypes.guess_type(file.name.removesuffix(".download"))[0])
+        return Fetched(file.url, body, mimetypes.guess_type(file.path.name.removesuffix(".download"))[0])
 
-    def _file(self, url: str) -> Path | None:
+    def _file(self, url: str) -> SavedFile | None:
         if not url.startswith("file:///"):
             return None
         path, query = path_of(url), urlsplit(url).query
@@ -129,18 +122,18 @@ class FolderFetcher(Fetcher):
         if query and path.suffix in (".css", ".js", ".mjs", ".json"):
             guesses.append(str(path))
         try:
-            return next((file for file in map(Path, guesses) if self._holds(file)), None)
+            return next(filter(self._holds, (SavedFile.at(Path(guess)) for guess in guesses)), None)
         except (OSError, ValueError):  # a name that is too long, or has a null byte
             return None
 
-    def _holds(self, file: Path) -> bool:
-        return file.is_file() and file.resolve().is_relative_to(self._folder)
+    def _holds(self, file: SavedFile) -> bool:
+        return file.path.resolve().is_relative_to(self._folder) and file.exists()
 
 
 class ArchiveFetcher(Fetcher):
-    """Reads the other records of the WARC file that a page came from. Without a file it reaches nothing."""
+    """Reads the other captures of the archive that a page came from. Without a file it reaches nothing."""
 
-    def __init__(self, archive: Path | None) -> None:
+    def __init__(self, archive: SavedFile | None) -> None:
         self._archive = archive
 
     def reaches(self, url: str) -> bool:
@@ -150,25 +143,14 @@ class ArchiveFetcher(Fetcher):
         if self._archive is None or request.method != "GET":
             raise _not_saved()
         try:
-            place = _places_in(self._archive).get(request.url)
-            if (capture := read_capture(self._archive, place) if place else None) is None:
+            if (capture := capture_of(self._archive, request.url)) is None:
                 raise _not_saved()
-            return Fetched(request.url, capture.body(), capture.content_type)
-        except (OSError, TopKError) as error:
+            body, whole = capture.body()
+        except TopKError as error:
             raise explained(error) from None
-
-
-@lru_cache(maxsize=4)
-def _places_in(archive: Path) -> dict[str, Place]:
-    """Where each address is. It takes a pass over the file, so it is made only when a page asks."""
-    if archive.stat().st_size > _LARGEST_INDEXED_ARCHIVE:
-        return {}
-    places = {}
-    for place, capture in read_captures(archive):
-        with suppress(ValueError):
-            if capture:
-                places[safe_url_string(capture.url)] = place
-    return places
+        if not whole:
+            raise defect(CUT_OFF)
+        return Fetched(request.url, body, capture.content_type)
 
 
 def _not_saved() -> Skip:
@@ -178,7 +160,7 @@ def _not_saved() -> Skip:
 def fetcher_for(crawler: Crawler, url: str | None, request: Request | None) -> Fetcher:
     """What the page at this address may reach, which that request fetched. A saved one reaches no network."""
     meta = request.meta if request else {}
-    archive = Path(meta[Meta.ARCHIVE]) if meta.get(Meta.ARCHIVE) else None
+    archive = SavedFile.at(Path(meta[Meta.ARCHIVE])) if meta.get(Meta.ARCHIVE) else None
     if url and url.startswith("file:") and archive is None:
         return FolderFetcher(path_of(url).parent)
     return WebFetcher(crawler, url, request) if url and not meta.get(Meta.SAVED) else ArchiveFetcher(archive)

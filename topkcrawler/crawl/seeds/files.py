@@ -1,4 +1,4 @@
-"""Reads a text or CSV file of seeds, as people and spreadsheets save them."""
+"""Reads a text, CSV or Excel file of seeds, as people and spreadsheets save them."""
 
 import csv
 import logging
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from topkcrawler.crawl.frontier.sitemaps import read_listing
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
+from topkcrawler.crawl.seeds.workbooks import is_workbook, read_sheets
 from topkcrawler.errors import InputError
 from topkcrawler.page.text import visible_text, words
 from topkcrawler.textfiles import read_lines
@@ -39,32 +40,50 @@ class _Row(NamedTuple):
 
 def read_seed_file(path: Path, saved_source: Callable[[str], Path | None]) -> list[Seed]:
     """The file's seeds. A line that holds none is logged by its number; a file of none is an InputError."""
+    if is_workbook(path):
+        return _workbook_seeds(path, saved_source)
     lines = read_lines(path)
     sample = list(islice(lines, _SAMPLE_LINES))
     if sum(line.count("\0") for line in sample) > _STRAY_NULS:
-        raise InputError(f"The seed file {path} is not text. Save it as CSV, or with one URL on each line.")
+        raise InputError(f"The seed file {path} is not text. Save it as CSV or .xlsx, or with a URL a line.")
     if "".join(sample).lstrip().startswith(("<?xml", "<urlset", "<sitemapindex", "<rss", "<feed")):
         return _listed_seeds(path, "\n".join(chain(sample, lines)))
     delimiter = _delimiter(sample, spreadsheet=bool({".csv", ".tsv"} & set(map(str.lower, path.suffixes))))
     rows = list(_rows(chain(sample, lines), delimiter))
-    header, column = _header(rows[:_SAMPLE_LINES]) if delimiter else (0, None)
+    if seeds := _seeds_in(rows, str(path), saved_source, in_cells=bool(delimiter)):
+        return seeds
+    seen = f" Line {rows[0].number} is no URL or domain." if rows else ""
+    raise InputError(f"The seed file {path} holds no seeds.{seen} Put a URL or a domain on each line.")
+
+
+def _workbook_seeds(path: Path, saved_source: Callable[[str], Path | None]) -> list[Seed]:
+    seeds = []
+    for name, cells in read_sheets(path):
+        rows = [_Row(number, list(map(visible_text, row))) for number, row in enumerate(cells, 1)]
+        rows = [row for row in rows if any(row.cells) and not row.cells[0].startswith("# ")]
+        seeds += _seeds_in(rows, f"{path}, sheet {name}", saved_source, in_cells=True)
+    if not seeds:
+        raise InputError(f"The workbook {path} holds no seeds. Put a URL or a domain in each row.")
+    return seeds
+
+
+def _seeds_in(
+    rows: list[_Row], source: str, saved_source: Callable[[str], Path | None], *, in_cells: bool
+) -> list[Seed]:
+    header, column = _header(rows[:_SAMPLE_LINES]) if in_cells else (0, None)
     seeds: list[Seed] = []
     headings: list[_Row] = []
     strays: list[_Row] = []
     for row in rows:
         if row.number <= header:
             headings.append(row)
-        elif (
-            found := _in_cells(row.cells, column, saved_source) if delimiter else _in_line(row, saved_source)
-        ):
+        elif found := _in_cells(row.cells, column, saved_source) if in_cells else _in_line(row, saved_source):
             seeds += found
         else:
             (strays if seeds or header or "://" in "".join(row.cells) else headings).append(row)
-    if not seeds:
-        seen = f" Line {rows[0].number} is no URL or domain." if rows else ""
-        raise InputError(f"The seed file {path} holds no seeds.{seen} Put a URL or a domain on each line.")
-    _report(path, headings, "is taken for a heading", logging.INFO)
-    _report(path, strays, "is no URL or domain, and is skipped", logging.WARNING)
+    if seeds:
+        _report(source, headings, "is taken for a heading", logging.INFO)
+        _report(source, strays, "is no URL or domain, and is skipped", logging.WARNING)
     return seeds
 
 
@@ -165,10 +184,10 @@ def _without_punctuation(url: str) -> str:
     return url[:-1] if url.endswith(")") and "(" not in url else url
 
 
-def _report(path: Path, rows: list[_Row], verdict: str, level: int) -> None:
+def _report(source: str, rows: list[_Row], verdict: str, level: int) -> None:
     for row in rows[:_REPORTED_LINES]:
         shown = re.sub(r"[^\s/]*@", "", " ".join(row.cells)[:500]).strip()
-        logger.log(level, "%s, line %d: %r %s.", path, row.number, shown[:60], verdict)
+        logger.log(level, "%s, line %d: %r %s.", source, row.number, shown[:60], verdict)
     if rest := rows[_REPORTED_LINES:]:
         numbers = ", ".join(str(row.number) for row in rest[:500])
-        logger.log(level, "%s: so are %d more lines: %s.", path, len(rest), numbers)
+        logger.log(level, "%s: so are %d more lines: %s.", source, len(rest), numbers)

@@ -1,19 +1,18 @@
 """Reads the value of `-a seeds=` into addresses and saved sources."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
-from urllib.request import url2pathname
 
+from topkcrawler.crawl.archives.files import SavedFile, path_of
+from topkcrawler.crawl.archives.formats import Format, format_of
+from topkcrawler.crawl.archives.saved import saved_files
 from topkcrawler.crawl.seeds.files import read_seed_file
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
 from topkcrawler.errors import InputError
 
-PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".html.gz", ".htm.gz")
-WARC_SUFFIXES = (".warc", ".warc.gz")
+_ARCHIVE_SUFFIXES = (".warc", ".warc.gz", ".wacz", ".har", ".mhtml", ".webarchive")
 _LONGEST_PATH = 4096
 
 
@@ -21,21 +20,7 @@ _LONGEST_PATH = 4096
 class Seeds:
     urls: list[UrlSeed] = field(default_factory=list)
     saved: list[Path] = field(default_factory=list)
-    """Saved pages, WARC files and folders of them."""
-
-
-def is_warc(path: Path) -> bool:
-    return path.name.lower().endswith(WARC_SUFFIXES)
-
-
-def is_saved(name: str) -> bool:
-    return name.lower().endswith(PAGE_SUFFIXES + WARC_SUFFIXES)
-
-
-def path_of(url: str) -> Path:
-    """The file that a file: address names."""
-    path = urlsplit(url).path
-    return Path(url2pathname(path) if os.name == "nt" else unquote(path, errors="surrogateescape"))
+    """Saved pages, archives and folders of them."""
 
 
 def split_seeds(value: str) -> list[str]:
@@ -70,7 +55,10 @@ def _starts_a_seed(pieces: list[str], index: int) -> bool:
     if piece[0].isspace() or piece.startswith(("./", "../", "~/", "file:")) or url_seed(piece):
         return True
     # A missing file must be reported, not taken for the end of an address; but many addresses end in .html.
-    return piece.lower().endswith((".txt", ".csv", *WARC_SUFFIXES)) or _end_of_path(pieces, index) is not None
+    return (
+        piece.lower().endswith((".txt", ".csv", ".xlsx", ".zip", *_ARCHIVE_SUFFIXES))
+        or _end_of_path(pieces, index) is not None
+    )
 
 
 def _existing(text: str, folder: Path = Path()) -> Path | None:
@@ -91,8 +79,8 @@ def read_seeds(values: Iterable[str]) -> Seeds:
         for seed in _expand(value):
             if isinstance(seed, Path):
                 saved[seed.resolve()] = None
-            elif seed.url.lower().endswith(WARC_SUFFIXES):
-                raise InputError(f"{seed.url} is a WARC file on a server. Download it, and give its path.")
+            elif seed.url.lower().endswith(_ARCHIVE_SUFFIXES):
+                raise InputError(f"{seed.url} is an archive on a server. Download it, and give its path.")
             else:
                 urls.setdefault(seed.url, seed)
     if not urls and not saved:
@@ -104,22 +92,24 @@ def _expand(value: str) -> Iterator[UrlSeed | Path]:
     path = _existing(value)
     if path is None:
         yield url_seed(value) or _refuse(value)
-    elif path.is_dir():
-        if next(saved_files(path), None) is None:
-            raise InputError(f"The folder {value} holds no saved page (.html, .htm, .html.gz) or WARC file.")
+    elif path.is_dir() or (format := format_of(SavedFile(path))) is Format.ZIP:
+        if not any(kind or entry.problem for entry, kind in saved_files(path.resolve())):
+            holder = "folder" if path.is_dir() else "zip file"
+            raise InputError(f"The {holder} {value} holds no saved page, and no WARC file or other archive.")
         yield path
-    elif is_saved(path.name):
+    elif format:
         yield path
     else:
         yield from read_seed_file(path, lambda cell: _saved_source(cell, path.parent))
 
 
 def _saved_source(cell: str, folder: Path) -> Path | None:
-    """A saved source that a seed file names. A bare word is a heading, even if a folder has that name."""
-    if "/" not in cell.strip("/") and not cell.endswith("/") and not is_saved(cell):
+    """A saved source that a seed file names. A bare word or domain is none, even if a folder has its name."""
+    is_path = "/" in cell.strip("/") or cell.endswith("/")
+    path = (_existing(cell, folder) or _existing(cell)) if is_path or "." in cell else None
+    if path is None or not path.name:
         return None
-    path = _existing(cell, folder) or _existing(cell)
-    return path if path and path.name and (is_saved(path.name) or path.is_dir()) else None
+    return path if (is_path if path.is_dir() else format_of(SavedFile(path))) else None
 
 
 def _refuse(value: str) -> UrlSeed:
@@ -127,14 +117,3 @@ def _refuse(value: str) -> UrlSeed:
         shown = re.sub(r"//.*@", "//", value)
         raise InputError(f"The seed {shown!r} is no http or https address. Check its spelling.")
     raise InputError(f"The seed {value!r} does not exist as a file or folder, and is no URL or domain.")
-
-
-def saved_files(source: Path) -> Iterator[Path]:
-    """The saved pages and WARC files of a source, in the same order on every machine."""
-    if not source.is_dir():
-        yield source
-    for folder, folders, names in os.walk(source):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            if is_saved(name) and not name.startswith("."):
-                yield Path(folder, name)
