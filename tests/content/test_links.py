@@ -34,6 +34,7 @@ OWN = "https://example.com/aster"
         ("<h2 item>Aster</h2><p><a href='/aster'>The Aster is sold by a shop in Leeds</a></p>", OWN),
         ("<h2 item>Aster</h2><div class=promo><a href='/aster'>Aster</a></div>", OWN),
         ("<h2 item>Aster</h2><p>It is <a href='https://amzn.to/a'>HERE</a></p>", "https://amzn.to/a"),
+        ("<h2 item>Aster</h2><p>Its <a href='/aster'>official site</a> says more.</p>", OWN),
         ("<h2 item>Warm the teapot first</h2><p>Use <a href='https://amzn.to/a'>a cosy</a></p>", None),
         ("<h2 item>Aster</h2><p>Download: <a href='/aster.mp3'>Aster</a></p>", None),
         ("<h2 item><a href='#aster'>Aster</a></h2>", None),
@@ -52,3 +53,14 @@ def test_an_items_own_link(item, url):
 
 def test_a_link_under_every_item_is_no_items_own():
     assert field(sections(*["<p><a href='/shop'>Shop now</a></p>"] * 3), "url") == [None] * 3
+
+
+def test_words_that_each_item_links_to_a_page_of_its_own():
+    page = sections(*(f"<p>Text.</p><p><a href='/{n}'>Demo</a></p>" for n in range(3)))
+    assert field(page, "url") == [f"https://example.com/{n}" for n in range(3)]
+
+
+def test_a_word_of_the_name_is_enough_only_among_items_that_have_links():
+    item = "<h2 item>Acme Aster</h2><p>We liked <a href='/aster'>testing the Aster</a> a lot.</p>"
+    assert field(f"{item}<h2 item><a href=/b>Birch</a></h2>", "url")[0] == OWN
+    assert field(f"{item}<h2 item>Birch</h2>", "url")[0] is None

@@ -136,3 +136,13 @@ def test_an_items_own_column_of_a_comparison():
     table = "<table><tr><th><th>Rival<th>{}<tr><td>Seats<td>2<td>{}<tr><td>Doors<td>3<td>5</table>"
     page = sections(table.format("Aster", 4), table.format("Birch", 7))
     assert read(page)[1].attributes == {"Seats": "7", "Doors": "5"}
+
+
+def test_a_label_that_holds_the_item_s_name_is_a_column_all_the_same():
+    body = (
+        "<p>It boils.</p><h3>Pros of {0}</h3><ul><li>Light<li>Quick</ul><p><b>{0}’s pricing:</b></p><p>$5</p>"
+    )
+    items = read(sections(body.format("Aster"), body.format("Birch")))
+    assert [(item.attributes, item.description) for item in items] == [
+        ({"Pros": "Light; Quick", "Pricing": "$5"}, "It boils.")
+    ] * 2

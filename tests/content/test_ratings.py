@@ -20,6 +20,11 @@ ICONS = "<i class='fa fa-star'></i>" * 4 + "<i class='fa fa-star-half-o'></i>"
         ("<p>4.6 (1,204 reviews)</p>", 4.6, 5),
         ("<p>Rating: four stars</p>", 4, 5),
         ("<p>Our score: 8.7</p>", 8.7, 10),
+        ("<p>Rating 4.2 (98 reviews)</p>", 4.2, 5),
+        ("<p>Rating: G2 – 4.2</p>", 4.2, 5),
+        ("<p>9.4 Excellent</p>", 9.4, 10),
+        ("<p class=card-rating>4.8</p>", 4.8, 5),
+        ("<p>It is popular, with a 4.7 rating on Trustpilot.</p>", 4.7, 5),
         ("<p>Rotten Tomatoes: 97%</p>", 97, 100),
         ("<div>AcmeScore:</div><div>7.8 /10</div>", 7.8, 10),
         ("<div>8.1</div><div>out of 10</div>", 8.1, 10),
@@ -55,6 +60,7 @@ def test_an_item_s_rating(body, value, best):
         "<p>Opened: 4/5/2020</p>",
         "<p>It is a 5 star hotel with rave reviews.</p>",
         "<p>★ Top pick</p>",
+        "<p>Bluetooth 5.3</p><p>4.8</p>",
     ],
 )
 def test_what_is_no_overall_rating(body):

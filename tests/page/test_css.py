@@ -1,4 +1,4 @@
-"""Text that CSS hides, raises or sets apart. Each answer is what a desktop browser shows."""
+"""Text that CSS hides, raises or sets apart, as a reader at a desktop browser gets to see it."""
 
 import pytest
 from hypothesis import given, settings

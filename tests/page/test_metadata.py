@@ -51,6 +51,7 @@ def test_several_authors():
     [
         {},
         {"byline": "<p>By admin"},
+        {"byline": "<p class=author>View Archive →"},
         {"byline": "<p>By far the quickest.<p>Photo by Al Reed"},
         {"head": "<meta property=article:author content=https://social.example/jo>"},
         {"head": linked_data({"@type": "Review", "author": JO})},
@@ -74,6 +75,8 @@ def test_no_author(page):
         ({"byline": "<p>03/04/2025"}, "2025-03-04", None),
         ({"byline": "<p>04/03/2025", "url": "https://example.co.uk/a"}, "2025-03-04", None),
         ({"byline": "<p>25/03/2025"}, "2025-03-25", None),
+        ({"after": "<footer>Posted in Kitchen on March 4, 2025</footer>"}, "2025-03-04", None),
+        ({"after": "<p>Posted March 4, 2025<p>Posted March 9, 2025"}, None, None),
         ({"url": "https://example.com/2025/03/04/kettles"}, "2025-03-04", None),
         ({"head": "<meta name=date content=0001-01-01>", "byline": "<p>February 30, 2025"}, None, None),
         ({"byline": "<p>The first kettle that we tried went on sale on March 4, 2025 in Leeds."}, None, None),

@@ -77,7 +77,9 @@ def _is_prose(line: Line) -> bool:
     text, block = line.text, line.block
     if block.level:
         return False
-    if len(text) < _LONGEST_ASIDE and (_is_a_credit(text) or _is_a_pointer(line)):
+    if len(text) < _LONGEST_ASIDE and (
+        _is_a_pointer(line) or (line.block.list_item is None and _is_a_credit(text))
+    ):
         return False
     if len(text) > SHORTEST_PARAGRAPH:
         return True

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from topkcrawler.content.attributes.labels import Pair
+from topkcrawler.content.attributes.named import drop_names_from_labels
 from topkcrawler.content.attributes.pairs import find_pairs
 from topkcrawler.content.descriptions import find_descriptions
 from topkcrawler.content.images.choice import find_images
@@ -38,6 +39,8 @@ class ItemDraft:
     link: Link | None
     row: TableRow
     pairs: list[Pair]
+    summary_rows: list[TableRow] = field(default_factory=list)
+    """Its rows in the tables that sum the list up."""
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -78,6 +81,7 @@ def draft_items(
     headlines = read_headlines(sections, title, taxonomy)
     names = [headline.name for headline in headlines]
     specifications = [take_specifications(s, name, tables) for s, name in zip(sections, names, strict=True)]
+    drop_names_from_labels(sections, names)
     pairs = find_pairs(sections)
     descriptions = find_descriptions(sections, [headline.prose for headline in headlines], pairs)
     links, images = find_links(sections, names), find_images(sections, names)

@@ -61,6 +61,7 @@ def process(
     own_tables = {tables.round(entry.block) for entry in entries}
     for place, cell, row in summary_rows((table for table in tables if table not in own_tables), names):
         schema.add_row(place, row)
+        first[place].summary_rows.append(row)
         links[place] = links[place] or link_in(cell.lines)
     for place, heading in group_headings(blocks, entries).items():
         schema.add_section(place, heading)

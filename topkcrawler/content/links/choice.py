@@ -10,7 +10,7 @@ from topkcrawler.content.links.destinations import follow
 from topkcrawler.content.names.headlines import is_titled
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
-from topkcrawler.content.text import key_of
+from topkcrawler.content.text import is_usual, key_of
 from topkcrawler.content.vocabulary import CALL_TO_ACTION
 from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.lines import Line, line_of
@@ -20,7 +20,9 @@ from topkcrawler.page.zones import Zone
 
 _LINK_LABEL = pattern("{label.links}")
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
+_CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
 _MOST_LINKS = 40
+_SHARE_WITH_LINKS = 0.3
 _MOST_WORDS_ON_A_BUTTON = 7
 _MOST_WORDS_BESIDE_A_NAME = 8
 _LONGEST_BUTTON_LINE = 120
@@ -44,18 +46,35 @@ class _Name(NamedTuple):
     terms: list[str]
     is_proper: bool
     """Whether it is written as a thing's name, and not as a tip or a sentence."""
+    own_words: set[str]
+    """Its capitalised words that no other item's name has."""
 
 
 def find_links(sections: Sequence[Section], names: Sequence[str]) -> list[Link | None]:
     """Each item's link: on its name, else one that names it or calls the reader to it."""
     anchors = [_anchors(_own_lines(section)) for section in sections]
     counts = Counter(href for found in anchors for href in {page_of(anchor.href) for anchor in found})
+    texts = Counter(text for found in anchors for text in {anchor.text for anchor in found if anchor.text})
+    terms = Counter(term for name in names for term in set(words(name)))
     most = max(2, len(sections) / 2)
-    links = []
-    for section, name, found in zip(sections, names, anchors, strict=True):
-        own = (e for e in _by_evidence(section, name, found) if counts[page_of(e.get("href", ""))] <= most)
-        links.append(_first_link(own, section.head.block.base_url))
-    return links
+
+    def first_own(section: Section, elements: Iterable[Element]) -> Link | None:
+        own = (element for element in elements if counts[page_of(element.get("href", ""))] <= most)
+        return _first_link(own, section.head.block.base_url)
+
+    items = list(zip(sections, (_name_of(name, terms) for name in names), anchors, strict=True))
+    links = [
+        first_own(section, _by_evidence(section, name, found))
+        # Words that most items link, each to an address of its own, lead to the item: "Demo", "Recipe".
+        or first_own(section, (anchor.element for anchor in found if texts[anchor.text] > most))
+        for section, name, found in items
+    ]
+    if not is_usual(links, _SHARE_WITH_LINKS):
+        return links
+    return [
+        link or first_own(section, _passing(found, name, _has_a_word_of_the_name))
+        for link, (section, name, found) in zip(links, items, strict=True)
+    ]
 
 
 def link_in(lines: Sequence[Line]) -> Link | None:
@@ -95,9 +114,15 @@ def _anchors(lines: Iterable[Line]) -> list[_Anchor]:
     return [_Anchor(link, link.get("href", ""), text.strip(), line) for link, (line, text) in found.items()]
 
 
-def _by_evidence(section: Section, text: str, anchors: Sequence[_Anchor]) -> Iterator[Element]:
+def _name_of(text: str, counts: Counter[str]) -> _Name:
     terms = words(text)
-    name = _Name("".join(terms) or text, terms, is_titled(text) and len(terms) <= _MOST_WORDS_BESIDE_A_NAME)
+    own = {word for word in _CAPITALISED.findall(text) if counts[word.casefold()] == 1}
+    return _Name(
+        "".join(terms) or text, terms, is_titled(text) and len(terms) <= _MOST_WORDS_BESIDE_A_NAME, own
+    )
+
+
+def _by_evidence(section: Section, name: _Name, anchors: Sequence[_Anchor]) -> Iterator[Element]:
     head = section.name_line or section.head
     yield from (each.element for each in anchors if each.line is head and _overlaps_name(each, name))
     yield from _passing(anchors, name, _is_the_name, _is_a_button, _has_most_of_the_name)
@@ -167,10 +192,24 @@ def _mentions_the_name(anchor: _Anchor, name: _Name) -> bool:
     return (holds_it and len(name.key) > 3) or (said == name.terms[: len(said)] and len(anchor.text) > 3)
 
 
+def _has_a_word_of_the_name(anchor: _Anchor, name: _Name) -> bool:
+    """A capital within a sentence shows that the word is used as a name."""
+    said = _CAPITALISED.findall(anchor.text)
+    is_a_headline = len(said) > 3
+    return (
+        name.is_proper
+        and not is_a_headline
+        and not anchor.line.is_link
+        and not name.own_words.isdisjoint(said)
+    )
+
+
 def _calls_from_prose(anchor: _Anchor, name: _Name) -> bool:
-    """Whether it follows a call such as "See it now:", or is one that ends a paragraph."""
+    """Whether it follows a call such as "See it now:", or is one within a paragraph."""
     text = anchor.line.text
     label, colon, _ = text[:50].partition(":")
+    if _LINK_LABEL.fullmatch(anchor.text) and " " in anchor.text:
+        return True
     if colon and label.count(" ") < 3 and CALL_TO_ACTION.match(label):
         return True
     return (

@@ -1,7 +1,7 @@
 """Where a link leads and whether it earns a commission, as far as its address tells. Nothing is requested."""
 
 import re
-from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 from topkcrawler.page.addresses import is_web_url, site_of, without_credentials, without_tracking
 
@@ -26,6 +26,7 @@ _AFFILIATE_PARAMETER = re.compile(
     r"|cjevent|awc|sscid|ranmid|fpr|tap_[as]|campid|pscd|ps_partner_key|lmref|bta"
 )
 _COMPANION_PARAMETER = re.compile(r"ref_?|via|sub_?id\d?|a_bid|sca_source|mkcid|mkrid|mkevt|customid|toolid")
+_AMAZON = re.compile(r"(?:^|\.)amazon\.")
 _AMAZON_PARAMETERS = frozenset(
     "tag ascsubtag linkcode linkid camp creative creativeasin ie language asc_campaign asc_source "  # noqa: SIM905
     "asc_refurl".split()
@@ -41,35 +42,41 @@ _MOST_HOPS = 4
 
 def follow(url: str, page_url: str | None) -> tuple[bool, str | None]:
     """Whether an address is an affiliate's, and where it leads. That is None for a redirect that hides it."""
-    if not is_web_url(url):
+    if not url.startswith(("http:", "https:")):  # a saved page's link to another file
         return False, url
     is_affiliate = False
     for _ in range(_MOST_HOPS):
-        parts, site = urlsplit(url), site_of(url) or ""
-        query = [(name.lower(), value) for name, value in parse_qsl(parts.query[:4000])]
-        is_network = _is_among(parts, _NETWORKS) or _NETWORK_PATH.match(parts.path) is not None
-        is_cloaked = site == site_of(page_url) and _CLOAKED_PATH.search(parts.path) is not None
-        is_affiliate |= is_network or is_cloaked or any(_marks_an_affiliate(*each, site) for each in query)
+        parts = urlsplit(url)
+        host = (parts.hostname or "").removeprefix("www.")
+        query = [(name.lower(), value) for name, value in _parameters(parts.query)]
+        is_network = (
+            ".".join(host.split(".")[-2:]) in _NETWORKS or _NETWORK_PATH.match(parts.path) is not None
+        )
+        is_cloaked = _CLOAKED_PATH.search(parts.path) is not None and site_of(url) == site_of(page_url)
+        is_affiliate |= is_network or is_cloaked or any(_marks_an_affiliate(*each, host) for each in query)
         if (target := _target(parts, query, is_network)) is None:
-            is_opaque = is_network or is_cloaked or site in _SHORTENERS
-            return is_affiliate, None if is_opaque else _untracked(url, site)
+            is_opaque = is_network or is_cloaked or host in _SHORTENERS
+            return is_affiliate, None if is_opaque else _untracked(url, host)
         url = target
     return is_affiliate, None
 
 
-def _is_among(parts: SplitResult, domains: frozenset[str]) -> bool:
-    return ".".join((parts.hostname or "").split(".")[-2:]) in domains
+def _parameters(query: str) -> list[tuple[str, str]]:
+    """Names and values, still quoted: decoding them all would take most of the time here."""
+    return [pair.partition("=")[::2] for pair in query[:4000].split("&")] if query else []
 
 
-def _marks_an_affiliate(name: str, value: str, site: str) -> bool:
+def _marks_an_affiliate(name: str, value: str, host: str) -> bool:
     if name.startswith("utm_"):
         return value.lower().startswith("affiliat")
-    return _AFFILIATE_PARAMETER.fullmatch(name) is not None or (name == "tag" and site.startswith("amazon."))
+    return _AFFILIATE_PARAMETER.fullmatch(name) is not None or (
+        name == "tag" and _AMAZON.search(host) is not None
+    )
 
 
 def _target(parts: SplitResult, query: list[tuple[str, str]], is_network: bool) -> str | None:
     """The address within an address."""
-    targets = [value for name, value in query if name in _TARGET_PARAMETERS]
+    targets = [unquote(value) for name, value in query if name in _TARGET_PARAMETERS]
     if inner := _TARGET_IN_A_PATH.search(parts.path):
         targets.append(f"{inner[1]}?{parts.query}" if "://" in inner[1] and parts.query else inner[1])
     for target in targets:
@@ -81,9 +88,9 @@ def _target(parts: SplitResult, query: list[tuple[str, str]], is_network: bool) 
     return None
 
 
-def _untracked(url: str, site: str) -> str:
+def _untracked(url: str, host: str) -> str:
     address, _, query = without_tracking(url).partition("?")
-    is_amazon = site.startswith("amazon.")
+    is_amazon = _AMAZON.search(host) is not None
     kept = [
         pair
         for pair in query.split("&")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from price_parser.parser import parse_number
@@ -34,7 +35,9 @@ _MINOR_AMOUNT = re.compile(rf"(?<![\w.,$£€])(?P<bare>\d\d?) ?(?P<after>{'|'.j
 CURRENCY_SYMBOL = re.compile("[$£€¥₹]")
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{_SIGN})(?![A-Za-z])")
 # Without look-arounds it is many times faster to search for.
-may_hold_a_sum = re.compile(f"{_SIGN}|¢").search
+_find_sign = re.compile(f"{_SIGN}|¢").search
+_FIGURE = re.compile(r"[0-9][0-9.,]*")
+_LONGEST_SIGN = max(map(len, SIGNS)) + 3
 _DIGIT = re.compile(r"\d")
 _BARE_NUMBER = pattern(rf"(?:{{price.from_words}} )?({_NUMBER})(?: ?[–—-] ?{_NUMBER})?")
 _PERIODS = meanings("price.period_words") | meanings("price.periodic_words")
@@ -65,6 +68,15 @@ class Sum(NamedTuple):
     """After its period, if that follows it."""
     is_large: bool = False
     """Whether it counts thousands or millions, as few prices do."""
+
+
+@lru_cache(maxsize=1024)
+def may_hold_a_sum(text: str) -> bool:
+    """Whether a currency stands beside a number: a quick test that spares most lines the search for sums."""
+    return any(
+        _find_sign(text, max(figure.start() - 6, 0), figure.end() + _LONGEST_SIGN)
+        for figure in _FIGURE.finditer(text)
+    )
 
 
 def find_sums(text: str, expected: bool = False) -> list[Sum]:

@@ -15,6 +15,7 @@ from topkcrawler.page.lines import Line
 from topkcrawler.page.text import visible_text
 
 _PAYS_OUT = pattern(r"\b{price.paying_concepts}\b")
+_LONGEST_HEADING = LONGEST_LABEL + 15
 _MOST_TAGS = 4
 _MOST_LINES_OF_PLANS = 40
 _SHARE_WITH_PRICES = 0.3
@@ -51,16 +52,21 @@ def _offers(item: ListItem, drafts: Sequence[ItemDraft], needs_label: bool) -> I
         yield from _labelled_lines(draft.lines)
         if not needs_label and (tags := _tags(draft)):
             yield read_offer(tags[:_MOST_TAGS])
+    yield from (labelled_offer(row.labelled.items()) for row in drafts[0].summary_rows)
     yield labelled_offer(pair for pair in item.attributes.items() if not (needs_label and pair[0].islower()))
 
 
 def _labelled_lines(lines: Sequence[Line]) -> Iterator[Sum | None]:
     """What each line with a price's label states, in itself or in the lines that it heads."""
     for place, line in enumerate(lines):
-        if (pair := split_pair(line.text)) and pair[1]:
+        if ":" in line.text[:_LONGEST_HEADING] and (pair := split_pair(line.text)) and pair[1]:
             if is_price_label(pair[0]):
                 yield labelled_offer([pair])
-        elif _is_heading(line) and is_price_label(label := line.text.rstrip(":")):
+        elif (
+            len(line.text) <= _LONGEST_HEADING
+            and is_price_label(label := line.text.rstrip(":"))
+            and _is_heading(line)
+        ):
             offer = read_offer([line.text, *(each.text for each in _under(line, lines[place + 1 :]))])
             yield offer and offer._replace(
                 period=offer.period or (period_of_label(label) if offer.amount else None)
@@ -68,7 +74,7 @@ def _labelled_lines(lines: Sequence[Line]) -> Iterator[Sum | None]:
 
 
 def _is_heading(line: Line) -> bool:
-    if len(line.text) > LONGEST_LABEL + 15 or (line.is_sentence and not line.block.level) or line.is_link:
+    if (line.is_sentence and not line.block.level) or line.is_link:
         return False
     return bool(line.block.level) or line.is_bold or line.text.endswith(":") or line.text.count(" ") < 3
 

@@ -1,6 +1,7 @@
 """Which of the sums in a text is what the thing costs now."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from topkcrawler.content.prices.amounts import Sum, find_sums, period_of_label, unsigned_sum
 from topkcrawler.content.vocabulary import PLAIN_PRICE_LABELS, PRICE_LABEL
@@ -95,6 +96,7 @@ def is_other_label(label: str) -> bool:
     return _OTHER_LABEL.search(label) is not None
 
 
+@lru_cache(maxsize=1024)
 def is_price_label(label: str) -> bool:
     return PRICE_LABEL.search(label) is not None and not is_other_label(label)
 

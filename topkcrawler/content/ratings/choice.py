@@ -9,12 +9,12 @@ from topkcrawler.content.attributes.labels import LONGEST_LABEL, split_pair
 from topkcrawler.content.drafts import ItemDraft
 from topkcrawler.content.names.headlines import SCORE
 from topkcrawler.content.ratings.markup import declared_ratings, drawn_rating
-from topkcrawler.content.ratings.scores import find_score, labelled_score, may_hold_a_score
-from topkcrawler.content.text import is_usual
+from topkcrawler.content.ratings.scores import find_score, labelled_score, may_hold_a_score, number_of
 from topkcrawler.items import ListItem, Rating
 from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.document import Page
 from topkcrawler.page.lines import Line
+from topkcrawler.page.metadata.byline import names_round
 
 _OVERALL = pattern(r"\W{0,3}{rating.overall_labels}(?: ?\(.{0,20}\))?\W{0,3}")
 _SOURCE = pattern(r"\b{rating.source_words}\b")
@@ -26,11 +26,28 @@ _AROUND_A_SCORE = pattern(
 _WITH_VOTES = pattern(
     r"[★⭐☆ ]*(?P<value>[1-5][.,]\d\d?)[★⭐☆ ]*\(?[\d,.]+k?\+? ?(?:\)|{rating.vote_words}\b).{0,20}"
 )
+_BEFORE_ITS_LABEL = pattern(
+    r"(?P<value>\d\d?[.,]\d\d?) ?(?:{rating.praise_words}|{rating.overall_labels}\b.{0,40})"
+)
+_AFTER_ITS_LABEL = pattern(
+    r"(?P<label>[^\W\d][\w '’]{1,30}?)(?: [–—-])? ?(?P<value>\d\d?[.,]\d\d?)(?: ?\(.{1,30}\))?"
+)
+_RATING_CLASS = re.compile(r"rating|score|stars")
+_may_be_a_score = re.compile(r"[0-9★⭐🌟]").search
 _SAYS_RATED = pattern(r"\b{rating.verdicts}\b")
+_RATED_IN_PROSE = pattern(
+    r"\b{rating.before_a_score} (?P<value>\d[.,]\d\d?)\b(?! ?%)"
+    r"|\b(?P<first>\d[.,]\d\d?)[ -]{rating.after_a_score}\b"
+)
+_find_figure = pattern(
+    r"[0-9](?<![0-9$£€].)(?:[.,]\d|0? ?/ ?[15]|[ -](?i:{rating.out_of_words}|{rating.star_words}))",
+    flags=re.NOFLAG,
+).search
 _SCALE_IN_A_LABEL = pattern(r"(?:/|{rating.out_of_words}|1[–-]) ?(5|10|100)\b")
 _FIGURE = re.compile(r"\d{1,3}(?:[.,]\d\d?)?")
 _SCALE_ALONE = pattern(r"(?:/|{rating.out_of_words}) ?(?:5|10|100)\b.{0,10}")
 _LONGEST_LINE = 70
+_MOST_LINES = 150
 _MOST_NAMED_SCORES = 2
 _ITEMS_PROBED = 2
 _REACH = 35
@@ -49,10 +66,9 @@ def find_ratings(
     if not all(ratings) and page is not None:
         declared = declared_ratings(page.structured_data, [item.name for item in items])
         ratings = _filled(ratings, [declared.get(place) for place in range(len(items))])
-    if not all(ratings):
-        with_prose = _filled(ratings, [_stated_rating(own) for own in drafts])
-        ratings = with_prose if is_usual(with_prose, 0.3) else ratings
-    return _with_scale(ratings)
+    with_prose = [rating or _stated_rating(own) for rating, own in zip(ratings, drafts, strict=True)]
+    # One score in a whole article is more often a figure of speech.
+    return _with_scale(with_prose if sum(map(bool, with_prose)) > 1 else ratings)
 
 
 def _filled(ratings: Sequence[Rating | None], others: Sequence[Rating | None]) -> list[Rating | None]:
@@ -103,20 +119,24 @@ def _labelled_values(item: ListItem, drafts: Sequence[ItemDraft]) -> Iterator[tu
     for draft in drafts:
         if SCORE in draft.headline.fields:
             yield "", draft.headline.fields[SCORE]
+        elif not draft.headline.prose and (
+            found := find_score(draft.section.head.text.replace(item.name, ""))
+        ):
+            yield "", found[1][0]
         yield from (("", value) for value in draft.row.unlabelled.values() if _is_a_score_line(value))
-        yield from _in_lines(
-            [line for line in draft.lines if not draft.row.labelled or line not in draft.section.tabled]
-        )
+        # The cells of its row come with their columns' labels, as attributes.
+        lines = [*draft.section.above, *draft.section.body] if draft.row.labelled else draft.lines
+        yield from _in_lines(lines[:_MOST_LINES])
     yield from item.attributes.items()
 
 
 def _in_lines(lines: Sequence[Line]) -> Iterator[tuple[str, str]]:
     texts = ["", *(line.text for line in lines), "", ""]
-    are_several = sum(_is_a_score_line(text) and _is_label(before) for before, text in pairwise(texts)) > 1
-    for before, text, after, second in zip(texts, texts[1:], texts[2:], texts[3:], strict=False):
+    for line, before, after, second in zip(lines, texts, texts[2:], texts[3:], strict=False):
+        text = line.text
         if ":" in text[:LONGEST_LABEL] and (pair := split_pair(text)) and pair[1]:
             yield pair
-        elif len(text) > _LONGEST_LINE:
+        elif len(text) > _LONGEST_LINE or not _may_be_a_score(text):
             continue
         elif _FIGURE.fullmatch(text):
             if text == "1" and after == "2":  # a widget for voting
@@ -128,15 +148,25 @@ def _in_lines(lines: Sequence[Line]) -> Iterator[tuple[str, str]]:
                 yield before if _is_label(before) else "", value
             elif _OVERALL.fullmatch(after) and not labelled_score(second):
                 yield after, value
+            elif "." in text and _RATING_CLASS.search(names_round(line.runs[0].element, 2)):
+                yield before if _is_label(before) and _names_a_score(before) else "", text
         elif match := _WITH_VOTES.fullmatch(text):
             yield "", f"{match['value']}/5"
+        elif match := _BEFORE_ITS_LABEL.fullmatch(text):
+            yield "", match["value"]
+        elif match := _AFTER_ITS_LABEL.fullmatch(text):
+            yield match["label"], match["value"]
         elif found := find_score(text):
             if _is_a_score_line(text):
                 # A short line above it may be anything, such as an award, unless there is a column of scores.
-                is_labelled = _is_label(before) and (are_several or _names_a_score(before))
+                is_labelled = _is_label(before) and (_names_a_score(before) or _has_several_scores(texts))
                 yield before if is_labelled else "", text
             elif label := text[: found[1].start()].strip():
                 yield label, text[found[1].start() :]
+
+
+def _has_several_scores(texts: Sequence[str]) -> bool:
+    return sum(_is_a_score_line(text) and _is_label(before) for before, text in pairwise(texts)) > 1
 
 
 def _is_label(text: str) -> bool:
@@ -161,15 +191,18 @@ def _is_a_score_line(text: str) -> bool:
 def _stated_rating(drafts: Sequence[ItemDraft]) -> Rating | None:
     """The first score that the item's prose calls a rating."""
     for line in (line for draft in drafts for line in draft.prose):
-        if _has_digit(line.text) and (found := find_score(line.text)):
+        if not _find_figure(line.text):
+            continue
+        if found := find_score(line.text):
             rating, match = found
-            around = line.text[max(match.start() - _REACH, 0) : match.end() + _REACH // 2]
-            if _SAYS_RATED.search(around) and not _ASPECT.search(around):
-                return rating
+        elif unscaled := _RATED_IN_PROSE.search(line.text):
+            rating, match = Rating(number_of(unscaled["value"] or unscaled["first"])), unscaled
+        else:
+            continue
+        around = line.text[max(match.start() - _REACH, 0) : match.end() + _REACH // 2]
+        if _SAYS_RATED.search(around) and not _ASPECT.search(around):
+            return rating
     return None
-
-
-_has_digit = re.compile(r"\d ?[/ -]").search
 
 
 def _with_scale(ratings: list[Rating | None]) -> list[Rating | None]:

@@ -18,6 +18,7 @@ _STARS = re.compile(
 _BARE = re.compile(
     r"[\W_]{0,12}?(?P<value>\d{1,3}(?:[.,]\d\d?)?) ?(?P<percent>%)?(?=$| ?[^\w\s.,;:/–-]| [^\d–-])"
 )
+_SOURCE = pattern(r"^{rating.source_words}\b")
 _STAR_WORD = pattern("{rating.star_words}")
 _SPELLED = meanings("number.cardinal_words")
 _BESTS = (5, 10, 20, 100)
@@ -53,7 +54,7 @@ def find_score(text: str) -> tuple[Rating, re.Match[str]] | None:
 def labelled_score(value: str) -> Rating | None:
     """The score that a rating's label stands before. A bare number has no `best` yet."""
     scaled = find_score(value[:80])
-    bare = _BARE.match(value)
+    bare = _BARE.match(_SOURCE.sub("", value[:80], 1))
     # The number beside a row of stars is exact, and the stars are rounded.
     if scaled and not (bare and "full" in scaled[1].groupdict()):
         return scaled[0]

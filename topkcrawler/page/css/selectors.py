@@ -7,6 +7,9 @@ import cssselect
 from lxml import etree
 
 _LONGEST_SELECTOR = 300
+# Each combinator that searches multiplies the work of those to its left.
+_MOST_SEARCHES = 3
+_NEAREST = "*[position() <= 15]/self"
 
 
 class Selector(NamedTuple):
@@ -22,7 +25,7 @@ class _Translator(cssselect.HTMLTranslator):
         return right.add_condition(f"{axis}::{left}")
 
     def xpath_descendant_combinator(self, left: Any, right: Any) -> Any:
-        return self._seen_from(right, "ancestor", left)
+        return self._seen_from(right, f"ancestor::{_NEAREST}", left)
 
     def xpath_child_combinator(self, left: Any, right: Any) -> Any:
         return self._seen_from(right, "parent", left)
@@ -31,12 +34,12 @@ class _Translator(cssselect.HTMLTranslator):
         return self._seen_from(right, "preceding-sibling::*[1]/self", left)
 
     def xpath_indirect_adjacent_combinator(self, left: Any, right: Any) -> Any:
-        return self._seen_from(right, "preceding-sibling", left)
+        return self._seen_from(right, f"preceding-sibling::{_NEAREST}", left)
 
 
 @lru_cache(maxsize=2048)
 def compiled(selector: str) -> Selector | None:
-    """None for a selector that is broken, that selects a pseudo-element, or that cssselect does not know."""
+    """None for a selector that is broken, too slow, of a pseudo-element, or unknown to cssselect."""
     if len(selector) > _LONGEST_SELECTOR:
         return None
     try:
@@ -44,6 +47,8 @@ def compiled(selector: str) -> Selector | None:
         if parsed.pseudo_element:
             return None
         path = _Translator().selector_to_xpath(parsed, prefix="self::")
+        if path.count(_NEAREST) > _MOST_SEARCHES or path.count(f"sibling::{_NEAREST}") > 1:
+            return None
         test = etree.XPath(f"boolean({path})")
         test(etree.Element("p"))  # A namespace prefix is found wanting only now.
     except (cssselect.SelectorError, etree.XPathError, ValueError):

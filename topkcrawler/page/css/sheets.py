@@ -20,7 +20,8 @@ from topkcrawler.page.tree.composing import SHADOW_ROOT
 # A longer one is a framework, whose rules hang on classes that scripts set. It counts as a linked one.
 _LONGEST_SHEET = 30_000
 _MOST_RULES_OF_A_NAME = 30
-_MOST_TESTS = 20_000
+_MOST_TESTS = 5000
+_DEEPEST_ELEMENT = 60
 _LONGEST_HIDDEN_LINE = 160
 _SHOWN = ";display:revert!important;visibility:visible!important;"
 _CLASS = re.compile(r"\.([\w-]+)")
@@ -107,7 +108,7 @@ class Sheet:
         if _CLASS.fullmatch(text):
             return 0, 1, 0
         self._tests_left -= 1
-        if self._tests_left < 0 or not _has_classes_round(element, text):
+        if self._tests_left < 0 or not _may_match(element, text):
             return None
         selector = compiled(text)
         return selector.specificity if selector and selector.matches(element) else None
@@ -131,12 +132,15 @@ def _shows(rule: Rule) -> bool:
     return declared.get("display", "none") != "none" or declared.get("visibility") == "visible"
 
 
-def _has_classes_round(element: Element, selector: str) -> bool:
+def _may_match(element: Element, selector: str) -> bool:
     """Whether the selector's classes all stand on or round the element. It spares most their parsing."""
-    if any(sign in selector for sign in "(+~["):
-        return True
-    around = " ".join([each.get("class", "") for each in (element, *islice(element.iterancestors(), 50))])
-    return all(name in around for name in _CLASS.findall(selector))
+    ancestors = list(islice(element.iterancestors(), _DEEPEST_ELEMENT))
+    if len(ancestors) == _DEEPEST_ELEMENT:
+        return False
+    around = " ".join([each.get("class", "") for each in (element, *ancestors)])
+    return any(sign in selector for sign in "(+~[") or all(
+        name in around for name in _CLASS.findall(selector)
+    )
 
 
 def _is_used(style: Element) -> bool:

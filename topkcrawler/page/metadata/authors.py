@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from topkcrawler.knowledge.wordlists import pattern, word_set
+from topkcrawler.knowledge.wordlists import pattern
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.metadata.byline import names_round
 from topkcrawler.page.metadata.structured import Node, StructuredData, text_of, types_of
@@ -32,8 +32,9 @@ _BETWEEN_NAMES = pattern(r",? (?:{byline.and_words}|&) |[,;] ?")
 _NEXT_SENTENCE = re.compile(r"(?<=[a-z]{3})\. ")
 _JOB = pattern(r"\b{byline.job_words}\b")
 _WEEKDAY = pattern(r"{date.weekday_words}\b")
-_NOBODY = word_set("byline.nobody_words")
+_NOBODY = pattern(r"{byline.nobody_words}\b")
 _PARTICLES = frozenset("al bin da de del della den der di dos du el la le ten ter van von y".split())  # noqa: SIM905
+_NO_PART_OF_A_NAME = re.compile(r"[^\w .,'’&-]")
 _MARKS_AN_AUTHOR = re.compile(r"author|byline|writer|contributor")
 _PROFILE = re.compile(r"/(?:authors?|profiles?|contributors?|writers?|staff|by)/[^/?#]")
 _MOST_WORDS = 5
@@ -50,7 +51,7 @@ def read_authors(
     site = {_key(name) for name in data.meta("og:site_name", "application-name")}
     fallback: list[str] = []
     for names in _sources(data, articles, byline, rest):
-        names = list(dict.fromkeys(name for name in names if name.casefold() not in _NOBODY))[:_MOST_AUTHORS]
+        names = list(dict.fromkeys(name for name in names if not _NOBODY.match(name)))[:_MOST_AUTHORS]
         if people := [name for name in names if " " in name and _key(name) not in site]:
             return names if len(names) > 1 and not site & set(map(_key, names)) else people
         fallback = fallback or names
@@ -157,7 +158,7 @@ def _is_name(text: str) -> bool:
         and len(text) > 1
         and text[0].isalpha()
         and are_capitals
-        and ":" not in text
+        and not _NO_PART_OF_A_NAME.search(text)
     )
 
 

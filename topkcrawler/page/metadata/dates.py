@@ -11,6 +11,7 @@ from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.byline import names_round
 from topkcrawler.page.metadata.structured import Node, text_of
+from topkcrawler.page.zones import Zone
 
 _PUBLISHED_METAS = (
     "article:published_time og:article:published_time og:published_time article:published datepublished "  # noqa: SIM905
@@ -39,6 +40,7 @@ _IN_AN_ADDRESS = re.compile(rf"/{_YEAR}[/-](?P<month>\d\d)[/-](?P<day>\d\d)[/-]"
 _SAYS_MODIFIED = pattern(r"{date.modified_words}")
 _SAYS_PUBLISHED = pattern(r"{date.published_words}")
 _LONGEST_BARE_LINE = 110
+_OTHERS_ZONES = Zone.COMMENTS | Zone.RELATED | Zone.ASIDE | Zone.NAVIGATION
 _LABEL_REACH = 30
 _FIRST_YEAR = 1990
 _marked_up = etree.XPath(
@@ -59,14 +61,40 @@ def read_dates(
     if not published and (b"datePublished" in page.utf8 or b"dc:date" in page.utf8):
         published = _first(_marked_up(page.root))
     # Markup often gives the time in UTC, which may be the day before or after the one that readers are told.
-    for found, is_change in _shown_dates(byline, day_first):
+    for place, (found, is_change) in enumerate(_shown_dates(byline, day_first)):
         if is_change:
             modified = found if not modified or _are_adjacent(found, modified) else modified
-        elif found != modified and (not published or _are_adjacent(found, published)):
+        elif found == modified:
+            continue
+        elif not published or _are_adjacent(found, published):
             published = found
+        elif not place and found > published and not modified:
+            modified = found
+    published = published or _first(_dates_of_the_entry(page))
     if not published and (match := _IN_AN_ADDRESS.search(page.canonical_url or "")):
         published = _iso(match["year"], match["month"], match["day"])
     return published, None if published and modified and modified < published else modified
+
+
+def _dates_of_the_entry(page: Page) -> Iterator[str]:
+    """What the page says of its own publication outside its byline, as in a post's footer."""
+    marked = [
+        element.get("datetime", "")
+        for element in page.root.iter("time")
+        if "published" in element.get("class", "").split() or element.get("pubdate") is not None
+    ]
+    labelled = [
+        block.text
+        for block in page.blocks
+        if len(block.text) < _LONGEST_BARE_LINE
+        and not block.zones & _OTHERS_ZONES
+        and _HAS_A_YEAR.search(block.text)
+        and _SAYS_PUBLISHED.search(block.text)
+    ]
+    # Several are those of teasers.
+    for texts in (marked, labelled):
+        if len(found := set(filter(None, (_first([text]) for text in texts)))) == 1:
+            yield found.pop()
 
 
 def _are_adjacent(one: str, other: str) -> bool:

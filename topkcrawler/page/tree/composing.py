@@ -6,6 +6,7 @@ masked as an e-mail address is restored. A browser does the last two by running 
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from lxml import etree
 
@@ -91,7 +92,8 @@ def _places_named_for(part: Element) -> set[str]:
 def _is_placeholder(element: Element, part: Element) -> bool:
     if element.tag in ("a", "button", "input", "body", _GONE, _UNWRAPPED) or part in element.iterancestors():
         return False
-    return len("".join(element.itertext()).strip()) <= _LONGEST_PLACEHOLDER
+    texts = list(islice(element.itertext(), _LONGEST_PLACEHOLDER))
+    return max(len(texts), sum(len(text.strip()) for text in texts)) < _LONGEST_PLACEHOLDER
 
 
 def _fill(place: Element, part: Element) -> None:

@@ -1,0 +1,56 @@
+"""Labels that hold their item's name, as "Aster pricing" and "Pros of Aster" do, and so never recur."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from topkcrawler.content.sections.section import Section
+from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.page.lines import Line
+
+_AFTER_A_NAME = pattern(r"(?:{label.possessive_words})?:? (?P<label>\w.*)")
+_BEFORE_A_NAME = pattern(r"(?P<label>.+?) {label.before_names} $")
+_LONGEST_LABEL = 70
+_MOST_WORDS = 3
+
+
+def drop_names_from_labels(sections: Sequence[Section], names: Sequence[str]) -> None:
+    """Rewrites the lines that are the same label in several items, but for the name."""
+    found = [
+        {
+            line: label
+            for line in section.body
+            if _may_be_a_label(line) and (label := _without_name(line.text, name))
+        }
+        for section, name in zip(sections, names, strict=True)
+    ]
+    counts = Counter(label for labels in found for label in {label.casefold() for label in labels.values()})
+    for section, labels in zip(sections, found, strict=True):
+        recurring = {line: label for line, label in labels.items() if counts[label.casefold()] > 1}
+        if recurring:
+            section.body = [
+                Line(line.block, recurring[line], line.runs) if line in recurring else line
+                for line in section.body
+            ]
+
+
+def _may_be_a_label(line: Line) -> bool:
+    if len(line.text) > _LONGEST_LABEL:
+        return False
+    return (
+        bool(line.block.level or line.text[-1] == ":" or (line.runs[0].bold and line.is_bold))
+        and not line.is_link
+    )
+
+
+def _without_name(text: str, name: str) -> str:
+    colon, text = ":" * text.endswith(":"), text.rstrip(":")
+    for form in dict.fromkeys((name, name.partition(" ")[0])):
+        match: re.Match[str] | None = None
+        if text.startswith(form):
+            match = _AFTER_A_NAME.fullmatch(text, len(form))
+        elif text.endswith(form):
+            match = _BEFORE_A_NAME.match(text.removesuffix(form))
+        if match and (label := match["label"]).count(" ") < _MOST_WORDS:
+            return label[0].upper() + label[1:] + colon
+    return ""
