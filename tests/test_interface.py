@@ -48,7 +48,8 @@ RECORDS = {
 TABLE_COLUMNS = (
     "list_title rank name award price_amount price_currency description heading item_url item_image list_id "
     "list_url canonical_url site fetched_at k concept criterion when when_relation when_start when_end where "
-    "where_country ordering complete confidence"
+    "where_country ordering complete confidence price_period rating_value rating_best item_affiliate "
+    "item_destination list_language list_authors list_published list_modified decided_by"
 )
 COMMANDS = {
     "changes": "--library --since --aliases -o --output --json",

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +17,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+STANDARD_INPUT = Path("standard input")
+"""Stands for it by identity. Windows has no /dev/stdin."""
 GZIP_MAGIC = b"\x1f\x8b"
 WINDOWS_FALLBACK = "topkcrawler.windows-1252"
 """A codec error handler that reads stray bytes as Windows-1252, which is what they nearly always are."""
@@ -43,14 +46,23 @@ def marked_encoding(start: bytes) -> str | None:
     return None
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """Stream a file's lines without their ends: UTF-8, -16, -32 or Windows-1252, gzipped or not."""
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """Stream a file's lines without their ends: UTF-8, -16, -32 or Windows-1252, gzipped or not.
+
+    A legacy `encoding` is that of a file which has no byte-order mark. The path may be STANDARD_INPUT.
+    """
     try:
-        with path.open("rb") as file:
+        with (
+            open(sys.stdin.fileno(), "rb", closefd=False)
+            if path is STANDARD_INPUT
+            else path.open("rb") as file
+        ):
             zipped = file.peek(2).startswith(GZIP_MAGIC)
             stream = io.BufferedReader(gzip.GzipFile(fileobj=file)) if zipped else file
-            encoding = marked_encoding(stream.peek(64)[:64]) or "utf-8"
-            with io.TextIOWrapper(stream, encoding, errors=WINDOWS_FALLBACK) as text:
+            unmarked = "utf-8" if codecs.lookup(encoding).name.startswith("utf") else encoding
+            with io.TextIOWrapper(
+                stream, marked_encoding(stream.peek(64)[:64]) or unmarked, WINDOWS_FALLBACK
+            ) as text:
                 for line in text:
                     # Files that were joined with cat carry a byte-order mark in the middle.
                     yield line.rstrip("\n").lstrip("\ufeff")

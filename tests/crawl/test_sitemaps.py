@@ -47,7 +47,7 @@ def test_an_entity_reads_no_file(tmp_path):
     (tmp_path / "secret").write_text("hidden")
     entity = f'<!DOCTYPE rss [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]>'
     body = f"{entity}<rss><item><title>A &e;</title><link>{B}&e;</link></item></rss>".encode()
-    assert [link[:2] for link in read_listing(body, B).links] == [(B, "A ")]
+    assert [link[:2] for link in read_listing(body, B).links] == [(f"{B}&e", "A &e;")]
 
 
 @given(st.integers(0, 250), st.integers(0, 30), st.binary(max_size=12))
@@ -78,3 +78,41 @@ def test_sitemap_and_feed_seeds_and_the_sitemaps_of_robots_txt(tmp_path):
     assert result.urls == sorted([mapped.url("/a"), fed.url("/b"), plain.url("/unlinked")])
     assert sorted(plain.paths) == ["/", "/gone.xml", "/map.xml", "/unlinked"]
     assert fed.paths == ["/feed", "/b"]
+
+
+def urls_in(xml):
+    return [link.url for link in read_listing(xml.encode(), "https://a.example/feeds/all.xml").links]
+
+
+@pytest.mark.parametrize(
+    "title", ["A&nbsp;list", "<![CDATA[Q&A]]> & more", "&made-up; &amp", "a <b>list", "\x0b"]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_no_slip_in_one_entry_costs_later_addresses_their_ampersands(title, encoding):
+    links = ["?p=3&amp;q=4", "?p=3&q=4&copy=5", "<![CDATA[?p=3&q=4&amp;]]>"]
+    items = "".join(f"<item><link>https://a.example/{link}</link></item>" for link in links)
+    feed = f"<rss><channel><item><title>{title}</title></item>{items}</channel></rss>".encode(encoding)
+    found = [link.url.partition("?")[2] for link in read_listing(feed, "").links]
+    assert found == ["p=3&q=4", "p=3&q=4&copy=5", "p=3&q=4&amp;"]
+
+
+def test_atoms_links_resolve_against_xml_base():
+    entries = '<entry xml:base="2026/"><link href="a"/></entry><entry><link xml:base="/x/" href="b"/></entry>'
+    feed = f'<feed xml:base="https://b.example/blog/">{entries}<entry><link href="c"/></entry></feed>'
+    assert urls_in(feed) == [f"https://b.example/{path}" for path in ("blog/2026/a", "x/b", "blog/c")]
+
+
+def test_an_index_gives_its_newest_sitemaps_first():
+    changed = {
+        "a": "2019-05-01",
+        "pages": "",
+        "b": "2026-01-02T10:00:00Z",
+        "2024-11": "",
+        "2025/03": "",
+        "tags": "",
+    }
+    entries = "".join(
+        f"<sitemap><loc>/{n}.xml</loc><lastmod>{at}</lastmod></sitemap>" for n, at in changed.items()
+    )
+    order = ["b", "2025/03", "2024-11", "a", "pages", "tags"]
+    assert urls_in(f"<sitemapindex>{entries}</sitemapindex>") == [f"https://a.example/{n}.xml" for n in order]

@@ -4,13 +4,18 @@ import errno
 import gzip
 import json
 import os
+import shutil
 from pathlib import Path
 
 import openpyxl
 import pytest
 
+from tests import server
 from tests.feeds.samples import FeedRun, sample
+from tests.server import NAMES, list_page
+from topkcrawler.errors import InputError
 from topkcrawler.exporters import ledger
+from topkcrawler.exporters.tables import FIXED_COLUMNS
 from topkcrawler.fatal import fail
 from topkcrawler.items import Price
 
@@ -164,6 +169,95 @@ def test_two_crawls_share_a_jsonl_feed_but_no_other(feed):
     second.close()
     first.add(sample(1)).close()
     assert ids(feed) == (["id2", "id1"] if feed.suffix == ".jsonl" else ["id1"])
+
+
+@pytest.mark.parametrize("overwrites", [(True, True), (True, False), (False, True)])
+def test_a_crawl_that_replaces_a_jsonl_feed_shares_it_with_none(tmp_path, overwrites):
+    first, second = (FeedRun(tmp_path / "lists.jsonl", overwrite=overwrite) for overwrite in overwrites)
+    assert (first.failure, "another crawl" in second.failure) == (None, True)
+    first.add(sample(1))
+    second.close()
+    assert not FeedRun(tmp_path / "lists.jsonl", overwrite=True).close().opened
+    first.close()
+    assert [ids(path) for path in tmp_path.iterdir()] == [["id1"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252", "shift_jis"])
+@pytest.mark.parametrize("headed", [True, False])
+def test_a_csv_feed_obeys_scrapys_options_also_when_it_is_added_to(tmp_path, encoding, headed):
+    kwargs = {"delimiter": "~", "include_headers_line": headed}
+    options = {"encoding": encoding, "fields": ["rank", "name", "city"], "item_export_kwargs": kwargs}
+    for number in (1, 2):
+        FeedRun(path := tmp_path / "lists.csv", options=options).add(sample(number, City="東京")).close()
+    rows = [f"{rank}~Café {number}.{rank}~東京\r\n" for number in (1, 2) for rank in (1, 2)]
+    assert path.read_bytes() == "".join(["rank~name~city\r\n"] * headed + rows).encode(
+        encoding, "xmlcharrefreplace"
+    )
+
+
+def test_a_killed_jobs_csv_file_is_finished_with_its_own_options(tmp_path):
+    job, options = str(tmp_path / "job"), {"item_export_kwargs": {"delimiter": ";"}}
+    FeedRun(path := tmp_path / "a.csv", options=options, JOBDIR=job, TOPK_TABLE="narrow").add(
+        sample(1)
+    ).kill()
+    FeedRun(tmp_path / "b.csv", JOBDIR=job).close()
+    assert path.read_text("utf-8").splitlines()[0].endswith(";decided_by;attributes")
+    assert path.read_bytes().startswith(codecs.BOM_UTF8)
+
+
+@pytest.mark.parametrize(
+    ("options", "settings"),
+    [
+        ({"encoding": "klingon"}, {}),
+        ({"item_export_kwargs": {"delimiter": ";;"}}, {}),
+        ({}, {"TOPK_TABLE": "tall"}),
+    ],
+)
+def test_an_option_that_cannot_be_used_is_refused_before_the_crawl(tmp_path, options, settings):
+    with pytest.raises(InputError, match=r"klingon|delimiter|TOPK_TABLE"):
+        FeedRun(tmp_path / "lists.csv", options=options, **settings)
+
+
+@pytest.mark.parametrize("suffix", TABLES)
+def test_a_spiders_own_items_get_a_row_each(tmp_path, suffix):
+    FeedRun(path := tmp_path / f"pages.{suffix}").add({"url": "a"}, {"url": "b", "tags": ["x", "y"]}).close()
+    assert table(path) == [{"url": "a", "tags": None}, {"url": "b", "tags": "x; y"}]
+
+
+@pytest.mark.parametrize("suffix", TABLES)
+def test_a_table_of_the_first_release_gains_the_new_columns_at_its_end(tmp_path, suffix):
+    path = Path(shutil.copy(Path(__file__).parent.parent / f"stored/feed-1.{suffix}", tmp_path))
+    before, record = table(path), sample(1, PRICE="$5")
+    record.language = "en"
+    FeedRun(path).add(record).close()
+    *old, _, new = table(path)
+    assert list(new) == [*before[0], *list(FIXED_COLUMNS)[len(before[0]) - 1 :]]
+    assert [{name: row[name] for name in before[0]} for row in old] == before
+    assert (new["Price"], new["list_language"], old[0]["list_language"]) == ("$5", "en", None)
+
+
+def test_an_old_files_attribute_is_not_taken_for_a_new_column_and_keeps_its_spellings(tmp_path):
+    (path := tmp_path / "lists.csv").write_text("rank,name,Rating value,Score,SCORE\n1,Old,good,1,2\n")
+    FeedRun(path).add(sample(1, SCORE="3", **{"Rating value": "fair"})).close()
+    new = table(path)[-1]
+    assert [new[name] for name in ("Rating value", "rating_value", "Score", "SCORE")] == [
+        "fair",
+        None,
+        None,
+        "3",
+    ]
+
+
+def test_a_feeds_ending_may_be_in_capitals(tmp_path):
+    (tmp_path / "a.html").write_text(list_page())
+    assert (
+        server.run(tmp_path, "crawl", "seeds", "-a", "seeds=a.html", "-O", "A.CSV", "-O", "b.Jsonl").status
+        == 0
+    )
+    assert ([row["name"] for row in table(tmp_path / "A.CSV")], len(records(tmp_path / "b.Jsonl"))) == (
+        NAMES,
+        1,
+    )
 
 
 def test_scrapys_feed_options_work(tmp_path):

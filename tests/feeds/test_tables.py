@@ -1,6 +1,9 @@
 import codecs
 import csv
+import errno
 import io
+import re
+import zipfile
 
 import openpyxl
 import pytest
@@ -8,8 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.feeds.samples import sample
+from topkcrawler.commands._library import save_table
+from topkcrawler.errors import TopKError
 from topkcrawler.exporters import list_table, tables, workbooks, write_table
-from topkcrawler.items import Price, When, Where
+from topkcrawler.items import Price, Rating, When, Where
 
 
 def written(format, header, rows):
@@ -44,15 +49,81 @@ def test_a_row_has_the_item_and_its_lists_context():
     assert expected.items() <= dict(zip(header, rows[1], strict=True)).items()
 
 
-def test_an_attribute_never_takes_a_fixed_column_or_that_of_another():
-    header, rows = list_table([sample(1, **{"Name": "a", "rank": "b", "rank (attribute)": "c", "": "d"})])
-    assert header[-4:] == [
-        "Name (attribute)",
-        "rank (attribute)",
-        "rank (attribute) (attribute)",
-        "(attribute)",
+def test_the_records_later_fields_follow_the_first_fixed_columns():
+    record = sample(1, Rating="4.5/5", Language="Rust")
+    record.authors, record.language, record.published, record.decided_by = (
+        ["Ann", "Bo"],
+        "en",
+        "2026-01-05",
+        "ranker",
+    )
+    item = record.items[0]
+    item.price, item.rating, item.affiliate, item.destination = (
+        Price(9, "USD", "month"),
+        Rating(4.5, 5),
+        True,
+        "x",
+    )
+    header, rows = list_table([record])
+    assert list(zip(header, rows[0], strict=True))[header.index("confidence") + 1 :] == [
+        *{"price_period": "month", "rating_value": 4.5, "rating_best": 5, "item_affiliate": True}.items(),
+        *{"item_destination": "x", "list_language": "en", "list_authors": "Ann; Bo"}.items(),
+        *{"list_published": "2026-01-05", "list_modified": None, "decided_by": "ranker"}.items(),
+        *{"Rating": "4.5/5", "Language": "Rust"}.items(),
     ]
-    assert rows[0][-4:] == ["a", "b", "c", "d"]
+
+
+def attributes_of(*records, **options):
+    header, rows = list_table(records, **options)
+    fixed = len(tables.FIXED_COLUMNS)
+    return header[fixed:], [row[fixed:] for row in rows[::2]]
+
+
+def test_an_attribute_never_takes_a_fixed_column():
+    record = sample(1, **{"Name": "a", "rank": "b", "List URL": "c", "": "d"})
+    assert attributes_of(record) == (
+        ["Name (attribute)", "rank (attribute)", "List URL", "(attribute)"],
+        [["a", "b", "c", "d"]],
+    )
+
+
+def test_names_that_differ_only_in_case_or_punctuation_share_a_column():
+    first = sample(1, **{"Score": "1", "Wi-Fi": "yes", "Best for": "a"})
+    second = sample(2, **{"SCORE:": "2", "score": "9", "WiFi": "no", "best_for…": "b", "Best For": "b"})
+    assert attributes_of(first, second) == (
+        ["Score", "Wi-Fi", "Best for"],
+        [["1", "yes", "a"], ["2; 9", "no", "b"]],
+    )
+
+
+def test_signs_and_numbers_keep_names_apart():
+    names = ["Price ($)", "Price (€)", "C", "C#", "C++", "Fat", "Fat %", "USB 3.1", "USB 31", "?", "*"]
+    assert attributes_of(sample(1, **dict.fromkeys(names, "x")))[0] == names
+
+
+def test_a_narrow_table_has_the_attributes_in_one_cell():
+    found = attributes_of(sample(1, Weight="1 kg", Colour="red"), sample(2), narrow=True)
+    assert found == (["attributes"], [["Weight: 1 kg\nColour: red"], [None]])
+
+
+def test_text_that_looks_like_a_workbooks_escape_is_escaped():
+    text = "a_x000D_b _x005f_x0041_ _x12_"
+    with zipfile.ZipFile(written("xlsx", ["a"], [[text]])) as book:
+        xml = "".join(
+            book.read(name).decode() for name in book.namelist() if "sheet1" in name or "Strings" in name
+        )
+    assert text in re.sub("_x([0-9A-Fa-f]{4})_", lambda escape: chr(int(escape[1], 16)), xml)
+
+
+def test_a_table_that_cannot_be_written_whole_leaves_the_old_file(tmp_path):
+    def rows():
+        yield from [["new"]] * 9999
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (path := tmp_path / "merged.csv").write_text("old")
+    with pytest.raises(TopKError, match="No space left"):
+        save_table(path, ["name"], rows())
+    assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "old")]
 
 
 def test_csv_has_the_mark_that_excel_needs():

@@ -1,11 +1,13 @@
 import gzip
 import json
+import socket
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.library.made import made
+from tests.server import run
 from topkcrawler.errors import InputError
 from topkcrawler.library.records import BadLine, read_feed
 from topkcrawler.library.store import Library
@@ -90,3 +92,16 @@ def test_whatever_a_field_holds_is_stored_or_reported(tmp_path_factory, field, v
         with Library.open_or_empty(folder / "none.db") as library:
             assert library.add([found]) == {"new": 1}
             assert library.get(found.id) == found
+
+
+def test_load_reads_standard_input_itself(tmp_path):
+    """A socket cannot be opened as /dev/stdin, which Windows lacks altogether."""
+    ours, theirs = socket.socketpair()
+    with theirs:
+        with ours:
+            ours.sendall(f"{FIRST}\n{SECOND}\n".encode())
+        result = run(tmp_path, "load", "-", stdin=theirs)
+    assert (result.status, result.output) == (
+        0,
+        "standard input: 2 new, 0 changed, 0 already in the library.\n",
+    )

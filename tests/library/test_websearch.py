@@ -98,3 +98,17 @@ def test_results_are_not_trusted_like_the_users_own_seeds():
     local = Settings({"TOPK_SEARXNG_URL": "http://localhost:8888"})
     assert [seed.trusted for seed in result_seeds(urls, Settings({"TOPK_BRAVE_KEY": KEY}))] == [False, False]
     assert [seed.trusted for seed in result_seeds(urls, local)] == [True, False]
+
+
+def test_braves_spent_budget_is_named():
+    with pytest.raises(InputError, match="budget is spent"):
+        ask_brave(Reply(status=402))
+
+
+def test_searxngs_limiter_is_given_the_headers_that_it_wants_also_after_a_redirect():
+    def limited(hit):
+        is_welcome = "text/html" in hit.headers["Accept"] and hit.headers["Accept-Language"]
+        return searxng([ONE])(hit) if is_welcome else Reply(status=429, headers={"Retry-After": "60"})
+
+    with Server({"/search": lambda hit: redirect(f"/moved{hit.path}"), "/moved/search": limited}) as server:
+        assert search_web("crms", Settings({"TOPK_SEARXNG_URL": server.url()})) == [WebResult(*ONE)]

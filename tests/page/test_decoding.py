@@ -63,6 +63,48 @@ def test_a_declaration_in_a_comment_does_not_count():
     assert as_utf8(html.encode("cp1251")).decode() == html
 
 
+@pytest.mark.parametrize(
+    ("head", "counts"),
+    [
+        ('<meta http-equiv="Content-Type" content="text/html; charset=koi8-r">', True),
+        ("<META CONTENT='text/html;charset=\"koi8-r\"' HTTP-EQUIV=content-type />", True),
+        ('<meta/charset = " koi8-r " charset=big5>', True),
+        ('<?xml version="1.0" encoding="koi8-r"?>', True),
+        ("<!--><meta charset=koi8-r>", True),
+        ('<meta content="text/html; charset=koi8-r">', False),
+        ('<meta name="description" content="Why charset=koi8-r is over">', False),
+        ('<meta http-equiv="refresh" content="9; url=/?charset=koi8-r">', False),
+        ('<meta data-charset="koi8-r">', False),
+        ('<meta charset="koi8-r><link rel="icon">', False),
+        ('<meta charset="koi8-r, utf-8">', False),
+        ('<a title="<meta charset=koi8-r>">', False),
+        ("<metadata charset=koi8-r>", False),
+    ],
+)
+def test_a_declaration_counts_where_the_standards_prescan_takes_it(head, counts):
+    body = (head + page(WESTERN)).encode("cp1252")
+    assert as_utf8(body).decode() == body.decode("koi8-r" if counts else "cp1252")
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "pair", "shown", "text"),
+    [
+        ("euc-jp", "euc-jp", b"\xad\xa1", "①", JAPANESE),
+        (None, "euc-jp", b"\xad\xa1", "①", JAPANESE),
+        ("euc-jp", "euc-jp", b"\xfc\xe2", "髙", JAPANESE),
+        ("euc-jp", "euc-jp", b"\xa9\xa1", "\ufffd", JAPANESE),
+        ("iso-2022-jp", "iso-2022-jp", b"\x1b$B\x2d\x21\x1b(B", "①", JAPANESE),
+        ("big5", "big5", b"\xa3\xe1", "€", "臺北的夜市"),
+        ("euc-kr", "cp949", b"\xc9\xa1", "\ufffd", KOREAN),
+        ("gbk", "gbk", b"\x80", "€", CHINESE),
+    ],
+    ids=range(8),
+)
+def test_a_vendors_character_does_not_garble_what_follows(label, encoding, pair, shown, text):
+    html = page(f"@{text}", label)
+    assert as_utf8(html.encode(encoding).replace(b"<p>@", b"<p>" + pair)).decode() == html.replace("@", shown)
+
+
 def test_a_stray_byte_does_not_spoil_utf8():
     html = page(RUSSIAN, "iso-8859-1")
     assert as_utf8(html.encode() + b"\xa9").decode() == f"{html}©"

@@ -10,6 +10,7 @@ from topkcrawler import cli
 from topkcrawler.commands import _library as shared
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
+from topkcrawler.textfiles import STANDARD_INPUT
 from topkcrawler.web.display import counted
 
 _BAD_LINES_SHOWN = 100
@@ -26,9 +27,9 @@ class Command(cli.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if not args:
             raise cli.WrongUsage(f"Name a feed. Example: {self.example}")
-        feeds = [Path("/dev/stdin" if arg == "-" else arg).expanduser() for arg in args]
+        feeds = [STANDARD_INPUT if arg == "-" else Path(arg).expanduser() for arg in args]
         for feed in feeds:
-            if feed.is_dir() or not feed.exists():
+            if feed is not STANDARD_INPUT and (feed.is_dir() or not feed.exists()):
                 raise InputError(f"There is no file {feed}. A crawl writes a feed with -o lists.jsonl.")
         for feed in feeds:
             self._load(feed, opts)

@@ -29,7 +29,7 @@ class Command(cli.Command):
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.exporters import list_table
+        from topkcrawler.exporters.tables import is_narrow, list_table
 
         text = shared.joined(args, "a query", self.example)
         self._reader = shared.query_reader(self.settings)
@@ -37,7 +37,7 @@ class Command(cli.Command):
         limit = _LISTS_PRINTED if opts.limit is None else opts.limit or None
         records = self._find(query, limit and limit + 1, opts)
         if opts.output:
-            shared.save_table(opts.output, *list_table(records[:limit]))
+            shared.save_table(opts.output, *list_table(records[:limit], is_narrow(self.settings)))
         for record in records[:limit]:
             if opts.json:
                 cli.print_row(record.to_dict())

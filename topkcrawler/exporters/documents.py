@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, Self
 
 from topkcrawler.errors import InputError
-from topkcrawler.exporters.csvfiles import check_csv, extend_csv, write_csv
+from topkcrawler.exporters.csvfiles import CsvStyle, check_csv, extend_csv, write_csv
 from topkcrawler.exporters.lines import json_text
 from topkcrawler.exporters.tables import Record, Table
 from topkcrawler.exporters.workbooks import check_workbook, extend_workbook, write_workbook
@@ -19,27 +19,43 @@ DocumentFormat = Literal["json", "csv", "xlsx"]
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """How records become one file. `fields` chooses a table's columns; `indent` is for JSON."""
+    """How records become one file. `fields` and `narrow` shape a table; `indent` is for JSON."""
 
     format: DocumentFormat
     fields: Mapping[str, str] | Sequence[str] | None = None
     indent: int | None = None
+    narrow: bool = False
+    csv: CsvStyle = field(default_factory=CsvStyle)
+
+    def dumps(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def loads(cls, text: str) -> Self:
+        """From a job's folder, where an earlier release may have written fewer fields."""
+        stored = json.loads(text)
+        return cls(**stored | {"csv": CsvStyle(**stored.get("csv", {}))})
 
     def check(self, existing: Path) -> None:
         """Raise InputError unless records can be added to this file."""
-        {"json": _read_array, "csv": check_csv, "xlsx": check_workbook}[self.format](existing)
+        if self.format == "csv":
+            check_csv(existing, self.csv)
+        else:
+            (_read_array if self.format == "json" else check_workbook)(existing)
 
     def write(self, file: BinaryIO, records: Callable[[], Iterable[Record]], existing: Path | None) -> None:
         """Write what the existing file holds, if one is given, and then the records."""
+        table = Table(records, self.fields, self.narrow)
         if self.format == "json":
             self._write_array(file, chain(_read_array(existing) if existing else [], records()))
-            return
-        table = Table(records, self.fields)
-        if existing:
-            (extend_csv if self.format == "csv" else extend_workbook)(file, existing, table)
+        elif self.format == "csv" and existing:
+            extend_csv(file, existing, table, self.csv)
+        elif self.format == "csv":
+            write_csv(file, header := table.header(), table.rows(header), self.csv)
+        elif existing:
+            extend_workbook(file, existing, table)
         else:
-            header = table.header()
-            (write_csv if self.format == "csv" else write_workbook)(file, header, table.rows(header))
+            write_workbook(file, header := table.header(), table.rows(header))
 
     def _write_array(self, file: BinaryIO, records: Iterable[object]) -> None:
         file.write(b"[")

@@ -12,9 +12,10 @@ from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
 from scrapy.utils.misc import load_object
 
 from topkcrawler.compat import OpenFeedExporter
+from topkcrawler.exporters.csvfiles import EXCEL_ENCODING
 from topkcrawler.exporters.documents import Document
 from topkcrawler.exporters.files import LinesFeed, feed_file
-from topkcrawler.exporters.formats import JsonLinesExporter
+from topkcrawler.exporters.formats import CsvExporter, JsonLinesExporter
 from topkcrawler.exporters.ledger import Ledger
 from topkcrawler.exporters.storage import LocalStorage, stop_on_failure
 from topkcrawler.fatal import STOPPED, fail, fatal_error
@@ -36,6 +37,17 @@ class Feeds(OpenFeedExporter):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._ledger: Ledger | None = None
+        own = {
+            str(Path(uri).absolute() if isinstance(uri, Path) else uri): options
+            for uri, options in self.settings.getdict("FEEDS").items()
+        }
+        for uri, options in self.feeds.items():
+            # Every new project sets FEED_EXPORT_ENCODING to utf-8, so only a feed's own word drops the mark.
+            is_usual = options["encoding"] == "utf-8" and "encoding" not in own.get(uri, {})
+            if is_usual and issubclass(self.exporters[options["format"]], CsvExporter):
+                options["encoding"] = EXCEL_ENCODING
+            # An option that cannot be used then ends the crawl at its start.
+            self._document(options)
 
     def open_spider(self, spider: Spider) -> None:
         unclosed: list[LinesFeed] = []
@@ -126,8 +138,18 @@ class Feeds(OpenFeedExporter):
             or not issubclass(exporter, JsonLinesExporter)
         ):
             return None
-        document = exporter.format and Document(exporter.format, options["fields"], options["indent"])
-        return feed_file(path.resolve(), document)
+        return feed_file(path.resolve(), self._document(options))
+
+    def _document(self, options: dict[str, Any]) -> Document | None:
+        exporter = self.exporters[options["format"]]
+        given = {
+            "fields_to_export": options["fields"],
+            "encoding": options["encoding"],
+            "indent": options["indent"],
+        }
+        if issubclass(exporter, JsonLinesExporter):
+            return exporter.document(self.settings, given | options["item_export_kwargs"])
+        return None
 
     def _continues(self, file: LinesFeed) -> bool:
         """Whether the file holds lists of this very job, which no later run would find again."""

@@ -3,11 +3,12 @@
 import logging
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from topkcrawler.exporters.documents import Document
-from topkcrawler.exporters.lines import LineFile, lock, read_records
+from topkcrawler.exporters.lines import LineFile, read_records
+from topkcrawler.exporters.locks import lock_file, locked
 
 logger = logging.getLogger(__name__)
 
@@ -20,10 +21,21 @@ class LinesFeed:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lines = LineFile(path)
+        self._held = ExitStack()
 
     def reserve(self, *, replace: bool) -> None:
         """Raise now, and not after the crawl, if the feed cannot be written. It loses nothing yet."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            # A folder that forbids new files may still hold a feed that can be written.
+            with suppress(PermissionError):
+                self._held.enter_context(
+                    lock_file(self.path.with_name(f".{self.path.name}.lock"), shared=not replace)
+                )
+        except BlockingIOError:
+            raise BlockingIOError(
+                0, "another crawl is writing it, and crawls can share it only with -o"
+            ) from None
         if replace:
             self.path.open("ab").close()
         else:
@@ -40,6 +52,7 @@ class LinesFeed:
 
     def release(self) -> None:
         """Give up what `reserve` took."""
+        self._held.close()
 
 
 class DocumentFeed(LinesFeed):
@@ -64,7 +77,8 @@ class DocumentFeed(LinesFeed):
     def reserve(self, *, replace: bool) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         try:
-            lock(self._held.enter_context((self._folder / "lock").open("ab")).fileno(), wait=False)
+            lock = self._held.enter_context((self._folder / "lock").open("ab"))
+            self._held.enter_context(locked(lock.fileno(), wait=False))
         except BlockingIOError:
             self._held.close()
             raise BlockingIOError(0, "another crawl is writing it, and only .jsonl can be shared") from None

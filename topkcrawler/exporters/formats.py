@@ -2,18 +2,20 @@
 
 import logging
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, BinaryIO, ClassVar, Self, cast
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter, CsvItemExporter, MarshalItemExporter
+from scrapy.settings import BaseSettings
 
+from topkcrawler.exporters.csvfiles import CsvStyle
 from topkcrawler.exporters.documents import Document, DocumentFormat
 from topkcrawler.exporters.lines import json_text, parse_lines
 from topkcrawler.exporters.storage import LocalStorage, stop_on_failure
-from topkcrawler.exporters.tables import Record, item_rows
+from topkcrawler.exporters.tables import Record, is_narrow, item_rows
 from topkcrawler.items import TopKList
 
 logger = logging.getLogger(__name__)
@@ -26,6 +28,7 @@ class JsonLinesExporter(BaseItemExporter):
 
     def __init__(self, crawler: Crawler, file: IO[bytes] | LocalStorage, **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
+        self._options = options
         self._crawler = crawler
         self._file = file
         self._lines = file
@@ -33,6 +36,15 @@ class JsonLinesExporter(BaseItemExporter):
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes] | LocalStorage, **options: Any) -> Self:
         return cls(crawler, file, **options)
+
+    @classmethod
+    def document(cls, settings: BaseSettings, options: Mapping[str, Any]) -> Document | None:
+        """The whole file that the exporter makes with these options, if it makes one. Raises InputError."""
+        if cls.format is None:
+            return None
+        style = CsvStyle.from_options(options.get("encoding"), options) if cls.format == "csv" else CsvStyle()
+        fields, indent = options.get("fields_to_export"), options.get("indent")
+        return Document(cls.format, fields, indent, is_narrow(settings), style)
 
     def export_item(self, item: Any) -> None:
         try:
@@ -81,9 +93,9 @@ class JsonExporter(JsonLinesExporter):
             lines.seek(0)
             return parse_lines(lines)
 
-        fields: Any = self.fields_to_export
         with stop_on_failure(self._crawler, self._name), lines:
-            Document(self.format, fields, self.indent).write(file, records, None)
+            if document := self.document(self._crawler.settings, self._options):
+                document.write(file, records, None)
             file.flush()
 
 

@@ -1,10 +1,8 @@
 """Remembers, in the job folder, which lists a job has written to which feed."""
 
 import hashlib
-import json
 import sqlite3
 from collections.abc import Collection, Iterator
-from dataclasses import asdict
 from pathlib import Path
 
 from itemadapter import ItemAdapter
@@ -64,7 +62,7 @@ class Ledger:
         unclosed = self._db.execute("SELECT path, feed, document, size FROM files WHERE size IS NOT NULL")
         for path, feed, document, size in unclosed.fetchall():
             file = feed_file(
-                Path(path.decode(errors="surrogateescape")), document and Document(**json.loads(document))
+                Path(path.decode(errors="surrogateescape")), document and Document.loads(document)
             )
             if file.lines.path.exists():
                 with self._db:
@@ -81,7 +79,7 @@ class Ledger:
         return any(holder == _stored(feed) or holder not in self._feeds for (holder,) in holders)
 
     def note_open(self, file: LinesFeed, feed: str, size: int) -> None:
-        document = file.document and json.dumps(asdict(file.document))
+        document = file.document and file.document.dumps()
         # Unlike the other rows, this one cannot be made up for after a power cut.
         self._db.execute("PRAGMA synchronous = FULL")
         with self._db:

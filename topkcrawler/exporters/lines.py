@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from topkcrawler.errors import InputError
+from topkcrawler.exporters.locks import locked
 from topkcrawler.exporters.tables import Record
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -51,14 +51,6 @@ def _parse(line: bytes) -> Any:
         return None
 
 
-def lock(descriptor: int, *, wait: bool) -> None:
-    """Lock a file until it is closed or its process dies. Without `wait`, BlockingIOError if it is taken."""
-    if sys.platform != "win32":
-        import fcntl
-
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-
-
 class LineFile:
     """A file that grows by whole lines. Several processes may add to it at once."""
 
@@ -93,8 +85,7 @@ class LineFile:
 
     @contextmanager
     def _locked(self) -> Iterator[Any]:
-        with self.path.open("a+b", buffering=0) as file:
-            lock(file.fileno(), wait=True)
+        with self.path.open("a+b", buffering=0) as file, locked(file.fileno(), wait=True):
             yield file
 
 

@@ -2,9 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from typing import Any
 
+from scrapy.settings import BaseSettings
+
+from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 
 Record = Mapping[str, Any]
@@ -15,7 +20,8 @@ MAX_CELL_LENGTH = 32_767
 MAX_COLUMNS = 16_384
 
 OVERFLOW_COLUMN = "more_attributes"
-FIXED_COLUMNS = {
+NARROW_COLUMN = "attributes"
+_FIRST_COLUMNS = {
     "list_title": "title",
     "rank": "item.rank",
     "name": "item.name",
@@ -44,10 +50,27 @@ FIXED_COLUMNS = {
     "complete": "complete",
     "confidence": "confidence",
 }
+# Their prefixes keep them apart from attributes such as "Language" and "Rating", whose columns users hold.
+_ADDED_COLUMNS = {
+    "price_period": "item.price.period",
+    "rating_value": "item.rating.value",
+    "rating_best": "item.rating.best",
+    "item_affiliate": "item.affiliate",
+    "item_destination": "item.destination",
+    "list_language": "language",
+    "list_authors": "authors",
+    "list_published": "published",
+    "list_modified": "modified",
+    "decided_by": "decided_by",
+}
+FIXED_COLUMNS = _FIRST_COLUMNS | _ADDED_COLUMNS
 """Each fixed column, and where its value stands in the record."""
 
 _PATHS = {column: path.split(".") for column, path in FIXED_COLUMNS.items()}
 _CLASH_MARK = " (attribute)"
+# Unicode calls these punctuation, but they tell "C#" from "C", and "Fat %" from "Fat".
+_TELLING_MARKS = "#%"
+_WITHIN_A_NUMBER = re.compile(r"(?<=\d)[\W_](?=\d)")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -66,12 +89,26 @@ def as_cell(value: object) -> Cell:
     return text
 
 
-def item_rows(record: Record) -> Iterator[dict[str, object]]:
-    """The cells of each item of a record, by column."""
+def is_narrow(settings: BaseSettings) -> bool:
+    """Whether TOPK_TABLE asks for an item's attributes in one cell. Raises InputError."""
+    if (shape := str(settings.get("TOPK_TABLE", "wide")).lower()) not in ("wide", "narrow"):
+        raise InputError(f"TOPK_TABLE must be wide or narrow, not {settings['TOPK_TABLE']!r}.")
+    return shape == "narrow"
+
+
+def item_rows(record: Record, narrow: bool = False) -> Iterator[dict[str, object]]:
+    """The cells of each item of a record, by column. What is no list is one row of its own fields."""
+    if "items" not in record:
+        yield {str(name): _joined(value) for name, value in record.items()}
+        return
     for item in record["items"]:
         source = {**record, "item": item}
-        row = {column: _look_up(source, path) for column, path in _PATHS.items()}
-        for label, value in (item.get("attributes") or {}).items():
+        row = {column: _joined(_look_up(source, path)) for column, path in _PATHS.items()}
+        attributes = item.get("attributes") or {}
+        if narrow:
+            yield row | {NARROW_COLUMN: _lines(attributes) or None}
+            continue
+        for label, value in attributes.items():
             column = str(as_cell(label)).strip()
             # Power Query and SQL take "Name" for "name", so case alone does not tell columns apart.
             if not column or column.lower() in FIXED_COLUMNS or column.lower() == OVERFLOW_COLUMN:
@@ -88,6 +125,26 @@ def _look_up(source: Any, path: Sequence[str]) -> object:
     return source
 
 
+def _joined(value: object) -> object:
+    return ("; ".join(map(str, value)) or None) if isinstance(value, list) else value
+
+
+def _lines(cells: Mapping[str, object]) -> str:
+    return "\n".join(f"{name}: {value}" for name, value in cells.items())
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def column_key(name: str) -> str:
+    """Equal for attributes that differ only in case, spaces or punctuation. A fixed column's is unique."""
+    if name in FIXED_COLUMNS:
+        return f"={name}"
+    text = _WITHIN_A_NUMBER.sub("·", unicodedata.normalize("NFKC", name).casefold())
+    kept = (
+        char for char in text if unicodedata.category(char)[0] not in "PZC" or char in f"{_TELLING_MARKS}·"
+    )
+    return "".join(kept) or name
+
+
 class Table:
     """The rows of some records. `records` is called twice, since the last record may add a column.
 
@@ -95,38 +152,74 @@ class Table:
     """
 
     def __init__(
-        self, records: Callable[[], Iterable[Record]], fields: Mapping[str, str] | Sequence[str] | None = None
+        self,
+        records: Callable[[], Iterable[Record]],
+        fields: Mapping[str, str] | Sequence[str] | None = None,
+        narrow: bool = False,
     ) -> None:
         self._records = records
         self._fields = fields if isinstance(fields, Mapping) else {name: name for name in fields or ()}
+        self._narrow = narrow
 
     def header(self, existing: Sequence[str] = ()) -> list[str]:
-        """The columns that a file has already, then those that it lacks."""
-        wanted = dict.fromkeys(self._fields.values() or FIXED_COLUMNS)
-        for row in self._named_rows():
-            wanted.update(dict.fromkeys(row))
-        present = set(existing)
-        # Someone may have tidied "list_url" into "List URL".
-        lacking = (wanted.keys() & FIXED_COLUMNS.keys()) - present
-        header = [_fixed_name(name) if _fixed_name(name) in lacking else name for name in existing]
-        present.update(header)
-        header += [column for column in wanted if column not in present]
+        """The columns that a file has already, then those that it lacks, each as it was first spelled."""
+        seen = dict.fromkeys(column for row in self._named_rows() for column in row)
+        has_lists = not seen or FIXED_COLUMNS.keys() <= seen.keys()
+        fixed = [*FIXED_COLUMNS, *[NARROW_COLUMN] * self._narrow] if has_lists else []
+        wanted = dict.fromkeys(self._fields.values() or fixed) | seen
+        header = _untidied(existing, wanted.keys())
+        present = set(map(self._key, header))
+        for column in wanted:
+            if self._key(column) not in present:
+                header.append(column)
+                present.add(self._key(column))
         return header if len(header) < MAX_COLUMNS else [*header[: MAX_COLUMNS - 1], OVERFLOW_COLUMN]
 
     def rows(self, header: Sequence[str]) -> Iterator[list[object]]:
-        places = {column: place for place, column in reversed(list(enumerate(header)))}
+        backwards = list(enumerate(header))[::-1]
+        # A file of an earlier release may have a column for each spelling.
+        exact = {column: place for place, column in backwards}
+        alike = {self._key(column): place for place, column in backwards}
         for row in self._named_rows():
             cells: list[object] = [None] * len(header)
-            for column in row.keys() & places.keys():
-                cells[places[column]] = row[column]
-            if overflow := [f"{column}: {value}" for column, value in row.items() if column not in places]:
-                cells[-1] = "\n".join(overflow)
+            overflow = {}
+            for column, value in row.items():
+                if (place := exact.get(column, alike.get(self._key(column)))) is None:
+                    overflow[column] = value
+                else:
+                    cells[place] = _both(cells[place], value)
+            if overflow:
+                cells[-1] = _lines(overflow)
             yield cells
+
+    def _key(self, column: str) -> str:
+        """Names that the user chose stay apart."""
+        return column if self._fields else column_key(column)
 
     def _named_rows(self) -> Iterator[dict[str, object]]:
         for record in self._records():
-            for row in item_rows(record):
-                yield {name: row.get(field) for field, name in self._fields.items()} or row
+            for row in item_rows(record, self._narrow):
+                yield self._chosen(row) if self._fields else row
+
+    def _chosen(self, row: Mapping[str, object]) -> dict[str, object]:
+        cells: dict[str, object] = {}
+        for column, value in row.items():
+            cells[column_key(column)] = _both(cells.get(column_key(column)), value)
+        return {name: cells.get(column_key(field)) for field, name in self._fields.items()}
+
+
+def _both(first: object, second: object) -> object:
+    """One item may have two attributes that share a column."""
+    return second if first in (None, second) else f"{first}; {second}"
+
+
+def _untidied(existing: Sequence[str], wanted: Set[str]) -> list[str]:
+    """A file's header, with the fixed columns under their own names. Someone may have written "List URL"."""
+    names = set(map(_fixed_name, existing))
+    # In a file without the added columns, "Rating value" is an attribute.
+    known = FIXED_COLUMNS if _ADDED_COLUMNS.keys() & wanted <= names else _FIRST_COLUMNS
+    lacking = (known.keys() & wanted) - set(existing)
+    return [_fixed_name(name) if _fixed_name(name) in lacking else name for name in existing]
 
 
 def _fixed_name(name: str) -> str:
@@ -138,9 +231,9 @@ def is_header(cells: Iterable[str]) -> bool:
     return sum(_fixed_name(cell) in FIXED_COLUMNS for cell in cells) >= 2
 
 
-def list_table(records: Iterable[TopKList]) -> tuple[list[str], list[list[object]]]:
+def list_table(records: Iterable[TopKList], narrow: bool = False) -> tuple[list[str], list[list[object]]]:
     """The header and rows that a .csv or .xlsx feed of these lists holds."""
     plain = [record.to_dict() for record in records]
-    table = Table(lambda: plain)
+    table = Table(lambda: plain, narrow=narrow)
     header = table.header()
     return header, list(table.rows(header))

@@ -1,6 +1,7 @@
 """Writes and extends .xlsx workbooks. openpyxl is slow to import, so it is imported on use."""
 
 import io
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,7 +16,10 @@ from topkcrawler.exporters.tables import Table, as_cell, is_header
 
 MAX_ROWS = 1_048_576
 _TITLE_ROWS = 20
-_WIDTHS = {"list_title": 45, "name": 35, "description": 60, "heading": 35, "award": 22}
+_WIDTHS = {"list_title": 45, "name": 35, "description": 60, "heading": 35, "award": 22, "attributes": 45}
+# A workbook writes a character such as a carriage return as _x000D_, so text of that form needs an escape.
+_LIKE_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+_UNDERSCORE = "_x005F_"
 
 
 def write_workbook(file: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -36,7 +40,7 @@ def extend_workbook(file: BinaryIO, existing: Path, table: Table) -> None:
     book = _load(existing)
     sheet, header_row = _find_header(book)
     old = ["" if cell.value is None else str(cell.value).strip() for cell in sheet[header_row]]
-    old = [] if old == [""] else old
+    old = [] if old == [""] else [name.replace(_UNDERSCORE, "_") for name in old]
     header = table.header(old)
     for place, name in enumerate(header[len(old) :], len(old) + 1):
         _fill(sheet.cell(header_row, place), name).font = _bold()
@@ -109,7 +113,8 @@ def _cells(sheet: Any, row: Sequence[object]) -> list[Any]:
 
 
 def _fill(cell: Any, value: object) -> Any:
-    cell.value = as_cell(value)
+    value = as_cell(value)
+    cell.value = _LIKE_AN_ESCAPE.sub(_UNDERSCORE, value) if isinstance(value, str) else value
     if cell.data_type in ("f", "e"):
         # openpyxl takes "=1+1" for a formula and "#N/A" for an error. The prefix keeps it text when edited.
         cell.data_type = "s"

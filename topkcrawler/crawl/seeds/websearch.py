@@ -27,6 +27,9 @@ SET_UP = (
 )
 _PAGES = 10
 _BRAVE_PAGE_SIZE = 20
+# Its limiter takes a client without these for a bot. The `format` parameter still makes the answer JSON.
+_SEARXNG_HEADERS = {"Accept": "application/json, text/html;q=0.9", "Accept-Language": "en"}
+_KEY_HEADER = "X-Subscription-Token"
 _TIMEOUT = 20
 _TRIES = 3
 _LONGEST_WAIT = 5.0
@@ -94,10 +97,15 @@ def _brave_pages(query: str, url: str, key: str) -> Iterator[object]:
     if not (key.isascii() and key.isprintable()):
         raise InputError("TOPK_BRAVE_KEY holds characters that no key has. Copy the key again.")
     refused = "Check TOPK_BRAVE_KEY, and that the query has at most 50 words."
-    service = _Service("Brave", "TOPK_BRAVE_URL", url, dict.fromkeys((401, 403, 422), refused))
+    spent = (
+        "The key's budget is spent. Raise its spending limit in Brave's dashboard, or wait for it to renew."
+    )
+    service = _Service(
+        "Brave", "TOPK_BRAVE_URL", url, {402: spent, **dict.fromkeys((401, 403, 422), refused)}
+    )
     for page in range(_PAGES):
         parameters = {"q": query, "count": str(_BRAVE_PAGE_SIZE), "offset": str(page)}
-        reply = service.ask(parameters, {"X-Subscription-Token": key})
+        reply = service.ask(parameters, {_KEY_HEADER: key})
         yield _member(reply.get("web"), "results")
         if not _member(reply.get("query"), "more_results_available"):
             return
@@ -108,7 +116,7 @@ def _searxng_pages(query: str, address: str) -> Iterator[object]:
     advice = {403: "Add json to search.formats in the instance's settings.yml."}
     service = _Service("SearXNG", "TOPK_SEARXNG_URL", url, advice)
     for page in range(1, _PAGES + 1):
-        reply = service.ask({"q": query, "format": "json", "pageno": str(page)}, {})
+        reply = service.ask({"q": query, "format": "json", "pageno": str(page)}, _SEARXNG_HEADERS)
         silent = reply.get("unresponsive_engines")
         if page == 1 and silent and not reply.get("results"):
             raise InputError(f"SearXNG's engines did not answer: {silent!r:.200}. Try again later.")
@@ -152,7 +160,7 @@ class _Service:
                 headers={"Accept": "application/json", "User-Agent": "topkcrawler", **headers},
                 timeout=_TIMEOUT,
                 # A redirect would carry the key to wherever it points.
-                allow_redirects=not headers,
+                allow_redirects=_KEY_HEADER not in headers,
             )
         except requests.RequestException as error:
             # The error's own text can quote a password in the address.
