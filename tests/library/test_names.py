@@ -4,8 +4,8 @@ from tests.library.made import made
 from topkcrawler.errors import InputError
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.mentions import mentions
-from topkcrawler.library.publishers import lists_itself
-from topkcrawler.library.things import Things
+from topkcrawler.library.names.publishers import lists_itself
+from topkcrawler.library.names.things import Things
 
 SAME = [
     ("CRMs", "HubSpot", "HubSpot CRM"),

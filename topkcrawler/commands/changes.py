@@ -30,7 +30,7 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.changes import Change, changes
-        from topkcrawler.library.matrix import row_table
+        from topkcrawler.library.voting.matrix import row_table
 
         text = " ".join(args).strip()
         with shared.open_library(opts, self.settings) as library:

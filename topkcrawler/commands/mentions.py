@@ -18,9 +18,9 @@ class Command(cli.Command):
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.library.matrix import row_table
         from topkcrawler.library.mentions import mentions
         from topkcrawler.library.merge import Appearance
+        from topkcrawler.library.voting.matrix import row_table
 
         name = shared.joined(args, "a name", self.example)
         with shared.open_library(opts, self.settings) as library:

@@ -10,8 +10,8 @@ from topkcrawler.commands import _library as shared
 from topkcrawler.web.display import counted
 
 if TYPE_CHECKING:
-    from topkcrawler.library.matrix import Matrix
     from topkcrawler.library.merge import Appearance, Merged
+    from topkcrawler.library.voting.matrix import Matrix
 
 _SOURCES_PRINTED = 16
 
@@ -28,8 +28,8 @@ class Command(cli.Command):
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.library.matrix import FILE_SOURCES, matrix
         from topkcrawler.library.merge import merge
+        from topkcrawler.library.voting.matrix import FILE_SOURCES, matrix
 
         text = shared.joined(args, "a query", self.example)
         with shared.open_library(opts, self.settings) as library:

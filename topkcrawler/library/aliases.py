@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from topkcrawler.errors import InputError
-from topkcrawler.library.spellings import spelling
+from topkcrawler.library.names.spellings import spelling
 from topkcrawler.page.text import visible_text
 from topkcrawler.textfiles import read_lines
 

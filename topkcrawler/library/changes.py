@@ -7,10 +7,10 @@ from typing import Literal
 
 from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.names.things import Thing, Things
 from topkcrawler.library.query import Query
 from topkcrawler.library.search import titled
 from topkcrawler.library.store import Library, Version
-from topkcrawler.library.things import Thing, Things
 
 
 @dataclass(frozen=True, slots=True)

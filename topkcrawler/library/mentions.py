@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.merge import Appearance, appearances_in
+from topkcrawler.library.names.spellings import Spelling, spelling
 from topkcrawler.library.search import naming
-from topkcrawler.library.spellings import Spelling, spelling
 from topkcrawler.library.store import Library
 
 

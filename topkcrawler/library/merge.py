@@ -7,13 +7,13 @@ from statistics import fmean
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.copies import find_copies
-from topkcrawler.library.publishers import lists_itself
+from topkcrawler.library.names.publishers import lists_itself
+from topkcrawler.library.names.terms import terms, without_tail
+from topkcrawler.library.names.things import Thing, Things
 from topkcrawler.library.query import Query
 from topkcrawler.library.search import titled
 from topkcrawler.library.store import Library
-from topkcrawler.library.terms import terms, without_tail
-from topkcrawler.library.things import Thing, Things
+from topkcrawler.library.voting.copies import find_copies
 
 _DAMPING = 60
 """The method's constant k: the larger it is, the more being listed counts against being listed high."""

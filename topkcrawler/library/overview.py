@@ -4,8 +4,8 @@ from collections import Counter
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.merge import ADVICE_WORDS
+from topkcrawler.library.names.terms import terms
 from topkcrawler.library.store import Library
-from topkcrawler.library.terms import terms
 
 _CONCEPTS_CONSIDERED = 500
 

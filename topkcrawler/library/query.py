@@ -10,7 +10,7 @@ from pathlib import Path
 from topkcrawler.items import Title, When, Where
 from topkcrawler.knowledge.places import Places
 from topkcrawler.knowledge.tables import name_key
-from topkcrawler.library.terms import terms
+from topkcrawler.library.names.terms import terms
 from topkcrawler.titles.anchors import numbers
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.titles.tokens import LONGEST_TITLE, tokenise

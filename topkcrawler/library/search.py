@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from topkcrawler.items import TopKList, Where
-from topkcrawler.library.index import LONG_PERIOD, country_term, period_of, year_terms
+from topkcrawler.library.names.terms import terms
 from topkcrawler.library.query import Query
+from topkcrawler.library.storage.index import LONG_PERIOD, country_term, period_of, year_terms
 from topkcrawler.library.store import Library
-from topkcrawler.library.terms import terms
 
 _TITLE_RELEVANCE = "bm25(titles, 3.0, 1.0, 0.0, 0.0)"
 _SAME_LENGTH_BONUS = 0.1

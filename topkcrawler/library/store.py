@@ -3,15 +3,16 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from topkcrawler.items import TopKList
-from topkcrawler.library.database import connect, connect_to_nothing, explained, transaction
-from topkcrawler.library.index import index_list
 from topkcrawler.library.records import digest, from_json, timestamp, to_json
+from topkcrawler.library.storage.database import connect, connect_to_nothing, explained, transaction
+from topkcrawler.library.storage.index import index_list
 
 Outcome = Literal["new", "changed", "known"]
 
@@ -70,7 +71,7 @@ class Library:
         records = iter(records)
         # Reading the next batch happens without the lock, which is when another writer gets its turn.
         while batch := [(record, digest(record)) for record in islice(records, _LISTS_A_TRANSACTION)]:
-            with explained(self.path), transaction(self._connection):
+            with self.writing():
                 outcomes.update(self._add(*pair, just_seen) for pair in batch)
         return outcomes
 
@@ -83,10 +84,15 @@ class Library:
             return "known"
         insert = "INSERT INTO versions (list, digest, record) VALUES (?, ?, ?)"
         version: int = known[0] if known else run(insert, (row, content, to_json(record))).lastrowid or 0
+        seen_at = timestamp(record.fetched_at)
         sighting = run(
             "INSERT OR IGNORE INTO sightings (list, seen_at, version) VALUES (?, ?, ?)",
-            (row, timestamp(record.fetched_at), version),
+            (row, seen_at, version),
         )
+        if just_seen:
+            # Times are kept to the second. Of two in one second, this sighting is the later.
+            run("DELETE FROM absences WHERE list = ? AND seen_at = ?", (row, seen_at))
+        self._settle_absence(row)
         if not sighting.rowcount:
             return "known"
         # Feeds may be loaded in any order: the newest version is the one that was fetched last.
@@ -100,8 +106,31 @@ class Library:
         index_list(self._connection, row, version, record)
         return "new" if newest is None else "changed"
 
+    def mark_gone(self, list_id: str, reason: str, seen_at: str | None = None) -> None:
+        """Note that a list's page is without it. It keeps its history, and is back once it is seen again."""
+        with self.writing() as connection:
+            for (row,) in connection.execute("SELECT list FROM lists WHERE id = ?", (list_id,)).fetchall():
+                connection.execute(
+                    "INSERT OR REPLACE INTO absences (list, seen_at, reason) VALUES (?, ?, ?)",
+                    (row, timestamp(seen_at), _storable(reason)),
+                )
+                self._settle_absence(row)
+
+    def _settle_absence(self, row: int) -> None:
+        self._connection.execute(
+            "UPDATE lists SET gone_at = (SELECT min(seen_at) FROM absences WHERE list = :row "
+            "AND seen_at >= (SELECT max(seen_at) FROM sightings WHERE list = :row)) WHERE list = :row",
+            {"row": row},
+        )
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction: all that is written through the connection is kept, or nothing."""
+        with explained(self.path), transaction(self._connection):
+            yield self._connection
+
     def select(self, statement: str, parameters: Sequence[object] = ()) -> Iterator[Any]:
-        """The rows of a query on the tables of database.py."""
+        """The rows of a query on the tables of storage/migrations/."""
         with explained(self.path):
             # Not `yield from`, which would close the cursor of a closed library when it is collected.
             for row in self._connection.execute(statement, parameters):  # noqa: UP028
@@ -147,13 +176,13 @@ class Library:
         self, source: str, method: str, cost: float, seconds: float, clusters: Mapping[str, int]
     ) -> None:
         """Keep one clustering of `source`: each page's cluster by its URL, the MDL cost and the time."""
-        with explained(self.path), transaction(self._connection):
-            run = self._connection.execute(
+        with self.writing() as connection:
+            run = connection.execute(
                 "INSERT INTO template_runs (ran_at, source, method, clusters, cost, seconds) "
                 "VALUES (?, ?, ?, ?, ?, ?)",
                 (timestamp(), _storable(source), method, len(set(clusters.values())), cost, seconds),
             ).lastrowid
-            self._connection.executemany(
+            connection.executemany(
                 "INSERT INTO template_pages (run, url, cluster) VALUES (?, ?, ?)",
                 ((run, _storable(url), int(cluster)) for url, cluster in clusters.items()),
             )

@@ -7,9 +7,9 @@ from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.lexicon import singular
 from topkcrawler.library.merge import ADVICE_WORDS, voter
-from topkcrawler.library.spellings import spelling
+from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.terms import without_tail
 from topkcrawler.library.store import Library
-from topkcrawler.library.terms import without_tail
 from topkcrawler.page.text import visible_text
 
 _LONGEST_NAME = 6

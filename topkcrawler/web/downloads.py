@@ -7,7 +7,7 @@ import msgspec
 from flask import Response, abort, request, send_file
 
 from topkcrawler.exporters import write_table
-from topkcrawler.library.terms import folded
+from topkcrawler.library.names.terms import folded
 from topkcrawler.page.text import words
 
 Table = tuple[Sequence[str], Iterable[Sequence[object]]]

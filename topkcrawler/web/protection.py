@@ -5,9 +5,9 @@ import secrets
 from flask import Flask, Response, abort, request
 
 _HEADERS = {
-    # The app has no script, and shows no crawled image, since fetching one would tell its site.
+    # The app shows no crawled image, since fetching one would tell its site.
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action 'self'; "
         "base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Opener-Policy": "same-origin",

@@ -1,25 +1,20 @@
 """The app's pages. Only a POST fetches or stores anything."""
 
-from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from topkcrawler.exporters import list_table
 from topkcrawler.library import overview
-from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.changes import Change, changes, list_changes
-from topkcrawler.library.matrix import FILE_SOURCES, matrix, row_table
 from topkcrawler.library.mentions import mentions
 from topkcrawler.library.merge import Appearance, appearances_in, merge
-from topkcrawler.library.query import Query, QueryReader
 from topkcrawler.library.search import search
-from topkcrawler.library.store import Library
+from topkcrawler.library.voting.matrix import FILE_SOURCES, matrix, row_table
 from topkcrawler.web.downloads import download, is_download
-from topkcrawler.web.live import WebSearches
+from topkcrawler.web.sources import asked_query, open_library, read_aliases, sources
 
 _LISTS_A_PAGE = 24
 _LAST_PAGE = 100_000
@@ -31,45 +26,17 @@ _ROWS_SHOWN = 500
 pages = Blueprint("pages", __name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Sources:
-    """What the pages draw on."""
-
-    library: Path
-    aliases: Path | None
-    reader: QueryReader
-    web: WebSearches
-
-
-def _sources() -> Sources:
-    sources: Sources = current_app.extensions["topkcrawler"]
-    return sources
-
-
-def _library() -> Library:
-    return Library.open_or_empty(_sources().library)
-
-
-def _aliases() -> Aliases:
-    return Aliases.read(_sources().aliases)
-
-
-def _query() -> Query | None:
-    text = request.args.get("q", "").strip()
-    return _sources().reader.read(text) if text else None
-
-
 @pages.app_context_processor
 def _for_every_page() -> dict[str, Any]:
-    return {"q": request.args.get("q", "").strip(), "web_is_set_up": _sources().web.is_set_up}
+    return {"q": request.args.get("q", "").strip(), "web_is_set_up": sources().web.is_set_up}
 
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
-    with _library() as library:
+    with open_library() as library:
         return render_template(
             "home.html",
-            path=_sources().library,
+            path=sources().library,
             totals=library.totals(),
             topics=overview.topics(library, _TOPICS),
             records=overview.latest(library, _LISTS_A_PAGE // 2),
@@ -78,10 +45,10 @@ def home() -> ResponseReturnValue:
 
 @pages.get("/search")
 def search_page() -> ResponseReturnValue:
-    if not (query := _query()):
+    if not (query := asked_query()):
         return redirect(url_for(".home"))
     page = min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
-    with _library() as library:
+    with open_library() as library:
         if is_download():
             records = search(library, query)
             return download(query.text, records, lambda: list_table(records))
@@ -93,7 +60,7 @@ def search_page() -> ResponseReturnValue:
 
 @pages.get("/lists/<path:list_id>")
 def list_page(list_id: str) -> ResponseReturnValue:
-    with _library() as library:
+    with open_library() as library:
         history = library.history(list_id)
     number = request.args.get("version", len(history), type=int)
     if not 1 <= number <= len(history):
@@ -107,16 +74,16 @@ def list_page(list_id: str) -> ResponseReturnValue:
         rows=list(zip(record.items, appearances_in(record), strict=True)),
         history=history,
         number=number,
-        changes=list_changes(history[:number], _aliases()),
+        changes=list_changes(history[:number], read_aliases()),
     )
 
 
 @pages.get("/merge")
 def merge_page() -> ResponseReturnValue:
-    if not (query := _query()):
+    if not (query := asked_query()):
         return redirect(url_for(".home"))
-    with _library() as library:
-        merged = merge(library, query, _aliases())
+    with open_library() as library:
+        merged = merge(library, query, read_aliases())
     if is_download():
         whole = matrix(merged, None, FILE_SOURCES)
         return download(f"merged {query.text}", merged.rows, lambda: (whole.header(), whole.values()))
@@ -128,8 +95,8 @@ def merge_page() -> ResponseReturnValue:
 def mentions_page() -> ResponseReturnValue:
     if not (name := request.args.get("q", "").strip()):
         return redirect(url_for(".home"))
-    with _library() as library:
-        found = mentions(library, name, _aliases())
+    with open_library() as library:
+        found = mentions(library, name, read_aliases())
     if is_download():
         return download(f"mentions {name}", found, lambda: row_table(Appearance, found))
     return render_template("mentions.html", found=found, shown=found[:_ROWS_SHOWN])
@@ -137,9 +104,9 @@ def mentions_page() -> ResponseReturnValue:
 
 @pages.get("/changes")
 def changes_page() -> ResponseReturnValue:
-    query = _query()
-    with _library() as library:
-        found = list(changes(library, query, _aliases()))
+    query = asked_query()
+    with open_library() as library:
+        found = list(changes(library, query, read_aliases()))
     if is_download():
         return download(f"changes {query.text if query else ''}", found, lambda: row_table(Change, found))
     groups = [list(group) for _, group in groupby(found[:_ROWS_SHOWN], key=lambda change: change.id)]
@@ -150,12 +117,12 @@ def changes_page() -> ResponseReturnValue:
 def start_web_search() -> ResponseReturnValue:
     if not (text := request.form.get("q", "").strip()):
         abort(400, "Give some words to search for.")
-    return redirect(url_for(".web_page", key=_sources().web.start(text)), 303)
+    return redirect(url_for(".web_page", key=sources().web.start(text)), 303)
 
 
 @pages.get("/web/<key>")
 def web_page(key: str) -> ResponseReturnValue:
-    if not (job := _sources().web.get(key)):
+    if not (job := sources().web.get(key)):
         abort(404, "This web search is forgotten. Its lists are in the library.")
     running = not job.crawl.done()
     error = None if running else job.crawl.exception()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.spellings import Spelling, spelling
+from topkcrawler.library.names.spellings import Spelling, spelling
 
 
 @dataclass(eq=False, slots=True)

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from topkcrawler.items import ListItem, TopKList
-from topkcrawler.library.spellings import spelling
-from topkcrawler.library.terms import terms
+from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.terms import terms
 
 # What companies put round their name when the plain domain is taken: getharvest.com, frontapp.com.
 _BEFORE = ("", "get", "try", "use", "join", "go", "my", "meet", "hello", "the", "with")

@@ -1,4 +1,4 @@
-"""The library's SQLite file: its schema, and opening it without harming a file that is something else."""
+"""The library's SQLite file: opening and upgrading it, without harming a file that is something else."""
 
 import os
 import sqlite3
@@ -8,56 +8,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from topkcrawler.errors import InputError, TopKError
+from topkcrawler.library.storage.schema import APPLICATION_ID, SCHEMA_VERSION, migrate
 
-APPLICATION_ID = int.from_bytes(b"TOPK")
-SCHEMA_VERSION = 1
 _LOCK_WAIT = 60.0
-
-# `lists`, `titles` and `contents` are derived from the newest version of each list, and share its rowid.
-# They hold what terms.py and spellings.py make of the text, so a change there needs a new schema version.
-_SCHEMA = """
-CREATE TABLE lists (
-    list INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    version INTEGER,
-    site TEXT,
-    concept TEXT,
-    k INTEGER,
-    period_start TEXT,
-    period_end TEXT
-);
-CREATE TABLE versions (
-    version INTEGER PRIMARY KEY,
-    list INTEGER NOT NULL REFERENCES lists,
-    digest BLOB NOT NULL,
-    record TEXT NOT NULL,
-    UNIQUE (list, digest)
-);
-CREATE TABLE sightings (
-    sighting INTEGER PRIMARY KEY,
-    list INTEGER NOT NULL REFERENCES lists,
-    seen_at TEXT NOT NULL,
-    version INTEGER NOT NULL REFERENCES versions,
-    UNIQUE (list, seen_at, version)
-);
-CREATE VIRTUAL TABLE titles USING fts5(concept, title, place, years, tokenize = "ascii tokenchars '+#'");
-CREATE VIRTUAL TABLE contents USING fts5(words, spellings, tokenize = "ascii tokenchars '+#.'");
-CREATE TABLE template_runs (
-    run INTEGER PRIMARY KEY,
-    ran_at TEXT NOT NULL,
-    source TEXT NOT NULL,
-    method TEXT NOT NULL,
-    clusters INTEGER NOT NULL,
-    cost REAL,
-    seconds REAL NOT NULL
-);
-CREATE TABLE template_pages (
-    run INTEGER NOT NULL REFERENCES template_runs,
-    url TEXT NOT NULL,
-    cluster INTEGER NOT NULL,
-    PRIMARY KEY (run, url)
-)
-"""
 
 
 class LibraryError(TopKError):
@@ -65,7 +18,7 @@ class LibraryError(TopKError):
 
 
 def connect(path: Path, create: bool) -> sqlite3.Connection:
-    """A connection in autocommit mode to a library of this version."""
+    """A connection in autocommit mode to a library, which is migrated first if it is older."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file for the library, such as {path / 'lists.db'}.")
     if not create and not path.exists():
@@ -80,8 +33,8 @@ def connect(path: Path, create: bool) -> sqlite3.Connection:
             path.parent.mkdir(parents=True, exist_ok=True)
         connection = _open(path, "immutable=1" if _is_frozen(path) else "mode=rwc")
         try:
-            if _is_blank(connection, path):
-                _create(connection, path)
+            if _version(connection, path) < SCHEMA_VERSION:
+                connection = _upgraded(connection, path)
             _log_ahead(connection)
         except BaseException:
             connection.close()
@@ -92,7 +45,7 @@ def connect(path: Path, create: bool) -> sqlite3.Connection:
 def connect_to_nothing(path: Path) -> sqlite3.Connection:
     """A connection to an empty library in memory."""
     connection = sqlite3.connect(":memory:", isolation_level=None)
-    _create(connection, path)
+    _migrate(connection, path)
     return connection
 
 
@@ -135,17 +88,17 @@ def _refuse_untouched(path: Path) -> None:
     """Look without locks first, since an ordinary connection would fold a stranger's log into its file."""
     # A file that is being written may look broken this way; the ordinary connection then decides.
     with suppress(sqlite3.DatabaseError), closing(_open(path, "immutable=1")) as connection:
-        _is_blank(connection, path)
+        _version(connection, path)
 
 
-def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
-    """Whether the database is empty. Raises unless it is that or a library of this version."""
+def _version(connection: sqlite3.Connection, path: Path) -> int:
+    """The schema version, or 0 for an empty database. Raises for a foreign file or a newer library."""
     application, version, tables = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if (application, version, tables) == (0, 0, 0):
-        return True
+        return 0
     if application != APPLICATION_ID:
         raise _foreign(path)
     if version > SCHEMA_VERSION:
@@ -153,21 +106,34 @@ def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
             f"{path} was written by a newer topkcrawler (schema version {version}; this one reads "
             f"{SCHEMA_VERSION}) and was left as it is. Upgrade topkcrawler to use it."
         )
-    return False
+    return int(version)
 
 
 def _foreign(path: Path) -> InputError:
     return InputError(f"{path} is not a topkcrawler library and was left as it is. Name another file.")
 
 
-def _create(connection: sqlite3.Connection, path: Path) -> None:
+def _upgraded(connection: sqlite3.Connection, path: Path) -> sqlite3.Connection:
+    """A library that cannot be written is read through a temporary copy, which is migrated in its place."""
+    try:
+        _migrate(connection, path)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_READONLY:
+            raise
+        copy = sqlite3.connect("", isolation_level=None)
+        with closing(connection):
+            connection.backup(copy)
+        _migrate(copy, path)
+        copy.execute("PRAGMA query_only = ON")
+        return copy
+    return connection
+
+
+def _migrate(connection: sqlite3.Connection, path: Path) -> None:
     with transaction(connection):
         # Another process may have been quicker.
-        if _is_blank(connection, path):
-            for statement in _SCHEMA.split(";"):
-                connection.execute(statement)
-            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+        if (version := _version(connection, path)) < SCHEMA_VERSION:
+            migrate(connection, version)
 
 
 def _log_ahead(connection: sqlite3.Connection) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from topkcrawler.items import TopKList
-from topkcrawler.library.things import Thing
+from topkcrawler.library.names.things import Thing
 from topkcrawler.page import minhash
 
 _ALIKE = 0.5

@@ -1,16 +1,26 @@
-"""What the search tables hold about the newest version of a list."""
+"""What the search tables hold about the newest version of a list.
+
+They hold what names/ makes of the text. A change to that needs a new schema version, which rebuilds them.
+"""
 
 import re
 import sqlite3
 from datetime import date, timedelta
 
 from topkcrawler.items import TopKList, When
-from topkcrawler.library.spellings import spelling
-from topkcrawler.library.terms import terms
+from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.terms import terms
+from topkcrawler.library.records import from_json
 
 LONG_PERIOD = "#long"
 _MOST_YEARS = 10
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+
+
+def rebuild_index(connection: sqlite3.Connection) -> None:
+    for row, version in connection.execute("SELECT list, version FROM lists").fetchall():
+        [(text,)] = connection.execute("SELECT record FROM versions WHERE version = ?", (version,))
+        index_list(connection, row, version, from_json(text))
 
 
 def index_list(connection: sqlite3.Connection, row: int, version: int, record: TopKList) -> None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from topkcrawler.library.terms import folded, terms, without_tail
+from topkcrawler.library.names.terms import folded, terms, without_tail
 
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
 _SIGNS = str.maketrans({"&": " and ", "+": " plus ", "'": "", "’": ""})

@@ -1,0 +1,1 @@
+"""The words of titles and names, and which names are one thing."""

@@ -1,0 +1,1 @@
+"""Which lists vote in a merged ranking, and the table of their votes."""
