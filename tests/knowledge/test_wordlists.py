@@ -1,18 +1,22 @@
-import re
+import gc
+from threading import Thread
 
 import pytest
 
+import topkcrawler.extraction
+import topkcrawler.page.metadata.reader  # noqa: F401
 from topkcrawler.knowledge import wordlists
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, using_language
 
 FILES = {
-    "xx": {
+    "en": {
         "shop": {
             "buy_words": ["buy", "buy it."],
             "calls": ["{shop.buy_words} now"],
             "day_words": {"1": ["mon"]},
         }
     },
-    "yy": {"shop": {"buy_words": ["kauf"], "day_words": {"1": ["mo"], "2": ["di"]}}},
+    "yy": {"shop": {"buy_words": ["kauf"], "day_words": {"1": ["mo"], "2": ["di", "mon"]}}},
 }
 
 
@@ -22,16 +26,49 @@ def two_languages(monkeypatch):
 
 
 def test_a_list_is_one_language_s_or_all_together(two_languages):
-    assert wordlists.languages() == ["xx", "yy"]
-    assert wordlists.word_set("shop.buy_words") == {"buy", "buy it.", "kauf"}
+    assert wordlists.languages() == ["en", "yy"]
+    assert wordlists.word_set("shop.buy_words", ALL_LANGUAGES) == {"buy", "buy it.", "kauf"}
     assert wordlists.word_set("shop.buy_words", "yy") == {"kauf"}
-    assert wordlists.meanings("shop.day_words") == {"mon": "1", "mo": "1", "di": "2"}
+
+
+def test_a_list_follows_the_current_language_and_keeps_the_base_language_s_words(two_languages):
+    words, days = wordlists.word_set("shop.buy_words"), wordlists.meanings("shop.day_words")
+    calls = wordlists.pattern("{shop.calls}")
+    with using_language("yy"):
+        assert set(words) == {"buy", "buy it.", "kauf"}
+        assert dict(days) == {"mo": "1", "di": "2", "mon": "2"}
+        assert calls.fullmatch("KAUF now")
+        assert calls.fullmatch("buy now")
+    for other in (None, "zz"):
+        with using_language(other):
+            assert ("kauf" in words, dict(days), calls.match("kauf now")) == (False, {"mon": "1"}, None)
+
+
+def test_the_current_language_is_each_thread_s_own_and_ends_with_an_error(two_languages):
+    seen = []
+
+    def fail_in_another_language():
+        with using_language("yy"):
+            thread = Thread(target=lambda: seen.append(wordlists.current_language()))
+            thread.start()
+            thread.join()
+            raise LookupError
+
+    with pytest.raises(LookupError):
+        fail_in_another_language()
+    assert [*seen, wordlists.current_language()] == ["en", "en"]
+
+
+def test_a_cached_answer_is_not_given_for_another_language(two_languages):
+    is_known = wordlists.cache_per_language(maxsize=8)(wordlists.word_set("shop.buy_words").__contains__)
+    with using_language("yy"):
+        assert is_known("kauf")
+    assert not is_known("kauf")
 
 
 def test_a_pattern_takes_words_literally_and_the_longest_first(two_languages):
     words = wordlists.pattern("{shop.buy_words}")
     assert (words.match("Buy it.")[0], words.match("Buy its")[0]) == ("Buy it.", "Buy")
-    assert wordlists.pattern(r"\W{0,3}{shop.calls}").fullmatch("» KAUF now")
 
 
 def test_a_list_that_a_language_leaves_out_matches_nothing(two_languages):
@@ -40,7 +77,7 @@ def test_a_list_that_a_language_leaves_out_matches_nothing(two_languages):
 
 def test_a_name_that_no_language_has_is_an_error(two_languages):
     with pytest.raises(KeyError, match=r"shop\.sell_words"):
-        wordlists.word_set("shop.sell_words")
+        wordlists.entries("shop.sell_words")
 
 
 @pytest.mark.parametrize("language", wordlists.languages())
@@ -52,4 +89,17 @@ def test_a_shipped_file_keeps_to_the_format(language):
             if key.endswith("words"):
                 assert all(word == word.lower().strip() for word in wordlists.word_set(name, language)), name
             else:
-                assert re.compile(wordlists.any_phrase(name, language)).groups == 0, name
+                with using_language(language):
+                    assert wordlists.pattern(f"{{{name}}}|").match("").groups() == (), name
+
+
+# The patterns of the modules imported above, before any test has made one of its own.
+PATTERNS = [each for each in gc.get_objects() if type(each) is wordlists.LanguagePattern]
+
+
+@pytest.mark.parametrize("language", wordlists.languages())
+def test_every_pattern_of_the_code_compiles_in_each_language(language):
+    assert len(PATTERNS) > 50
+    with using_language(language):
+        for each in PATTERNS:
+            each.search("")

@@ -6,6 +6,7 @@ from functools import cached_property
 from topkcrawler.page.addresses import absolute_url, base_of, canonical_url, is_web_url, saved_address
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.decoding import as_utf8
+from topkcrawler.page.metadata.language import detect_language, language_tags, sample_text
 from topkcrawler.page.metadata.structured import StructuredData
 from topkcrawler.page.sniff import PageTitles, sniff_titles
 from topkcrawler.page.tree import Element, parse
@@ -40,6 +41,12 @@ class Page:
     @cached_property
     def structured_data(self) -> StructuredData:
         return StructuredData(self.root)
+
+    @cached_property
+    def language(self) -> str | None:
+        """The ISO 639-1 code of the language that its text is in, whatever `<html lang>` says."""
+        declared = next(iter(language_tags(self.root, self.structured_data)), None)
+        return detect_language(f"{next(filter(None, self.titles), '')} {sample_text(self.blocks)}", declared)
 
     @property
     def whole(self) -> "Page":

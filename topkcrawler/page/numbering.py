@@ -5,17 +5,15 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from topkcrawler.knowledge.wordlists import any_word, meanings, pattern, word_set
+from topkcrawler.knowledge.wordlists import meanings, pattern, word_set
 
-_SPELLED = {
-    word: int(number)
-    for word, number in (meanings("number.cardinal_words") | meanings("number.ordinal_words")).items()
-}
-_ORDINAL = f"(?i:{any_word('number.ordinal_ending_words')})"
-_SIGN = f"(?i:{any_word('number.sign_words')})"
+_CARDINALS = meanings("number.cardinal_words")
+_ORDINALS = meanings("number.ordinal_words")
+_ORDINAL = "(?i:{number.ordinal_ending_words})"
+_SIGN = "(?i:{number.sign_words})"
 _KEYCAP = "\ufe0f\u20e3"
 
-_DIGITS = re.compile(
+_DIGITS = pattern(
     rf"""[^\w$£€"“'‘+-]{{0,4}}                                   # a bullet, a bracket or "#"
     (?: (?P<word> [^\W\d]{{2,14}} (?:(?:\ [^\W\d]{{2,14}}){{1,2}}(?=\ \#|\ \d+:))? )
         (?:\.?\ |-(?=\d{{1,2}}:))(?:\#\ ?|{_SIGN}\.\ ?)?
@@ -23,11 +21,11 @@ _DIGITS = re.compile(
     (?P<value>\d{{1,4}})
     (?: \[\w{{1,2}}\] | [*†‡] (?=$) )?                           # a footnote's mark
     (?: (?P<mark> [{_KEYCAP}]+[.):]? | [．、）：】](?!\d)
-                | {_ORDINAL}(?:\ (?i:{any_word("number.place_words")}))?\ ?(?:[.:)–—]|-(?=\ ))
+                | {_ORDINAL}(?:\ (?i:{{number.place_words}}))?\ ?(?:[.:)–—]|-(?=\ ))
                 | =?\ ?(?: [.:,/](?!\d) | [)\]|•·–—] | -(?=\ |[A-Z]) )[.):]? )
       | {_ORDINAL}?=?(?=\ |$) )
-    \ ?(?:\((?i:{any_word("number.tie_words")})\)[.:]?\ ?)?(?:[:|–—-]\ )?""",
-    re.VERBOSE,
+    \ ?(?:\((?i:{{number.tie_words}})\)[.:]?\ ?)?(?:[:|–—-]\ )?""",
+    flags=re.VERBOSE,
 )
 _WORDS = pattern(
     r"(?:(?P<word>[^\W\d]{2,14}) )?(?P<value>{number.cardinal_words}|{number.ordinal_words})"
@@ -62,7 +60,7 @@ _OUT_OF = pattern(r"(?<=\d) ?(?:{number.of_words}|/) ?\d{1,4}$")
 _find_digit = re.compile(r"\d").search
 _find_mark = re.compile(r"[.:)–—-] ").search
 _NUMBER_WORDS = word_set("number.rank_words")
-_COUNTED_THINGS = _NUMBER_WORDS | word_set("number.counted_thing_words")
+_COUNTED_THINGS = word_set("number.counted_thing_words")
 
 
 class Number(NamedTuple):
@@ -84,16 +82,20 @@ def leading_number(text: str) -> Number | None:
         return Number(_SIGNS[text[0]], text[1:].lstrip("\ufe0f.):–—- "), "", True)
     if match is None and not (match := _find_mark(text, 3, 32) and _WORDS.match(text)):
         return None
-    written = match["value"]
-    value = int(written) if written.isdecimal() else _SPELLED.get(written.casefold(), 0)
+    written = match["value"].lower()
+    value = int(written if written.isdecimal() else _CARDINALS.get(written) or _ORDINALS.get(written, "0"))
     word = (match["word"] or "").lower()
     marked = bool(match["mark"]) or "#" in match[0] or word in _NUMBER_WORDS
     rest = text[match.end() :]
     if match[0].endswith("-") and rest[:1].isalpha() and match[0][-2].isdecimal():
         marked = False  # "7-Eleven" is a name, unless "6-" stands before it
-    if word and word not in _COUNTED_THINGS and not (marked and (rest or "#" in match[0])):
+    if word and not _is_counter(word) and not (marked and (rest or "#" in match[0])):
         return None  # a name: "Xbox 360", "Pixel 9 Pro"
     return Number(value, rest, "" if word in _NUMBER_WORDS else word, marked)
+
+
+def _is_counter(word: str) -> bool:
+    return word in _NUMBER_WORDS or word in _COUNTED_THINGS
 
 
 def bare_rank(text: str) -> int | None:
@@ -132,7 +134,7 @@ def counted_in_letters(lines: Sequence[str]) -> dict[int, Number]:
     matches = [
         (place, match)
         for place, line in enumerate(lines)
-        if (match := _LETTERS.match(line)) and (not match["word"] or match["word"].lower() in _COUNTED_THINGS)
+        if (match := _LETTERS.match(line)) and (not match["word"] or _is_counter(match["word"].lower()))
     ]
     numbers: dict[int, Number] = {}
     for values, step in ((_ALPHABET, 1), (_ALPHABET, -1), (_ROMAN, 1), (_ROMAN, -1)):

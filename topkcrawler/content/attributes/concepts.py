@@ -7,10 +7,10 @@ from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.text import is_usual
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import AnyPattern, pattern
 
 # The taxonomy holds no numbers, so these concepts are known by their form.
-_FORMS = {
+_FORMS: dict[str, AnyPattern] = {
     "year": pattern(r"(?:1\d|20)\d\d(?: ?[–—/-] ?(?:\d\d|\d{4}|{date.present_words})?)?"),
     "date": pattern(
         r"(?:\d\d?\w{0,2}(?:[–-]\d\d?)? {date.month_words}\b\.?|{date.month_words}\.? \d)[\w ,–—-]{0,24}"

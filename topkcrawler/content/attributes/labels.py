@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
 
 from topkcrawler.content.text import in_bold, undecorated
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, FURNITURE, PROS_OR_CONS
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import cache_per_language, pattern
 from topkcrawler.page.lines import Line
 from topkcrawler.page.text import visible_text
 
@@ -54,7 +53,7 @@ def tidy_label(text: str) -> str:
     return undecorated(text).strip(" :：*-–—")
 
 
-@lru_cache(maxsize=4096)
+@cache_per_language(maxsize=4096)
 def as_label(text: str) -> str:
     """A short text as an attribute's name, or nothing if it reads like a sentence or a value."""
     label = tidy_label(text)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 
 from topkcrawler.content.attributes.labels import (
     LONGEST_LABEL,
@@ -24,7 +23,7 @@ from topkcrawler.content.vocabulary import (
     PROS_OR_CONS,
     RANK_WORDS,
 )
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import cache_per_language, pattern
 from topkcrawler.page.lines import Line
 
 _MAY_BE_A_PRICE = pattern(r"[\d$£€¥₹]|{price.unpriced_words}")
@@ -131,7 +130,7 @@ def _is_verdict(text: str) -> bool:
     return len(text) <= LONGEST_LABEL and _is_pros_or_cons(text)
 
 
-@lru_cache(maxsize=256)
+@cache_per_language(maxsize=256)
 def _is_pros_or_cons(text: str) -> bool:
     return PROS_OR_CONS.fullmatch(tidy_label(text)) is not None
 

@@ -207,7 +207,7 @@ def _drop_concept(headlines: Sequence[Headline], title: Title) -> None:
     tails = [_TAIL.search(h.name[-60:]) for h in headlines]
     for tail, count in Counter(match[0] for match in tails if match).most_common(2):
         terms = {word.removesuffix("s") for word in words(tail)}
-        is_review = tail.strip().casefold() in _REVIEW and count > 1 and not concept & _REVIEW
+        is_review = tail.strip().casefold() in _REVIEW and count > 1 and concept.isdisjoint(_REVIEW)
         if is_review or (count > 2 and len(terms) > 1 and terms <= concept):
             for headline in headlines:
                 headline.name = headline.name.removesuffix(tail)

@@ -8,7 +8,7 @@ from topkcrawler.content.prices.amounts import CURRENCY_SYMBOL, is_price_line
 from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.text import undecorated
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
-from topkcrawler.knowledge.wordlists import any_word, pattern, word_set
+from topkcrawler.knowledge.wordlists import AnyPattern, pattern, word_set
 from topkcrawler.page.lines import Line
 
 BYLINE = "by"
@@ -20,7 +20,7 @@ BREAK = re.compile(f"{DASH.pattern}|{COLON.pattern}")
 QUOTED = re.compile(r"“[^“”]{1,160}”|\"[^\"]{1,160}\"|(?<!\S)['‘].{1,160}?['’](?![^\s,:])")
 _ENCLOSED = re.compile(rf"{QUOTED.pattern}|\([^()]{{1,160}}\)|\[[^\[\]]{{1,160}}\]")
 _ANY_SEPARATOR = pattern("[-–—|•·:,]| (?:{name.by_words}|{name.from_words}) ", flags=re.NOFLAG)
-_BEFORE_A_PART = re.compile(f"{BREAK.pattern}|, (?=(?i:{any_word('award.after_comma_words')}) )")
+_BEFORE_A_PART = pattern(BREAK.pattern + "|, (?=(?i:{award.after_comma_words}) )", flags=re.NOFLAG)
 _BRACKET = re.compile(r" ?[(\[]((?:[^()\[\]]|\([^()]{0,60}\)){1,160})[)\]](?P<score> \d[\d.]*(?:%|/\d+))?$")
 _PRICE_TAIL = pattern(
     r"(?:,| {price.after_name_words}|) (?=(?:\S{0,3}[$£€¥₹]\d[\d.,]*|\d[\d.,]* ?€)(?:/\w+)?$)",
@@ -53,7 +53,7 @@ class Headline:
         return part.casefold() in " ".join(text[:400] for text in texts).casefold()
 
 
-def breaks(text: str, separator: re.Pattern[str]) -> list[re.Match[str]]:
+def breaks(text: str, separator: AnyPattern) -> list[re.Match[str]]:
     """The separators that stand outside brackets and quotation marks."""
     if not _ANY_SEPARATOR.search(text):
         return []

@@ -22,7 +22,7 @@ from topkcrawler.content.names.headlines import (
 from topkcrawler.content.text import is_usual
 from topkcrawler.content.vocabulary import AWARD, PLAIN_AWARD
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import AnyPattern, pattern
 
 # A separator is the list's own when more than this share of the headlines have it. Those that are common
 # inside names need more, and one before a phrase that is plainly no part of a name needs less.
@@ -111,7 +111,7 @@ def _take_awards(headlines: Sequence[Headline]) -> None:
             headline.name, headline.award = name[: cut.start()], name[cut.end() :]
 
 
-def _spike(headlines: Sequence[Headline], separator: re.Pattern[str], share: float) -> _Cuts:
+def _spike(headlines: Sequence[Headline], separator: AnyPattern, share: float) -> _Cuts:
     """The headlines with this separator, and where they have it, if it is the list's own."""
     found = [(headline, cuts) for headline in headlines if (cuts := _free_breaks(headline, separator))]
     having = {headline for headline, _ in found}
@@ -209,7 +209,7 @@ def _take_quoted_names(headlines: Sequence[Headline]) -> None:
         headline.name = quote
 
 
-def _free_breaks(headline: Headline, separator: re.Pattern[str]) -> list[re.Match[str]]:
+def _free_breaks(headline: Headline, separator: AnyPattern) -> list[re.Match[str]]:
     """The separators that do not cut through a part which the page marks as one name."""
     cuts = breaks(headline.name, separator)
     for part in headline.marked if cuts else ():

@@ -2,21 +2,21 @@
 
 import math
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from price_parser.parser import parse_number
 
-from topkcrawler.content.prices.currencies import CODES, MINOR_SIGNS, SIGNS
-from topkcrawler.knowledge.wordlists import any_word, meanings, pattern
+from topkcrawler.content.prices.currencies import CODES, SIGNS
+from topkcrawler.knowledge.wordlists import cache_per_language, meanings, pattern
 
 _SIGN = "|".join(map(re.escape, sorted(SIGNS, key=len, reverse=True)))
 _NUMBER = r"(?:(?<![$£])\d{1,3}(?:[ '’]\d{3}){1,4}(?!\d)(?:[.,]\d\d?)?|\d{1,12}(?:[.,]\d{1,3}){0,5}|\.\d\d)"
-_MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9} | {
-    word: float(value) for word, value in meanings("price.multiple_words").items()
-}
-_MULTIPLE = rf"(?:[kKMB]|bn|m| (?i:{any_word('price.multiple_words')}))\b"
-_RANGE = rf"(?:[–—-]|{any_word('price.range_words')})"
+_SIGN_OR_NAME = f"(?i:{{price.currency_words}})|{_SIGN}"
+_MULTIPLES = meanings("price.multiple_words")
+_HUNDREDTHS = meanings("price.hundredth_words")
+_MULTIPLE = r"(?:[kKMB]|bn|m| (?i:{price.multiple_words}))\b"
+_SHORT_MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9}
+_RANGE = "(?:[–—-]|{price.range_words})"
 # Only CSS may part a sum from the word before it ("from$20", "10% OFF$9"), but "Mex$" is no dollar of the US.
 _SIGN_MAY_START = r"(?:(?<![A-Za-z])|(?<=[a-z]{3}|[A-Z]{3})(?=[$£€]))"
 _SIGN_FIRST = (
@@ -26,21 +26,24 @@ _SIGN_FIRST = (
 )
 # In "2 $20" the sign belongs to the number after it, but not in "20 € 15 €".
 _SIGN_LAST = (
-    rf"(?<![\w.,])(?P<bare>{_NUMBER})(?: ?{_RANGE} ?{_NUMBER})?(?:[,.:]-)? ?(?P<after>{_SIGN}|¢)"
+    rf"(?<![\w.,])(?P<bare>{_NUMBER})(?: ?{_RANGE} ?{_NUMBER})?(?:[,.:]-)? ?(?P<after>{_SIGN_OR_NAME}|¢)"
     r"(?![A-Za-z]| ?\d(?![\d.,]{0,15} ?(?P=after)))"
 )
-_AMOUNT = re.compile(f"{_SIGN_FIRST}|{_SIGN_LAST}")
+_AMOUNT = pattern(f"{_SIGN_FIRST}|{_SIGN_LAST}", flags=re.NOFLAG)
 # "60p" is a frame rate too, so it is a sum only where a price is expected.
-_MINOR_AMOUNT = re.compile(rf"(?<![\w.,$£€])(?P<bare>\d\d?) ?(?P<after>{'|'.join(MINOR_SIGNS)})(?!\w|\.\w)")
+_MINOR_AMOUNT = pattern(
+    r"(?<![\w.,$£€])(?P<bare>\d\d?) ?(?P<after>{price.hundredth_words})(?!\w|\.\w)", flags=re.NOFLAG
+)
 CURRENCY_SYMBOL = re.compile("[$£€¥₹]")
-_CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{_SIGN})(?![A-Za-z])")
+_CURRENCY = pattern(rf"(?<![A-Za-z])(?:{_SIGN_OR_NAME})(?![A-Za-z])", flags=re.NOFLAG)
 # Without look-arounds it is many times faster to search for.
-_find_sign = re.compile(f"{_SIGN}|¢").search
+_find_sign = pattern(f"{_SIGN_OR_NAME}|¢", flags=re.NOFLAG).search
 _FIGURE = re.compile(r"[0-9][0-9.,]*")
-_LONGEST_SIGN = max(map(len, SIGNS)) + 3
+_LONGEST_SIGN = 22
 _DIGIT = re.compile(r"\d")
 _BARE_NUMBER = pattern(rf"(?:{{price.from_words}} )?({_NUMBER})(?: ?[–—-] ?{_NUMBER})?")
-_PERIODS = meanings("price.period_words") | meanings("price.periodic_words")
+_PERIODS = meanings("price.period_words")
+_PERIODIC = meanings("price.periodic_words")
 _PER = r"(?: ?/ ?|,? {price.per_words}[ -]|-{price.per_words}-)"
 _PERIOD_AFTER = pattern(
     rf"\*?(?:(?:{_PER}[\w-]{{1,14}}(?: \w{{1,14}})??){{0,2}}?{_PER}(?P<unit>{{price.period_words}})"
@@ -61,7 +64,7 @@ class Sum(NamedTuple):
 
     amount: float
     sign: str | None = None
-    """A key of SIGNS."""
+    """The currency as it is written."""
     period: str | None = None
     start: int = 0
     end: int = 0
@@ -70,7 +73,7 @@ class Sum(NamedTuple):
     """Whether it counts thousands or millions, as few prices do."""
 
 
-@lru_cache(maxsize=1024)
+@cache_per_language(maxsize=1024)
 def may_hold_a_sum(text: str) -> bool:
     """Whether a currency stands beside a number: a quick test that spares most lines the search for sums."""
     return any(
@@ -93,9 +96,10 @@ def _sum_of(match: re.Match[str]) -> Sum | None:
     if amount is None:
         return None
     sign = parts.get("code") or parts.get("before") or parts["after"]
-    if sign in MINOR_SIGNS:
-        amount, sign = amount / 100, MINOR_SIGNS[sign]
-    multiple = _MULTIPLES.get((parts.get("multiple") or "").strip().lower(), 1)
+    if sign in _HUNDREDTHS:
+        amount, sign = amount / 100, _HUNDREDTHS[sign]
+    word = (parts.get("multiple") or "").strip().lower()
+    multiple = _SHORT_MULTIPLES.get(word) or float(_MULTIPLES.get(word, 1))
     period, end = None, match.end()
     if (after := _PERIOD_AFTER.match(match.string, end)) and len(after["short"] or "") <= _LONGEST_SHORT_UNIT:
         period, end = _period(after), after.end()
@@ -108,7 +112,8 @@ def _number(text: str) -> float | None:
 
 
 def _period(match: re.Match[str]) -> str | None:
-    return _PERIODS.get(next(filter(None, match.groups())).casefold())
+    word = next(filter(None, match.groups())).lower()
+    return _PERIODS.get(word) or _PERIODIC.get(word)
 
 
 def period_of_label(label: str) -> str | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from topkcrawler.knowledge.wordlists import any_word, meanings, pattern
+from topkcrawler.knowledge.wordlists import meanings, pattern
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.region import currencies_of
@@ -30,15 +30,10 @@ SIGNS = {
     **{"€": "EUR", "￥": "¥", "円": "JPY", "CN¥": "CNY", "RMB": "CNY", "₹": "INR", "Rs.": "Rs", "kr.": "kr"},
     **{"₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "฿": "THB", "₱": "PHP", "₫": "VND", "₦": "NGN"},
     **{"₴": "UAH", "zł": "PLN", "Kč": "CZK", "RM": "MYR", "Rp": "IDR"},
-    **{form: code for name, code in _NAMES.items() for form in (name, name.capitalize(), name.title())},
 }
-"""Each way of writing a currency, with its code or the shared sign that it stands for."""
-MINOR_SIGNS = {"¢": "$", "c": "$", "p": "£", **meanings("price.hundredth_words")}
-"""The hundredth parts, with the sign of their currency."""
+"""Each sign of a currency, with its code or the shared sign that it stands for."""
 
-_NOTE = pattern(
-    rf"{{price.currency_notes}} ?\(?\$?(?P<name>{'|'.join(CODES)}|{any_word('price.currency_words')})"
-)
+_NOTE = pattern(rf"{{price.currency_notes}} ?\(?\$?(?P<name>{{price.currency_words}}|{'|'.join(CODES)})")
 _LONGEST_NOTE = 300
 
 
@@ -50,8 +45,8 @@ class PageCurrencies:
         self._page = page
 
     def code_of(self, sign: str | None) -> str | None:
-        meaning = SIGNS.get(sign or "")
-        if meaning not in _SHARED:
+        meaning = sign and (SIGNS.get(sign) or _NAMES.get(sign.lower()))
+        if meaning is None or meaning not in _SHARED:
             return meaning
         return next((code for code in self._stated if code in _SHARED[meaning]), _SHARED[meaning][0])
 
@@ -64,8 +59,7 @@ class PageCurrencies:
         return noted + (currencies_of(self._page) if self._page else [])
 
 
-_may_name_one = re.compile(
-    "|".join(
-        {*(code for codes in _SHARED.values() for code in codes if code), *(name[-5:] for name in _NAMES)}
-    )
+_may_name_one = pattern(
+    "|".join(["{price.currency_words}", *(code for codes in _SHARED.values() for code in codes if code)]),
+    flags=re.NOFLAG,
 ).search

@@ -1,11 +1,10 @@
 """Which of the sums in a text is what the thing costs now."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from topkcrawler.content.prices.amounts import Sum, find_sums, period_of_label, unsigned_sum
 from topkcrawler.content.vocabulary import PLAIN_PRICE_LABELS, PRICE_LABEL
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import cache_per_language, pattern
 
 FREE = Sum(0.0)
 
@@ -96,7 +95,7 @@ def is_other_label(label: str) -> bool:
     return _OTHER_LABEL.search(label) is not None
 
 
-@lru_cache(maxsize=1024)
+@cache_per_language(maxsize=1024)
 def is_price_label(label: str) -> bool:
     return PRICE_LABEL.search(label) is not None and not is_other_label(label)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 from topkcrawler.content.attributes.labels import LONGEST_LABEL, split_pair
@@ -11,7 +10,7 @@ from topkcrawler.content.names.headlines import SCORE
 from topkcrawler.content.ratings.markup import declared_ratings, drawn_rating
 from topkcrawler.content.ratings.scores import find_score, labelled_score, may_hold_a_score, number_of
 from topkcrawler.items import ListItem, Rating
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import cache_per_language, pattern
 from topkcrawler.page.document import Page
 from topkcrawler.page.lines import Line
 from topkcrawler.page.metadata.byline import names_round
@@ -96,7 +95,7 @@ def _written_rating(item: ListItem, drafts: Sequence[ItemDraft]) -> Rating | Non
     return None if generality == 1 and len(found) > _MOST_NAMED_SCORES else best
 
 
-@lru_cache(maxsize=1024)
+@cache_per_language(maxsize=1024)
 def _generality(label: str) -> int:
     """4 for "Overall score", 3 for no label, 2 for "G2 rating", 1 for "AcmeScore", else 0."""
     if not label:

@@ -5,6 +5,7 @@ from collections import Counter
 
 from topkcrawler.page.addresses import site_of
 from topkcrawler.page.document import Page
+from topkcrawler.page.metadata.language import language_tags
 from topkcrawler.page.metadata.structured import text_of
 
 # Only countries whose currency shares its sign with others.
@@ -38,18 +39,13 @@ _REGION = re.compile(r"[a-z]{2,3}(?:[_-][a-z]{4})?[_-]([a-z]{2})\b", re.IGNORECA
 _CURRENCY_METAS = ("og:price:currency", "product:price:currency", "pricecurrency")
 
 
-def declared_language(page: Page) -> str | None:
-    """The language tag that the page gives itself, such as "en-AU"."""
-    return next(iter(_language_tags(page)), None)
-
-
 def country_of(page: Page) -> str | None:
     """Its ISO 3166 code. A country's domain counts first, since many sites leave "en-US" as they got it."""
     site = site_of(page.canonical_url) or ""
     domain = site.rpartition(".")[2]
     if len(domain) == 2 and domain.isalpha() and (domain not in _VANITY_DOMAINS or f".com.{domain}" in site):
         return "GB" if domain == "uk" else domain.upper()
-    tags = _language_tags(page)
+    tags = language_tags(page.root, page.structured_data)
     regions = [match[1].upper() for match in map(_REGION.match, tags) if match]
     implied = (_COUNTRY_OF_LANGUAGE.get(tag[:2].lower()) for tag in tags)
     return next(filter(None, (*(each for each in regions if each != "US"), *implied, *regions)), None)
@@ -65,13 +61,3 @@ def currencies_of(page: Page) -> list[str]:
     codes = [code for code, _ in Counter(map(str.upper, stated)).most_common()]
     own = _CURRENCIES.get(country_of(page) or "")
     return [*codes, own] if own else codes
-
-
-def _language_tags(page: Page) -> list[str]:
-    root = page.root
-    tags = [
-        root.get("lang"),
-        root.get("xml:lang"),
-        *page.structured_data.meta("og:locale", "content-language"),
-    ]
-    return [tag.strip() for tag in tags if tag and tag.strip()]

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, pattern
 from topkcrawler.page.tree import Element
 
 # A part that React streams, where the page does not say to which place it belongs.
@@ -13,7 +13,8 @@ _SHOWN_BY_A_CLICK = re.compile(
     r"(?<![a-z])(?:(?:my)?slides?|tab-?(?:pane|panel|content)|carousel-item|(?:show|read|load|see)?-?more"
     r"|collapse|accordion)(?![a-z])"
 )
-_REVEALS = pattern(r"\W*{button.reveals}\b")
+# A page's language is known only once its text is read.
+_REVEALS = pattern(r"\W*{button.reveals}\b", ALL_LANGUAGES)
 _POPUP_ROLES = ("menu", "listbox", "dialog", "alertdialog", "tooltip", "alert", "search")
 _LONGEST_TOGGLE = 250
 _is_toggle = etree.XPath(
