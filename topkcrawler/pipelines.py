@@ -19,7 +19,7 @@ from topkcrawler.crawl.multipage import Followed, follower_for
 from topkcrawler.crawl.outcomes import LIMIT, Failed, Outcome, PageDropped, PageEnded, PageResult, announce
 from topkcrawler.crawl.render.markup import is_rendered
 from topkcrawler.crawl.render.renderer import renderer_for
-from topkcrawler.crawl.responses import CUT_OFF, title_of
+from topkcrawler.crawl.responses import CUT_OFF, dropped_by_title, title_of
 from topkcrawler.crawl.shared import extractor_for, thread_for
 from topkcrawler.diagnosis import list_reason, no_list_reason
 from topkcrawler.errors import InputError, LimitError, TopKError
@@ -106,9 +106,7 @@ class TitlePipeline(Stage):
         if item.title is None:
             item.title = await self.compute([item.page], lambda: title_of(item.page, self.crawler, item.hint))
         if item.title is None:
-            raise self.drop_without_list(
-                item, Outcome.DROPPED_BY_TITLE, self.extractor.why_dropped(item.page)
-            )
+            raise self.drop_unread(item, item.defect or dropped_by_title(item.page, self.crawler))
 
 
 class CandidatesPipeline(Stage):

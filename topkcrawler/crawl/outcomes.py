@@ -73,6 +73,7 @@ class PageEnded(IgnoreRequest):
         """A few words, the same for every page of its kind."""
         self.status = status
         self.title = title
+        self.unknown_language: str | None = None
 
 
 class Skip(PageEnded):
@@ -127,6 +128,8 @@ class PageResult:
 
     It is not counted, and in the report it gives way to what the crawl learns of the page itself.
     """
+    unknown_language: str | None = None
+    """For a page that is dropped by its title, its language if titles in that cannot be read."""
 
     @property
     def of_seed(self) -> bool:
@@ -134,7 +137,8 @@ class PageResult:
 
 
 def result_of(url: str, end: PageEnded, request: Request | None, *, incidental: bool = False) -> PageResult:
-    return PageResult(url, end.outcome, str(end), end.cause, end.status, end.title, None, request, incidental)
+    told = (end.outcome, str(end), end.cause, end.status, end.title)
+    return PageResult(url, *told, None, request, incidental, end.unknown_language)
 
 
 def announce(crawler: Crawler, result: PageResult, stat: str | None = None) -> None:

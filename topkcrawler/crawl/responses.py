@@ -11,7 +11,7 @@ from topkcrawler.crawl.downloads.failures import explained
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import DroppedByTitle, Failed, PageEnded, Skip
 from topkcrawler.crawl.shared import extractor_for
-from topkcrawler.diagnosis import no_list_reason
+from topkcrawler.diagnosis import dropped_reason, unknown_language
 from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.items import Title
 from topkcrawler.page.document import Page
@@ -82,9 +82,16 @@ def shown_title(page: Page) -> str | None:
 
 def dropped(page: Page, response: Response, crawler: Crawler) -> PageEnded:
     """The end of a page whose titles promise no list. Of a part of a page, that is not known."""
-    why = extractor_for(crawler).why_dropped(page)
-    end = defect_of(response) or DroppedByTitle("", no_list_reason(why))
+    end = defect_of(response) or dropped_by_title(page, crawler)
     end.status, end.title = status_of(response), shown_title(page)
+    return end
+
+
+def dropped_by_title(page: Page, crawler: Crawler) -> PageEnded:
+    extractor = extractor_for(crawler)
+    language = unknown_language(page) if extractor.gate else None
+    end = DroppedByTitle("", dropped_reason(extractor, page, language))
+    end.unknown_language = language
     return end
 
 

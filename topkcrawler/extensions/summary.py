@@ -21,7 +21,9 @@ logger = logging.getLogger(__name__)
 
 ERRORS = "topk/errors"
 SEEDS_FAILED = "topk/seeds/failed"
+UNKNOWN_LANGUAGE = "topk/unknown_language/"
 _SITES_NAMED = 5
+_MANY_PAGES, _LARGE_SHARE = 100, 0.2
 
 
 def counted(number: int, noun: str) -> str:
@@ -29,7 +31,10 @@ def counted(number: int, noun: str) -> str:
 
 
 def causes_of(outcome: Outcome, stats: Mapping[str, Any]) -> Counter[str]:
-    prefix = f"{outcome.stat}/"
+    return _counts_under(f"{outcome.stat}/", stats)
+
+
+def _counts_under(prefix: str, stats: Mapping[str, Any]) -> Counter[str]:
     return Counter({name.removeprefix(prefix): n for name, n in stats.items() if name.startswith(prefix)})
 
 
@@ -44,6 +49,12 @@ def summarise(stats: Mapping[str, Any], blocked_sites: Counter[str]) -> list[str
         + f"{count(Outcome.EXTRACTED):,} extracted"
         + (f", {repeats:,} repeating a list" if (repeats := count(Outcome.DUPLICATE)) else "")
     ]
+    unknown = _counts_under(UNKNOWN_LANGUAGE, stats)
+    if unknown and unknown.total() >= min(_MANY_PAGES, _LARGE_SHARE * stats.get(FETCHED, 0)):
+        lines.append(
+            f"{unknown.total():,} dropped for a language whose titles cannot be read: "
+            f"{_tally(unknown, _SITES_NAMED)}. Look for lists on every page with -s TOPK_GATE=False"
+        )
     skips = causes_of(Outcome.SKIPPED, stats)
     skipped = {
         wording: number
@@ -96,6 +107,8 @@ class Summary:
     def _page_ended(self, result: PageResult) -> None:
         if result.outcome is Outcome.BLOCKED and not result.incidental:
             self._blocked_sites[site_of(result.url) or "saved pages"] += 1
+        if result.unknown_language:
+            self._crawler.stats.inc_value(UNKNOWN_LANGUAGE + result.unknown_language)
         if result.of_seed and (result.outcome.is_unread or result.cause in (*UNREACHED_CAUSES, "damaged")):
             self._crawler.stats.inc_value(SEEDS_FAILED)
             blocked = "blocked by a " * (result.outcome is Outcome.BLOCKED)

@@ -1,8 +1,9 @@
-"""A page's titles, read from its bytes without building a tree."""
+"""A page's titles and a sample of its words, read from its bytes without building a tree."""
 
 import html
 import re
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from topkcrawler.page.css.styles import look_of
@@ -60,6 +61,9 @@ _HEADING_TAG = re.compile(r"h[1-6]")
 _TEXTLESS_TAGS = frozenset({"svg", "template", "select", "title"})
 _VOID_TAGS = frozenset({"img", "br", "hr", "input", "meta", "link", "source", "wbr"})
 _SITE_NAME_CLASS = re.compile(r"\b(?:logo|site-title|site-name)(?![\w-])")
+_HTML_TAG = re.compile(rb"<html\s(%s)" % _ATTRIBUTES, re.IGNORECASE)
+_PARAGRAPH = re.compile(rb"<p(?:\s[^<>]{0,300}+)?>([^<]{80,200})")
+_PARAGRAPHS_SAMPLED = 8
 
 
 def sniff_titles(utf8: bytes) -> PageTitles:
@@ -93,6 +97,17 @@ def sniff_titles(utf8: bytes) -> PageTitles:
             if title is not None and (h1 or headings >= _MOST_HEADINGS):
                 break
     return PageTitles(title or "", og_title, h1)
+
+
+def sniff_language_tag(utf8: bytes) -> str | None:
+    """The `lang` of its <html>."""
+    tag = _HTML_TAG.search(utf8, 0, _MOST_BYTES_READ)
+    return _attributes(tag[1]).get("lang") if tag else None
+
+
+def sniff_prose(utf8: bytes) -> str:
+    """The starts of its first paragraphs."""
+    return _text(b" ".join(found[1] for found in islice(_PARAGRAPH.finditer(utf8), _PARAGRAPHS_SAMPLED)))
 
 
 def _end_of(tag: bytes, utf8: bytes, at: int) -> int:
