@@ -9,6 +9,7 @@ from topkcrawler.content.processor import process
 from topkcrawler.errors import InputError, LimitError
 from topkcrawler.items import Scores, Title, TopKList
 from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.knowledge.wordlists import using_language
 from topkcrawler.lists import paper
 from topkcrawler.lists.candidates.candidate import MAX_ITEMS
 from topkcrawler.lists.candidates.hint import HINT_RULE, hinted_candidate, matched_elements
@@ -19,6 +20,7 @@ from topkcrawler.lists.ranking import CandidateSet, Ranking
 from topkcrawler.page.addresses import record_id, site_of, without_credentials
 from topkcrawler.page.blocks import Block, FontSizes
 from topkcrawler.page.document import Page
+from topkcrawler.page.metadata.reader import read_metadata
 from topkcrawler.titles.classifier import TitleClassifier
 
 METHODS = ("learned", "paper")
@@ -89,12 +91,13 @@ class Extractor:
         """The candidates on the pages of one list. `hint` is a CSS selector of its items."""
         # A hint, a template and the paper's rules may all pick out a menu, so for them none is skipped.
         read = [page.whole for page in pages] if hint or self.templates or self.ranker is None else pages
-        outline = Outline(read, self._template_blocks(read))
-        if hint and (hinted := hinted_candidate(outline, hint)):
-            return CandidateSet(pages, title, outline, [hinted], partial)
-        if self.ranker is None:
-            return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
-        return self.ranker.pick(outline, title, self.taxonomy, partial)
+        with using_language(read[0].language):
+            outline = Outline(read, self._template_blocks(read))
+            if hint and (hinted := hinted_candidate(outline, hint)):
+                return CandidateSet(pages, title, outline, [hinted], partial)
+            if self.ranker is None:
+                return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
+            return self.ranker.pick(outline, title, self.taxonomy, partial)
 
     def _template_blocks(self, pages: Sequence[Page]) -> set[Block]:
         if self.templates is None:
@@ -103,10 +106,12 @@ class Extractor:
 
     def rank(self, found: CandidateSet, font_sizes: FontSizes | None = None) -> Ranking:
         """Pick the list among the candidates, or say why there is none."""
-        if self.ranker is None or any(HINT_RULE in candidate.rules for candidate in found.candidates):
-            ranking, least = paper.rank(found, self.taxonomy, font_sizes), 0.0
-        else:
-            ranking, least = self.ranker.rank(found, font_sizes), self.ranker.min_confidence[found.title.kind]
+        with using_language(found.outline.pages[0].language):
+            if self.ranker is None or any(HINT_RULE in candidate.rules for candidate in found.candidates):
+                ranking, least = paper.rank(found, self.taxonomy, font_sizes), 0.0
+            else:
+                ranking = self.ranker.rank(found, font_sizes)
+                least = self.ranker.min_confidence[found.title.kind]
         least = least if self.min_confidence is None else self.min_confidence
         if ranking.best and ranking.confidence < least:
             reason = f"the best candidate's confidence, {ranking.confidence:.2f}, is below {least:g}"
@@ -121,8 +126,11 @@ class Extractor:
             return None
         if len(best.candidate) > MAX_ITEMS:
             raise LimitError("items", f"The list has more than {MAX_ITEMS:,} items, which is the limit.")
-        found, title, first = ranking.found, ranking.found.title, ranking.found.pages[0]
-        items, columns = process(found.outline.blocks, best.candidate.entries, title, self.taxonomy)
+        found, title, first = ranking.found, ranking.found.title, ranking.found.outline.pages[0]
+        with using_language(first.language):
+            items, columns = process(
+                found.outline.blocks, best.candidate.entries, title, self.taxonomy, page=first
+            )
         return TopKList(
             id=record_id(first.canonical_url or "\n".join([title.text, *(item.name for item in items)])),
             url=first.url and without_credentials(first.url),
@@ -143,6 +151,7 @@ class Extractor:
             columns=columns,
             items=items,
             decided_by="ranker",
+            **read_metadata(first, title.text)._asdict(),
         )
 
     def series(

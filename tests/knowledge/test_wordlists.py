@@ -3,8 +3,7 @@ from threading import Thread
 
 import pytest
 
-import topkcrawler.extraction
-import topkcrawler.page.metadata.reader  # noqa: F401
+import topkcrawler.extraction  # noqa: F401
 from topkcrawler.knowledge import wordlists
 from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, using_language
 
@@ -83,7 +82,7 @@ def test_a_name_that_no_language_has_is_an_error(two_languages):
 @pytest.mark.parametrize("language", wordlists.languages())
 def test_a_shipped_file_keeps_to_the_format(language):
     for section, lists in wordlists._files()[language].items():
-        for key in lists:
+        for key in lists if section != "title" else ():  # titles/ tests its own tables
             name = f"{section}.{key}"
             assert wordlists.word_set(name, "en"), f"{name} is not explained in en.toml"
             if key.endswith("words"):

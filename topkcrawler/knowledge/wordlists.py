@@ -28,7 +28,8 @@ _T = TypeVar("_T")
 _REFERENCE = re.compile(r"\{([a-z_]+\.[a-z_.]+)\}")
 _NOTHING = "(?!)"
 _language = ContextVar("language", default=BASE_LANGUAGE)
-current_language = _language.get
+current_language: Callable[[], str] = _language.get
+"""The code of the language in force."""
 
 
 @cache
@@ -156,14 +157,16 @@ def entries(name: str, language: str | None = None) -> list[str]:
     return list(dict.fromkeys(entry for part in parts for entry in part))
 
 
+def value(name: str, language: str) -> Any:
+    """What one language's file has under this name, as TOML gives it, or None."""
+    found: Any = _files().get(language)
+    for key in name.split("."):
+        found = found.get(key) if isinstance(found, dict) else None
+    return found
+
+
 def _lists(name: str, language: str | None) -> list[Any]:
-    found = {}
-    for code, table in _files().items():
-        value: Any = table
-        for key in name.split("."):
-            value = value.get(key) if isinstance(value, dict) else None
-        if value is not None:
-            found[code] = value
+    found = {code: own for code in _files() if (own := value(name, code)) is not None}
     if not found:
         raise KeyError(f"No language file has a list named {name!r}.")
     if language == ALL_LANGUAGES:

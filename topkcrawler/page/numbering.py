@@ -60,7 +60,7 @@ _OUT_OF = pattern(r"(?<=\d) ?(?:{number.of_words}|/) ?\d{1,4}$")
 _find_digit = re.compile(r"\d").search
 _find_mark = re.compile(r"[.:)–—-] ").search
 _NUMBER_WORDS = word_set("number.rank_words")
-_COUNTED_THINGS = word_set("number.counted_thing_words")
+_is_counter = pattern("{number.rank_words}|{number.counted_thing_words}|{list.abstract_words}").fullmatch
 
 
 class Number(NamedTuple):
@@ -92,10 +92,6 @@ def leading_number(text: str) -> Number | None:
     if word and not _is_counter(word) and not (marked and (rest or "#" in match[0])):
         return None  # a name: "Xbox 360", "Pixel 9 Pro"
     return Number(value, rest, "" if word in _NUMBER_WORDS else word, marked)
-
-
-def _is_counter(word: str) -> bool:
-    return word in _NUMBER_WORDS or word in _COUNTED_THINGS
 
 
 def bare_rank(text: str) -> int | None:
@@ -134,7 +130,7 @@ def counted_in_letters(lines: Sequence[str]) -> dict[int, Number]:
     matches = [
         (place, match)
         for place, line in enumerate(lines)
-        if (match := _LETTERS.match(line)) and (not match["word"] or _is_counter(match["word"].lower()))
+        if (match := _LETTERS.match(line)) and (not match["word"] or _is_counter(match["word"]))
     ]
     numbers: dict[int, Number] = {}
     for values, step in ((_ALPHABET, 1), (_ALPHABET, -1), (_ROMAN, 1), (_ROMAN, -1)):

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, pattern, using_language
 from topkcrawler.page.addresses import absolute_url, base_of, is_web_url, site_of, without_tracking
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import visible_text, words
@@ -15,32 +16,35 @@ from topkcrawler.page.zones import Zone, zones_of
 PAGE_WORDS = "page|slide|photo|picture|image|item|part"
 
 # Not "item", "photo" or "p": addresses that differ in such a number are often different articles.
-_COUNTING_PARAMETER = re.compile(r"(?:.*[_-])?(?:page|slide|paged|pg|pn)[_-]?(?:n|no|num|number|index)?")
+_COUNTING_PARAMETER = pattern(
+    r"(?:.*[_-])?(?:{pagination.page_words}|paged|pg|pn)[_-]?(?:n|no|num|number|index)?", ALL_LANGUAGES
+)
 _OFFSET_PARAMETERS = frozenset({"start", "offset", "from", "skip"})
 # At the path's end any number may count pages. Within it, only one that says so.
-_NUMBER_IN_PATH = re.compile(
-    rf"[/_,.-](?:(?P<word>{PAGE_WORDS}|pg|p)[/_-]?)?(?P<number>\d{{1,9}})(?(word)(?=$|[/_-])|$)",
-    re.IGNORECASE,
+_NUMBER_IN_PATH = pattern(
+    r"[/_,.-](?:(?P<word>{pagination.part_words}|pg|p)[/_-]?)?(?P<number>\d{1,9})(?(word)(?=$|[/_-])|$)",
+    ALL_LANGUAGES,
 )
 _PATH_ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp)(?:\.gz)?$|/$")
-_MAY_COUNT = re.compile(r"(?:paged?|slide|pg)[/=_-]?\d")
+_MAY_COUNT = pattern(r"(?:{pagination.page_words}|paged|pg)[/=_-]?\d", flags=re.NOFLAG)
 
-_NEXT = r"next|(?:load|show)\ more"
-_WORDED = re.compile(
-    rf"""\W{{0,6}} (?:go\ to\ |see\ |view\ )? (?:the\ )?
-        (?: (?P<next> {_NEXT} | continue | keep\ reading | read\ on
-                    | (?:start|begin|view|launch|open)\ (?:the\ )?(?:slide\ ?show|gallery|list|countdown) )
-          | prev | previous | back$ ) \b""",
-    re.VERBOSE,
+_WORDED = pattern(
+    r"\W{0,6}{pagination.lead_ins}(?:{pagination.page_words} (?!\d))?"
+    r"(?:(?P<next>{pagination.next_words}|{pagination.onward})|{pagination.previous_words}|{pagination.back})\b"
 )
 # On a page of teasers, "continue" and "read on" lead to articles, and not to more teasers.
-_MORE_TEASERS = re.compile(rf"(?:{_NEXT}|older)(?: \w+)?|more (?:posts|articles|stories)")
+_MORE_TEASERS = pattern("{pagination.more_teasers}", ALL_LANGUAGES)
 _ARROWS = dict.fromkeys("›→>❯▶►»", 1) | dict.fromkeys("‹←<❮◀◄«", -1)
 _NAMED = re.compile(r"(?<![a-z])(?:(?P<next>next)|prev|previous)(?:page|slide|link|btn|button)?(?![a-z])")
-_NAMES_A_PAGE = re.compile(r"\b(?:next|prev|previous) (?:page|slide)\b")
-_NAMES_AN_ARTICLE = re.compile(r"\b(?:next|prev|previous)\W(?:post|article|story|entry|gallery|review|topic)")
-_PAGE_LABEL = re.compile(rf"(?:(?:go to )?(?:{PAGE_WORDS}) ?)?(\d{{1,3}})")
-_RANGE_LABEL = re.compile(r"\D{0,20}(\d{1,4}) ?(?:[–—-]|to) ?#?(\d{1,4})\W{0,3}")
+_NEIGHBOUR = "(?:{pagination.next_words}|{pagination.previous_words})"
+_NAMES_A_PAGE = pattern(
+    rf"\b(?:{_NEIGHBOUR} {{pagination.page_words}}|{{pagination.page_words}} {_NEIGHBOUR})\b"
+)
+_NAMES_AN_ARTICLE = pattern(
+    rf"\b(?:{_NEIGHBOUR}\W{{pagination.article_words}}|{{pagination.article_words}} {_NEIGHBOUR}\W*$)"
+)
+_PAGE_LABEL = pattern(r"(?:{pagination.lead_ins}{pagination.part_words} ?)?(\d{1,3})", ALL_LANGUAGES)
+_RANGE_LABEL = pattern(r"\D{0,20}(\d{1,4}) ?(?:[–—-]|{price.range_words}) ?#?(\d{1,4})\W{0,3}")
 _LONGEST_LABEL = 120
 _ELEMENTS_OF_A_LABEL = 8
 _ANCESTORS_READ = 3
@@ -81,6 +85,11 @@ class _Place(NamedTuple):
 
 def read_pagination(page: Page) -> Pagination:
     """The page's links to its neighbours, within its site."""
+    with using_language(page.language):
+        return _read_links(page)
+
+
+def _read_links(page: Page) -> Pagination:
     addresses = [url for url in (page.url, page.canonical_url) if url]
     own: dict[str, _Place] = {}
     for url in addresses:
