@@ -17,10 +17,11 @@ from topkcrawler.crawl.downloads.fetchers import fetcher_for
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.multipage import Followed, follower_for
 from topkcrawler.crawl.outcomes import LIMIT, Failed, Outcome, PageDropped, PageEnded, PageResult, announce
+from topkcrawler.crawl.render.buttons import is_unfinished, may_load_more
 from topkcrawler.crawl.render.markup import is_rendered
 from topkcrawler.crawl.render.renderer import renderer_for
 from topkcrawler.crawl.responses import CUT_OFF, dropped_by_title, title_of
-from topkcrawler.crawl.shared import extractor_for, thread_for
+from topkcrawler.crawl.shared import extractor_for, thread_for, written_lists_for
 from topkcrawler.diagnosis import list_reason, no_list_reason
 from topkcrawler.errors import InputError, LimitError, TopKError
 from topkcrawler.exporters.ledger import list_key
@@ -144,11 +145,13 @@ class ScriptsPipeline(Stage):
         if not (ranking and renderer.available) or len(ranking.found.pages) > 1 or is_rendered(item.page):
             return
         series = self.extractor.series(item.page, ranking.found.title, item.hint, ranking)
-        if not await self.compute([item.page], lambda: may_need_scripts(ranking, series.as_part)):
+        if not await self.compute(
+            [item.page], lambda: may_need_scripts(ranking, series.as_part) or may_load_more(ranking)
+        ):
             return
         try:
             page = await renderer.run_scripts(
-                item.page, fetcher_for(self.crawler, item.page.url, item.request)
+                item.page, fetcher_for(self.crawler, item.page.url, item.request), item.hint
             )
         except Failed as failure:
             item.defect, item.complete = failure, False
@@ -195,12 +198,13 @@ class ContentPipeline(Stage):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.written: set[bytes] = set()
+        self.written = written_lists_for(crawler)
 
     async def process_page(self, item: ListPage) -> TopKList | None:
         if (ranking := item.ranking) is None:
             return None
-        complete = item.complete and not (item.defect and item.defect.cause == CUT_OFF)
+        is_cut_off = item.defect and item.defect.cause == CUT_OFF
+        complete = item.complete and not is_cut_off and not any(map(is_unfinished, ranking.found.pages))
         record = await self.compute(
             ranking.found.pages, lambda: self.extractor.build_record(ranking, item.fetched_at, complete)
         )

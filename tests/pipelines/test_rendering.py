@@ -45,6 +45,16 @@ def adding(entries, more=""):
     return f'document.getElementById("list").insertAdjacentHTML("beforeend", {json.dumps(markup)});'
 
 
+def loading_more(control, shown=4, step=4, before=""):
+    """A page whose `control` adds further walks. Each press is told to the server."""
+    parts = ["".join(entry(*pair) for pair in RANKED[at : at + step]) for at in range(shown, 12, step)]
+    code = f"""const parts = {json.dumps(parts)};
+        document.getElementById("more").onclick = () => fetch(location.pathname + "/pressed").then(() =>
+            document.getElementById("list").insertAdjacentHTML("beforeend", parts.shift() ?? ""));"""
+    body = "".join(entry(*pair) for pair in RANKED[:shown])
+    return shell(code, body=body).replace("</article>", f"{before}{control}</article>")
+
+
 def crawl_paths(folder, server, paths, **settings):
     seeds = ",".join(map(server.url, paths))
     result = crawl(folder, seeds=seeds, depth=0, settings={"TOPK_RENDER": "auto", **settings})
@@ -85,6 +95,8 @@ def scripted(tmp_path_factory, chromium):
             try {{ new WebSocket("{away.replace("http", "ws")}socket"); }} catch {{}}
             document.body.append(Object.assign(document.createElement("iframe"), {{src: "{away}frame"}}));
             open("{away}popup"); alert("Subscribe!"); setTimeout(() => location = "{away}page", 50);"""
+        walks = "".join(entry(*pair) for pair in RANKED)
+        decoy = """<button onclick="fetch('/decoy')">Show more photos</button>"""
         pages = {
             "/built": shell(source="/app.js"),
             "/scrolled": shell(on_view, body="".join(entry(*pair) for pair in RANKED[:4])).replace(
@@ -93,11 +105,17 @@ def scripted(tmp_path_factory, chromium):
             "/paged": shell(adding(RANKED[:6], link("/paged?page=2", "Next"))),
             "/forbidden": shell(source="/private/app.js"),
             "/restless": shell(adding(RANKED) + ways_out),
+            "/shadow": shell(f'list.attachShadow({{mode: "open"}}).innerHTML = {json.dumps(walks)}'),
+            "/button": loading_more('<button id="more">Load more</button>', before=decoy),
+            "/last-two": loading_more('<a id="more" href="#">Show 2 more</a>', shown=10),
+            "/submit": loading_more('<form><button id="more"><b class="more">Load more</b></button></form>'),
+            "/link": loading_more('<a id="more" href="/shop"><span role="button">See all</span></a>'),
             "/plain": list_page(extra="<script>fetch('/ran')</script>"),
         }
         routes = {
             **pages,
             "/robots.txt": Reply("User-agent: *\nDisallow: /private/\n", content_type="text/plain"),
+            **{f"{path}/pressed": "" for path in pages},
             "/app.js": script("fetch('/walks.txt').then(r => r.text()).then(eval);"),
             "/walks.txt": Reply(adding(RANKED), content_type="text/plain", delay=0.5),
             "/private/app.js": script(adding(RANKED)),
@@ -114,7 +132,9 @@ def scripted(tmp_path_factory, chromium):
     return server, other, result, records
 
 
-@pytest.mark.parametrize("path", ["/built", "/scrolled", "/paged", "/restless"])
+@pytest.mark.parametrize(
+    "path", ["/built", "/scrolled", "/paged", "/restless", "/shadow", "/button", "/last-two"]
+)
 def test_a_list_that_scripts_build(scripted, path):
     *_, records = scripted
     record = records[path]
@@ -128,6 +148,12 @@ def test_the_browser_gets_everything_through_the_downloader(scripted):
     assert "/forbidden" not in records
     assert all(hit.headers["User-Agent"].startswith("topkcrawler") for hit in server.hits)
     assert "Traceback" not in result.log
+
+
+def test_a_button_is_pressed_until_the_list_is_whole_and_never_a_submit_or_a_link(scripted):
+    server, *_ = scripted
+    presses = [server.paths.count(f"{path}/pressed") for path in ("/button", "/last-two", "/submit", "/link")]
+    assert (presses, server.paths.count("/decoy")) == ([2, 1, 0, 0], 2)
 
 
 def test_a_clear_list_is_not_rendered(scripted):

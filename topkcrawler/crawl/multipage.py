@@ -118,7 +118,7 @@ class ListFollower:
                 self._crawler.stats.inc_value(LIMIT + error.limit)
             logger.info("Skipped %s, a further page of a list: %s", without_credentials(url), error)
             raise explained(error) from None
-        return (await self._renderer.run_scripts(page, fetcher) if scripts else None) or page
+        return (await self._renderer.run_scripts(page, fetcher, load_more=False) if scripts else None) or page
 
     def _remember(self, pages: Sequence[Page], ranking: Ranking) -> None:
         joined = ranking.found.pages

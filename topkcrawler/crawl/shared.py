@@ -61,9 +61,18 @@ def thread_for(crawler: Crawler) -> PageThread:
 
 
 @once_per_crawler
+def written_lists_for(crawler: Crawler) -> set[bytes]:
+    """The keys of the lists that this run has given records for."""
+    return set()
+
+
+@once_per_crawler
 def extractor_for(crawler: Crawler) -> Extractor:
+    return extractor_from(crawler.settings)
+
+
+def extractor_from(settings: BaseSettings) -> Extractor:
     """Raises InputError for a setting that cannot be used."""
-    settings = crawler.settings
     return Extractor(
         method=settings.get("TOPK_METHOD", "learned"),
         uncounted=_switch(settings, "TOPK_UNCOUNTED"),

@@ -38,9 +38,9 @@ class RenderFirst:
         if not self._renderer.available or (page := _page_to_render(request, response)) is None:
             return response
         try:
-            rendered = await self._renderer.run_scripts(
-                page, fetcher_for(self._crawler, response.url, request)
-            )
+            fetcher = fetcher_for(self._crawler, response.url, request)
+            hint = getattr(self._crawler.spider, "item_css", None)
+            rendered = await self._renderer.run_scripts(page, fetcher, hint)
         except Failed:
             return response.replace(flags=[*response.flags, NOT_RENDERED])
         if rendered is None:

@@ -19,6 +19,7 @@ from scrapy.settings import Settings
 from scrapy.signalmanager import SignalManager
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from topkcrawler.crawl.render.buttons import load_more
 from topkcrawler.crawl.render.markup import READ_PAGE, READ_SIZES
 from topkcrawler.crawl.render.resources import Visit, patiently
 
@@ -123,11 +124,17 @@ class Browser:
             await self._close(window)
         return sizes
 
-    async def read_page(self, visit: Visit) -> str:
-        """The page's markup once its scripts have run and it has been scrolled to its end."""
+    async def read_page(self, visit: Visit, count_missing: Callable[[str], Awaitable[int]]) -> str:
+        """The page's markup once its scripts have run, it has been scrolled, and its list has been loaded.
+
+        `count_missing` says by how many items the list in some markup falls short.
+        """
 
         async def read(tab: Tab) -> Any:
             await self._scroll(tab, visit)
+            with suppress(TimeoutError), visit.extra_time():
+                pressing = load_more(tab, count_missing, lambda: self._scroll(tab, visit))
+                await patiently(pressing, self._page_seconds, visit.is_waiting)
             return await tab.evaluate(READ_PAGE)
 
         window = _Window(next(self._names))
@@ -163,7 +170,7 @@ class Browser:
 
         window.uses += 1
         try:
-            return str(await patiently(show(), self._page_seconds, visit.is_waiting))
+            return str(await patiently(show(), self._page_seconds, visit.is_off_the_clock))
         except Exception as error:  # a driver that dies raises a plain Exception
             visit.end()
             await self._close(window)

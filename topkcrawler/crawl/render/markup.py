@@ -26,15 +26,23 @@ READ_SIZES = f"""() => {{
 }}"""
 
 # The sizes travel in the markup, so that a rendered page can pass through the crawl like any other response.
+# Open shadow roots are written as declared ones, which the page's tree composes.
 READ_PAGE = f"""() => {{
-    const texts = document.createTreeWalker(document.documentElement, NodeFilter.SHOW_TEXT);
-    const elements = new Set();
-    while (texts.nextNode()) elements.add(texts.currentNode.parentElement);
-    const sizes = new Map();
-    for (const element of elements) sizes.set(element, parseFloat(getComputedStyle(element).fontSize));
+    const page = document.documentElement, roots = [page], sizes = new Map();
+    for (const root of roots) {{
+        const nodes = document.createTreeWalker(root, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
+        while (nodes.nextNode()) {{
+            const {{nodeType, parentElement: parent, shadowRoot}} = nodes.currentNode;
+            if (shadowRoot) roots.push(shadowRoot);
+            if (nodeType === Node.TEXT_NODE && parent && !sizes.has(parent))
+                sizes.set(parent, parseFloat(getComputedStyle(parent).fontSize));
+        }}
+    }}
     sizes.forEach((size, element) => element.setAttribute("{_SIZE}", size));
-    document.documentElement.setAttribute("{_RENDERED}", "");
-    return document.documentElement.outerHTML;
+    page.setAttribute("{_RENDERED}", "");
+    if (roots.length === 1 || !page.getHTML) return page.outerHTML;
+    const start = page.cloneNode().outerHTML.slice(0, -"</html>".length);
+    return `${{start}}${{page.getHTML({{shadowRoots: roots.slice(1)}})}}</html>`;
 }}"""
 
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from scrapy import signals
@@ -13,9 +14,10 @@ from scrapy.settings import BaseSettings
 from topkcrawler.crawl.downloads.fetchers import Fetcher
 from topkcrawler.crawl.outcomes import Failed
 from topkcrawler.crawl.render import markup
+from topkcrawler.crawl.render.buttons import missing_items
 from topkcrawler.crawl.render.resources import ResourceCache, Visit
 from topkcrawler.crawl.responses import NOT_RENDERED, defect
-from topkcrawler.crawl.shared import once_per_crawler, thread_for
+from topkcrawler.crawl.shared import extractor_for, once_per_crawler, thread_for
 from topkcrawler.errors import InputError, TopKError
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.blocks import FontSizes
@@ -63,10 +65,26 @@ class Renderer:
         answer = await self._in_browser(page, "sizes", lambda browser: browser.read_sizes(visit))
         return None if answer is None else markup.sizes_from(answer, elements)
 
-    async def run_scripts(self, page: Page, fetcher: Fetcher) -> Page | None:
-        """The page as it stands once its scripts have run and it has been scrolled, with its font sizes."""
+    async def run_scripts(
+        self, page: Page, fetcher: Fetcher, hint: str | None = None, load_more: bool = True
+    ) -> Page | None:
+        """The page as it stands once its scripts have run and it has been scrolled, with its font sizes.
+
+        With `load_more`, such a button is pressed while the list is short of k. `hint` selects its items.
+        """
+
+        async def count_missing(html: str) -> int:
+            try:
+                shown = Page(html, page.url)
+                work = partial(self._count_missing, shown, hint)
+                return await thread_for(self._crawler).run([shown], work) if load_more else 0
+            except TopKError:  # a page past a limit, which is reported when it is read
+                return 0
+
         visit = Visit(page.url, page.utf8, fetcher, self._cache, scripts=True)
-        html = await self._in_browser(page, "scripts", lambda browser: browser.read_page(visit))
+        html = await self._in_browser(
+            page, "scripts", lambda browser: browser.read_page(visit, count_missing)
+        )
         try:
             if html is None:
                 return None
@@ -75,6 +93,12 @@ class Renderer:
             return rendered if is_marked else None
         except TopKError as error:
             raise self._failure(page, str(error)) from None
+
+    def _count_missing(self, page: Page, hint: str | None) -> int:
+        extractor = extractor_for(self._crawler)
+        if (title := extractor.read_title(page, hint)) is None or title.k is None:
+            return 0
+        return missing_items(extractor.rank(extractor.find_candidates([page], title, hint, partial=True)))
 
     async def _in_browser(
         self, page: Page, purpose: str, work: "Callable[[Browser], Awaitable[str]]"

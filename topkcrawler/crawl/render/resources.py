@@ -3,7 +3,8 @@
 import asyncio
 import time
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import urlsplit
 
@@ -103,9 +104,22 @@ class Visit:
         self._fetcher = fetcher
         self._cache = cache
         self._ended = False
+        self._has_extra_time = False
 
     def is_waiting(self) -> bool:
         return any(map(self._fetcher.is_waiting, self.pending))
+
+    def is_off_the_clock(self) -> bool:
+        return self._has_extra_time or self.is_waiting()
+
+    @contextmanager
+    def extra_time(self) -> Iterator[None]:
+        """For work that has a time limit of its own."""
+        self._has_extra_time = True
+        try:
+            yield
+        finally:
+            self._has_extra_time = False
 
     def end(self) -> None:
         self._ended = True
