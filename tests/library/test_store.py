@@ -191,3 +191,21 @@ def test_template_runs_are_kept(library):
     runs = library.select("SELECT source, method, clusters, cost, seconds FROM template_runs")
     assert list(runs) == [("pages", "mdl", 2, 17.5, 0.25)]
     assert list(library.select("SELECT url FROM template_pages WHERE cluster = 1")) == [("file:///c",)]
+
+
+def test_a_gone_list_keeps_its_history_and_is_back_once_it_is_seen_again(library):
+    record = made("a.example", "Aster")
+    library.add([record])
+    library.mark_gone(record.id, "It answers 404.", FEBRUARY)
+    library.add([record])
+    assert (search(library, query("crm")), search(library, query("aster"))) == ([], [])
+    assert len(library.history(record.id)) == 1
+    library.add([replace(record, fetched_at=MARCH)])
+    assert len(search(library, query("crm"))) == 1
+
+
+def test_a_transaction_takes_in_those_inside_it(library):
+    with pytest.raises(LookupError), library.writing():
+        library.add([made("a.example", "Aster")])
+        raise LookupError
+    assert library.totals().lists == 0

@@ -9,7 +9,7 @@ from topkcrawler.commands import _library as shared
 from topkcrawler.errors import InputError
 
 _HOST = "127.0.0.1"
-_LARGEST_FORM = 64 * 1024
+_LARGEST_FORM = 1024 * 1024
 
 
 class Command(cli.Command):

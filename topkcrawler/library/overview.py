@@ -11,7 +11,9 @@ _CONCEPTS_CONSIDERED = 500
 
 
 def latest(library: Library, limit: int) -> list[TopKList]:
-    rows = library.select("SELECT list FROM lists ORDER BY version DESC LIMIT ?", (limit,))
+    rows = library.select(
+        "SELECT list FROM lists WHERE gone_at IS NULL ORDER BY version DESC LIMIT ?", (limit,)
+    )
     return list(library.records([row for (row,) in rows]))
 
 

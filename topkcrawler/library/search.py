@@ -10,6 +10,7 @@ from topkcrawler.library.store import Library
 
 _TITLE_RELEVANCE = "bm25(titles, 3.0, 1.0, 0.0, 0.0)"
 _SAME_LENGTH_BONUS = 0.1
+_GONE = "SELECT list FROM lists WHERE gone_at IS NOT NULL"
 
 
 def search(library: Library, query: Query, limit: int | None = None, skip: int = 0) -> list[TopKList]:
@@ -29,7 +30,12 @@ def titled(library: Library, query: Query, limit: int | None = None) -> list[int
     wanted += [_place(query.where)] if query.where else []
     period, dates = _period(query)
     if not wanted:
-        return _rows(library, f"SELECT list FROM lists WHERE {period} ORDER BY list DESC", dates, limit)
+        return _rows(
+            library,
+            f"SELECT list FROM lists WHERE {period} AND gone_at IS NULL ORDER BY list DESC",
+            dates,
+            limit,
+        )
     if query.when and LONG_PERIOD not in (years := year_terms(*period_of(query.when, query.text))):
         wanted.append(f"years : ({_any([*years, LONG_PERIOD])})")
     # Looking each match up in `lists` costs as much as the search itself, so it is done only at need.
@@ -38,6 +44,7 @@ def titled(library: Library, query: Query, limit: int | None = None) -> list[int
     return _rows(
         library,
         f"SELECT titles.rowid FROM titles {join} WHERE titles MATCH ? AND {period} "
+        f"AND titles.rowid NOT IN ({_GONE}) "
         f"ORDER BY {_TITLE_RELEVANCE} {bonus}, titles.rowid DESC",
         [" AND ".join(wanted), *dates, *([float(query.k)] if query.k else [])],
         limit,
@@ -46,7 +53,12 @@ def titled(library: Library, query: Query, limit: int | None = None) -> list[int
 
 def naming(library: Library, keys: Iterable[str]) -> list[int]:
     """The rows of the lists in which a name has one of these keys, or stands for one."""
-    return _rows(library, "SELECT rowid FROM contents WHERE spellings MATCH ?", [_any(keys)], None)
+    return _rows(
+        library,
+        f"SELECT rowid FROM contents WHERE spellings MATCH ? AND rowid NOT IN ({_GONE})",
+        [_any(keys)],
+        None,
+    )
 
 
 def _containing(library: Library, query: Query, limit: int | None) -> list[int]:
@@ -57,7 +69,7 @@ def _containing(library: Library, query: Query, limit: int | None) -> list[int]:
     return _rows(
         library,
         f"SELECT list FROM contents CROSS JOIN lists ON list = contents.rowid "
-        f"WHERE contents MATCH ? AND {period} {place} ORDER BY rank, list DESC",
+        f"WHERE contents MATCH ? AND {period} {place} AND gone_at IS NULL ORDER BY rank, list DESC",
         [wanted, *dates, *([_place(query.where)] if query.where else [])],
         limit,
     )

@@ -3,7 +3,7 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any, Literal, Self
 from topkcrawler.items import TopKList
 from topkcrawler.library.records import digest, from_json, timestamp, to_json
 from topkcrawler.library.storage.database import connect, connect_to_nothing, explained, transaction
-from topkcrawler.library.storage.index import index_list
+from topkcrawler.library.storage.index import index_list, index_presence
 
 Outcome = Literal["new", "changed", "known"]
 
@@ -92,7 +92,7 @@ class Library:
         if just_seen:
             # Times are kept to the second. Of two in one second, this sighting is the later.
             run("DELETE FROM absences WHERE list = ? AND seen_at = ?", (row, seen_at))
-        self._settle_absence(row)
+        index_presence(self._connection, row)
         if not sighting.rowcount:
             return "known"
         # Feeds may be loaded in any order: the newest version is the one that was fetched last.
@@ -114,19 +114,16 @@ class Library:
                     "INSERT OR REPLACE INTO absences (list, seen_at, reason) VALUES (?, ?, ?)",
                     (row, timestamp(seen_at), _storable(reason)),
                 )
-                self._settle_absence(row)
-
-    def _settle_absence(self, row: int) -> None:
-        self._connection.execute(
-            "UPDATE lists SET gone_at = (SELECT min(seen_at) FROM absences WHERE list = :row "
-            "AND seen_at >= (SELECT max(seen_at) FROM sightings WHERE list = :row)) WHERE list = :row",
-            {"row": row},
-        )
+                index_presence(self._connection, row)
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """A transaction: all that is written through the connection is kept, or nothing."""
-        with explained(self.path), transaction(self._connection):
+        """A transaction: all that is written through the connection is kept, or nothing.
+
+        Inside another, it is a part of that one.
+        """
+        is_inner = self._connection.in_transaction
+        with explained(self.path), nullcontext() if is_inner else transaction(self._connection):
             yield self._connection
 
     def select(self, statement: str, parameters: Sequence[object] = ()) -> Iterator[Any]:

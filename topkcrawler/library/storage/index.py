@@ -18,9 +18,33 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 def rebuild_index(connection: sqlite3.Connection) -> None:
-    for row, version in connection.execute("SELECT list, version FROM lists").fetchall():
-        [(text,)] = connection.execute("SELECT record FROM versions WHERE version = ?", (version,))
-        index_list(connection, row, version, from_json(text))
+    for (row,) in connection.execute("SELECT list FROM lists").fetchall():
+        reindex_list(connection, row)
+
+
+def reindex_list(connection: sqlite3.Connection, row: int) -> None:
+    """Derive all anew from a list's sightings and absences. A list without a sighting is deleted."""
+    newest = connection.execute(
+        "SELECT version, record FROM sightings JOIN versions USING (version) WHERE sightings.list = ? "
+        "ORDER BY seen_at DESC, sighting DESC LIMIT 1",
+        (row,),
+    ).fetchone()
+    if newest:
+        index_list(connection, row, newest[0], from_json(newest[1]))
+        index_presence(connection, row)
+        return
+    for table in ("absences", "versions", "lists"):
+        connection.execute(f"DELETE FROM {table} WHERE list = ?", (row,))
+    for table in ("titles", "contents"):
+        connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (row,))
+
+
+def index_presence(connection: sqlite3.Connection, row: int) -> None:
+    connection.execute(
+        "UPDATE lists SET gone_at = (SELECT min(seen_at) FROM absences WHERE list = :row "
+        "AND seen_at >= (SELECT max(seen_at) FROM sightings WHERE list = :row)) WHERE list = :row",
+        {"row": row},
+    )
 
 
 def index_list(connection: sqlite3.Connection, row: int, version: int, record: TopKList) -> None:
