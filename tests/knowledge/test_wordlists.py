@@ -84,7 +84,7 @@ def test_a_shipped_file_keeps_to_the_format(language):
     for section, lists in wordlists._files()[language].items():
         for key in lists if section != "title" else ():  # titles/ tests its own tables
             name = f"{section}.{key}"
-            assert wordlists.word_set(name, "en"), f"{name} is not explained in en.toml"
+            assert wordlists.value(name, "en") is not None, f"{name} is not explained in en.toml"
             if key.endswith("words"):
                 assert all(word == word.lower().strip() for word in wordlists.word_set(name, language)), name
             else:

@@ -19,7 +19,7 @@ _DOTTED_THOUSANDS = re.compile(r"\d\.\d{3}$")
 _CURRENCY = re.compile(r"[$£€¥₹]|\b[A-Z]{3}\b|\b(?:kr|zł|Kč|Fr)\b")
 _PERMALINKS = frozenset("#¶§")
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_SENTENCE_ENDS = tuple(stop + closer for closer in ("", *"\"”’')") for stop in ".!?…")
+_SENTENCE_ENDS = tuple(stop + closer for closer in ("", *"\"”“’')»«", " »") for stop in ".!?…")
 
 
 @dataclass(slots=True, eq=False)

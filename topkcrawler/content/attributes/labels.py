@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.text import in_bold, undecorated
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, FURNITURE, PROS_OR_CONS
 from topkcrawler.knowledge.wordlists import cache_per_language, pattern
@@ -73,8 +74,12 @@ def is_gap(value: str) -> bool:
 
 def split_pair(text: str) -> tuple[str, str] | None:
     match = _LABELLED.match(text) if ":" in text or "：" in text else None
-    label = as_label(match["label"]) if match else ""
-    return (label, match["value"]) if match and label else None
+    if match is None:
+        return None
+    label = as_label(match["label"])
+    if not label and _REMARK.fullmatch(word := tidy_label(match["label"])) and is_score(match["value"]):
+        label = word  # "Note" opens an aside in one language, and a score in another.
+    return (label, match["value"]) if label else None
 
 
 def inline_pairs(line: Line) -> list[Pair]:

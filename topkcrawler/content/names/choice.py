@@ -29,7 +29,9 @@ _AWARD_LABELS = word_set("award.label_words")
 _REVIEW = word_set("name.review_words")
 _TAIL = pattern(r"(?<=[^a-z ]|\w)(?: [a-z]+){1,4}$| (?i:{name.review_words})$", flags=re.NOFLAG)
 _BULLETS = ("* ", "+ ", "- ")
-_WRAPPED = re.compile(r"“([^“”]+)”|\"([^\"]+)\"|['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)|(?<=[sn])['’](?= ))+)['’]")
+_WRAPPED = re.compile(
+    r"[“„«»]([^“”„«»]+)[”“»«]|\"([^\"]+)\"|['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)|(?<=[sn])['’](?= ))+)['’]"
+)
 
 
 def read_headlines(sections: Sequence[Section], title: Title, taxonomy: Taxonomy) -> list[Headline]:

@@ -17,16 +17,18 @@ SCORE = "score"
 DASH = re.compile(r" [–—|•·-]{1,2} |(?<=\D)[–—] |(?<=\D) ?— ?| –(?=\D)|(?<=[a-z)])- (?=[A-Z])")
 COLON = re.compile(r" ?: ")
 BREAK = re.compile(f"{DASH.pattern}|{COLON.pattern}")
-QUOTED = re.compile(r"“[^“”]{1,160}”|\"[^\"]{1,160}\"|(?<!\S)['‘].{1,160}?['’](?![^\s,:])")
+QUOTED = re.compile(
+    r"[“„][^“”„]{1,160}[”“]|[«»][^«»]{1,160}[»«]|\"[^\"]{1,160}\"|(?<!\S)['‘].{1,160}?['’](?![^\s,:])"
+)
 _ENCLOSED = re.compile(rf"{QUOTED.pattern}|\([^()]{{1,160}}\)|\[[^\[\]]{{1,160}}\]")
 _ANY_SEPARATOR = pattern("[-–—|•·:,]| (?:{name.by_words}|{name.from_words}) ", flags=re.NOFLAG)
 _BEFORE_A_PART = pattern(BREAK.pattern + "|, (?=(?i:{award.after_comma_words}) )", flags=re.NOFLAG)
 _BRACKET = re.compile(r" ?[(\[]((?:[^()\[\]]|\([^()]{0,60}\)){1,160})[)\]](?P<score> \d[\d.]*(?:%|/\d+))?$")
 _PRICE_TAIL = pattern(
-    r"(?:,| {price.after_name_words}|) (?=(?:\S{0,3}[$£€¥₹]\d[\d.,]*|\d[\d.,]* ?€)(?:/\w+)?$)",
+    r"(?:,| {price.after_name_words}|) (?=(?:\S{0,3}[$£€¥₹] ?\d[\d.,]*|\d[\d.,]* ?€)(?:/\w+)?$)",
     flags=re.NOFLAG,
 )
-_RATING_TAIL = re.compile(r" (?=\d\d?\.\d\d? ?/ ?(?:5|10)$)")
+_RATING_TAIL = re.compile(r" (?=\d\d?[.,]\d\d? ?/ ?(?:5|10)$)")
 _BEFORE_A_SUM = word_set("price.phrase_words")
 
 

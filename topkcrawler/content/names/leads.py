@@ -17,7 +17,10 @@ ABBREVIATION = pattern(r"(?:\b(?:{grammar.abbreviations}|[A-Za-z])|\.)\.$", flag
 _FULL_STOP = re.compile(r"[.!?][”’\"]?(?= [^a-z])")
 _HAS_A_SENTENCE = re.compile(r"[.!?]$|[a-z]{3}[.!?] [A-Z]")
 _ASIDE = re.compile(r" ?\([^()]{1,120}\)")
-_BYLINE = pattern(r",? {name.by_words} (?P<maker>[^,.:–—(]{3,60})(?=$|[,.:–—(])", flags=re.NOFLAG)
+_BYLINE = pattern(
+    r"(?:,? {name.by_words}|, {name.comma_by_words}) (?P<maker>[^,.:–—(]{3,60})(?=$|[,.:–—(])",
+    flags=re.NOFLAG,
+)
 _NAMED_SUBJECT = pattern(
     r"(?!(?=.[a-z ])(?i:{grammar.pronoun_words})\b)"
     r"((?:[A-Z\d]\S{0,30} (?:{name.joining_words} )?){0,5}[A-Z\d]\S{0,30}?)"

@@ -29,7 +29,7 @@ from topkcrawler.knowledge.wordlists import AnyPattern, pattern
 _SPIKE = 0.5
 _SHARP_SPIKE = 0.75
 _LOW_SPIKE = 0.3
-_BY = pattern(r",? {name.by_words} (?=[A-Z\d]|[^\x00-\x7f])", flags=re.NOFLAG)
+_BY = pattern(r"(?:,? {name.by_words}|, {name.comma_by_words}) (?=[A-Z\d]|[^\x00-\x7f])", flags=re.NOFLAG)
 _FROM = pattern(" {name.from_words} (?=[A-Z])", flags=re.NOFLAG)
 _COMMA = pattern(r", (?!{name.after_comma}\b)", flags=re.NOFLAG)
 _CODE = re.compile(r"(?=.*[A-Z])[A-Z\d&./-]+[a-z]?")

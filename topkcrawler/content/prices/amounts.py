@@ -20,16 +20,18 @@ _RANGE = "(?:[–—-]|{price.range_words})"
 # Only CSS may part a sum from the word before it ("from$20", "10% OFF$9"), but "Mex$" is no dollar of the US.
 _SIGN_MAY_START = r"(?:(?<![A-Za-z])|(?<=[a-z]{3}|[A-Z]{3})(?=[$£€]))"
 _SIGN_FIRST = (
-    rf"{_SIGN_MAY_START}(?P<before>{_SIGN}) ?(?P<number>{_NUMBER})(?P<multiple>{_MULTIPLE})?"
+    rf"{_SIGN_MAY_START}(?P<before>{_SIGN}) ?(?P<number>{_NUMBER})(?:,[–-](?!\d))?(?P<multiple>{_MULTIPLE})?"
     rf"(?: ?{_RANGE} ?(?P=before)? ?{_NUMBER}(?![%\d]| ?[–—-] )(?(multiple)(?:{_MULTIPLE})?))?\+?"
     rf"(?: ?\(?(?P<code>{'|'.join(CODES)})\b\)?(?! ?\$?\d))?"
 )
 # In "2 $20" the sign belongs to the number after it, but not in "20 € 15 €".
 _SIGN_LAST = (
-    rf"(?<![\w.,])(?P<bare>{_NUMBER})(?: ?{_RANGE} ?{_NUMBER})?(?:[,.:]-)? ?(?P<after>{_SIGN_OR_NAME}|¢)"
+    rf"(?<![\w.,])(?P<bare>{_NUMBER})(?: ?{_RANGE} ?(?P<upper>{_NUMBER}))?(?:[,.:][–-])?"
+    rf" ?(?P<after>{_SIGN_OR_NAME}|¢)"
     r"(?![A-Za-z]| ?\d(?![\d.,]{0,15} ?(?P=after)))"
 )
-_AMOUNT = pattern(f"{_SIGN_FIRST}|{_SIGN_LAST}", flags=re.NOFLAG)
+_SIGN_AS_POINT = r"(?<![\w.,€])(?P<whole>\d{1,5})(?P<point>€)(?P<cents>\d\d)(?![\d€]|[.,]\d)"
+_AMOUNT = pattern(f"{_SIGN_AS_POINT}|{_SIGN_FIRST}|{_SIGN_LAST}", flags=re.NOFLAG)
 # "60p" is a frame rate too, so it is a sum only where a price is expected.
 _MINOR_AMOUNT = pattern(
     r"(?<![\w.,$£€])(?P<bare>\d\d?) ?(?P<after>{price.hundredth_words})(?!\w|\.\w)", flags=re.NOFLAG
@@ -46,7 +48,8 @@ _PERIODS = meanings("price.period_words")
 _PERIODIC = meanings("price.periodic_words")
 _PER = r"(?: ?/ ?|,? {price.per_words}[ -]|-{price.per_words}-)"
 _PERIOD_AFTER = pattern(
-    rf"\*?(?:(?:{_PER}[\w-]{{1,14}}(?: \w{{1,14}})??){{0,2}}?{_PER}(?P<unit>{{price.period_words}})"
+    r"\*?(?: ?\(?{price.tax_words}\)?)?"
+    rf"(?:(?:{_PER}[\w-]{{1,14}}(?: \w{{1,14}})??){{0,2}}?{_PER}(?P<unit>{{price.period_words}})"
     r"|,? \(?(?:{price.billed_words} )?(?P<adverb>{price.periodic_words})"
     r"| ?(?P<short>{price.period_words}))(?!\w)"
 )
@@ -57,6 +60,7 @@ _LONGEST_TEXT = 1500
 _LONGEST_PRICE_LINE = 90
 _MOST_WORDS_BY_A_PRICE = 6
 _LONGEST_SHORT_UNIT = 3
+_WIDEST_RANGE = 10
 
 
 class Sum(NamedTuple):
@@ -92,10 +96,13 @@ def find_sums(text: str, expected: bool = False) -> list[Sum]:
 
 def _sum_of(match: re.Match[str]) -> Sum | None:
     parts = match.groupdict()
-    amount = _number(parts.get("number") or parts["bare"])
+    amount = _number(parts.get("number") or parts["bare"] or f"{parts['whole']}.{parts['cents']}")
     if amount is None:
         return None
-    sign = parts.get("code") or parts.get("before") or parts["after"]
+    start = match.start()
+    if (upper := _number(parts.get("upper") or "")) and not amount <= upper <= amount * _WIDEST_RANGE:
+        amount, start = upper, match.start("upper")  # "Aster 15 – 899 €" is no range.
+    sign = parts.get("code") or parts.get("before") or parts["after"] or parts["point"]
     if sign in _HUNDREDTHS:
         amount, sign = amount / 100, _HUNDREDTHS[sign]
     word = (parts.get("multiple") or "").strip().lower()
@@ -103,7 +110,7 @@ def _sum_of(match: re.Match[str]) -> Sum | None:
     period, end = None, match.end()
     if (after := _PERIOD_AFTER.match(match.string, end)) and len(after["short"] or "") <= _LONGEST_SHORT_UNIT:
         period, end = _period(after), after.end()
-    return Sum(round(amount * multiple, 4), sign, period, match.start(), end, multiple > 1)
+    return Sum(round(amount * multiple, 4), sign, period, start, end, multiple > 1)
 
 
 def _number(text: str) -> float | None:

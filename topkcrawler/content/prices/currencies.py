@@ -17,6 +17,7 @@ _SHARED: dict[str, tuple[str | None, ...]] = {
     "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "UYU"),
     "¥": ("JPY", "CNY"),
     "Rs": ("INR", "PKR", "LKR", "NPR"),
+    "peso": (None, "MXN", "ARS", "CLP", "COP", "UYU"),
     "kr": (None, "SEK", "NOK", "DKK", "ISK"),
 }
 """The first is what the sign means on a page that says nothing else."""

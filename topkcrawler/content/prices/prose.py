@@ -17,7 +17,7 @@ _FOLLOWS = pattern(r" {price.after_a_price}\b")
 _OTHER_MATTER = pattern(r"\b{price.other_matters}\b")
 _IS_FREE = pattern(r"\b{price.said_to_be_free}")
 _REACH = 60
-_SENTENCE_END = re.compile(r"[.!?][”\"’]? (?=[A-Z“\"$£€])")
+_SENTENCE_END = re.compile(r"[.!?][”\"’]? (?=[A-ZÀ-Þ¿¡„«“\"$£€])")
 
 
 class StatedPrice(NamedTuple):

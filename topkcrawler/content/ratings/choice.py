@@ -143,11 +143,13 @@ def _in_lines(lines: Sequence[Line]) -> Iterator[tuple[str, str]]:
             value = f"{text} {after}" if _SCALE_ALONE.fullmatch(after) else text
             if _is_label(before) and _generality(before):
                 yield before, value
-            elif value != text or ("." in text and not _is_label(before) and _is_a_score_line(after)):
+            elif value != text or (
+                not text.isdecimal() and not _is_label(before) and _is_a_score_line(after)
+            ):
                 yield before if _is_label(before) else "", value
             elif _OVERALL.fullmatch(after) and not labelled_score(second):
                 yield after, value
-            elif "." in text and _RATING_CLASS.search(names_round(line.runs[0].element, 2)):
+            elif not text.isdecimal() and _RATING_CLASS.search(names_round(line.runs[0].element, 2)):
                 yield before if _is_label(before) and _names_a_score(before) else "", text
         elif match := _WITH_VOTES.fullmatch(text):
             yield "", f"{match['value']}/5"

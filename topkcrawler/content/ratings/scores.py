@@ -24,7 +24,8 @@ _SPELLED = meanings("number.cardinal_words")
 _BESTS = (5, 10, 20, 100)
 _STARS_IN_A_ROW = 5
 may_hold_a_score = pattern(
-    r"[/★⭐🌟]|{rating.out_of_words}|{rating.star_words}|\d {number.of_words} \d"
+    r"[/★⭐🌟]|{rating.out_of_words} ?(?:\d|{number.cardinal_words})"
+    r"|{rating.star_words}\b|\d {number.of_words} \d"
 ).search
 
 

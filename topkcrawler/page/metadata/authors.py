@@ -157,6 +157,7 @@ def _is_name(text: str) -> bool:
         0 < len(terms) <= _MOST_WORDS
         and len(text) > 1
         and text[0].isalpha()
+        and not text[0].islower()
         and are_capitals
         and not _NO_PART_OF_A_NAME.search(text)
     )
