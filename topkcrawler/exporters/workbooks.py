@@ -26,7 +26,7 @@ def write_workbook(file: BinaryIO, header: Sequence[str], rows: Iterable[Sequenc
     from openpyxl import Workbook
 
     book = Workbook(write_only=True)
-    with _saving(book, file):
+    with saving(book, file):
         _append(book, _new_sheet(book, header), 1, header, iter(rows))
 
 
@@ -43,13 +43,13 @@ def extend_workbook(file: BinaryIO, existing: Path, table: Table) -> None:
     old = [] if old == [""] else [name.replace(_UNDERSCORE, "_") for name in old]
     header = table.header(old)
     for place, name in enumerate(header[len(old) :], len(old) + 1):
-        _fill(sheet.cell(header_row, place), name).font = _bold()
-    with _saving(book, file):
+        fill_cell(sheet.cell(header_row, place), name).font = bold_font()
+    with saving(book, file):
         _append(book, sheet, sheet.max_row, header, table.rows(header))
 
 
 @contextmanager
-def _saving(book: Any, file: BinaryIO) -> Iterator[None]:
+def saving(book: Any, file: BinaryIO) -> Iterator[None]:
     """Save the book at the end. A full disk becomes one OSError, where openpyxl would leave several."""
     try:
         yield
@@ -98,10 +98,10 @@ def _new_sheet(book: Any, header: Sequence[str]) -> Any:
 
     sheet = book.create_sheet("Items")
     sheet.freeze_panes = "A2"
-    cells = [_fill(WriteOnlyCell(sheet), name) for name in header]
+    cells = [fill_cell(WriteOnlyCell(sheet), name) for name in header]
     for place, (name, cell) in enumerate(zip(header, cells, strict=True), 1):
         sheet.column_dimensions[get_column_letter(place)].width = _WIDTHS.get(name, min(len(name), 30) + 6)
-        cell.font = _bold()
+        cell.font = bold_font()
     sheet.append(cells)
     return sheet
 
@@ -109,10 +109,11 @@ def _new_sheet(book: Any, header: Sequence[str]) -> Any:
 def _cells(sheet: Any, row: Sequence[object]) -> list[Any]:
     from openpyxl.cell import WriteOnlyCell
 
-    return [None if value is None else _fill(WriteOnlyCell(sheet), value) for value in row]
+    return [None if value is None else fill_cell(WriteOnlyCell(sheet), value) for value in row]
 
 
-def _fill(cell: Any, value: object) -> Any:
+def fill_cell(cell: Any, value: object) -> Any:
+    """Gives the cell back. Text stays text in it."""
     value = as_cell(value)
     cell.value = _LIKE_AN_ESCAPE.sub(_UNDERSCORE, value) if isinstance(value, str) else value
     if cell.data_type in ("f", "e"):
@@ -122,7 +123,7 @@ def _fill(cell: Any, value: object) -> Any:
     return cell
 
 
-def _bold() -> Any:
+def bold_font() -> Any:
     from openpyxl.styles import Font
 
     return Font(name="Calibri", size=11, bold=True)
