@@ -6,8 +6,10 @@ The other third is scored apart, and its misses are never listed, so that its fi
 
 import argparse
 import gzip
+import re
 import runpy
 import zlib
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,7 @@ from topkcrawler.page.text import words
 
 Row = dict[str, Any]
 
-SETS = ("lists", "wild", "articles")
+SETS = ("lists", "wild", "articles", "languages")
 PARTS = ("read", "unread")
 _WORDS_OF_A_CUT_LABEL = 8
 
@@ -32,10 +34,24 @@ def right_lists(extractor: Extractor, folder: Path, labels: list[Row], scorer: R
     for label in labels:
         if label["kind"] in ("counted", "uncounted"):
             path = (folder / f"{label['id']}.html.gz").resolve()
-            record = extractor.extract(Page(gzip.decompress(path.read_bytes()), path.as_uri()))
+            page = Page(gzip.decompress(path.read_bytes()), path.as_uri())
+            record = extractor.extract(page)
             if record and scorer["is_right"](row := record.to_dict(), label):
-                found.append((row, label))
+                found.append((row, label | {"states_date": states_date(page, label)}))
     return found
+
+
+def states_date(page: Page, label: Row) -> bool:
+    """Whether the labelled date stands anywhere in the file. Some are from scripts that the corpus lacks."""
+    if not label.get("published"):
+        return False
+    day = date.fromisoformat(label["published"])
+    d, m = f"0?{day.day}", f"0?{day.month}"
+    forms = (
+        rf"{day:%Y.?%m.?%d}|{day:%b}\w*\.? {d}\w*,? {day.year}|\b{d}\w*[ -]{day:%b}\w*\.?,?[ -]{day.year}"
+        rf"|\b(?:{m}[./-]{d}|{d}[./-]{m})[./-]{day.year}"
+    )
+    return re.search(forms.encode(), page.utf8, re.IGNORECASE) is not None
 
 
 def is_cut_label(name: str, label: str) -> bool:
@@ -64,7 +80,9 @@ def score(pairs: list[tuple[Row, Row]], scorer: Row, misses: list[str]) -> dict[
                 f"{label['id']} {len(wrong)} of {len(label['items'])} names: got {got!r}, wanted {wanted!r}"
             )
     figures["names_exact_uncut"] = sum(shares) / max(len(shares), 1)
-    return figures | scorer["score_fields"](records, labels, misses)
+    figures |= scorer["score_fields"](records, labels, misses)
+    stated = scorer["score_fields"](records, [label for label in labels if label["states_date"]], [])
+    return figures | ({"date_f1_stated": stated["date_f1"]} if stated else {})
 
 
 def main() -> None:

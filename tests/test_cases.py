@@ -41,6 +41,7 @@ def test_an_awkward_page_gives_its_answer(case):
     assert [item["name"] for item in record["items"]] == [item["name"] for item in case["items"]]
     for item, wanted in zip(record["items"], case["items"], strict=True):
         assert item["attributes"].items() >= wanted.get("attributes", {}).items()
+        assert item["attributes"].keys().isdisjoint(wanted.get("absent", []))
         assert (item["image"] or "").endswith(wanted.get("image", ""))
         assert (item["price"] or {}).items() >= wanted.get("price", {}).items()
 

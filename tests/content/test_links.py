@@ -43,6 +43,11 @@ OWN = "https://example.com/aster"
         ("<h2 item><a href='mailto:a@example.com'>Aster</a></h2>", None),
         ("<h2 item><a href='http://[broken'>Aster</a></h2>", None),
         ("<h2 item>Aster</h2><a href='https://social.example/intent/tweet?text=Aster'>Aster</a>", None),
+        ("<h2 item>Aster</h2><p>See other <a href='/aster-alternatives'>Aster</a> rivals.</p>", None),
+        (
+            "<h2 item>Aster</h2><p><a href='https://www.reddit.com/r/tea/comments/1'>Aster</a> split.</p>",
+            None,
+        ),
         ("<h2 item>Aster</h2><p>It beats the <a href='/birch'>Birch</a> easily.</p>", None),
         ("<div><a href='/big.jpg'><img src=a.jpg></a><h2 item>Aster</h2></div>", None),
     ],
@@ -58,6 +63,23 @@ def test_a_link_under_every_item_is_no_items_own():
 def test_words_that_each_item_links_to_a_page_of_its_own():
     page = sections(*(f"<p>Text.</p><p><a href='/{n}'>Demo</a></p>" for n in range(3)))
     assert field(page, "url") == [f"https://example.com/{n}" for n in range(3)]
+
+
+def test_a_line_that_links_to_the_shop_of_most_items():
+    page = sections(
+        *(f"<p>Text.</p><p><a href='https://shop.example/{n}'>Acme {n}</a></p>" for n in range(3))
+    )
+    assert field(page, "url") == [f"https://shop.example/{n}" for n in range(3)]
+
+
+def test_among_items_without_links_only_one_that_is_plainly_the_item_s_counts():
+    bodies = [
+        "<p>Try <a href=/aster>Aster</a>.</p>",
+        "<p><a href=/demo>Get a demo</a></p>",
+        *["<p>Text.</p>"] * 3,
+    ]
+    page = sections(*bodies) + "<h2 item>Fern</h2><p>Text.</p><h2 item>Gorse</h2><p>Text.</p>"
+    assert field(page, "url") == [OWN, *[None] * 6]
 
 
 def test_a_word_of_the_name_is_enough_only_among_items_that_have_links():

@@ -212,6 +212,8 @@ def test_a_recording_keeps_its_maker():
 def test_a_remark_leaves_a_name_but_a_model_stays():
     lines = ["Aster (formerly Alder)", "Birch (2nd Gen)", "Cedar", "Dahlia", "Elder"]
     assert field(headings(*lines), "name")[:2] == ["Aster", "Birch (2nd Gen)"]
+    lines = ["Aster [DVD]", "BHB (Big Hill Bank)", "Cedar", "Dahlia", "Elder"]
+    assert field(headings(*lines), "name")[:2] == ["Aster", "BHB"]
 
 
 def test_a_heading_that_is_a_sentence_names_what_it_links():

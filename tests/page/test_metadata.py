@@ -35,6 +35,11 @@ def linked_data(*nodes):
         {"byline": "<p>3 March 2025 · by <a href=/jo>Jo Marsh</a> Leave a Comment"},
         {"byline": "<p>Edited by<p class=author>Al Reed<p>By<p>Jo Marsh"},
         {"byline": "<p><a href=/author/jo>Jo Marsh</a>"},
+        {"byline": "<p>by Jo Marsh ● 6 min read"},
+        {"byline": "<p>Jo Marsh<p>Senior Editor"},
+        {"head": "<meta name=author content='Jo Marsh, Master Roaster & Coffee Educator'>"},
+        {"head": "<meta name=author content='Jo Marsh'>", "byline": "<p>Jo Marsh , The Vale Post"},
+        {"after": "<p>Posted by Jo Marsh | Permalink"},
         {"after": "<h3>Written by Jo Marsh</h3><div class=comments><p>Author: Al Reed</div>"},
     ],
 )  # fmt: skip
@@ -44,6 +49,14 @@ def test_the_author(page):
 
 def test_several_authors():
     assert metadata("<p>By Jo Marsh, Al van Reed and Li Wu").authors == ["Jo Marsh", "Al van Reed", "Li Wu"]
+
+
+def test_the_byline_adds_the_authors_whom_the_markup_leaves_out():
+    page = {
+        "head": "<meta name=author content='Jo Marsh'>",
+        "byline": "<p>Kitchen Jo Marsh and Li Wu • 3 min",
+    }
+    assert metadata(**page).authors == ["Jo Marsh", "Li Wu"]
 
 
 @pytest.mark.parametrize(
@@ -70,6 +83,8 @@ def test_no_author(page):
         ({"head": "<meta property=article:published_time content=2025-03-05T01:00Z>",
           "byline": "<p>March 4th, 2025"}, "2025-03-04", None),
         ({"byline": "<p>Published 4 Mar. 2025, updated 1st of May 2025"}, "2025-03-04", "2025-05-01"),
+        ({"head": "<meta name=date content=2025-05-01><meta name=lastmod content=2025-05-01>",
+          "byline": "<p>Published March 4, 2025"}, "2025-03-04", "2025-05-01"),
         ({"byline": "<p>Last updated<p>May 1, 2025"}, None, "2025-05-01"),
         ({"byline": "<p><time datetime=2025-03-04>3 days ago</time>"}, "2025-03-04", None),
         ({"byline": "<p>03/04/2025"}, "2025-03-04", None),

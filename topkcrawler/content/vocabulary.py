@@ -14,7 +14,7 @@ BADGE = pattern("{name.badges}")
 CONCLUSION = pattern(r"\W{0,3}{article.conclusions}")
 """How the text after a list starts."""
 
-FURNITURE = pattern(r"\W{0,3}(?:©|{article.furniture})")
+FURNITURE = pattern(r"\W{0,3}(?:©|(?:☆ ?★ ?){3,}$|{article.furniture})")
 """A line that serves the page, not the item beside it."""
 
 CALL_TO_ACTION = pattern(r"\W{0,3}{button.calls_to_action}\b")

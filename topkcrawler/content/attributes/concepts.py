@@ -14,7 +14,7 @@ _FORMS: dict[str, AnyPattern] = {
     "year": pattern(r"(?:1\d|20)\d\d(?: ?[–—/-] ?(?:\d\d|\d{4}|{date.present_words})?)?"),
     "date": pattern(
         r"(?:\d\d?\w{0,2}(?:[–-]\d\d?)? {date.month_words}\b\.?|{date.month_words}\.? \d)[\w ,–—-]{0,24}"
-        r"|\d{4}-\d\d-\d\d"
+        r"|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}"
     ),
     "percentage": re.compile(r"[+−-]?\d{1,4}(?:\.\d{1,3})? ?%"),
 }

@@ -11,6 +11,9 @@ _SHARE_LINK = re.compile(
     r"|//(?:wa\.me/\?|api\.whatsapp\.com)|[?&]share=|addtoany\.com|/dialog/(?:share|feed|send)|/bookmarklet/",
     re.IGNORECASE,
 )
+_POST = re.compile(
+    r"//(?:\w+\.)?(?:(?:twitter|x)\.com/\w+/status|instagram\.com/(?:p|reel)|reddit\.com/r/\w+/comments)/"
+)
 # Most addresses are so, and joining them to the base would be most of the time spent here.
 _PLAIN_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
 _BLANKS = "".join(map(chr, range(33)))
@@ -37,6 +40,11 @@ def web_address(reference: str, base_url: str | None) -> str | None:
 def leads_away(href: str) -> bool:
     """Whether it is neither an anchor, nor a share button, nor a media file."""
     return bool(href) and href[0] != "#" and not _SHARE_LINK.search(href) and not _MEDIA.search(href)
+
+
+def is_a_post(href: str) -> bool:
+    """Whether it leads to one post on a social network, which an article quotes or embeds."""
+    return _POST.search(href) is not None
 
 
 def page_of(url: str) -> str:

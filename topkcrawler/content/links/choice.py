@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from topkcrawler.content.links.addresses import leads_away, page_of, web_address
+from topkcrawler.content.links.addresses import is_a_post, leads_away, page_of, web_address
 from topkcrawler.content.links.destinations import follow
 from topkcrawler.content.names.headlines import is_titled
 from topkcrawler.content.prices.amounts import is_price_line
@@ -19,6 +19,7 @@ from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone
 
 _LINK_LABEL = pattern("{label.links}")
+_RIVALS = pattern(r"[/-](?:{title.rival_words}|vs)\b")
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
 _CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
 _MOST_LINKS = 40
@@ -52,7 +53,11 @@ class _Name(NamedTuple):
 
 def find_links(sections: Sequence[Section], names: Sequence[str]) -> list[Link | None]:
     """Each item's link: on its name, else one that names it or calls the reader to it."""
-    anchors = [_anchors(_own_lines(section)) for section in sections]
+    anchors = [
+        [anchor for anchor in _anchors(_own_lines(section)) if not _is_a_reference(anchor, section)]
+        for section in sections
+    ]
+    hosts = Counter(host for found in anchors for host in set(map(_host_of_a_lone_link, found)) if host)
     counts = Counter(href for found in anchors for href in {page_of(anchor.href) for anchor in found})
     texts = Counter(text for found in anchors for text in {anchor.text for anchor in found if anchor.text})
     terms = Counter(term for name in names for term in set(words(name)))
@@ -67,10 +72,18 @@ def find_links(sections: Sequence[Section], names: Sequence[str]) -> list[Link |
         first_own(section, _by_evidence(section, name, found))
         # Words that most items link, each to an address of its own, lead to the item: "Demo", "Recipe".
         or first_own(section, (anchor.element for anchor in found if texts[anchor.text] > most))
+        # So do lines that are a link to the shop that most items link to.
+        or first_own(section, (each.element for each in found if hosts[_host_of_a_lone_link(each)] > most))
         for section, name, found in items
     ]
     if not is_usual(links, _SHARE_WITH_LINKS):
-        return links
+        # Where items have no links as a rule, most of those that seem so lead to a topic or an offer.
+        return [
+            link
+            if link is None or _earns(link, section.head)
+            else first_own(section, _plainly_own(section, name, found))
+            for link, (section, name, found) in zip(links, items, strict=True)
+        ]
     return [
         link or first_own(section, _passing(found, name, _has_a_word_of_the_name))
         for link, (section, name, found) in zip(links, items, strict=True)
@@ -143,6 +156,29 @@ def _by_evidence(section: Section, name: _Name, anchors: Sequence[_Anchor]) -> I
     yield from _passing(boxed, name, _is_the_name, _has_most_of_the_name)
 
 
+def _plainly_own(section: Section, name: _Name, anchors: Sequence[_Anchor]) -> Iterator[Element]:
+    head = section.name_line or section.head
+    yield from (each.element for each in anchors if each.line is head and _overlaps_name(each, name))
+    if name.is_proper:
+        named = [anchor for anchor in anchors if not anchor.text.islower()]
+        yield from _passing(named, name, _is_the_name)
+        yield from _passing(anchors, name, _is_its_site)
+        yield from _passing(named, name, _has_most_of_the_name)
+
+
+def _is_a_reference(anchor: _Anchor, section: Section) -> bool:
+    """Whether it leads from the item's text to a post that it quotes, or to an article on its rivals."""
+    is_in_text = anchor.line is not section.head and anchor.line is not section.name_line
+    return is_in_text and (is_a_post(anchor.href) or _RIVALS.search(anchor.href, 0, 200) is not None)
+
+
+def _host_of_a_lone_link(anchor: _Anchor) -> str:
+    """The other site that a link leads to which is a line of its own."""
+    host = _HOST.match(anchor.href)
+    is_foreign = host is not None and host[1] not in (anchor.line.block.base_url or "")
+    return host[1] if host and is_foreign and anchor.line.is_link else ""
+
+
 def _passing(
     anchors: Sequence[_Anchor], name: _Name, *tests: Callable[[_Anchor, _Name], object]
 ) -> Iterator[Element]:
@@ -158,13 +194,19 @@ def _is_the_name(anchor: _Anchor, name: _Name) -> bool:
     return key_of(anchor.text) == name.key
 
 
-def _is_a_button(anchor: _Anchor, name: _Name) -> bool:
-    """Whether it leads to the site of that name, stands under a link's label, or calls the reader."""
-    host, line = _HOST.match(anchor.href), anchor.line
+def _is_its_site(anchor: _Anchor, name: _Name) -> bool:
+    """Whether it leads to the site of that name, or stands under a label such as "Website"."""
+    host = _HOST.match(anchor.href)
     if host and len(name.key) > 3 and name.key in (key_of(host[1]), *map(key_of, host[1].split(".")[:-1])):
         return True
-    if _LINK_LABEL.fullmatch(line.text[:50].partition(":")[0]):
+    return _LINK_LABEL.fullmatch(anchor.line.text[:50].partition(":")[0]) is not None
+
+
+def _is_a_button(anchor: _Anchor, name: _Name) -> bool:
+    """Whether it leads to the item's site, or calls the reader."""
+    if _is_its_site(anchor, name):
         return True
+    line = anchor.line
     return len(line.text) < _LONGEST_BUTTON_LINE and not line.is_sentence and _calls(anchor, name)
 
 
@@ -236,7 +278,9 @@ def _is_an_offer(anchor: _Anchor, name: _Name) -> bool:
     )
     if is_in_prose or not name.is_proper:
         return False
-    url = web_address(anchor.href.strip(), anchor.line.block.base_url)
-    return "sponsored" in anchor.element.get("rel", "") or bool(
-        url and follow(url, anchor.line.block.base_url)[0]
-    )
+    link = _first_link([anchor.element], anchor.line.block.base_url)
+    return link is not None and _earns(link, anchor.line)
+
+
+def _earns(link: Link, line: Line) -> bool:
+    return link.is_sponsored or follow(link.url, line.block.base_url)[0]

@@ -74,10 +74,7 @@ def _take_brackets(headlines: Sequence[Headline], key: str) -> None:
     if is_usual(_CODE.fullmatch(match[1]) for _, match in found):
         return
     if len(bracketed) <= _SPIKE * len(headlines):
-        # Where few lines have one, a bracket must read like a remark, or lie outside the name's link.
-        found = [
-            (h, match) for h, match in found if h.name[: match.start()] in h.marked or _REMARK.match(match[1])
-        ]
+        found = [(headline, match) for headline, match in found if _is_a_remark(headline, match)]
     are_awards = is_usual(AWARD.match(match[1]) for _, match in found)
     for headline, match in found:
         headline.name = headline.name[: match.start()]
@@ -87,6 +84,13 @@ def _take_brackets(headlines: Sequence[Headline], key: str) -> None:
             headline.fields[key] = match[1]
         if match["score"]:
             headline.fields[SCORE] = match["score"].strip()
+
+
+def _is_a_remark(headline: Headline, bracket: re.Match[str]) -> bool:
+    """Whether a bracket that few of the list's lines have is no part of the name, as "(2nd Gen)" is."""
+    name, inside = headline.name[: bracket.start()], bracket[1]
+    spells_it_out = name.isupper() and name == "".join(word[0] for word in inside.split()).upper()
+    return name in headline.marked or bracket[0].endswith("]") or spells_it_out or bool(_REMARK.match(inside))
 
 
 def _take_awards(headlines: Sequence[Headline]) -> None:

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.page.addresses import site_of
 from topkcrawler.page.blocks import Block
+from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.byline import names_round
 from topkcrawler.page.metadata.structured import Node, StructuredData, text_of, types_of
 from topkcrawler.page.text import visible_text, words
@@ -22,13 +25,13 @@ _METAS = (
 _CREDIT = pattern(r"(?:^|(?<=[\d|•·,–—/-] )|(?<=[|•·]))(?:{byline.credits})(?: ?: ?| |$|(?-i:(?=[A-Z])))")
 _PLAIN_CREDIT = pattern(r"{byline.plain_credits}:? ?")
 _OTHERS_ZONES = Zone.NAVIGATION | Zone.COMMENTS | Zone.RELATED | Zone.ADVERT | Zone.LIST | Zone.TABLE
-_LONGEST_CREDIT = 60
+_LONGEST_CREDIT = 90
 _OTHER_ROLE = pattern(r"{byline.other_roles}:?$")
 _END = pattern(
-    r" ?[|•·(/@]| [–—-] |[–—]| (?-i:{byline.ending_words})\b|(?:\b|(?-i:(?=[A-Z])))"
+    r" ?[|•·●▪(/@]| [–—-] |[–—]| (?-i:{byline.ending_words})\b|(?:\b|(?-i:(?=[A-Z])))"
     r"(?:{date.month_words}\.? ?\d|{date.modified_words}|{date.published_words}|{byline.other_roles})| ?\d"
 )
-_BETWEEN_NAMES = pattern(r",? (?:{byline.and_words}|&) |[,;] ?")
+_BETWEEN_NAMES = pattern(r"(?: ?,)? (?:{byline.and_words}|&) | ?[,;] ?")
 _NEXT_SENTENCE = re.compile(r"(?<=[a-z]{3})\. ")
 _JOB = pattern(r"\b{byline.job_words}\b")
 _WEEKDAY = pattern(r"{date.weekday_words}\b")
@@ -42,20 +45,32 @@ _MOST_AUTHORS = 8
 
 
 def read_authors(
-    data: StructuredData, articles: Sequence[Node], byline: Sequence[Block], rest: Sequence[Block]
+    page: Page, articles: Sequence[Node], byline: Sequence[Block], rest: Sequence[Block]
 ) -> list[str]:
     """The names that the page declares or shows. A person goes before the site's own name or a user name.
 
     `rest` are the blocks after the headline, among which a box may present the author.
     """
+    data, domain = page.structured_data, (site_of(page.canonical_url) or "").partition(".")[0]
     site = {_key(name) for name in data.meta("og:site_name", "application-name")}
     fallback: list[str] = []
     for names in _sources(data, articles, byline, rest):
         names = list(dict.fromkeys(name for name in names if not _NOBODY.match(name)))[:_MOST_AUTHORS]
-        if people := [name for name in names if " " in name and _key(name) not in site]:
-            return names if len(names) > 1 and not site & set(map(_key, names)) else people
+        others = [name for name in names if _key(name) not in site]
+        if any(" " in name and _key(name) != _key(domain) for name in others):
+            return _with_coauthors(others, byline)
         fallback = fallback or names
     return fallback
+
+
+def _with_coauthors(names: list[str], byline: Sequence[Block]) -> list[str]:
+    """Markup often declares only the first of the authors whom the byline names."""
+    for block in byline if len(names) == 1 else ():
+        if (start := block.text.find(names[0])) >= 0:
+            shown = _names(_with_breaks(block, start))
+            if len(shown) > 1 and shown[0] == names[0]:
+                return shown[:_MOST_AUTHORS]
+    return names
 
 
 def _sources(
@@ -68,6 +83,7 @@ def _sources(
     for name in _METAS:
         yield _declared(data.meta(name))
     yield from _marked(byline)
+    yield from _above_a_job(byline)
     if any(map(_CREDIT.fullmatch, data.meta("twitter:label1"))):
         yield _declared(data.meta("twitter:data1"))
     short = [block for block in rest if len(block.text) < _LONGEST_CREDIT and not block.zones & _OTHERS_ZONES]
@@ -133,8 +149,24 @@ def _marked(byline: Sequence[Block]) -> Iterator[list[str]]:
             yield names
 
 
+def _above_a_job(byline: Sequence[Block]) -> Iterator[list[str]]:
+    """A name that is a line of its own, over one such as "Senior Editor"."""
+    for place, (block, below) in enumerate(pairwise(byline)):
+        is_introduced = (
+            below.index == block.index + 1 and len(below.text) < _LONGEST_CREDIT and _JOB.search(below.text)
+        )
+        if (
+            is_introduced
+            and 0 < block.text.count(" ") < 3
+            and not _JOB.search(block.text)
+            and _is_name(block.text)
+        ):
+            yield [] if place and _OTHER_ROLE.search(byline[place - 1].text) else [block.text]
+
+
 def _names(text: str) -> list[str]:
     """The names that a text starts with, without the job, date or section that follows them."""
+    text = text[credit.end() :] if (credit := _CREDIT.match(text)) and credit[0][-1] in ": " else text
     end = _END.search(text)
     text = text[: end.start()] if end else text
     text = _NEXT_SENTENCE.split(text, 1)[0]
@@ -147,7 +179,8 @@ def _names(text: str) -> list[str]:
             break
         names.append(name)
     # A second name after only a comma is more often an employer or a place.
-    return names if len(names) != 2 or not text.startswith(f"{names[0]}, {names[1]}") else names[:1]
+    is_after_a_comma = len(names) == 2 and text.removeprefix(names[0]).lstrip().startswith(f", {names[1]}")
+    return names[:1] if is_after_a_comma else names
 
 
 def _is_name(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -49,6 +50,15 @@ _marked_up = etree.XPath(
 )
 
 
+class _Shown(NamedTuple):
+    """A date in the byline."""
+
+    iso: str
+    is_change: bool
+    is_labelled: bool
+    """Whether a word such as "Published" stands before it."""
+
+
 def read_dates(
     page: Page, articles: Sequence[Node], byline: Sequence[Block], day_first: bool
 ) -> tuple[str | None, str | None]:
@@ -61,13 +71,15 @@ def read_dates(
     if not published and (b"datePublished" in page.utf8 or b"dc:date" in page.utf8):
         published = _first(_marked_up(page.root))
     # Markup often gives the time in UTC, which may be the day before or after the one that readers are told.
-    for place, (found, is_change) in enumerate(_shown_dates(byline, day_first)):
+    for place, (found, is_change, is_labelled) in enumerate(_shown_dates(byline, day_first)):
         if is_change:
             modified = found if not modified or _are_adjacent(found, modified) else modified
         elif found == modified:
             continue
         elif not published or _are_adjacent(found, published):
             published = found
+        elif is_labelled and modified and found < modified <= published:
+            published = found  # Some sites stamp both dates in their markup anew with every change.
         elif not place and found > published and not modified:
             modified = found
     published = published or _first(_dates_of_the_entry(page))
@@ -128,8 +140,7 @@ def _iso(year: str, month: str, day: str) -> str | None:
     return found.isoformat() if found.year >= _FIRST_YEAR else None
 
 
-def _shown_dates(byline: Sequence[Block], day_first: bool) -> Iterator[tuple[str, bool]]:
-    """The dates in the byline, each with whether it is that of a change."""
+def _shown_dates(byline: Sequence[Block], day_first: bool) -> Iterator[_Shown]:
     for place, block in enumerate(byline):
         text = block.text
         before = byline[place - 1].text if place and byline[place - 1].index == block.index - 1 else ""
@@ -139,9 +150,12 @@ def _shown_dates(byline: Sequence[Block], day_first: bool) -> Iterator[tuple[str
             lead = (text[found[n - 1][0] : start] if n else f"{label} {text[:start]}")[-_LABEL_REACH:]
             names = names_round(block.element, 1)
             if _SAYS_MODIFIED.search(lead):
-                yield iso, True
-            elif _SAYS_PUBLISHED.search(lead) or (len(text) < _LONGEST_BARE_LINE and not _is_prose(block)):
-                yield iso, (n > 0 and iso > found[0][1]) or (len(found) == 1 and "modified" in names)
+                yield _Shown(iso, is_change=True, is_labelled=True)
+                continue
+            is_labelled = _SAYS_PUBLISHED.search(lead) is not None
+            if is_labelled or (len(text) < _LONGEST_BARE_LINE and not _is_prose(block)):
+                is_change = (n > 0 and iso > found[0][1]) or (len(found) == 1 and "modified" in names)
+                yield _Shown(iso, is_change, is_labelled)
 
 
 def _is_prose(block: Block) -> bool:

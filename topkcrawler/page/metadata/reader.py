@@ -34,7 +34,7 @@ def read_metadata(page: Page, title: str) -> PageMetadata:
     country = country_of(page)
     day_first = country != "US" if country else page.language not in (BASE_LANGUAGE, None)
     with using_language(page.language):
-        authors = read_authors(data, articles, byline, blocks[headline:])
+        authors = read_authors(page, articles, byline, blocks[headline:])
         return PageMetadata(page.language, authors, *read_dates(page, articles, byline, day_first))
 
 
