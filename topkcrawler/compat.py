@@ -3,6 +3,7 @@
 requirements.txt allows only the minor releases of Scrapy with which those tests were run.
 """
 
+import asyncio
 import re
 import ssl
 import time
@@ -124,6 +125,27 @@ def _roots() -> list[crypto.X509]:
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
     return [crypto.load_certificate(crypto.FILETYPE_ASN1, root) for root in context.get_ca_certs(True)]
+
+
+# scrapy-playwright
+
+
+def take_playwright_loop(handler: Any) -> asyncio.AbstractEventLoop:
+    """The event loop in which to use the handler and its pages. On Windows, that is in a thread of its own.
+
+    The handler would send only its own calls there, could not cancel them, and cannot start the loop twice.
+    """
+    from scrapy_playwright import handler as module
+
+    if not handler.config.use_threaded_loop:
+        return asyncio.get_running_loop()
+    handler.config.use_threaded_loop = False
+    return module._ThreadedLoopAdapter._loop  # type: ignore[attr-defined, no-any-return, unused-ignore]
+
+
+async def close_playwright(handler: Any) -> None:
+    """The handler's `close` would also touch the reactor, perhaps from another thread."""
+    await handler._close()
 
 
 # Errors that only their wording tells apart

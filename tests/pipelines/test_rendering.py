@@ -175,9 +175,9 @@ def test_a_hanging_page_costs_only_its_own_rendering(tmp_path, chromium):
     assert "Traceback" not in result.log
 
 
-@pytest.mark.parametrize("victim", ["browser", "driver"])
-def test_a_browser_that_dies_is_started_again(tmp_path, chromium, victim):
-    wrapper, process_ids = tmp_path / "browser.sh", tmp_path / "ids"
+def mortal(folder, chromium, victim):
+    """A browser to name in TOPK_BROWSER, and a route that kills it or its driver."""
+    wrapper, process_ids = folder / "browser.sh", folder / "ids"
     wrapper.write_text(f'#!/bin/sh\necho $$ $PPID > "{process_ids}"\nexec "{chromium}" "$@"\n')
     wrapper.chmod(0o755)
 
@@ -186,18 +186,42 @@ def test_a_browser_that_dies_is_started_again(tmp_path, chromium, victim):
         os.kill(browser if victim == "browser" else driver, signal.SIGKILL)
         return script("")
 
+    return wrapper, kill
+
+
+@pytest.mark.parametrize(("victim", "as_on_windows"), [("browser", False), ("driver", True)])
+def test_a_browser_that_dies_is_started_again(tmp_path, chromium, victim, as_on_windows):
+    browser, kill = mortal(tmp_path, chromium, victim)
     # The second page is linked from the first, so it is rendered only after the death.
     routes = {
         "/": shell("setTimeout(() => fetch('/kill'))", body=link("/built", "12 best walks")),
         "/kill": [kill, script("")],
-        "/built": shell(adding(RANKED)),
+        "/built": loading_more('<button id="more">Load more</button>', shown=8),
+        "/built/pressed": "",
     }
     with Server(routes) as server:
-        settings = {"TOPK_RENDER": "always", "TOPK_BROWSER": wrapper}
+        settings = {
+            "TOPK_RENDER": "always",
+            "TOPK_BROWSER": browser,
+            "_PLAYWRIGHT_THREADED_LOOP": as_on_windows,
+        }
         result = crawl(tmp_path, seeds=server.url("/"), depth=1, settings=settings)
     assert (result.status, result.names) == (0, [WALKS])
     assert result.stats["playwright/browser_count"] == 2
     assert "Traceback" not in result.log
+
+
+def test_a_page_whose_rendering_was_lost_has_failed_and_a_job_tries_it_again(tmp_path, chromium):
+    browser, kill = mortal(tmp_path, chromium, "browser")
+    routes = {
+        "/": shell("fetch('/list').then(r => r.text()).then(eval)"),
+        "/list": [kill, script(adding(RANKED))],
+    }
+    settings = {"TOPK_BROWSER": browser, "TOPK_REPORT": "report.jsonl", "JOBDIR": "job"}
+    with Server(routes) as server:
+        runs = [crawl_paths(tmp_path, server, ["/"], **settings)[0] for _ in range(2)]
+    told = [(run.status, run.report[server.url()]["outcome"], run.names) for run in runs]
+    assert told == [(1, "failed", []), (0, "extracted", [WALKS])]
 
 
 def test_always_renders_before_the_gate_and_waits_politely(tmp_path, chromium):

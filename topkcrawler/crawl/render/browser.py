@@ -4,7 +4,7 @@ import asyncio
 import copy
 import itertools
 import shutil
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +19,10 @@ from scrapy.settings import Settings
 from scrapy.signalmanager import SignalManager
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from topkcrawler import compat
 from topkcrawler.crawl.render.buttons import load_more
 from topkcrawler.crawl.render.markup import READ_PAGE, READ_SIZES
-from topkcrawler.crawl.render.resources import Visit, patiently
+from topkcrawler.crawl.render.resources import Visit, patiently, run_in
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 # Requests are answered before they reach the network. These close the ways round that.
@@ -93,28 +94,46 @@ class Browser:
             self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(self._crawler)
         except Exception as error:  # such as a reactor that is not asyncio's
             raise BrowserError(_first_line(error)) from error
+        self._loop = compat.take_playwright_loop(self._handler)
 
     async def start(self) -> None:
+        await run_in(self._loop, self._start())
+
+    async def close(self) -> None:
+        await run_in(self._loop, self._quit())
+
+    async def read_sizes(self, visit: Visit) -> str:
+        """What READ_SIZES answers once the page's styles have loaded."""
+        return await run_in(self._loop, self._read_sizes(visit))
+
+    async def read_page(self, visit: Visit, count_missing: Callable[[str], Coroutine[Any, Any, int]]) -> str:
+        """The page's markup once its scripts have run, it has been scrolled, and its list has been loaded.
+
+        `count_missing` says by how many items the list in some markup falls short.
+        """
+        reading = self._read_page(visit, lambda html: run_in(visit.crawl_loop, count_missing(html)))
+        return await run_in(self._loop, reading)
+
+    async def _start(self) -> None:
         started = self._crawler.signals.send_catch_log_async(signals.engine_started, dont_log=Exception)
         try:
             for _, result in await patiently(started, _START_SECONDS):
                 if isinstance(result, Exception):
                     raise result
         except Exception as error:
-            await self.close()
+            await self._quit()
             raise BrowserError(_first_line(error)) from error
 
-    async def close(self) -> None:
+    async def _quit(self) -> None:
         self.broken = True
         try:
-            await patiently(self._handler.close(), _CLOSE_SECONDS)
+            await patiently(compat.close_playwright(self._handler), _CLOSE_SECONDS)
         except Exception:
             # Stopping Playwright's driver ends whatever is left of the browser.
             with suppress(Exception):
                 await patiently(self._handler.browser_provider.close(), _CLOSE_SECONDS)
 
-    async def read_sizes(self, visit: Visit) -> str:
-        """What READ_SIZES answers once the page's styles have loaded."""
+    async def _read_sizes(self, visit: Visit) -> str:
         window = self._idle.pop() if self._idle else _Window(next(self._names))
         sizes = await self._show(visit, window, "load", lambda tab: tab.evaluate(READ_SIZES))
         # No script has run in it, so the tab can serve again, which is much quicker than a new one.
@@ -124,12 +143,7 @@ class Browser:
             await self._close(window)
         return sizes
 
-    async def read_page(self, visit: Visit, count_missing: Callable[[str], Awaitable[int]]) -> str:
-        """The page's markup once its scripts have run, it has been scrolled, and its list has been loaded.
-
-        `count_missing` says by how many items the list in some markup falls short.
-        """
-
+    async def _read_page(self, visit: Visit, count_missing: Callable[[str], Awaitable[int]]) -> str:
         async def read(tab: Tab) -> Any:
             await self._scroll(tab, visit)
             with suppress(TimeoutError), visit.extra_time():

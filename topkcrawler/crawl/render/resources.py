@@ -3,9 +3,9 @@
 import asyncio
 import time
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -39,6 +39,13 @@ _SCRIPTS_POLICY = (
 )
 # The crawl states who it is and keeps the cookies; a script's own headers, such as an API key, go through.
 _BROWSER_HEADERS = ("user-agent", "cookie", "host", "referer", "accept-encoding", "content-length", "sec-")
+
+
+async def run_in(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
+    """On Windows, the browser and the crawl each have an event loop of their own."""
+    if loop is asyncio.get_running_loop():
+        return await work
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
 
 
 async def patiently(work: Awaitable[T], seconds: float, is_waiting: Callable[[], bool] = bool) -> T:
@@ -100,6 +107,7 @@ class Visit:
         self.requests = 0
         """How many resources the page has been allowed to ask for."""
         self.pending: set[Request] = set()
+        self.crawl_loop = asyncio.get_running_loop()
         self._html: bytes | None = html
         self._fetcher = fetcher
         self._cache = cache
@@ -107,7 +115,7 @@ class Visit:
         self._has_extra_time = False
 
     def is_waiting(self) -> bool:
-        return any(map(self._fetcher.is_waiting, self.pending))
+        return any(map(self._fetcher.is_waiting, self.pending.copy()))
 
     def is_off_the_clock(self) -> bool:
         return self._has_extra_time or self.is_waiting()
@@ -127,7 +135,7 @@ class Visit:
     async def answer(self, route: "Route") -> None:
         if route.request.is_navigation_request():
             await self._answer_navigation(route)
-        elif fetched := await self._resource(route.request):
+        elif fetched := await run_in(self.crawl_loop, self._resource(route.request)):
             await route.fulfill(body=fetched.body, content_type=_type_of(route.request, fetched))
         else:
             await route.abort()
