@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from tests.cases.layouts import FRAME, LAYOUTS, PEAKS, TITLE
@@ -39,7 +39,9 @@ def answer(html):
 
 @cache
 def usual_answer(layout):
-    return answer(framed(LAYOUTS[layout].body))
+    found = answer(framed(LAYOUTS[layout].body))
+    assert found, f"The layout {layout} gives no list, so nothing can be compared."
+    return found
 
 
 def assert_in_order(record):
@@ -60,16 +62,19 @@ def test_no_bytes_raise(junk, has_title):
 
 
 @seeded
+@example(min(LAYOUTS), [])
 @given(layouts, st.lists(st.tuples(st.integers(0, 9999), st.integers(0, 30), fragments), max_size=5))
 def test_no_damaged_list_raises(layout, edits):
     body = LAYOUTS[layout].body
     for place, length, fragment in edits:
         place %= len(body) + 1
         body = body[:place] + fragment + body[place + length :]
-    assert_in_order(extract(framed(body), URL))
+    assert_in_order(record := extract(framed(body), URL))
+    assert record or edits
 
 
 @seeded
+@example([5, 4, 3, 2, 1], "<h2>{}. {}</h2><p>{}")
 @given(
     st.lists(st.integers(0, 7), min_size=5, max_size=5),
     st.sampled_from(
@@ -78,7 +83,8 @@ def test_no_damaged_list_raises(layout, edits):
 )
 def test_ranks_never_go_backwards(numbers, item):
     body = "".join(item.format(n, name, text) for n, (name, _, text) in zip(numbers, PEAKS, strict=True))
-    assert_in_order(extract(framed(body), URL))
+    assert_in_order(record := extract(framed(body), URL))
+    assert record or numbers != [5, 4, 3, 2, 1]
 
 
 @seeded

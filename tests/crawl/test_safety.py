@@ -135,11 +135,15 @@ def test_the_log_hides_secrets_in_messages_and_tracebacks():
     ]
 
 
-def test_a_certificate_that_nobody_signed_is_refused(tmp_path):
+def test_a_certificate_is_trusted_only_if_the_system_or_certifi_has_its_root(tmp_path):
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
     now, day = datetime.now(UTC), timedelta(days=1)
     certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    address = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    certificate = certificate.add_extension(address, False).add_extension(
+        x509.BasicConstraints(True, 0), True
+    )
     pem = serialization.Encoding.PEM
     (tmp_path / "server.pem").write_bytes(
         key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
@@ -149,8 +153,12 @@ def test_a_certificate_that_nobody_signed_is_refused(tmp_path):
     tls.load_cert_chain(tmp_path / "server.pem")
     with Server({"/": list_page()}, tls=tls) as server:
         result = crawl(tmp_path, seeds=server.url())
-    assert (result.status, server.hits) == (1, [])
-    assert "bad TLS certificate" in result.log
+        assert (result.status, server.hits) == (1, [])
+        assert "bad TLS certificate" in result.log
+        # As on Windows, OpenSSL's own paths are empty. A stand-in for certifi holds the root.
+        (tmp_path / "certifi.py").write_text("def where(): return 'server.pem'")
+        nowhere = dict.fromkeys(("SSL_CERT_FILE", "SSL_CERT_DIR"), str(tmp_path / "none"))
+        assert crawl(tmp_path, seeds=server.url(), env=nowhere).names == [NAMES]
 
 
 def test_no_console_listens():

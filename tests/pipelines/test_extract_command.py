@@ -4,6 +4,8 @@ import pytest
 
 from tests.pipelines.pages import WALKS, article, paginated
 from tests.server import NAMES, Server, list_page, run
+from topkcrawler.lists.candidates.candidate import MAX_ITEMS
+from topkcrawler.page.decoding import MAX_PAGE_BYTES
 
 
 def extract(folder, *args):
@@ -61,3 +63,16 @@ def test_bad_input_ends_with_one_line(tmp_path, args, status, cause):
     result = extract(tmp_path, *args)
     assert (result.status, result.output, result.log.count("\n")) == (status, "", 1)
     assert cause in result.log
+
+
+def test_every_limit_fails_the_command(tmp_path):
+    items = "".join(f"<li>Walk {number}</li>" for number in range(MAX_ITEMS + 1))
+    pages = {
+        "size.html": list_page(extra=" " * MAX_PAGE_BYTES),
+        "depth.html": article("<div>" * 2100),
+        "items.html": article(f"<ol>{items}</ol>", f"{MAX_ITEMS + 1} Best Walks"),
+    }
+    for name, html in pages.items():
+        (tmp_path / name).write_text(html)
+    result = extract(tmp_path, *pages)
+    assert (result.status, "3 pages could not be read" in result.log) == (1, True), result.log + result.output
