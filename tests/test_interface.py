@@ -29,6 +29,7 @@ FUNCTIONS = {
     "extract": "(html, url=None, *, method='learned', uncounted=True, min_confidence=None, taxonomy=None, "
     "models=None, templates=None, gate=True)",
     "explain": "(html, url=None, **settings)",
+    "extract_warc": "(source, *, on_unread=None, **settings)",
     "classify_title": "(title, *, method='learned', uncounted=True, models=None)",
 }
 ERRORS = {"TopKError": Exception, "InputError": ValueError, "LimitError": ValueError}

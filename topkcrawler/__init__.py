@@ -3,11 +3,12 @@
 import os
 import re
 import warnings
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from topkcrawler.diagnosis import Explanation, explain_page
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
@@ -38,6 +39,7 @@ __all__ = [
     "classify_title",
     "explain",
     "extract",
+    "extract_warc",
 ]
 
 # These need Scrapy, which is imported only when one of them is asked for.
@@ -88,11 +90,27 @@ def extract(
 
 def explain(html: str | bytes, url: str | None = None, **settings: Any) -> Explanation:
     """As `extract`, with the same keywords, but it tells the outcome and its reason beside the record."""
-    paths = {name: _path(settings[name]) for name in ("taxonomy", "models", "templates") if name in settings}
     try:
-        return explain_page(_extractor(**settings | paths), _page("explain", html, url))
+        return explain_page(_extractor_with(settings), _page("explain", html, url))
     except UnreadablePageError as error:
         return Explanation("skipped", str(error))
+
+
+def extract_warc(
+    source: str | PathLike[str] | bytes | bytearray | IO[bytes],
+    *,
+    on_unread: Callable[[str, str], object] | None = None,
+    **settings: Any,
+) -> Iterator[TopKList]:
+    """The lists of a WARC file, gzipped or not, as a crawl of it gives them without a browser.
+
+    `source` is a path, the file's bytes or a binary stream, which is copied to a temporary file. The other
+    keywords are those of `extract`. `on_unread` is given the address and the reason of each page that is
+    damaged, blocked or past a limit; by default those are logged. Iterating raises InputError for no WARC.
+    """
+    from topkcrawler.crawl.archives.reading import lists_in, log_unread
+
+    return lists_in(source, _extractor_with(settings), on_unread or log_unread)
 
 
 def classify_title(
@@ -127,6 +145,11 @@ def _page(function: str, html: str | bytes, url: str | None) -> "Page":
 
 def _path(path: str | PathLike[str] | None) -> Path | None:
     return Path(path).absolute() if path else None
+
+
+def _extractor_with(settings: dict[str, Any]) -> "Extractor":
+    paths = {name: _path(settings[name]) for name in ("taxonomy", "models", "templates") if name in settings}
+    return _extractor(**settings | paths)
 
 
 @lru_cache(maxsize=8)

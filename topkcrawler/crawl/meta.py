@@ -39,6 +39,8 @@ class Meta:
     """The address that it was captured from. The request's own names its place in the file."""
     FETCHED_AT = "topk_fetched_at"
     """When it was captured."""
+    BATCH = "topk_batch"
+    """For a request that stands for several saved pages, the files that a worker process is to read."""
 
     # Any request
     REFERRER = "topk_referrer"

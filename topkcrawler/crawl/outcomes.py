@@ -56,6 +56,9 @@ SKIP_CAUSES = {
 }
 _ROUTINE_CAUSES = ("robots", "offsite", "trap", "budget", "wait", "ignored", "not_a_page")
 UNREACHED_CAUSES = ("robots", "address", "wait")
+SAME_LIST = "The same list has been written."
+ERRORS = "topk/errors"
+"""The stat for pages that ended in an unexpected error."""
 LIMIT = "topk/limit/"
 """The start of the stats for the limits that a page passes after its title was read."""
 

@@ -1,6 +1,7 @@
 """The base of the project's spiders. It finds pages; the pipelines extract their lists."""
 
 import asyncio
+import hashlib
 import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from functools import partial
@@ -33,7 +34,11 @@ from topkcrawler.crawl.seeds.defaults import gather_seeds, share_of
 from topkcrawler.crawl.seeds.sources import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed
 from topkcrawler.crawl.shared import extractor_for, thread_for
+from topkcrawler.crawl.workers.batches import Batch, in_batches
+from topkcrawler.crawl.workers.pool import WorkerPool, pool_for
+from topkcrawler.crawl.workers.settings import processes_asked, wants_workers
 from topkcrawler.errors import InputError, LimitError, UnreadablePageError
+from topkcrawler.items import TopKList
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
 from topkcrawler.page.document import Page
 
@@ -45,6 +50,7 @@ _ADDON = "topkcrawler.Addon"
 _LISTING_URL = re.compile(r"sitemap|\.xml\b", re.IGNORECASE)
 _SITEMAP_NESTING = 4
 _ENTRIES_AT_A_TIME = 200
+_SAVED_SLOT = "saved pages"
 _SEED_WAIT = 0.005
 
 
@@ -75,6 +81,7 @@ class ListSpider(Spider):
                 f"The spider {cls.name} needs topkcrawler's add-on. Add this to the project's settings.py: "
                 f'ADDONS = {{"{_ADDON}": 0}}'
             )
+        processes_asked(crawler.settings)
         spider = super().from_crawler(crawler, *args, **kwargs)
         crawler.signals.connect(spider._adopt, signals.request_scheduled)
         spider.seeds = gather_seeds(spider.arguments, spider.own_seeds, crawler.settings)
@@ -114,8 +121,18 @@ class ListSpider(Spider):
         for seed in share_of(self.seeds.urls, self.arguments.shard, self.depth):
             await self._room_for_a_seed()
             yield self._seed_request(seed)
-        for entry in saved_entries(self.seeds.saved, self.arguments.shard):
-            if entry.why_no_page:
+        saved, shard = self.seeds.saved, self.arguments.shard
+        entries = in_batches(saved) if wants_workers(self) else saved_entries(saved, shard)
+        async for request in self.saved_requests(entries):
+            yield request
+
+    async def saved_requests(self, entries: Iterable[SavedEntry | Batch]) -> AsyncIterator[Request]:
+        """A request for each page or batch of pages. The other entries end here."""
+        for entry in entries:
+            if not isinstance(entry, SavedEntry):
+                await self._room(pool_for(self.crawler))
+                yield self._batch_request(entry)
+            elif entry.why_no_page:
                 self.crawler.stats.inc_value(PASSED_OVER + ("records" if entry.capture else "files"))
                 status = entry.capture.status if entry.capture else None
                 announce(
@@ -137,9 +154,13 @@ class ListSpider(Spider):
             self.crawler.stats.inc_value(SEEDS_STARTED, is_seed(request) and is_first_try(request))
 
     async def _room_for_a_seed(self) -> None:
-        """Left to itself, the engine would read a million seeds into memory before fetching many."""
         self.crawler.stats.inc_value(SEEDS_STARTED)
-        while self.crawler.engine.running and self.crawler.engine.needs_backout():
+        await self._room()
+
+    async def _room(self, pool: WorkerPool | None = None) -> None:
+        """Left to itself, the engine would read a million seeds into memory before fetching many."""
+        engine = self.crawler.engine
+        while engine.running and (engine.needs_backout() or (pool and pool.is_full)):
             await asyncio.sleep(_SEED_WAIT)
 
     def wants_links(self, request: Request) -> bool:
@@ -177,6 +198,11 @@ class ListSpider(Spider):
             end.status = status_of(response)
             announce(self.crawler, result_of(response.url, end, request))
 
+    async def parse_batch(self, response: Response) -> AsyncIterator[TopKList]:
+        assert response.request is not None
+        for record in await pool_for(self.crawler).read(response.request):
+            yield record
+
     def parse_failure(self, failure: Failure) -> Iterator[Request]:
         request: Request = failure.request  # type: ignore[attr-defined]
         assert failure.value is not None
@@ -186,7 +212,11 @@ class ListSpider(Spider):
             plain = self._seed_request(UrlSeed(request.url.replace("https:", "http:", 1), trusted=trusted))
             plain.meta.update(inherited_proxy(request))
             yield plain
-            return
+        else:
+            self.end_page(request, end)
+
+    def end_page(self, request: Request, end: PageEnded) -> None:
+        """Announce the outcome of a request whose response never reached the spider."""
         url = request.meta.get(Meta.TARGET, request.url)
         if end.cause == "offsite":
             url = request.meta["redirect_urls"][-1]
@@ -295,11 +325,16 @@ class ListSpider(Spider):
         return self._request(seed.url, priorities.SEED, meta)
 
     def _saved_request(self, entry: SavedEntry) -> Request:
-        meta: dict[str, Any] = {Meta.SAVED: True, "dont_retry": True, "download_slot": "saved pages"}
+        meta: dict[str, Any] = {Meta.SAVED: True, "dont_retry": True, "download_slot": _SAVED_SLOT}
         # Looking a page up in a WARC file takes a pass over all of it, which is what shards are to avoid.
         if entry.capture and (self.arguments.shard.parts == 1 or format_of(entry.file) is not Format.WARC):
             meta[Meta.ARCHIVE] = str(entry.file.path)
         return self._request(saved_requests_for(self.crawler).address(entry), priorities.SEED, meta)
+
+    def _batch_request(self, batch: Batch) -> Request:
+        name = hashlib.sha256(repr(batch).encode()).hexdigest()[:32]
+        meta = {Meta.SAVED: True, Meta.BATCH: batch, "download_slot": _SAVED_SLOT}
+        return Request(f"file:///?batch={name}", self.parse_batch, priority=priorities.SEED, meta=meta)
 
     def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
         if type(self).parse_page is not ListSpider.parse_page:

@@ -36,15 +36,17 @@ def capture_at(file: SavedFile, place: Place) -> Capture | None:
 
 def capture_of(file: SavedFile, url: str) -> Capture | None:
     """The file's successful response for an address. Raises TopKError."""
-    place = _places_in(file).get(url)
+    if not file.exists() or file.size > _LARGEST_INDEXED:
+        return None
+    place = _places_in(file, (file.zip_path or file.path).stat().st_mtime_ns).get(url)
     return capture_at(file, place) if place else None
 
 
 @lru_cache(maxsize=4)
-def _places_in(file: SavedFile) -> dict[str, Place]:
+def _places_in(file: SavedFile, version: int) -> dict[str, Place]:
     """It takes a pass over the file, so it is made only when a page asks."""
     places = {}
-    for place, capture in captures_in(file) if file.exists() and file.size <= _LARGEST_INDEXED else ():
+    for place, capture in captures_in(file):
         with suppress(ValueError):
             if capture and capture.status == 200 and capture.payload:
                 places[safe_url_string(capture.url)] = place

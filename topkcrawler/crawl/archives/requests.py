@@ -33,6 +33,8 @@ class SavedRequests:
         return url
 
     def respond(self, request: Request) -> Response:
+        if Meta.BATCH in request.meta:
+            return Response(request.url)
         file = SavedFile.at(path_of(request.url))
         if not (record := urlsplit(request.url).query.removeprefix("record=")):
             return HtmlResponse(request.url, body=file.read())
@@ -42,9 +44,14 @@ class SavedRequests:
         if capture is None:
             raise Skip("damaged", "The archive has changed since the job began.")
         request.meta.update({Meta.FETCHED_AT: capture.fetched_at, Meta.TARGET: capture.url})
-        headers = {"Content-Type": capture.content_type} if capture.content_type else {}
-        body, whole = capture.body()
-        return HtmlResponse(capture.url, body=body, headers=headers, flags=[] if whole else [CUT_OFF])
+        return response_of(capture)
+
+
+def response_of(capture: Capture) -> Response:
+    """Raises LimitError."""
+    headers = {"Content-Type": capture.content_type} if capture.content_type else {}
+    body, whole = capture.body()
+    return HtmlResponse(capture.url, body=body, headers=headers, flags=[] if whole else [CUT_OFF])
 
 
 @once_per_crawler

@@ -46,7 +46,7 @@ def saved_entries(sources: Iterable[Path], shard: Shard = WHOLE) -> Iterator[Sav
             if format in (None, Format.PAGE):
                 yield entry
             else:
-                yield from _captured(entry.file, shard)
+                yield from captured(entry.file, shard)
 
 
 def saved_files(source: Path) -> Iterator[tuple[SavedEntry, Format | None]]:
@@ -89,7 +89,8 @@ def _page_that_holds(file: SavedFile, source: Path) -> Path | None:
     return None
 
 
-def _captured(file: SavedFile, shard: Shard) -> Iterator[SavedEntry]:
+def captured(file: SavedFile, shard: Shard) -> Iterator[SavedEntry]:
+    """The entries of a file that holds several pages."""
     try:
         for place, capture in captures_in(file, shard):
             if capture is None:

@@ -19,6 +19,7 @@ from warcio.statusandheaders import StatusAndHeadersParserException
 from topkcrawler.crawl.archives.captures import Capture, Place, capture_time
 from topkcrawler.crawl.archives.files import SavedFile
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
+from topkcrawler.errors import TopKError
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
 from topkcrawler.page.decoding import MAX_PAGE_BYTES
 from topkcrawler.textfiles import GZIP_MAGIC
@@ -41,10 +42,7 @@ _DAMAGE = (
 def read_captures(warc: SavedFile, shard: Shard = WHOLE) -> Iterator[tuple[Place, Capture | None]]:
     """The captures that start in the shard's part of the file, with None for each damaged stretch."""
     with warc.open() as file:
-        span, path = shard.span(warc.size), warc.path
-        # By content, since downloads get unpacked under their old name; by name where the start is damaged.
-        start = file.peek(5)
-        zipped = start.startswith(GZIP_MAGIC) or (path.suffix == ".gz" and not start.startswith(b"WARC/"))
+        span, zipped = shard.span(size := warc.size), _is_zipped(warc, file)
         offset = span.start and _start_of_record(file, span.start, span.stop, zipped)
         while offset < span.stop:
             try:
@@ -52,6 +50,24 @@ def read_captures(warc: SavedFile, shard: Shard = WHOLE) -> Iterator[tuple[Place
             except _DAMAGE:
                 yield Place(offset), None
                 offset = _start_of_record(file, offset + 1, span.stop, zipped)
+                continue
+            # The next shard looks for a sound start, and would pass over a damaged one without a word.
+            if span.stop <= offset < size and _start_of_record(file, offset, offset + 1, zipped) != offset:
+                yield Place(offset), None
+
+
+def can_be_cut(warc: SavedFile) -> bool:
+    """False for a file that was gzipped whole, and not record by record, or that cannot be read."""
+    with suppress(TopKError), warc.open() as file:
+        reach = min(warc.size, MAX_PAGE_BYTES)
+        return not _is_zipped(warc, file) or _start_of_record(file, 1, reach, True) < reach
+    return False
+
+
+def _is_zipped(warc: SavedFile, file: "io.BufferedReader[Any]") -> bool:
+    """By content, since downloads get unpacked under their old name; by name where the start is damaged."""
+    start = file.peek(5)
+    return start.startswith(GZIP_MAGIC) or (warc.path.suffix == ".gz" and not start.startswith(b"WARC/"))
 
 
 def read_capture(warc: SavedFile, place: Place) -> Capture | None:

@@ -1,0 +1,74 @@
+"""Cuts saved files into batches of some tens of pages."""
+
+import math
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from pathlib import Path
+
+from topkcrawler.crawl.archives.files import SavedFile
+from topkcrawler.crawl.archives.formats import Format, format_of
+from topkcrawler.crawl.archives.saved import SavedEntry, captured, saved_files
+from topkcrawler.crawl.archives.warc import can_be_cut
+from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
+
+Batch = list[tuple[str, int, int]]
+"""Each file's path, and which of how many stretches of it to read. Job folders hold these."""
+
+STRETCH_BYTES = 1024 * 1024
+_USUAL_PAGES, _MOST_PAGES = 16, 48
+_BYTES_OF_A_PAGE = 40_000
+# Fewer are read in about the time that a worker takes to start.
+_MANY_PAGES = 300
+
+
+def has_many_pages(sources: Iterable[Path]) -> bool:
+    pages = (_pages_in(entry.file, format) for source in sources for entry, format in saved_files(source))
+    return any(total >= _MANY_PAGES for total in accumulate(pages))
+
+
+def in_batches(sources: Iterable[Path]) -> Iterator[Batch | SavedEntry]:
+    """An entry that stands by itself is no page, or is one of a WARC file that cannot be cut."""
+    batch: Batch = []
+    pages = 0
+    for entry, format in (found for source in sources for found in saved_files(source)):
+        file, path = entry.file, str(entry.file.path)
+        if format is None:
+            yield entry
+        elif format is Format.WARC and _size(file) > STRETCH_BYTES:
+            if batch:
+                yield batch
+                batch, pages = [], 0
+            parts = math.ceil(file.size / STRETCH_BYTES)
+            stretches = ([(path, part, parts)] for part in range(1, parts + 1))
+            yield from stretches if can_be_cut(file) else captured(file, WHOLE)
+        else:
+            batch.append((path, *WHOLE))
+            pages += _pages_in(file, format)
+            # The names decide where a batch ends, so a job knows its batches again after a file is added.
+            if pages >= _MOST_PAGES or zlib.crc32(file.url.encode()) % _USUAL_PAGES == 0:
+                yield batch
+                batch, pages = [], 0
+    if batch:
+        yield batch
+
+
+def entries_of(batch: Batch) -> Iterator[SavedEntry]:
+    for path, part, parts in batch:
+        file = SavedFile.at(Path(path))
+        if format_of(file) in (None, Format.PAGE):
+            yield SavedEntry(file)
+        else:
+            yield from captured(file, Shard(part, parts))
+
+
+def _pages_in(file: SavedFile, format: Format | None) -> int:
+    """An estimate."""
+    if format in (None, Format.PAGE):
+        return int(format is Format.PAGE)
+    return 1 + _size(file) // _BYTES_OF_A_PAGE
+
+
+def _size(file: SavedFile) -> int:
+    """Whoever reads a file that is gone will report it."""
+    return file.size if file.exists() else 0
