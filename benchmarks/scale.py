@@ -35,6 +35,7 @@ def mixed_pages(corpus: Path) -> list[bytes]:
 
 def crawl_cost(folder: Path, seeds: object, *flags: str, **settings: object) -> tuple[float, int]:
     """The CPU seconds of a crawl, and the pages that it fetched."""
+    settings["TOPK_PROCESSES"] = 1
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     result = run(folder, *crawl_arguments(seeds, "-O", "lists.jsonl", *flags, **settings), timeout=1800)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
