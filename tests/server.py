@@ -71,6 +71,7 @@ class Hit:
     path: str
     headers: Message
     time: float
+    body: bytes = b""
 
 
 class Server:
@@ -133,7 +134,8 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        reply = self.server.owner.answer(Hit(self.path, self.headers, time.monotonic()))
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        reply = self.server.owner.answer(Hit(self.path, self.headers, time.monotonic(), sent))
         time.sleep(reply.delay)
         if reply.reset:
             self._reset()
@@ -148,6 +150,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(chunk)
         if reply.then_reset:
             self._reset()
+
+    do_POST = do_GET
 
     def _reset(self):
         self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))

@@ -31,6 +31,12 @@ DEFAULTS: dict[str, Any] = {
     "TOPK_BRAVE_URL": None,
     "TOPK_SEARXNG_URL": None,
     "TOPK_SEARCH_RESULTS": 20,
+    # A second opinion
+    "TOPK_LLM_URL": None,
+    "TOPK_LLM_MODEL": None,
+    "TOPK_LLM_KEY": None,
+    "TOPK_LLM_MAX_CALLS": 200,
+    "TOPK_LLM_TIMEOUT": None,
     # Many machines
     "TOPK_REDIS_URL": None,
     "TOPK_WORKER_TIMEOUT": 15,
@@ -73,6 +79,9 @@ STAGES = {
     "topkcrawler.pipelines.MultipagePipeline": 210,
     "topkcrawler.pipelines.ScriptsPipeline": 220,
     "topkcrawler.pipelines.FontSizePipeline": 230,
+    "topkcrawler.review_pipelines.SavedDecisionPipeline": 240,
+    "topkcrawler.review_pipelines.LanguageModelPipeline": 250,
+    "topkcrawler.review_pipelines.KeepPagePipeline": 260,
     "topkcrawler.pipelines.ContentPipeline": 300,
 }
 """The pipelines that turn a ListPage into a record, which must run in this order."""

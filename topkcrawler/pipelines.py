@@ -13,15 +13,17 @@ from typing import Any, Self, TypeVar
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
+from topkcrawler.content.images.saved import point_to_saved_pictures
 from topkcrawler.crawl.downloads.fetchers import fetcher_for
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.multipage import Followed, follower_for
 from topkcrawler.crawl.outcomes import LIMIT, Failed, Outcome, PageDropped, PageEnded, PageResult, announce
-from topkcrawler.crawl.render.buttons import is_unfinished, may_load_more
+from topkcrawler.crawl.render.buttons import may_load_more
 from topkcrawler.crawl.render.markup import is_rendered
 from topkcrawler.crawl.render.renderer import renderer_for
 from topkcrawler.crawl.responses import CUT_OFF, dropped_by_title, title_of
 from topkcrawler.crawl.shared import extractor_for, thread_for, written_lists_for
+from topkcrawler.decisions.decision import decided_record
 from topkcrawler.diagnosis import list_reason, no_list_reason
 from topkcrawler.errors import InputError, LimitError, TopKError
 from topkcrawler.exporters.ledger import list_key
@@ -30,7 +32,7 @@ from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList
 from topkcrawler.lists.multipage.scripted import may_need_scripts
 from topkcrawler.lists.ranking import Ranking
-from topkcrawler.page.addresses import beside_saved_page, without_credentials
+from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.document import Page
 from topkcrawler.page.tree import Element
 
@@ -203,37 +205,32 @@ class ContentPipeline(Stage):
     async def process_page(self, item: ListPage) -> TopKList | None:
         if (ranking := item.ranking) is None:
             return None
-        is_cut_off = item.defect and item.defect.cause == CUT_OFF
-        complete = item.complete and not is_cut_off and not any(map(is_unfinished, ranking.found.pages))
-        record = await self.compute(
-            ranking.found.pages, lambda: self.extractor.build_record(ranking, item.fetched_at, complete)
-        )
+        record = await self.compute(ranking.found.pages, lambda: self._record(item, ranking))
         if record is None:
-            outcome = Outcome.DOUBTFUL if ranking.doubtful else Outcome.NO_LIST
-            raise self.drop_without_list(item, outcome, ranking.reason)
+            is_doubtful = item.has_changed or (ranking.doubtful and not item.decision)
+            outcome = Outcome.DOUBTFUL if is_doubtful else Outcome.NO_LIST
+            raise self.drop_without_list(item, outcome, (item.decision or ranking).reason)
         if (key := list_key(record)) in self.written:
             raise self.drop(item.result(Outcome.DUPLICATE, "The same list has been written."))
         self.written.add(key)
-        _point_to_saved_pictures(record, ranking.found.pages)
+        point_to_saved_pictures(record, ranking.found.pages)
         self._announce(item, record)
         return record
+
+    def _record(self, item: ListPage, ranking: Ranking) -> TopKList | None:
+        if item.decision:
+            return decided_record(self.extractor, ranking, item.decision, item.fetched_at, item.is_whole)
+        return self.extractor.build_record(ranking, item.fetched_at, item.is_whole)
 
     def _announce(self, item: ListPage, record: TopKList) -> None:
         """A list stands in the report under its first page, whichever the crawl came in by."""
         reason = list_reason(record) + (f" {item.defect}" if item.defect and not record.complete else "")
+        reason += f" It was decided by {item.decision.judge}." if item.decision else ""
         first = replace(item.result(Outcome.EXTRACTED, reason), url=record.url or "", title=record.title)
         announce(self.crawler, first)
         part = replace(first, outcome=Outcome.DUPLICATE, reason=f"It is part of the list at {record.url}.")
         for url in {*record.pages, without_credentials(item.page.url or "")} - {first.url}:
             announce(self.crawler, replace(part, url=url, request=None, incidental=True))
-
-
-def _point_to_saved_pictures(record: TopKList, pages: Sequence[Page]) -> None:
-    """A saved page's links resolve against its address on the web, where these pictures never were."""
-    for page in pages:
-        if page.url and page.url.startswith("file:"):
-            for entry in record.items:
-                entry.image = entry.image and beside_saved_page(entry.image, page.base_url, page.url)
 
 
 class LibraryPipeline:

@@ -14,9 +14,8 @@ from tests.server import ROOT
 from topkcrawler.crawl.spider import ListSpider, keep_addon
 
 GUARDS = {"AddressGuard", "Robots", "Pace", "PageBudget", "SiteBounds"}
-STAGES = [
-    f"{name}Pipeline" for name in ("Title", "Candidates", "Ranking", "Multipage", "Scripts", "FontSize")
-]
+RANKING = ("Title", "Candidates", "Ranking", "Multipage", "Scripts", "FontSize")
+STAGES = [f"{name}Pipeline" for name in (*RANKING, "SavedDecision", "LanguageModel", "KeepPage")]
 
 
 class Mine:

@@ -7,6 +7,7 @@ from topkcrawler.items import ListItem, Title, TopKList
 
 if TYPE_CHECKING:
     from topkcrawler.crawl.extract_spider import Finding
+    from topkcrawler.decisions.decision import Decision
     from topkcrawler.lists.ranking import Ranking, Scored
 
 _WIDTH = 110
@@ -32,8 +33,12 @@ def outcome(finding: "Finding") -> list[str]:
 
 
 def _summary(record: TopKList) -> str:
+    from topkcrawler.decisions.decision import JUDGES
+
     promised = f" of {record.k:,} promised" if record.k not in (None, len(record.items)) else ""
     facts = [f"{len(record.items):,} items{promised}", record.ordering, f"confidence {record.confidence:.2f}"]
+    if record.decided_by in JUDGES:
+        facts.append(f"decided by {JUDGES[record.decided_by]}")
     if not record.complete:
         facts.append("incomplete: a part of the list could not be reached")
     return ", ".join(facts)
@@ -54,7 +59,7 @@ def explanation(finding: "Finding") -> list[str]:
         return [*lines, "  The page goes no further than its titles, so there are no candidates."]
     ranking = finding.item.ranking
     lines += ["", *_reading(ranking.found.title if ranking else finding.item.title)]
-    return [*lines, "", *_candidates(ranking)] if ranking else lines
+    return [*lines, "", *_candidates(ranking, finding.item.decision)] if ranking else lines
 
 
 def _reading(title: Title) -> list[str]:
@@ -70,7 +75,7 @@ def _reading(title: Title) -> list[str]:
     return [heading, *(_clipped(f"  {name:<11}{value}") for name, value in fields.items() if value)]
 
 
-def _candidates(ranking: "Ranking") -> list[str]:
+def _candidates(ranking: "Ranking", decision: "Decision | None") -> list[str]:
     found, shown = ranking.found, ranking.scored[:_CANDIDATES_SHOWN]
     where = f" on {len(found.pages)} pages" if len(found.pages) > 1 else ""
     sizes = "computed by the browser" if ranking.rendered else "estimated from the markup"
@@ -79,8 +84,11 @@ def _candidates(ranking: "Ranking") -> list[str]:
         lines.append("  The list goes on beyond these pages, so k was left out of the ranking.")
     if ranking.close_call:
         lines.append("  It is a close call, which a browser's font sizes could change.")
+    if decision:
+        lines.append(f"  The page was decided by {decision.judge}, not by these scores.")
     for place, scored in enumerate(shown, 1):
-        lines += ["", *_candidate(place, scored, chosen=scored is ranking.best)]
+        chosen = list(scored.candidate.blocks) == list(decision.lines) if decision else scored is ranking.best
+        lines += ["", *_candidate(place, scored, chosen)]
     return lines
 
 

@@ -9,7 +9,9 @@ from scrapy.http import Response
 from topkcrawler.crawl.downloads.failures import http_failure
 from topkcrawler.crawl.downloads.walls import wall_in
 from topkcrawler.crawl.outcomes import Outcome, PageEnded, PageResult
-from topkcrawler.crawl.responses import defect_of, fetched_at, read_page, shown_title, status_of
+from topkcrawler.crawl.render.buttons import is_unfinished
+from topkcrawler.crawl.responses import CUT_OFF, defect_of, fetched_at, read_page, shown_title, status_of
+from topkcrawler.decisions.decision import Decision
 from topkcrawler.items import Title
 from topkcrawler.lists.ranking import CandidateSet, Ranking
 from topkcrawler.page.document import Page
@@ -37,6 +39,12 @@ class ListPage:
     """A pipeline between the ranking and the content may replace it with a better one."""
     complete: bool = True
     """False where a part of the list could not be reached."""
+    decision: Decision | None = field(default=None, repr=False)
+    """A person's or a language model's, which then counts in place of the ranking."""
+    has_changed: bool = False
+    """Whether a person decided the page when it had other items."""
+    remarks: list[str] = field(default_factory=list)
+    """Sentences that follow the reason for its outcome."""
 
     @classmethod
     def from_response(cls, response: Response, *, item_css: str | None = None) -> Self:
@@ -66,9 +74,22 @@ class ListPage:
             defect=defect_of(response),
         )
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether all of the list's pages were read to their end."""
+        is_cut_off = self.defect and self.defect.cause == CUT_OFF
+        pages = self.ranking.found.pages if self.ranking else [self.page]
+        return self.complete and not is_cut_off and not any(map(is_unfinished, pages))
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether it has no list so far, and too little of it was read to call that a doubt."""
+        has_list = self.decision.lines if self.decision else self.ranking and self.ranking.best
+        return self.defect is not None and not has_list
+
     def result(self, outcome: Outcome, reason: str, cause: str = "") -> PageResult:
         confidence = round(self.ranking.confidence, 3) if self.ranking and self.ranking.scored else None
-        title = shown_title(self.page)
+        title, reason = shown_title(self.page), " ".join([reason, *self.remarks])
         return PageResult(
             self.page.url or "", outcome, reason, cause, self.status, title, confidence, self.request
         )

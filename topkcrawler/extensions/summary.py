@@ -15,6 +15,7 @@ from topkcrawler.crawl.outcomes import LIMIT, SKIP_CAUSES, UNREACHED_CAUSES, Out
 from topkcrawler.crawl.responses import FETCHED
 from topkcrawler.crawl.spider import PASSED_OVER, SEEDS_STARTED, ListSpider
 from topkcrawler.fatal import fail
+from topkcrawler.llm.stats import summarise_calls
 from topkcrawler.page.addresses import site_of
 
 logger = logging.getLogger(__name__)
@@ -77,7 +78,7 @@ def summarise(stats: Mapping[str, Any], blocked_sites: Counter[str]) -> list[str
         lines.append(f"{' and '.join(passed)} passed over, as no pages. TOPK_REPORT names them")
     if errors := stats.get("spider_exceptions/count", 0) + stats.get(ERRORS, 0):
         lines.append(f"{errors:,} ended in an unexpected error, logged above")
-    return lines
+    return lines + summarise_calls(stats)
 
 
 def _tally(counts: Counter[str], most: int | None = None) -> str:
@@ -135,6 +136,12 @@ class Summary:
             )
             depth = self._spider.depth
             rest.append(f"{number} not followed, past depth {depth}. Go further with -a depth={depth + 1}")
+        if self._crawler.stats.get_value(Outcome.DOUBTFUL.stat):
+            rest.append(
+                "The doubtful pages wait in the library. `topkcrawler review` lists them"
+                if self._crawler.settings.get("TOPK_LIBRARY")
+                else "To decide the doubtful pages yourself, crawl with TOPK_LIBRARY"
+            )
         logger.info("Summary after %.0f s: %s.", time.monotonic() - self._started, first)
         for line in rest:
             logger.info("%s.", line)

@@ -10,6 +10,7 @@ from topkcrawler.errors import TopKError
 from topkcrawler.library.query import QueryReader
 from topkcrawler.web import display, protection, views
 from topkcrawler.web.live import WebSearches
+from topkcrawler.web.review import add_review
 from topkcrawler.web.sources import Sources
 
 
@@ -21,6 +22,7 @@ def create_app(library: Path, aliases: Path | None, reader: QueryReader, setting
     app.extensions["topkcrawler"] = Sources(library, aliases, reader, WebSearches(library, reader, settings))
     protection.protect(app)
     app.register_blueprint(views.pages)
+    add_review(app, settings)
     app.register_error_handler(HTTPException, _refusal)
     app.register_error_handler(TopKError, _failure)
     return app

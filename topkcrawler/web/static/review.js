@@ -1,0 +1,84 @@
+// Keys and a running count for the review pages, which also work without them.
+"use strict";
+
+const FEWEST_ITEMS = 2;
+const boxes = [...document.querySelectorAll(".outline [type=checkbox]")];
+const rowOf = (field) => field.closest("li");
+
+function count() {
+  const ticked = boxes.filter((box) => box.checked).length;
+  document.querySelector(".review .count").textContent = `${ticked} item${ticked === 1 ? "" : "s"}`;
+  document.querySelector(".review [value=list]").disabled = ticked < FEWEST_ITEMS;
+}
+
+function currentBox() {
+  return document.activeElement.closest(".outline li")?.querySelector("[type=checkbox]");
+}
+
+function move(step) {
+  const current = currentBox();
+  const next = current ? boxes[boxes.indexOf(current) + step] : (boxes.find((box) => box.checked) ?? boxes[0]);
+  next?.focus();
+}
+
+function tickAlike(box) {
+  const alike = boxes.filter((other) => rowOf(other).dataset.look === rowOf(box).dataset.look);
+  const tick = !alike.every((other) => other.checked);
+  for (const other of alike) other.checked = tick;
+  count();
+}
+
+function editName(box) {
+  box.checked = true;
+  count();
+  rowOf(box).querySelector("[type=text]").focus();
+  document.activeElement.select();
+}
+
+// What a key does, or undefined where it is the browser's.
+function actionOf(key, target) {
+  const box = currentBox();
+  if (target.matches("[type=text], [type=search]")) {
+    // Enter ends the edit. It must not decide the page by accident.
+    return box && (key === "enter" || key === "escape") ? () => box.focus() : undefined;
+  }
+  if (key === "enter" && target.matches("a, button")) return undefined;
+  if (boxes.length && (key === "j" || key === "arrowdown")) return () => move(1);
+  if (boxes.length && (key === "k" || key === "arrowup")) return () => move(-1);
+  if (box && key === "a") return () => tickAlike(box);
+  if (box && key === "e") return () => editName(box);
+  const control = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
+    (each) => each.getAttribute("aria-keyshortcuts").toLowerCase() === key,
+  );
+  return control && (() => control.click());
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !event.key) return;
+  const key = event.key.toLowerCase();
+  const action = actionOf(key, event.target);
+  if (!action) return;
+  event.preventDefault();
+  // A key that is held down would decide one page after another unseen.
+  if (!event.repeat || ["j", "k", "arrowdown", "arrowup"].includes(key)) action();
+});
+
+const form = document.querySelector(".review");
+if (form) {
+  let isSent = false;
+  form.addEventListener("change", count);
+  form.addEventListener("submit", (event) => {
+    if (isSent) event.preventDefault();
+    isSent = true;
+  });
+  // The whole of a long page has thousands of fields for names, and nearly all are empty.
+  form.addEventListener("formdata", ({ formData }) => {
+    for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+  });
+  addEventListener("pageshow", () => {
+    isSent = false;
+    count();
+  });
+  const first = boxes.find((box) => box.checked);
+  if (first && first.getBoundingClientRect().top > 0.75 * innerHeight) first.scrollIntoView({ block: "center" });
+}
