@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.shared import extractor_from
+from topkcrawler.errors import TopKError
 from topkcrawler.library.review.cases import Case, open_case
 from topkcrawler.library.review.decisions import (
     last_decision,
@@ -43,8 +44,10 @@ def add_review(app: Flask, settings: BaseSettings) -> None:
 
 @blueprint.app_template_global()
 def pages_to_review() -> int:
-    with open_library() as library:
+    """For every page's top bar, and so also for the page that reports a library which cannot be read."""
+    with suppress(TopKError), open_library() as library:
         return queue_length(library)
+    return 0
 
 
 @blueprint.get("")
