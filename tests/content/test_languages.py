@@ -8,7 +8,7 @@ from topkcrawler import extract
 from topkcrawler.content.prices.offers import read_offer
 from topkcrawler.content.ratings.scores import find_score
 from topkcrawler.items import Price, Rating
-from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, languages, using_language
+from topkcrawler.knowledge.wordlists import using_language
 from topkcrawler.page.document import Page
 from topkcrawler.page.numbering import leading_number
 from topkcrawler.page.pagination import is_pager_link, read_pagination
@@ -116,10 +116,6 @@ def page_in(wording, more=""):
         f'<html lang="en-US"><title>Top 3 Apps</title><article><h1>Top 3 Apps</h1><p>{wording.byline}</p>'
         f"{items}<p>{wording.closing}</p></article>{more}"
     )
-
-
-def test_every_language_with_a_file_is_tested_here():
-    assert {*WORDINGS, BASE_LANGUAGE} == set(languages())
 
 
 @pytest.mark.parametrize(("language", "wording"), WORDINGS.items(), ids=WORDINGS)

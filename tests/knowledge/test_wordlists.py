@@ -4,6 +4,7 @@ from threading import Thread
 import pytest
 
 import topkcrawler.extraction  # noqa: F401
+from topkcrawler.errors import InputError
 from topkcrawler.knowledge import wordlists
 from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, using_language
 
@@ -77,6 +78,21 @@ def test_a_list_that_a_language_leaves_out_matches_nothing(two_languages):
 def test_a_name_that_no_language_has_is_an_error(two_languages):
     with pytest.raises(KeyError, match=r"shop\.sell_words"):
         wordlists.entries("shop.sell_words")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_however_it_was_saved(tmp_path, encoding):
+    (tmp_path / "sv.toml").write_text('[shop]\r\nbuy_words = ["köp"]\r\n', encoding)
+    assert wordlists._read(tmp_path / "sv.toml") == {"shop": {"buy_words": ["köp"]}}
+
+
+def test_a_fault_in_a_file_is_named(tmp_path, monkeypatch):
+    (tmp_path / "sv.toml").write_text("[shop]\nbuy_words = [kop]")
+    with pytest.raises(InputError, match=r"sv\.toml is not valid TOML.*line 2"):
+        wordlists._read(tmp_path / "sv.toml")
+    monkeypatch.setattr(wordlists, "_files", lambda: {"en": {"shop": {"buy_words": "buy"}}})
+    with pytest.raises(InputError, match=r"shop\.buy_words must be a list"):
+        wordlists.entries("shop.buy_words")
 
 
 @pytest.mark.parametrize("language", wordlists.languages())

@@ -92,6 +92,8 @@ def test_no_author(page):
         ({"byline": "<p>25/03/2025"}, "2025-03-25", None),
         ({"after": "<footer>Posted in Kitchen on March 4, 2025</footer>"}, "2025-03-04", None),
         ({"after": "<p>Posted March 4, 2025<p>Posted March 9, 2025"}, None, None),
+        ({"after": "<p><abbr class=published title=2025-03-04>Tuesday</abbr>"}, "2025-03-04", None),
+        ({"head": '<script>page = {"datePublished": "2025-03-04T09:00Z"}</script>'}, "2025-03-04", None),
         ({"url": "https://example.com/2025/03/04/kettles"}, "2025-03-04", None),
         ({"head": "<meta name=date content=0001-01-01>", "byline": "<p>February 30, 2025"}, None, None),
         ({"byline": "<p>The first kettle that we tried went on sale on March 4, 2025 in Leeds."}, None, None),

@@ -18,13 +18,17 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache, wraps
-from importlib import resources
-from typing import Any, Generic, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
+
+from topkcrawler.errors import InputError
+from topkcrawler.textfiles import read_lines
 
 BASE_LANGUAGE = "en"
 ALL_LANGUAGES = "*"
 
 _T = TypeVar("_T")
+_FOLDER = Path(__file__).with_name("languages")
 _REFERENCE = re.compile(r"\{([a-z_]+\.[a-z_.]+)\}")
 _NOTHING = "(?!)"
 _language = ContextVar("language", default=BASE_LANGUAGE)
@@ -34,9 +38,14 @@ current_language: Callable[[], str] = _language.get
 
 @cache
 def _files() -> dict[str, dict[str, Any]]:
-    folder = resources.files("topkcrawler.knowledge").joinpath("languages")
-    files = sorted((file for file in folder.iterdir() if file.name.endswith(".toml")), key=lambda f: f.name)
-    return {file.name.removesuffix(".toml"): tomllib.loads(file.read_text("utf-8-sig")) for file in files}
+    return {path.stem: _read(path) for path in sorted(_FOLDER.glob("[a-z][a-z].toml"))}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads("\n".join(read_lines(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"The language file {path} is not valid TOML: {error}.") from None
 
 
 def languages() -> list[str]:
@@ -64,7 +73,7 @@ def cache_per_language(maxsize: int) -> Callable[[Callable[..., _T]], Callable[.
     return decorate
 
 
-class _PerLanguage(dict[str, _T], Generic[_T]):
+class _PerLanguage(dict[str, _T]):
     """A value for each language, built when it is first asked for while that language is the current one."""
 
     def __init__(self, build: Callable[[], _T]) -> None:
@@ -153,7 +162,9 @@ def meanings(name: str, language: str | None = None) -> Mapping[str, str]:
 def entries(name: str, language: str | None = None) -> list[str]:
     """A list's entries in order, as they are at this call. Those of a table are those of all its lists."""
     lists = _lists(name, language)
-    parts = (part for each in lists for part in (each.values() if isinstance(each, dict) else [each]))
+    parts = [part for each in lists for part in (each.values() if isinstance(each, dict) else [each])]
+    if odd := [part for part in parts if not isinstance(part, list)]:
+        raise InputError(f"In a language file, {name} must be a list in square brackets, not {odd[0]!r}.")
     return list(dict.fromkeys(entry for part in parts for entry in part))
 
 

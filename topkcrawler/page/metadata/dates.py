@@ -17,7 +17,8 @@ from topkcrawler.page.zones import Zone
 _PUBLISHED_METAS = (
     "article:published_time og:article:published_time og:published_time article:published datepublished "  # noqa: SIM905
     "published_time publish_date publish-date publishdate pubdate publication_date parsely-pub-date "
-    "sailthru.date dcterms.issued dc.date.issued dcterms.created dcterms.date dc.date date".split()
+    "publisheddate published_date published-date published_at sailthru.date "
+    "dcterms.issued dc.date.issued dcterms.created dcterms.date dc.date date".split()
 )
 _MODIFIED_METAS = (
     "article:modified_time og:article:modified_time article:modified datemodified og:updated_time "  # noqa: SIM905
@@ -38,6 +39,8 @@ _FORMS = (
 _IN_DIGITS = re.compile(rf"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2{_YEAR}(?!\d)")
 _HAS_A_YEAR = re.compile(_YEAR)
 _IN_AN_ADDRESS = re.compile(rf"/{_YEAR}[/-](?P<month>\d\d)[/-](?P<day>\d\d)[/-]")
+# In JSON-LD that is broken, or in the data from which a script builds the page.
+_IN_A_SCRIPT = re.compile(rb'datePublished\\?" ?: ?\\?"([\w ,/-]{8,20})')
 _SAYS_MODIFIED = pattern(r"{date.modified_words}")
 _SAYS_PUBLISHED = pattern(r"{date.published_words}")
 _LONGEST_BARE_LINE = 110
@@ -91,8 +94,8 @@ def read_dates(
 def _dates_of_the_entry(page: Page) -> Iterator[str]:
     """What the page says of its own publication outside its byline, as in a post's footer."""
     marked = [
-        element.get("datetime", "")
-        for element in page.root.iter("time")
+        element.get("datetime") or element.get("title", "")
+        for element in page.root.iter("time", "abbr")
         if "published" in element.get("class", "").split() or element.get("pubdate") is not None
     ]
     labelled = [
@@ -103,9 +106,8 @@ def _dates_of_the_entry(page: Page) -> Iterator[str]:
         and _HAS_A_YEAR.search(block.text)
         and _SAYS_PUBLISHED.search(block.text)
     ]
-    # Several are those of teasers.
-    for texts in (marked, labelled):
-        if len(found := set(filter(None, (_first([text]) for text in texts)))) == 1:
+    for texts in (marked, labelled, (match[1].decode() for match in _IN_A_SCRIPT.finditer(page.utf8))):
+        if len(found := set(filter(None, (_first([text]) for text in texts)))) == 1:  # Several are teasers'.
             yield found.pop()
 
 
