@@ -148,6 +148,7 @@ def test_the_next_page_is_told_from_the_next_article(wording):
         ("de", "10 € Rabatt: 49 Euro", 49, None),
         ("de", "4,99 € mtl.", 4.99, "month"),
         ("de", "80 bis 120 Euro pro Nacht", 80, "night"),
+        ("fr", "Vous économisez environ 90 €, soit 210 €", 210, None),
         ("fr", "1 299,00 €", 1299, None),
         ("fr", "12€99 au lieu de 19€99", 12.99, None),
         ("fr", "Aster 15 à 899 €", 899, None),

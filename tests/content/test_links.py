@@ -82,6 +82,12 @@ def test_among_items_without_links_only_one_that_is_plainly_the_item_s_counts():
     assert field(page, "url") == [OWN, *[None] * 6]
 
 
+def test_a_credit_and_a_pointer_to_more_are_no_description():
+    asides = "<p>Image provided by Acme.</p><p>If you want to learn more, see <a href=/r>our reviews</a>.</p>"
+    page = sections(f"<p>It is light.</p>{asides}", "<p>It is cheap.</p>")
+    assert field(page, "description") == ["It is light.", "It is cheap."]
+
+
 def test_a_word_of_the_name_is_enough_only_among_items_that_have_links():
     item = "<h2 item>Acme Aster</h2><p>We liked <a href='/aster'>testing the Aster</a> a lot.</p>"
     assert field(f"{item}<h2 item><a href=/b>Birch</a></h2>", "url")[0] == OWN
