@@ -53,13 +53,16 @@ TABLE_COLUMNS = (
     "item_destination list_language list_authors list_published list_modified decided_by"
 )
 COMMANDS = {
-    "changes": "--library --since --aliases -o --output --json",
+    "changes": "--library --since --all --aliases -o --output --json",
     "crawl": "-a -o --output -O --overwrite-output",
     "extract": "--explain --json",
+    "gaps": "--library --rival --with --without --aliases -o --output --json",
     "genspider": "-t --template -l --list --force",
     "load": "--library --json",
     "mentions": "--library --aliases -o --output --json",
-    "merge": "--library --aliases --limit -o --output --json",
+    "merge": "--library --with --without --aliases --limit -o --output --json",
+    "refresh": "--library -o --output --json",
+    "report": "--library --rival --with --without --since --aliases -o --output",
     "review": "--unsure --export --library --json",
     "runspider": "-a -o --output -O --overwrite-output",
     "search": "--web --library --limit -o --output --json",
@@ -123,6 +126,12 @@ ROUTES = {
     "GET /changes",
     "POST /web",
     "GET /web/<>",
+    "GET /lists",
+    "GET /gaps",
+    "GET /report",
+    "POST /aliases",
+    "POST /refresh",
+    "GET /refresh/<>",
 }
 
 

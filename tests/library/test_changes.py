@@ -1,14 +1,18 @@
+import pytest
+
 from tests.library.made import FEBRUARY, JANUARY, MARCH, made, query
+from topkcrawler.items import Price
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.changes import changes
+from topkcrawler.library.store import Library
 
 
 def crawl(library, time, names, **fields):
     library.add([made("a.example", names, fetched_at=time, **fields)])
 
 
-def found(library, text=None, since=None):
-    rows = changes(library, text and query(text), Aliases(), since)
+def found(library, text=None, since=None, everything=False):
+    rows = changes(library, text and query(text), Aliases(), since, everything)
     return [(row.name, row.direction, row.before, row.after) for row in rows]
 
 
@@ -49,3 +53,77 @@ def test_nobody_leaves_or_enters_through_a_page_that_was_not_reached(library):
     assert found(library) == []
     crawl(library, MARCH, "Aster, Birch, Cedar")
     assert found(library) == []
+
+
+def test_a_name_finds_its_own_latest_change_in_any_list(library):
+    crawl(library, JANUARY, "Aster, Birch, Cedar, HubSpot CRM")
+    crawl(library, FEBRUARY, "HubSpot CRM, Aster, Birch")
+    crawl(library, MARCH, "HubSpot CRM, Birch, Aster")
+    assert found(library, "HubSpot") == [("HubSpot CRM", "up", 4, 1)]
+    assert found(library, "cedar") == [("Cedar", "left", 3, None)]
+
+
+def test_nothing_moves_in_a_list_without_numbers(library):
+    crawl(library, JANUARY, "Aster, Birch", ordering="unnumbered")
+    crawl(library, FEBRUARY, "Cedar, Aster, Birch", ordering="unnumbered")
+    assert found(library) == [("Cedar", "entered", None, 1)]
+
+
+@pytest.mark.parametrize(
+    ("concept", "old", "new", "changed"),
+    [
+        ("CRMs", "Salesforce", "Salesforce Sales Cloud", []),
+        ("CRMs", "Pipedirve", "Pipedrive", []),
+        ("Tools", "Sendinblue", "Brevo (formerly Sendinblue)", []),
+        ("Kettles", "Swift Boil", "Swift Boil Copper", []),
+        ("Phones", "Aster 16", "Aster 16 Pro", ["entered", "left"]),
+        ("Software", "Zoho Desk", "Zoho Books", ["entered", "left"]),
+    ],
+)
+def test_a_respelled_name_is_no_change(library, concept, old, new, changed):
+    crawl(library, JANUARY, f"Birch, {old}", concept=concept)
+    crawl(library, FEBRUARY, f"Birch, {new}", concept=concept)
+    assert [row[1] for row in found(library)] == changed
+
+
+def test_a_price_changes_only_where_both_are_known(library):
+    prices = {
+        JANUARY: [Price(10, "USD"), Price(5, "USD"), None, Price(9, "USD", "month")],
+        FEBRUARY: [Price(12.5, "USD", "month"), Price(5, "USD", "month"), Price(7), Price(9, "USD", "year")],
+    }
+    for time, row in prices.items():
+        record = made("a.example", "Aster, Birch, Cedar, Dune", fetched_at=time)
+        for item, price in zip(record.items, row, strict=True):
+            item.price = price
+        library.add([record])
+    assert found(library) == []
+    assert found(library, everything=True) == [("Aster", "price", 10, 12.5), ("Dune", "price", 9, 9)]
+    assert changes(library, None, Aliases(), everything=True)[0].detail == "10 USD → 12.50 USD per month"
+
+
+def test_new_and_gone_lists_the_newest_first(library):
+    first, gone, new = (
+        made("a.example", "Aster"),
+        made("b.example", "Birch, Aster"),
+        made("c.example", "Birch", fetched_at=FEBRUARY),
+    )
+    library.add([first, gone, new])
+    library.mark_gone(gone.id, "It answers 404.", MARCH)
+    assert found(library) == []
+    rows = changes(library, query("crm"), Aliases(), everything=True)
+    assert [(row.site, row.change, row.after_at, row.detail) for row in rows] == [
+        ("b.example", "list_gone", MARCH, "It answers 404."),
+        ("c.example", "list_new", FEBRUARY, None),
+    ]
+    assert found(library, "aster", everything=True) == [("Aster", "list_gone", 2, None)]
+    assert found(library, since=FEBRUARY, everything=True) == [(None, "list_gone", None, None)]
+    library.add([made("b.example", "Birch, Aster", fetched_at="2026-04-01")])
+    assert changes(library, None, Aliases(), MARCH, everything=True)[0].detail == "It is back."
+
+
+def test_a_list_of_a_second_crawl_is_new_however_soon_it_comes(library):
+    library.add([made("a.example", "Aster")])
+    library.add([made("b.example", "Aster", fetched_at="2026-01-05T09:31:00Z")])
+    with Library.open(library.path) as again:
+        again.add([made("c.example", "Aster", fetched_at="2026-01-05T09:32:00Z")])
+    assert [row.site for row in changes(library, None, Aliases(), everything=True)] == ["c.example"]

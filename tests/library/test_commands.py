@@ -61,8 +61,8 @@ def test_merge_prints_rows_and_writes_a_workbook(folder, tmp_path):
 
 def test_merge_prints_a_table_for_a_person(folder):
     lines = [line.split() for line in run(folder, "merge", "crms").output.splitlines()]
-    assert lines[1] == ["1", "HubSpot", "1.98", "2", "2", "1", "HubSpot", "CRM"]
-    assert lines[4] == ["4", "Klaviyo", "0.00", "1", "*1"]
+    assert lines[1] == ["1", "HubSpot", "1.98", "2", "100%", "1", "2", "1", "HubSpot", "CRM"]
+    assert lines[4] == ["4", "Klaviyo", "0.00", "1", "50%", "0", "*1"]
 
 
 def test_mentions_flags_the_publisher(folder):
@@ -89,6 +89,7 @@ def test_changes_as_rows_a_file_and_text(folder, tmp_path):
     [
         (["merge"], 2, "Give a query"),
         (["merge", "crm", "-o", "crm.pdf"], 2, ".csv or .xlsx"),
+        (["report", "Aster", "-o", "aster.pdf"], 2, ".html or .xlsx"),
         (["mentions", "x"], 1, "no library at lists.db"),
         (["load", "missing.jsonl"], 1, "no file missing.jsonl"),
         (["search", "crm", "--web"], 1, "TOPK_SEARXNG_URL"),
@@ -140,7 +141,8 @@ def test_search_web_extracts_the_results_that_pass_and_obeys_robots(tmp_path):
     [record] = rows(result)
     assert [item["name"] for item in record["items"]] == NAMES
     assert site.paths == ["/list"]
-    assert "failed  About our company" in result.log
-    assert "passed  The 5 Best Laptops" in result.log
+    assert "not fetched  About our company" in result.log
+    assert "extracted  The 5 Best Laptops" in result.log
+    assert "skipped  Top 10 Laptops" in result.log
     with Library.open(tmp_path / "lists.db", create=False) as library:
         assert library.get(record["id"]).to_dict() == record

@@ -135,8 +135,10 @@ def test_the_table_is_of_things_against_sources(library):
             "b.example",
             "aster.com",
             "b.example (2)",
+            "share",
+            "firsts",
         ],
-        [1, "Birch", "Birch CRM", 1.9839, 2, "", 1, 2, "listed"],
-        [2, "Cedar", "", 0.9839, 1, "", 2, None, None],
-        [3, "Aster", "", 0.0, 1, "aster.com", None, 1, None],
+        [1, "Birch", "Birch CRM", 1.9839, 2, "", 1, 2, "listed", 1.0, 1],
+        [2, "Cedar", "", 0.9839, 1, "", 2, None, None, 0.5, 0],
+        [3, "Aster", "", 0.0, 1, "aster.com", None, 1, None, 0.5, 0],
     ]

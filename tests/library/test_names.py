@@ -2,8 +2,9 @@ import pytest
 
 from tests.library.made import made
 from topkcrawler.errors import InputError
-from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.aliases import Aliases, aliases_of, remove_alias, store_alias
 from topkcrawler.library.mentions import mentions
+from topkcrawler.library.names.near_misses import near_misses
 from topkcrawler.library.names.publishers import lists_itself
 from topkcrawler.library.names.things import Things
 
@@ -23,6 +24,21 @@ SAME = [
     ("Tools", "Brevo", "Brevo (formerly Sendinblue)"),
     ("Phones", "iPhone 16", "Apple iPhone 16"),
     ("Films", "Godfather", "The Godfather"),
+    ("CRMs", "Salesforce", "Salesforce Sales Cloud"),
+    ("Tools", "Sendinblue", "Brevo (formerly Sendinblue)"),
+    ("Tools", "Brevo", "Sendinblue (now Brevo)"),
+    ("Tools", "Kit (ConvertKit)", "ConvertKit"),
+    ("Tools", "Teams", "Microsoft Teams"),
+    ("CRMs", "Bigin by Zoho CRM", "Zoho Bigin"),
+    ("CRMs", "monday.com", "Monday Sales CRM"),
+    ("Moving Companies", "Marsh Moving", "Marsh Moving & Storage"),
+    ("Headphones", "Aster Quiet 45", "Aster Quiet 45 (AQ45)"),
+    ("Headphones", "Aster WH-10X", "Aster WH-10X Wireless Headphones"),
+    ("Earbuds", "Aster Buds 2", "Aster Buds (2nd Gen)"),
+    ("Sewing Machines", "Aster X27", "Aster Sewing Machine X27"),
+    ("Kettles", "Aster Swift Boil", "Aster Swift Boil ASB880"),
+    ("Cars", "Aster Volt 5", "2026 Aster Volt 5"),
+    ("Novels", "Salt", "Salt by Jo Marsh"),
 ]
 DIFFERENT = [
     ("Phones", "iPhone 16", "iPhone 16 Pro"),
@@ -41,6 +57,14 @@ DIFFERENT = [
     ("Builders", "WordPress.com", "WordPress.org"),
     ("Streaming Services", "Apple Music", "Amazon Music"),
     ("States", "Virginia", "West Virginia"),
+    ("Films", "Alien", "Alien Resurrection"),
+    ("Software", "Sage", "Sage 50"),
+    ("Software", "ChatGPT", "ChatGPT Plus"),
+    ("Analytics Tools", "Simple Analytics", "Koko Analytics"),
+    ("Cities", "Portland (Oregon)", "Portland (Maine)"),
+    ("Films", "Dune (Jo Marsh)", "Arrival (Jo Marsh)"),
+    ("Phones", "Galaxy S25", "Galaxy S25 Edge"),
+    ("Kettles", "Aster Swift Boil ASB880", "Aster Swift Boil ASB990"),
     ("Emoji", "🔥", "🎉"),
 ]
 
@@ -83,6 +107,90 @@ def test_a_short_name_does_not_bridge_two_things():
     assert things.named("HubSpot") is things.named("HubSpot CRM") is not things.named("HubSpot CMS")
     things = Things(lists_of("Builders", "WordPress", "WordPress.com", "WordPress.org"), Aliases())
     assert things.named("WordPress.com") is not things.named("WordPress.org")
+
+
+def joined(records):
+    things = Things(records, Aliases())
+    return {tuple(sorted(things.named(item.name).names)) for record in records for item in record.items}
+
+
+def test_a_brand_stands_for_its_commonest_product():
+    names = ("Aster", "Aster Online", "Aster Online", "Aster Desktop")
+    assert joined(lists_of("Software", *names)) == {("Aster", "Aster Online"), ("Aster Desktop",)}
+    assert len(joined(lists_of("Software", "Aster", "Aster Online", "Aster Desktop"))) == 3
+    names = ("Zoho", "Zoho CRM", "Zoho CRM", "Zoho Desk")
+    assert joined(lists_of("CRMs", *names)) == {("Zoho", "Zoho CRM"), ("Zoho Desk",)}
+
+
+def test_a_renamed_thing_goes_by_its_new_name():
+    things = Things(lists_of("Tools", "Mio", "Larkspur", "Larkspur (formerly Mio)"), Aliases())
+    assert (things.named("Mio").name, len(things.named("Mio").names)) == ("Larkspur", 3)
+
+
+def linking(concept, *pairs):
+    records = lists_of(concept, *(name for name, _ in pairs))
+    for record, (_, url) in zip(records, pairs, strict=True):
+        record.items[0].url, record.items[0].destination = f"{record.url}/go/out", url
+    return records
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        (("Brevo", "https://www.brevo.com/en/"), ("Sendinblue", "http://brevo.com/pricing"), True),
+        (("Aster Kettle", "https://shop.com/dp/1"), ("Swift Boil", "https://shop.com/dp/1#top"), True),
+        (("Aster Kettle", "https://shop.com/s?k=1"), ("Swift Boil", "https://shop.com/s?k=2"), False),
+        (("Aster Kettle", "https://shop.com/"), ("Swift Boil", "https://shop.com/"), False),
+        (("Zoho Desk", "https://zoho.com/"), ("Zoho Books", "https://zoho.com/"), False),
+        (("Aster 15", "https://aster.com/phone"), ("Aster 16", "https://aster.com/phone"), False),
+        (("Wave", "https://wave.com/"), ("Wave Video", "https://wavevideo.com/"), False),
+    ],
+)
+def test_links_join_names_and_part_them(library, one, other, same):
+    records = linking("Tools", one, other)
+    assert len(joined(records)) == (1 if same else 2)
+    library.add(records)
+    assert len(mentions(library, one[0], Aliases())) == (2 if same else 1)
+
+
+def test_a_page_to_which_one_list_sends_two_things_joins_nothing():
+    records = linking("Tools", ("Aster", "https://deals.com/all"), ("Birch", "https://deals.com/all"))
+    both = made("z.example", "Cedar, Dune")
+    for item in both.items:
+        item.url = "https://deals.com/all"
+    assert len(joined([*records, both])) == 4
+
+
+def test_near_misses_are_longer_or_misspelled_names_that_no_list_tells_apart():
+    names = (
+        "Pipedrive",
+        "Pipedirve",
+        "Alien",
+        "Alien Resurrection",
+        "Iceland",
+        "Ireland",
+        "Go 14",
+        "Go 14 Pro",
+    )
+    records = [*lists_of("Things", *names), made("z.example", "Dune, Dune Messiah", concept="Things")]
+    things = Things(records, Aliases())
+    ranked = [things.named(item.name) for record in records for item in record.items]
+    assert [(one.name, other.name) for one, other in near_misses(ranked, things)] == [names[:2], names[2:4]]
+
+
+def test_a_brands_longer_names_are_mentions_that_are_marked(library):
+    library.add([made("a.example", "Zoho CRM"), made("b.example", "Zoho Books, Zohoo", concept="Ledgers")])
+    found = mentions(library, "zoho", Aliases(), longer_names=True)
+    assert [(place.name, place.longer_name) for place in found] == [("Zoho CRM", False), ("Zoho Books", True)]
+
+
+def test_stored_aliases_chain_give_way_to_the_file_and_can_be_undone(library, tmp_path):
+    (tmp_path / "aliases.csv").write_text("Dune\n")
+    for name, alias in (("Birch", "Cedar"), ("Aster", "Birch"), ("Aster", "Dune")):
+        store_alias(library, name, alias)
+    assert aliases_of(library, tmp_path / "aliases.csv").keys_with("cedar") == {"aster", "birch", "cedar"}
+    remove_alias(library, "Cedar")
+    assert aliases_of(library, None).keys_by_name == {"Aster": {"aster", "birch", "dune"}}
 
 
 def test_a_thing_is_named_by_its_shortest_and_commonest_spelling():

@@ -7,6 +7,7 @@ from topkcrawler.items import When, Where
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.mentions import mentions
 from topkcrawler.library.merge import merge
+from topkcrawler.library.results import results
 from topkcrawler.library.search import search
 from topkcrawler.library.store import Library
 
@@ -33,6 +34,9 @@ LISTS = [
         "Films",
         when=When("May 1999", "during", "1999-05-01", "1999-05-31"),
     ),
+    made("quiet", "Oak", "Best Noise-Canceling Headphones Under $1,000", "Noise-Canceling Headphones"),
+    made("phones", "Pine", "Best Phones Under 2000", "Phones"),
+    made("shoes", "Quince", "Best Running Shoes", "Running Shoes"),
     made("cpp", "Hazel", "Best C++ Books", "C++ Books"),
     made("c", "Ivy", "Best C Books", "C Books"),
     made("mice", "Juniper", "Best Mice for E-Sports", "Mice"),
@@ -73,6 +77,13 @@ def sites(library, text, *paging):
         ("iphone 16 cases", "sixteen"),
         ("turbo tax", "short"),
         ("crm cedar", "undated"),
+        ("noise cancelling", "quiet"),
+        ("headphones under $1000", "quiet"),
+        ("phones under 2000", "phones"),
+        ("phones in 2000", ""),
+        ("best CRM tools", "new short old undated mail"),
+        ("mail apps", "mail"),
+        ("platform shoes", ""),
         ("kettles", ""),
         ("***", ""),
     ],
@@ -99,6 +110,29 @@ def test_no_character_is_syntax(filled, text):
     assert sites(filled, text) == sites(filled, "hotels") != []
 
 
+def test_the_total_is_given_and_a_match_by_an_item_is_told(filled):
+    found = results(filled, query("crm"))
+    assert (found.total, found.dropped, found.suggestion) == (5, [], None)
+    assert [names for _, names in found.page(filled, 2, 3)] == [None, ["Zoho CRM"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "total", "dropped", "suggestion"),
+    [
+        ("headphnes", 0, [], "headphones"),
+        ("cheap headphnes", 0, [], "cheap headphones"),
+        ("hotels for dentists", 3, ["dentists"], None),
+        ("running hotels", 1, ["hotels"], None),
+        ("hotels before 2030", 3, ["before 2030"], None),
+        ("running shoes in Canada", 1, ["Canada"], None),
+        ("dentist software", 0, [], None),
+    ],
+)
+def test_what_is_offered_where_nothing_matches(filled, text, total, dropped, suggestion):
+    found = results(filled, query(text))
+    assert (found.total, found.dropped, found.suggestion) == (total, dropped, suggestion)
+
+
 def test_no_word_is_an_operator(filled):
     assert sites(filled, "hotels NOT cafes") == sites(filled, "hotels OR mice") == []
 
@@ -113,5 +147,6 @@ PIECES = st.sampled_from(
 @example("top 99999999999999999999 crms before 0001")
 def test_no_query_raises(filled, text):
     assert all(record in LISTS for record in search(filled, query(text)))
+    assert all(record in LISTS for record, _ in results(filled, query(text)).page(filled, 5))
     assert all(row.appearances for row in merge(filled, query(text), Aliases()).rows)
     assert all(place.rank for place in mentions(filled, text, Aliases()))

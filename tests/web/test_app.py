@@ -2,6 +2,7 @@ import csv
 import io
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
@@ -10,6 +11,7 @@ from scrapy.settings import Settings
 
 from tests.library.made import FEBRUARY, made, reader, searxng
 from tests.server import Server
+from topkcrawler.items import Price, Rating
 from topkcrawler.web.app import create_app
 
 OLD = made("a.example", "Birch, HubSpot")
@@ -54,6 +56,74 @@ def test_lists_that_arrive_while_it_runs_are_shown_and_paged(client, library):
     assert not second.css("[rel=next]")
 
 
+def test_the_empty_librarys_commands_work_from_any_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert f"TOPK_LIBRARY={tmp_path / 'lists.db'}" in client_of(Path("lists.db")).get("/").text
+
+
+def test_a_page_past_the_last_says_so(client):
+    note = page(client, "/search?q=crm&page=3").css(".note")
+    assert note.css("a::attr(href)").get() == "/search?q=crm&page=1"
+
+
+def test_a_search_says_what_it_did(client):
+    def text(url):
+        return " ".join(page(client, url).xpath("string(//main)").get().split())
+
+    assert "“dentists” was dropped" in text("/search?q=crm+for+dentists")
+    assert "Did you mean hubspot?" in text("/search?q=hubspt")
+    assert "Matches only by an item: Birch" in text("/search?q=birch")
+
+
+def test_a_limit_of_time_is_shown_with_its_word(client, library):
+    library.add([made("c.example", "Aster", "Best CRMs of 2026")])
+    assert page(client, "/search?q=crm+before+2030").css(".heading .tag::text").get() == "When: before 2030"
+
+
+def test_changes_come_newest_first_folded_and_paged(client, library):
+    names = [f"Aster {number}" for number in range(20)]
+    for day in range(1, 29):
+        site = f"{day}.example"
+        library.add(
+            [made(site, ", ".join(names)), made(site, ", ".join(names[::-1]), fetched_at=f"2026-03-{day:02}")]
+        )
+    first = page(client, "/changes")
+    assert first.css(".card > .quiet::text").get().startswith("28.example")
+    assert first.css("summary::text").get() == "14 more changes"
+    second = page(client, first.css("[rel=next]::attr(href)").get())
+    assert len(first.css(".card")) + len(second.css(".card")) == 29
+
+
+def test_a_list_shows_the_records_later_fields_with_price_and_rating_first(client, library):
+    record = made(
+        "c.example",
+        "Aster",
+        authors=["Jo Marsh"],
+        published="2025-03-01",
+        modified="2026-01-02",
+        language="en",
+        decided_by="person",
+    )
+    record.items[0] = replace(
+        record.items[0],
+        attributes={"Seats": "5"},
+        price=Price(12.5, "USD", "month"),
+        rating=Rating(4.5, 5),
+        url="https://c.example/go/aster",
+        affiliate=True,
+        destination="https://aster.example/",
+    )
+    library.add([record])
+    shown = page(client, f"/lists/{record.id}")
+    assert shown.css("td[data-label]::text").getall() == ["12.50 USD per month", "4.5 / 5", "5"]
+    assert {"Jo Marsh", "2025-03-01", "2026-01-02", "en", "a person"} <= set(
+        shown.css(".facts dd::text").getall()
+    )
+    assert shown.css(".items .outside::attr(href)").get() == "https://aster.example/"
+    assert shown.css(".items .tag::text").get() == "affiliate link"
+    assert json.loads(client.get(f"/lists/{record.id}?format=jsonl").data) == record.to_dict()
+
+
 def test_a_list_shows_its_source_changes_and_earlier_versions(client):
     newest = page(client, f"/lists/{NEW.id}")
     assert newest.css(".name::text").getall() == ["HubSpot CRM", "Birch"]
@@ -72,6 +142,9 @@ def test_a_list_shows_its_source_changes_and_earlier_versions(client):
         ("/merge?q=crm", 3),
         ("/mentions?q=hubspot", 2),
         ("/changes", 2),
+        ("/lists", 4),
+        ("/lists?site=a.example&topic=crm", 2),
+        ("/gaps?q=Birch", 1),
     ],
 )
 def test_every_view_can_be_downloaded(client, url, rows):
@@ -91,6 +164,12 @@ def test_every_view_can_be_downloaded(client, url, rows):
         ("/search?q=crm&page=99999999999999999999999", 200),
         ("/search?q=%22%00%ff", 200),
         ("/mentions?q=a%0d%0aSet-Cookie:+b&format=csv", 200),
+        ("/changes?since=soon", 400),
+        ("/gaps", 200),
+        ("/report?q=nobody", 200),
+        ("/report?q=birch&format=csv", 400),
+        ("/merge?with=unknown", 503),
+        ("/refresh/unknown", 404),
         ("/search?q=", 302),
         ("/web?q=crm", 405),
         ("/web/unknown", 404),
@@ -123,11 +202,22 @@ def test_crawled_text_and_addresses_stay_text(library):
     )
     client = client_of(library.path)
     link = page(client, "/search?q=alert").xpath("//h3/a[contains(., 'img')]/@href").get()
-    for url in ("/", link, "/merge?q=crm", "/changes", f"/mentions?q={markup}", f"/search?q={markup}"):
+    for url in (
+        "/",
+        link,
+        "/merge?q=crm",
+        "/changes",
+        f"/mentions?q={markup}",
+        f"/search?q={markup}",
+        "/lists",
+        f"/report?q={markup}",
+        f"/report?q=birch&rival={markup}&format=html",
+        f"/gaps?q=birch&rival={markup}",
+    ):
         shown = page(client, url)
         assert markup in shown.xpath("string(//main)").get()
         assert not shown.css("main img, script, [onerror]")
-        assert all(href.startswith(("/", "https://")) for href in shown.css("::attr(href)").getall())
+        assert all(href.startswith(("/", "#", "https://")) for href in shown.css("::attr(href)").getall())
 
 
 def test_another_hosts_name_gets_nothing(client):

@@ -19,6 +19,15 @@ LISTS = [
     made("a.example", "Birch, HubSpot"),
     made("a.example", f"HubSpot CRM, Birch, {MARKUP}, {LONG}", text="{} is good.", fetched_at=FEBRUARY),
     made("klaviyo.com", "Klaviyo, HubSpot", f"Best CRMs {LONG}", path=LONG),
+    made(
+        "long.example",
+        ", ".join(f"Troubleshooting {number}" for number in range(60)),
+        "Best Guides",
+        "Guides",
+    ),
+    made("one.example", "Pipedrive, Elm, Fir", "Top Sales Tools", "Sales Tools"),
+    made("two.example", "Pipedirve, Elm", "Best Sales Apps", "Sales Apps", authors=["Jo Marsh"]),
+    made("three.example", "Elm, Fir", "Pipedrive Alternatives", "Pipedrive Alternatives"),
     *(made(f"site{number}.example", f"Cedar {number}") for number in range(8)),
 ]
 
@@ -80,12 +89,78 @@ def test_from_a_search_to_the_heat_map_a_thing_and_a_list(served, page):
 def test_no_page_is_wider_than_a_phone(served, page):
     page.set_viewport_size({"width": 360, "height": 740})
     lists = [f"/lists/{record.id}" for record in LISTS[1:3]]
-    for path in ("/", "/search?q=crm", "/merge?q=crm", "/mentions?q=hubspot", "/changes", *lists):
+    for path in (
+        "/",
+        "/search?q=crm",
+        "/merge?q=crm",
+        "/mentions?q=hubspot",
+        "/changes",
+        "/lists",
+        "/gaps?q=birch",
+        "/report?q=birch",
+        *lists,
+    ):
         page.goto(served.url + path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
 
 
-def test_the_web_is_searched_from_the_app_but_not_from_another_site(served, page):
+def test_a_name_is_not_broken_on_a_phone(served, page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"{served.url}/merge?q=guides")
+    lines_of_first_word = """link => {
+        const range = new Range();
+        range.setStart(link.firstChild, 0);
+        range.setEnd(link.firstChild, link.textContent.indexOf(" "));
+        return range.getClientRects().length;
+    }"""
+    assert page.locator("tbody .thing a").first.evaluate(lines_of_first_word) == 1
+
+
+def test_table_heads_stay_in_view(served, page):
+    for path in ("/merge?q=guides", f"/lists/{LISTS[3].id}"):
+        page.goto(served.url + path)
+        page.locator("tbody tr").nth(45).scroll_into_view_if_needed()
+        expect(page.locator("tbody tr").first).not_to_be_in_viewport()
+        expect(page.locator("thead th").last).to_be_in_viewport()
+
+
+def test_all_lists_are_filtered_by_site_and_topic(served, page):
+    page.goto(served.url)
+    page.get_by_role("link", name="All lists").click()
+    page.get_by_label("Topic", exact=True).fill("sales software")
+    page.keyboard.press("Enter")
+    expect(page.locator(".card h3")).to_have_text(["Best Sales Apps", "Top Sales Tools"], timeout=PATIENCE)
+    page.get_by_label("Site").fill("one.example")
+    page.keyboard.press("Enter")
+    expect(page.locator(".card h3")).to_have_text(["Top Sales Tools"], timeout=PATIENCE)
+
+
+def test_a_ranking_is_corrected_and_leads_to_gaps_and_a_report(served, page, tmp_path):
+    def shows(selector, texts):
+        expect(page.locator(selector)).to_have_text(texts, timeout=PATIENCE)
+
+    page.goto(f"{served.url}/merge?q=sales+software")
+    page.get_by_role("button", name="Join").click()
+    expect(page.locator("tbody .thing a")).to_have_count(3, timeout=PATIENCE)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("tbody .thing a")).to_have_count(4, timeout=PATIENCE)
+    page.get_by_role("link", name="Add “Pipedrive Alternatives”").click()
+    page.get_by_role("link", name="Remove “Top Sales Tools”").click()
+    shows(".voting div a", ["Pipedrive Alternatives", "Best Sales Apps"])
+    page.get_by_role("link", name="Fir", exact=True).click()
+    page.get_by_role("link", name="Gaps").click()
+    shows(".rows div > a", ["Best Sales Apps"])
+    assert "Jo Marsh" in page.locator(".rows small").inner_text()
+    page.get_by_role("link", name="Report").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Page").click()
+    download.value.save_as(tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    leader, ours = (page.locator(f".chart {row} rect").first.bounding_box() for row in ("tbody", ".ours"))
+    assert ours["width"] == pytest.approx(leader["width"] / 2, abs=1)
+
+
+def test_the_web_is_searched_and_checked_again_from_the_app_but_not_from_another_site(served, page):
     form = f'<form method="post" action="{served.url}/web"><button name="q" value="crms">Go</button></form>'
     with Server({"/": form}) as other:
         page.goto(other.url())
@@ -95,9 +170,16 @@ def test_the_web_is_searched_from_the_app_but_not_from_another_site(served, page
     page.goto(f"{served.url}/search?q=laptops")
     page.get_by_role("button", name="Search the web too").click()
     page.get_by_role("link", name="The 5 Best Laptops for Students").wait_for()
-    assert page.locator(".rows .tag").all_inner_texts() == ["passed", "failed"]
+    assert page.locator(".rows .tag").all_inner_texts() == ["extracted", "not fetched"]
     page.get_by_role("link", name="The 5 Best Laptops for Students").click()
     expect(page.locator(".name")).to_have_text(NAMES, timeout=PATIENCE)
+    # Only this list is on loopback, so only it is checked again.
+    del served.web.routes["/list"]
+    page.goto(f"{served.url}/changes?q=laptops")
+    page.get_by_role("button", name="Check these lists again").click()
+    expect(page.locator(".rows .tag")).to_have_text(["gone"], timeout=PATIENCE)
+    page.get_by_role("link", name="See what changed").click()
+    expect(page.locator(".changes .tag")).to_have_text(["list gone"], timeout=PATIENCE)
 
 
 def test_a_port_in_use_is_explained(tmp_path):

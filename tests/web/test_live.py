@@ -1,13 +1,14 @@
-import pytest
 from scrapy.settings import Settings
 
 from tests.server import Server, list_page
-from topkcrawler.errors import TopKError
 from topkcrawler.web.live import Verdict, extract_results
 
 
 def test_a_result_from_the_open_web_cannot_lead_to_this_machine(tmp_path):
     settings = Settings({"TOPK_BRAVE_KEY": "unused"})
-    with Server({"/": list_page()}) as local, pytest.raises(TopKError, match="private or local"):
-        extract_results([Verdict(local.url(), "Top 5 Laptops", True)], tmp_path / "lists.db", settings)
-    assert local.hits == []
+    with Server({"/": list_page()}) as local:
+        found = extract_results(
+            [Verdict(local.url(), "Top 5 Laptops", True)], tmp_path / "lists.db", settings
+        )
+    assert local.hits == found.records == []
+    assert "private or local" in found.pages[0].reason

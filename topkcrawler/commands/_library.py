@@ -3,7 +3,8 @@
 import argparse
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,13 @@ from scrapy.settings import Settings
 
 from topkcrawler.cli import WrongUsage, printable
 from topkcrawler.errors import TopKError
+from topkcrawler.web.display import quoted
 
 if TYPE_CHECKING:
     from topkcrawler.library.aliases import Aliases
     from topkcrawler.library.query import Query, QueryReader
     from topkcrawler.library.store import Library
+    from topkcrawler.library.voting.voters import Selection
 
 
 def add_library_flag(parser: argparse.ArgumentParser) -> None:
@@ -40,6 +43,45 @@ def add_output_flag(parser: argparse.ArgumentParser) -> None:
 
 def add_limit_flag(parser: argparse.ArgumentParser, meaning: str) -> None:
     parser.add_argument("--limit", metavar="N", type=_count, help=meaning)
+
+
+def add_selection_flags(parser: argparse.ArgumentParser) -> None:
+    for flag, destination, meaning in (
+        ("--with", "added", "let this list vote too; without a query, only these do"),
+        ("--without", "removed", "leave this list out"),
+    ):
+        parser.add_argument(
+            flag, dest=destination, metavar="ID", action="append", default=[], help=f"{meaning} (repeatable)"
+        )
+
+
+def add_rival_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rival",
+        dest="rivals",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="a rival (repeatable; default: the five that most sites list with it)",
+    )
+
+
+def add_since_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--since",
+        metavar="DATE",
+        type=_time,
+        help="compare with each list as it stood then (default: each list's latest change)",
+    )
+
+
+def _time(text: str) -> str:
+    from topkcrawler.library.records import timestamp
+
+    try:
+        return timestamp(text)
+    except (ValueError, OverflowError):
+        raise argparse.ArgumentTypeError(f"{text!r} is no date of the form 2026-01-31") from None
 
 
 def _table_path(text: str) -> Path:
@@ -69,10 +111,10 @@ def aliases_path(opts: argparse.Namespace, settings: Settings) -> Path | None:
     return Path(path).expanduser() if path else None
 
 
-def read_aliases(opts: argparse.Namespace, settings: Settings) -> "Aliases":
-    from topkcrawler.library.aliases import Aliases
+def read_aliases(library: "Library", opts: argparse.Namespace, settings: Settings) -> "Aliases":
+    from topkcrawler.library.aliases import aliases_of
 
-    return Aliases.read(aliases_path(opts, settings))
+    return aliases_of(library, aliases_path(opts, settings))
 
 
 def joined(args: list[str], what: str, example: str) -> str:
@@ -89,23 +131,57 @@ def query_reader(settings: Settings) -> "QueryReader":
     return QueryReader(Path(models).expanduser() if models else None)
 
 
+def optional_query(args: list[str], settings: Settings) -> "Query | None":
+    text = " ".join(args).strip()
+    return query_reader(settings).read(text) if text else None
+
+
+def selection(args: list[str], opts: argparse.Namespace, settings: Settings) -> "Selection":
+    from topkcrawler.library.voting.voters import Selection
+
+    return Selection(optional_query(args, settings), tuple(opts.added), tuple(opts.removed))
+
+
 def notice(text: str) -> None:
     sys.stdout.flush()
     print(printable(text), file=sys.stderr)
 
 
-def no_match(query: "Query") -> str:
-    filters = " or ".join(f"“{part.text}”" for part in (query.when, query.where) if part)
-    advice = f"Try it without {filters}" if filters else "Try fewer words"
-    return f"No list matches “{query.text}”. {advice}, or look on the web with `search --web`."
+def no_match(library: "Library", query: "Query") -> str:
+    from topkcrawler.library.results import results
+
+    found = results(library, query)
+    if found.suggestion:
+        advice = f"Did you mean “{found.suggestion}”?"
+    elif found.dropped:
+        advice = f"Some do without {quoted(found.dropped)}."
+    elif found.total:
+        return f"No list ranks “{query.text}”. `search` shows those that have these words."
+    else:
+        advice = "`search --web` looks on the web."
+    return f"No list matches “{query.text}”. {advice}"
+
+
+def no_mention(library: "Library", name: str) -> str:
+    from topkcrawler.library.results import nearest_name
+
+    meant = nearest_name(library, name)
+    return f"No list names “{name}”. " + (f"Did you mean “{meant}”?" if meant else "`search` finds topics.")
 
 
 def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Replace the file only once the whole table is ready."""
     from topkcrawler.exporters import replace_table
 
-    try:
+    with writing(path):
         replace_table(path, header, rows)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Say that the file was written, or why not."""
+    try:
+        yield
     except OSError as error:
         raise TopKError(f"Cannot write {path}: {error.strerror or error}.") from error
     notice(f"Wrote {path}.")

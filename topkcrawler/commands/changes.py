@@ -2,11 +2,11 @@
 
 import argparse
 from dataclasses import asdict
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.web.display import by_list, change_label, counted, period
 
 if TYPE_CHECKING:
     from topkcrawler.library.changes import Change
@@ -14,17 +14,13 @@ if TYPE_CHECKING:
 
 class Command(cli.Command):
     summary = "Show who entered, left or moved between crawls"
-    usage = "[options] [QUERY]"
+    usage = "[options] [QUERY or NAME]"
     example = "topkcrawler changes crm --since 2026-01-01"
 
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
         shared.add_library_flag(parser)
-        parser.add_argument(
-            "--since",
-            metavar="DATE",
-            type=_time,
-            help="compare with each list as it stood then (default: each list's latest change)",
-        )
+        shared.add_since_flag(parser)
+        parser.add_argument("--all", action="store_true", help="also prices, and lists that are new or gone")
         shared.add_aliases_flag(parser)
         shared.add_output_flag(parser)
 
@@ -32,45 +28,34 @@ class Command(cli.Command):
         from topkcrawler.library.changes import Change, changes
         from topkcrawler.library.voting.matrix import row_table
 
-        text = " ".join(args).strip()
         with shared.open_library(opts, self.settings) as library:
-            query = shared.query_reader(self.settings).read(text) if text else None
-            found = list(changes(library, query, shared.read_aliases(opts, self.settings), opts.since))
+            query = shared.optional_query(args, self.settings)
+            aliases = shared.read_aliases(library, opts, self.settings)
+            everything = changes(library, query, aliases, opts.since, everything=True)
+        found = [change for change in everything if opts.all or change.is_of_rank]
         if opts.output:
             shared.save_table(opts.output, *row_table(Change, found))
         if not found:
-            shared.notice("No ranking has changed. Crawl the same pages into this library again later.")
+            advice = "" if everything else " `refresh` fetches the lists again."
+            shared.notice(f"{'Nothing' if opts.all else 'No ranking'} has changed.{advice}")
         elif opts.json:
             for change in found:
                 cli.print_row(asdict(change))
         elif not opts.output:
-            for _, of_one_list in groupby(found, key=lambda change: change.id):
-                _print(list(of_one_list))
-
-
-def _time(text: str) -> str:
-    from topkcrawler.library.records import timestamp
-
-    try:
-        return timestamp(text)
-    except (ValueError, OverflowError):
-        raise argparse.ArgumentTypeError(f"{text!r} is no date of the form 2026-01-31") from None
+            for of_one_list in by_list(found):
+                _print(of_one_list)
+        if more := len(everything) - len(found):
+            shared.notice(
+                f"--all shows {counted(more, 'more change')}: prices, and lists that are new or gone."
+            )
 
 
 def _print(found: list["Change"]) -> None:
     first = found[0]
     print(cli.printable(first.title))
-    print(cli.printable(f"{first.url or first.id}  ({first.before_at[:10]} → {first.after_at[:10]})"))
+    print(cli.printable(f"{first.url or first.id}  ({period(first)})"))
     lines = [
-        [
-            "",
-            change.direction,
-            shared.clipped(change.name, 60),
-            str(change.before or "–"),
-            "→",
-            str(change.after or "–"),
-        ]
-        for change in found
+        ["", change_label(change), shared.clipped(change.name or "", 60), change.summary] for change in found
     ]
-    shared.print_table(lines, "<<<><>")
+    shared.print_table(lines, "<<<<")
     print()

@@ -18,25 +18,26 @@ class Command(cli.Command):
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.library.mentions import mentions
-        from topkcrawler.library.merge import Appearance
+        from topkcrawler.library.mentions import Mention, mentions
         from topkcrawler.library.voting.matrix import row_table
 
         name = shared.joined(args, "a name", self.example)
         with shared.open_library(opts, self.settings) as library:
-            found = mentions(library, name, shared.read_aliases(opts, self.settings))
+            found = mentions(
+                library, name, shared.read_aliases(library, opts, self.settings), longer_names=True
+            )
+            if not found:
+                shared.notice(shared.no_mention(library, name))
         if opts.output:
-            shared.save_table(opts.output, *row_table(Appearance, found))
-        if not found:
-            shared.notice(f"No list names “{name}”. `search` also finds the names that contain it.")
-        elif opts.json:
+            shared.save_table(opts.output, *row_table(Mention, found))
+        if opts.json:
             for place in found:
                 cli.print_row(asdict(place))
-        elif not opts.output:
+        elif found and not opts.output:
             lines = [
                 [
                     str(place.rank) if place.ranked else "•",
-                    shared.clipped(place.name, 40),
+                    shared.clipped(place.name, 40) + " +" * place.longer_name,
                     (place.site or "") + " (lists itself)" * place.self_listed,
                     shared.clipped(place.title, 50),
                     place.url or "",
@@ -46,3 +47,5 @@ class Command(cli.Command):
             shared.print_table([["Rank", "Name", "Site", "List", "Address"], *lines], "><<<<")
             if not all(place.ranked for place in found):
                 print("•  in a list without numbers")
+            if any(place.longer_name for place in found):
+                print(cli.printable(f"+  a longer name with “{name}” in it, which may be another thing"))

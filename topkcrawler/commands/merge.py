@@ -7,22 +7,26 @@ from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.items import TopKList
 from topkcrawler.web.display import counted
 
 if TYPE_CHECKING:
     from topkcrawler.library.merge import Appearance, Merged
     from topkcrawler.library.voting.matrix import Matrix
+    from topkcrawler.library.voting.related import Related
 
 _SOURCES_PRINTED = 16
+_TITLES_PRINTED = 100
 
 
 class Command(cli.Command):
     summary = "Merge all the lists that match a query into one ranking"
-    usage = "[options] QUERY"
+    usage = "[options] [QUERY]"
     example = 'topkcrawler merge "website builders" -o builders.xlsx'
 
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
         shared.add_library_flag(parser)
+        shared.add_selection_flags(parser)
         shared.add_aliases_flag(parser)
         shared.add_limit_flag(parser, "give only the first N things (default: all)")
         shared.add_output_flag(parser)
@@ -30,39 +34,53 @@ class Command(cli.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.merge import merge
         from topkcrawler.library.voting.matrix import FILE_SOURCES, matrix
+        from topkcrawler.library.voting.related import related_lists
 
-        text = shared.joined(args, "a query", self.example)
+        if not opts.added:
+            shared.joined(args, "a query, or lists by --with", self.example)
         with shared.open_library(opts, self.settings) as library:
-            query = shared.query_reader(self.settings).read(text)
-            merged = merge(library, query, shared.read_aliases(opts, self.settings))
+            selection = shared.selection(args, opts, self.settings)
+            aliases = shared.read_aliases(library, opts, self.settings)
+            merged = merge(library, selection, aliases)
+            related = related_lists(library, merged, aliases)
+            if selection.query and not (merged.rows or merged.left_out):
+                shared.notice(shared.no_match(library, selection.query))
         table = matrix(merged, opts.limit or None, FILE_SOURCES if opts.output else _SOURCES_PRINTED)
         if opts.output:
             shared.save_table(opts.output, table.header(), table.values())
-        if not merged.rows:
-            shared.notice(shared.no_match(query))
-            return
         if opts.json:
             for row in table.rows:
                 cli.print_row(asdict(row))
-        elif not opts.output:
-            _print(table)
-        _explain(merged, len(merged.sources) if opts.json and not opts.output else len(table.sources))
+        elif merged.rows and not opts.output:
+            _print(table, merged)
+        if merged.rows or merged.left_out:
+            _explain(merged, len(merged.sources) if opts.json and not opts.output else len(table.sources))
+        _offer(merged, related)
 
 
-def _print(table: "Matrix") -> None:
+def _print(table: "Matrix", merged: "Merged") -> None:
     letters = string.ascii_uppercase[: len(table.sources)]
-    lines = [["#", "Name", "Score", "Sites", *letters, "Also spelled"]]
+    lines = [["#", "Name", "Score", "Sites", "Share", "Firsts", *letters, "Also spelled"]]
     for row in table.rows:
         fixed = [str(row.rank), shared.clipped(row.name, 40), f"{row.score:.2f}", str(row.sites)]
+        fixed += [f"{row.share:.0%}", str(row.firsts)]
         lines.append([*fixed, *map(_cell, table.cells(row)), "; ".join(row.aliases)])
     if not any(row.aliases for row in table.rows):
         lines[0][-1] = ""
-    shared.print_table(lines, "><>>" + ">" * len(letters) + "<")
+    shared.print_table(lines, "><>>>>" + ">" * len(letters) + "<")
     print()
-    legend = zip(letters, table.sources, strict=True)
-    shared.print_table(
-        [[at, source.label, shared.clipped(source.record.title, 70)] for at, source in legend], "<<<"
-    )
+    lettered = {source.record.id: at for at, source in zip(letters, table.sources, strict=True)}
+    records = sorted(merged.sources, key=lambda record: lettered.get(record.id, "~"))[:_TITLES_PRINTED]
+    legend = [
+        [
+            lettered.get(record.id, ""),
+            record.site or "saved page",
+            shared.clipped(record.title, 70),
+            record.id,
+        ]
+        for record in records
+    ]
+    shared.print_table(legend, "<<<<")
     shown = [place for row in table.rows for place in table.cells(row) if place]
     if any(not place.ranked for place in shown):
         print("•  in a list without numbers")
@@ -82,4 +100,16 @@ def _explain(merged: "Merged", columns: int) -> None:
         summary += f" All count, but only {columns:,} have a column; --json gives every one."
     shared.notice(summary)
     for left in merged.left_out:
-        shared.notice(f"Left out {left.record.canonical_url or left.record.title}: {left.reason}.")
+        shared.notice(f"Left out {_named(left.record)}: {left.reason}.")
+
+
+def _offer(merged: "Merged", related: list["Related"]) -> None:
+    for each in related:
+        shares = f"lists {len(each.shared)} of these things"
+        shared.notice(f"“{each.record.title}” {shares}. To let it vote: --with {each.record.id}")
+    for pair in merged.near_misses:
+        shared.notice(f"“{pair.alias}” may be “{pair.name}”. An alias joins them.")
+
+
+def _named(record: TopKList) -> str:
+    return f"“{record.title}” ({record.canonical_url or record.url or 'a saved page'}, id {record.id})"

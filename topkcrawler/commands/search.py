@@ -1,15 +1,17 @@
 """`search`: finds lists in the library, and on the web."""
 
 import argparse
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
 from topkcrawler.items import TopKList
-from topkcrawler.web.display import counted
+from topkcrawler.web.display import counted, matched_by, outcome_label, quoted
 
 if TYPE_CHECKING:
-    from topkcrawler.library.query import Query
+    from topkcrawler.library.query import Query, QueryReader
+    from topkcrawler.library.results import Results
 
 _LISTS_PRINTED = 20
 _ITEMS_PRINTED = 5
@@ -30,56 +32,69 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.exporters.tables import is_narrow, list_table
+        from topkcrawler.library.results import results
+        from topkcrawler.library.store import Library
 
         text = shared.joined(args, "a query", self.example)
-        self._reader = shared.query_reader(self.settings)
-        query = self._reader.read(text)
+        reader = shared.query_reader(self.settings)
+        query = reader.read(text)
         limit = _LISTS_PRINTED if opts.limit is None else opts.limit or None
-        records = self._find(query, limit and limit + 1, opts)
+        path = shared.library_path(opts, self.settings)
+        fresh = (
+            {record.id: record for record in self._from_the_web(query.text, reader, path)} if opts.web else {}
+        )
+        with Library.open_or_empty(path) if opts.web else Library.open(path, create=False) as library:
+            found = results(library, query)
+            stored = [] if fresh and found.dropped else found.page(library, limit)
+            if not (fresh or stored):
+                shared.notice(
+                    f"No list found for “{query.text}”." if opts.web else shared.no_match(library, query)
+                )
+        hits = [(record, None) for record in fresh.values()] + [
+            hit for hit in stored if hit[0].id not in fresh
+        ]
+        hits = hits[:limit]
         if opts.output:
-            shared.save_table(opts.output, *list_table(records[:limit], is_narrow(self.settings)))
-        for record in records[:limit]:
+            records = (record for record, _ in hits)
+            shared.save_table(opts.output, *list_table(records, is_narrow(self.settings)))
+        for record, names in hits:
             if opts.json:
                 cli.print_row(record.to_dict())
             elif not opts.output:
-                _print(record)
-        if not records:
-            shared.notice(f"No list found for “{query.text}”." if opts.web else shared.no_match(query))
-        elif limit and len(records) > limit:
-            shared.notice(f"These are the first {limit:,}. --limit 0 gives them all.")
+                _print(record, names)
+        if stored:
+            _explain(query, found, len(stored))
 
-    def _find(self, query: "Query", limit: int | None, opts: argparse.Namespace) -> list[TopKList]:
-        from topkcrawler.library.search import search
-        from topkcrawler.library.store import Library
-
-        if not opts.web:
-            with shared.open_library(opts, self.settings) as library:
-                return search(library, query, limit)
-        with Library.open_or_empty(shared.library_path(opts, self.settings)) as library:
-            stored = search(library, query, limit)
-        fresh = {record.id: record for record in self._from_the_web(query.text, opts)}
-        return [*fresh.values(), *(record for record in stored if record.id not in fresh)]
-
-    def _from_the_web(self, text: str, opts: argparse.Namespace) -> list[TopKList]:
+    def _from_the_web(self, text: str, reader: "QueryReader", library: Path) -> list[TopKList]:
         from topkcrawler.web.live import extract_results, judge_results
 
-        verdicts = judge_results(text, self._reader, self.settings)
-        for verdict in verdicts:
-            shared.notice(f"{'passed' if verdict.passed else 'failed'}  {verdict.title}  {verdict.url}")
+        verdicts = judge_results(text, reader, self.settings)
         passed = sum(verdict.passed for verdict in verdicts)
         shared.notice(f"{passed} of {counted(len(verdicts), 'title')} passed.")
-        library = shared.library_path(opts, self.settings)
-        records, warnings = extract_results(verdicts, library, self.settings)
-        for warning in warnings:
-            shared.notice(warning)
+        records, pages = extract_results(verdicts, library, self.settings)
+        for verdict, page in zip(verdicts, pages, strict=True):
+            shared.notice(f"{outcome_label(page.outcome)}  {verdict.title}  {verdict.url}  {page.reason}")
         if passed:
             shared.notice(f"Extracted {counted(len(records), 'list')} into {library}.")
         return records
 
 
-def _print(record: TopKList) -> None:
+def _explain(query: "Query", found: "Results", shown: int) -> None:
+    if found.dropped:
+        meant = f" Did you mean “{found.suggestion}”?" if found.suggestion else ""
+        shared.notice(
+            f"No list matches all of “{query.text}”, so {quoted(found.dropped)} was dropped.{meant}"
+        )
+    by_item = f", {len(found.by_item):,} only by the name of an item" if found.by_item else ""
+    more = f" These are the first {shown:,}; --limit 0 gives them all." if shown < found.total else ""
+    shared.notice(f"Found {counted(found.total, 'list')}{by_item}.{more}")
+
+
+def _print(record: TopKList, names: list[str] | None) -> None:
     print(cli.printable(record.title))
-    print(cli.printable(f"  {record.url or record.canonical_url or record.id}"))
+    print(cli.printable(f"  {record.url or record.canonical_url or 'a saved page'}  (id {record.id})"))
+    if names is not None:
+        print(cli.printable(f"  {shared.clipped(matched_by(names), 100)}"))
     for item in record.items[:_ITEMS_PRINTED]:
         mark = "•" if record.ordering == "unnumbered" else f"{item.rank}."
         print(cli.printable(f"  {mark:>4} {shared.clipped(item.name, 90)}"))

@@ -37,8 +37,8 @@ class Command(cli.Command):
             raise cli.WrongUsage("--port must be between 0 and 65535.")
         library = shared.library_path(opts, self.settings)
         # A wrong file is reported now, not on the first page.
-        Library.open_or_empty(library).close()
-        shared.read_aliases(opts, self.settings)
+        with Library.open_or_empty(library) as opened:
+            shared.read_aliases(opened, opts, self.settings)
         reader = shared.query_reader(self.settings)
         app = create_app(library, shared.aliases_path(opts, self.settings), reader, self.settings)
         try:

@@ -1,13 +1,14 @@
 """The user's corrections to which names are one thing."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from topkcrawler.errors import InputError
 from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.store import Library
 from topkcrawler.page.text import visible_text
 from topkcrawler.textfiles import read_lines
 
@@ -43,15 +44,40 @@ class Aliases:
                 keys_by_name.setdefault(name, set()).add(key)
         return cls(keys_by_name, frozenset(min(keys) for keys in keys_by_name.values() if len(keys) == 1))
 
+    def with_pairs(self, pairs: Iterable[tuple[str, str]]) -> "Aliases":
+        """These aliases and further pairs of a name and its alias, but for those that contradict them."""
+        joined = {name: set(keys) for name, keys in self.keys_by_name.items()}
+        for name, alias in pairs:
+            keys = {spelling(name).key, spelling(alias).key}
+            owners = [owner for owner, known in joined.items() if not keys.isdisjoint(known)]
+            fixed = [owner for owner in owners if owner in self.keys_by_name]
+            if len(fixed) < 2 and keys.isdisjoint(self.alone):
+                joined[fixed[0] if fixed else name] = keys.union(*map(joined.pop, owners))
+        return Aliases(joined, self.alone)
+
     def keys_with(self, key: str) -> set[str]:
         """This key, and those that the file puts on one row with it."""
         return next((keys for keys in self.keys_by_name.values() if key in keys), {key})
 
-    def keys_apart_from(self, key: str) -> set[str]:
-        """The keys that the file rules out as spellings of this one."""
-        own = self.keys_with(key)
-        named = set[str]().union(*self.keys_by_name.values())
-        return (named if key in named else set(self.alone)) - own
+
+def aliases_of(library: Library, path: Path | None) -> Aliases:
+    """Those of the file, and those that the library holds."""
+    return Aliases.read(path).with_pairs(stored_aliases(library))
+
+
+def stored_aliases(library: Library) -> list[tuple[str, str]]:
+    """Each name and alias that a user joined in the web app, the earliest first."""
+    return list(library.select("SELECT name, alias FROM aliases ORDER BY rowid"))
+
+
+def store_alias(library: Library, name: str, alias: str) -> None:
+    with library.writing() as connection:
+        connection.execute("INSERT OR REPLACE INTO aliases (name, alias) VALUES (?, ?)", (name, alias))
+
+
+def remove_alias(library: Library, alias: str) -> None:
+    with library.writing() as connection:
+        connection.execute("DELETE FROM aliases WHERE alias = ?", (alias,))
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:

@@ -1,39 +1,81 @@
 """Where a thing is listed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import accumulate
 
+from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.merge import Appearance, appearances_in
+from topkcrawler.library.names.links import link_of
 from topkcrawler.library.names.spellings import Spelling, spelling
+from topkcrawler.library.names.terms import is_coined
+from topkcrawler.library.names.things import Thing, Things
 from topkcrawler.library.search import naming
+from topkcrawler.library.storage.index import link_term, name_keys
 from topkcrawler.library.store import Library
 
-
-def mentions(library: Library, name: str, aliases: Aliases) -> list[Appearance]:
-    """Each place of the thing, under any of its spellings, in the newest version of a list. Best first."""
-    asked = _as_lists_read_it(library, name)
-    same, apart = aliases.keys_with(asked.key), aliases.keys_apart_from(asked.key)
-    near = set() if asked.key in aliases.alone else {*same, *asked.shorter} - apart
-    same = same.union(*map(aliases.keys_with, near - same)) - (near - same)
-    found = []
-    for record in library.records(naming(library, same | near)):
-        places = [(spelling(place.name, record.concept), place) for place in appearances_in(record)]
-        # A list that has the very name means something else by a similar one.
-        found += [place for read, place in places if read.key in same] or [
-            place
-            for read, place in places
-            if not near.isdisjoint(read.keys) and read.key not in apart and not read.contradicts(asked)
-        ]
-    return sorted(found, key=lambda place: (not place.ranked, place.rank, place.site or "", place.title))
+_MOST_NAMES_FOLLOWED = 100
 
 
-def _as_lists_read_it(library: Library, name: str) -> Spelling:
-    """Only a list's concept says that "Wix Website Builder" may be "Wix"."""
-    plain = spelling(name)
-    return max([plain, *_readings(library, plain.key)], key=lambda read: len(read.shorter))
+@dataclass(frozen=True, slots=True)
+class Mention(Appearance):
+    longer_name: bool = False
+    """True where the name only holds the one asked for, as "Zoho Books" holds "Zoho"."""
 
 
-def _readings(library: Library, key: str) -> Iterator[Spelling]:
-    for record in library.records(naming(library, [key])):
-        readings = (spelling(item.name, record.concept) for item in record.items)
-        yield from (read for read in readings if read.key == key)
+def mentions(library: Library, name: str, aliases: Aliases, longer_names: bool = False) -> list[Mention]:
+    """Each place of the thing in the newest version of a list, best first. Then those of its longer names."""
+    records, things = lists_near(library, [name], aliases)
+    thing, asked = things.named(name), spelling(name)
+    found = [
+        Mention(**asdict(place), longer_name=things.named(place.name) is not thing)
+        for record in records
+        for place in appearances_in(record)
+        if things.named(place.name) is thing or (longer_names and holds(spelling(place.name), asked))
+    ]
+    return sorted(
+        found,
+        key=lambda place: (place.longer_name, not place.ranked, place.rank, place.site or "", place.title),
+    )
+
+
+def holds(name: Spelling, part: Spelling) -> bool:
+    """Whether some words of a name in a row are the other name, however they are spaced."""
+    words = (*name.words, *name.aside)
+    return part.plain in name.key and any(
+        part.plain in accumulate(words[start:]) for start in range(len(words))
+    )
+
+
+def lists_near(library: Library, names: Sequence[str], aliases: Aliases) -> tuple[list[TopKList], Things]:
+    """The lists that name these things, among others with a name like theirs, and the things of them all."""
+    keys = {key for name in names for key in _keys(name)}
+    keys |= {alias for key in keys for alias in aliases.keys_with(key)}
+    rows = naming(library, keys, names)
+    records = list(library.records(rows))
+    things = Things(records, aliases, names=names)
+    # These lists may tell a former name, a shorter one or a link, which finds more.
+    further = {key for name in names for key in _clues(things.named(name), records, things)} - keys
+    if more := set(naming(library, sorted(further)[:_MOST_NAMES_FOLLOWED])).difference(rows):
+        records += library.records(sorted(more))
+        things = Things(records, aliases, names=names)
+    return records, things
+
+
+def _keys(name: str) -> set[str]:
+    read = spelling(name)
+    without_maker = ("".join(read.words[start:]) for start in (1, 2) if start < len(read.words))
+    return {
+        *name_keys(read),
+        *without_maker,
+        *(word for word in read.words if word.isalpha() and is_coined(word)),
+    }
+
+
+def _clues(thing: Thing, records: Sequence[TopKList], things: Things) -> Iterator[str]:
+    yield from (key for key in thing.keys if " " not in key)
+    for record in (records[place] for place in thing.lists):
+        for item in record.items:
+            if things.named(item.name) is thing and (link := link_of(item, record)):
+                yield link_term(link)

@@ -1,29 +1,26 @@
 """One ranking from many lists, by reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from statistics import fmean
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.names.concepts import Concept, concept_of
+from topkcrawler.library.names.near_misses import near_misses
 from topkcrawler.library.names.publishers import lists_itself
-from topkcrawler.library.names.terms import terms, without_tail
 from topkcrawler.library.names.things import Thing, Things
 from topkcrawler.library.query import Query
-from topkcrawler.library.search import titled
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.copies import find_copies
+from topkcrawler.library.voting.voters import LeftOut, Selection, voters
 
 _DAMPING = 60
 """The method's constant k: the larger it is, the more being listed counts against being listed high."""
-
-ADVICE_WORDS = frozenset(
-    "benefit fact feature habit hack idea lesson mistake myth practice question reason rule secret sign "  # noqa: SIM905
-    "step strategy thing thought tip trend trick way".split()
-)
-"""Concepts whose items are remarks about a subject: "CRM tips" ranks no CRMs."""
-_DISPRAISE = frozenset({"worst", "overrated", "disappointing", "avoid", "ugliest"})
+_ROWS_COMPARED = 300
+_NEAR_MISSES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +47,18 @@ class Row:
     score: float
     self_listed: bool
     appearances: list[Appearance]
+    share: float
+    """Its share of voice: the part of the voting sites that list it."""
+    firsts: int
+    """How many numbered lists, other than its own, have it first."""
 
 
 @dataclass(frozen=True, slots=True)
-class LeftOut:
-    """A matching list that has no vote."""
+class NearMiss:
+    """Two rows that may be one thing. `name` is that of the higher."""
 
-    record: TopKList
-    reason: str
+    name: str
+    alias: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,17 @@ class Merged:
     rows: list[Row]
     sources: list[TopKList]
     left_out: list[LeftOut]
+    things: Things
+
+    @property
+    def concepts(self) -> set[Concept]:
+        return set(map(concept_of, self.sources))
+
+    @property
+    def near_misses(self) -> list[NearMiss]:
+        ranked = [self.things.named(row.appearances[0].name) for row in self.rows[:_ROWS_COMPARED]]
+        pairs = islice(near_misses(ranked, self.things), _NEAR_MISSES)
+        return [NearMiss(one.name, other.name) for one, other in pairs]
 
     @property
     def sites(self) -> int:
@@ -76,64 +88,38 @@ def voter(listed: TopKList | Appearance) -> str:
     return listed.site or listed.id
 
 
-def merge(library: Library, query: Query, aliases: Aliases) -> Merged:
-    """Merge the lists whose titles match."""
-    records = list(library.records(titled(library, query)))
+def merge(library: Library, lists: Query | Selection, aliases: Aliases, names: Iterable[str] = ()) -> Merged:
+    """Merge the lists that match. The result's `things` knows `names` too, whether or not a list does."""
+    selection = Selection(lists) if isinstance(lists, Query) else lists
+    sources, left_out, things = voting_lists(library, selection, aliases, names)
+    return Merged(_fuse(sources, things), sources, left_out, things)
+
+
+def voting_lists(
+    library: Library, selection: Selection, aliases: Aliases, names: Iterable[str] = ()
+) -> tuple[list[TopKList], list[LeftOut], Things]:
+    """The lists that vote, by site; those that match but have no vote; and the things that they name."""
+    records, left_out = voters(library, selection, aliases)
     # Of two copies, the original is the one that lists its own publisher, else the one seen first.
     records.sort(
         key=lambda record: (not _lists_its_publisher(record), library.first_seen(record.id), record.id)
     )
-    records, left_out = _on_the_subject(records, query, aliases)
-    things = Things(records, aliases)
-    copies = find_copies(records, [[things.named(item.name) for item in record.items] for record in records])
-    for copy, original in sorted(copies.items()):
-        source = records[original]
-        left_out.append(LeftOut(records[copy], f"a copy of {source.canonical_url or source.title}"))
-    sources = [record for place, record in enumerate(records) if place not in copies]
+    things = Things(records, aliases, selection.concepts, names)
+    rankings = [[things.named(item.name) for item in record.items] for record in records]
+    copies = find_copies(records, rankings)
+    sources = []
+    for place, record in enumerate(records):
+        if place in copies and record.id not in selection.added:
+            original = records[copies[place]]
+            left_out.append(LeftOut(record, f"a copy of {original.canonical_url or original.title}"))
+        else:
+            sources.append(record)
     sources.sort(key=lambda record: (voter(record), record.title, record.id))
-    return Merged(_fuse(sources, things), sources, left_out)
+    return sources, left_out, things
 
 
 def _lists_its_publisher(record: TopKList) -> bool:
     return any(lists_itself(record, item) for item in record.items)
-
-
-def _on_the_subject(
-    records: list[TopKList], query: Query, aliases: Aliases
-) -> tuple[list[TopKList], list[LeftOut]]:
-    """Set aside lists that have the query's words but rank something else, unless no other is left."""
-    doubts = {record.id: _doubt(record, query) for record in records}
-    sure = [record for record in records if not doubts[record.id]]
-    if not sure or len(sure) == len(records):
-        return records, []
-    things = Things(records, aliases)
-    known = {things.named(item.name) for record in sure for item in record.items}
-    kept, left_out = [], []
-    for record in records:
-        doubt = doubts[record.id]
-        # A concept can be misread; a list that names the same things as the others is about the same.
-        shared = len(known.intersection(things.named(item.name) for item in record.items))
-        if doubt and (shared < 2 or _dispraises(record, query)):
-            left_out.append(LeftOut(record, doubt))
-        else:
-            kept.append(record)
-    return kept, left_out
-
-
-def _doubt(record: TopKList, query: Query) -> str | None:
-    if _dispraises(record, query):
-        return "it ranks the worst"
-    concept = terms(record.concept)
-    if not concept or not query.terms:
-        return None
-    head = (terms(without_tail(record.concept or "")) or concept)[-1]
-    is_advice = head in ADVICE_WORDS and head not in query.terms
-    return f"it ranks {record.concept}" if is_advice or set(concept).isdisjoint(query.terms) else None
-
-
-def _dispraises(record: TopKList, query: Query) -> bool:
-    said = set(terms(record.criterion or record.title))
-    return _DISPRAISE.isdisjoint(query.terms) and not _DISPRAISE.isdisjoint(said) and "best" not in said
 
 
 def _fuse(sources: Sequence[TopKList], things: Things) -> list[Row]:
@@ -153,13 +139,17 @@ def _fuse(sources: Sequence[TopKList], things: Things) -> list[Row]:
             sum((vote for site, vote in votes[thing].items() if site not in publishers), 0.0), 4
         )
     rows: list[Row] = []
+    voting = len({voter(record) for record in sources})
     for place, thing in enumerate(
         sorted(scores, key=lambda thing: (-scores[thing], thing.name.casefold())), 1
     ):
         score, found = scores[thing], appearances[thing]
         rank = rows[-1].rank if rows and rows[-1].score == score else place
         self_listed = any(appearance.self_listed for appearance in found)
-        rows.append(Row(rank, thing.name, thing.aliases, len(votes[thing]), score, self_listed, found))
+        sites = len(votes[thing])
+        firsts = sum(each.ranked and each.rank == 1 and not each.self_listed for each in found)
+        share = round(sites / voting, 4)
+        rows.append(Row(rank, thing.name, thing.aliases, sites, score, self_listed, found, share, firsts))
     return rows
 
 

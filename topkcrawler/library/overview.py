@@ -3,8 +3,10 @@
 from collections import Counter
 
 from topkcrawler.items import TopKList
-from topkcrawler.library.merge import ADVICE_WORDS
-from topkcrawler.library.names.terms import terms
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
+from topkcrawler.library.names.concepts import read_concept
+from topkcrawler.library.query import Query
+from topkcrawler.library.search import titled
 from topkcrawler.library.store import Library
 
 _CONCEPTS_CONSIDERED = 500
@@ -17,17 +19,39 @@ def latest(library: Library, limit: int) -> list[TopKList]:
     return list(library.records([row for (row,) in rows]))
 
 
+def browse(library: Library, site: str | None, topic: Query | None, gone: bool = False) -> list[int]:
+    """The rows of all lists, or of those of a site or a topic, the latest first. Or the gone ones."""
+    rows = library.select(
+        "SELECT list FROM lists WHERE (gone_at IS NOT NULL) = ? AND coalesce(site = ?, ? IS NULL) "
+        "ORDER BY version DESC",
+        (gone, site, site),
+    )
+    wanted = set(titled(library, topic, gone=gone)) if topic else None
+    return [row for (row,) in rows if wanted is None or row in wanted]
+
+
+def sites(library: Library, limit: int) -> list[tuple[str, int]]:
+    """Each site and the number of its lists, the most first."""
+    return list(
+        library.select(
+            "SELECT site, count(*) FROM lists WHERE site IS NOT NULL AND gone_at IS NULL "
+            "GROUP BY site ORDER BY 2 DESC, 1 LIMIT ?",
+            (limit,),
+        )
+    )
+
+
 def topics(library: Library, limit: int) -> list[str]:
     """The concepts that several lists rank, the commonest first."""
     concepts = library.select(
-        "SELECT concept, count(*) FROM lists WHERE concept IS NOT NULL "
+        "SELECT concept, count(*) FROM lists WHERE concept IS NOT NULL AND gone_at IS NULL "
         "GROUP BY lower(concept) ORDER BY 2 DESC, 1 LIMIT ?",
         (_CONCEPTS_CONSIDERED,),
     )
-    names: dict[tuple[str, ...], str] = {}
+    names: dict[frozenset[str], str] = {}
     counts: Counter[str] = Counter()
     for concept, count in concepts:
-        key = tuple(terms(concept))
-        if key and key[-1] not in ADVICE_WORDS:
-            counts[names.setdefault(key, concept)] += count
+        read = read_concept(concept, BASE_LANGUAGE)
+        if read.heads and not read.is_advice:
+            counts[names.setdefault(read.terms - read.vague, concept)] += count
     return [concept for concept, count in counts.most_common(limit) if count > 1]

@@ -1,6 +1,5 @@
 """A query, read as a title: the words that a list must have, and its time and place."""
 
-import re
 import threading
 from dataclasses import dataclass
 from datetime import date
@@ -10,17 +9,14 @@ from pathlib import Path
 from topkcrawler.items import Title, When, Where
 from topkcrawler.knowledge.places import Places
 from topkcrawler.knowledge.tables import name_key
-from topkcrawler.library.names.terms import terms
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, languages, pattern
+from topkcrawler.library.names.concepts import read_concept
+from topkcrawler.library.names.terms import folded, is_coined, terms, written_words
+from topkcrawler.library.names.vocabulary import listed_terms, listed_words, small_terms
+from topkcrawler.library.storage.periods import is_inclusive, without_amounts
 from topkcrawler.titles.anchors import numbers
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.titles.tokens import LONGEST_TITLE, tokenise
-
-_PRAISE = "best top greatest finest leading favorite favourite recommended ranked ranking rated list"
-_LINKS = "a an and are at by during for from in is of on or the to what which with"
-_ASKS_NOTHING = frozenset(terms(f"{_PRAISE} {_LINKS}"))
-_LIMITS_OF_TIME = ("before", "after", "since", "until")
-_RECENT_YEAR = re.compile(r"\b(?:this|(last)) year\b", re.IGNORECASE)
-_EVERYWHERE = frozenset({"world", "earth", "globe", "worldwide"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +28,29 @@ class Query:
     when: When | None = None
     where: Where | None = None
     """Its `country` is set only where the place is a whole country."""
+    concept: str = ""
+    """Its words, without its k, time and place."""
+    vague: frozenset[str] = frozenset()
+    """The terms that a list need not have, as "Top CRMs" lacks the "tool" of "crm tools"."""
+    small: tuple[str, ...] = ()
+    """Words that a list must have unless they are small words in its language, as "van" is in Dutch."""
 
     @property
     def is_empty(self) -> bool:
         return not (self.terms or self.when or self.where)
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        """The terms that a list must have."""
+        return tuple(term for term in self.terms if term not in self.vague) or self.terms
+
+    @property
+    def time(self) -> str | None:
+        """The time that it asks for, in words: "before 2030"."""
+        if self.when is None or self.when.relation == "during":
+            return self.when.text if self.when else None
+        inclusive = {"before": "until", "after": "since"}[self.when.relation]
+        return f"{inclusive if is_inclusive(self.text) else self.when.relation} {self.when.text}"
 
 
 class QueryReader:
@@ -58,26 +73,58 @@ class QueryReader:
     def read(self, text: str) -> Query:
         """Any text is a query: none of its characters is syntax."""
         text = " ".join(text.encode("utf-8", "replace").decode().split())[:LONGEST_TITLE]
-        text = _RECENT_YEAR.sub(lambda found: str(date.today().year - bool(found[1])), text)
+        for years_ago, name in enumerate(("{library.this_year_words}", "{library.last_year_words}")):
+            text = pattern(rf"\b{name}\b", ALL_LANGUAGES).sub(str(date.today().year - years_ago), text)
         with self._lock:
-            title = self._classifier.read_query(text)
+            title = self._classifier.read_query(without_amounts(text))
         rest, k = _without_k(text, title)
         # A time without dates, such as "Christmas" or "all time", stays among the words.
         when = title.when if title.when and (title.when.start or title.when.end) else None
-        filters = terms(when.text) if when else []
-        filters += _LIMITS_OF_TIME if when and when.relation != "during" else ()
-        filters += terms(title.where.text) if title.where else ()
-        asked = [term for term in terms(rest) if term not in _ASKS_NOTHING and term not in filters]
+        filters = {term for part in (when, title.where) if part for term in terms(part.text)}
+        if when and when.relation != "during":
+            filters |= listed_terms("library.time_limit_words")
+            filters |= listed_terms("library.inclusive_time_limit_words")
+        words = [word for word in written_words(folded(rest)) if not filters.issuperset(terms(word))]
+        asked, small = _sorted_out(words)
         where = self._where(title.where)
         if not (asked or when or where):
-            asked = terms(text)
-        return Query(text, tuple(dict.fromkeys(asked)), k, when, where)
+            asked, small = small or terms(text), []
+        concept = " ".join(words)
+        return Query(
+            text, tuple(dict.fromkeys(asked)), k, when, where, concept, _vague_terms(concept), tuple(small)
+        )
 
     def _where(self, where: Where | None) -> Where | None:
-        if where is None or _EVERYWHERE.issuperset(set(terms(where.text)) - _ASKS_NOTHING):
+        everywhere = listed_terms("library.everywhere_words") | small_terms(ALL_LANGUAGES)
+        if where is None or everywhere.issuperset(terms(where.text)):
             return None
         place = self._places.find(name_key(where.text).removeprefix("the "))
         return where if place and place.kind == "country" else Where(where.text)
+
+
+def _sorted_out(words: list[str]) -> tuple[list[str], list[str]]:
+    """The terms that a list must have, and those that are small words only in some languages."""
+    asked, small = [], []
+    foreign = listed_words("library.praise_words") | listed_words("library.link_words")
+    for word in words:
+        if small_terms(BASE_LANGUAGE).issuperset(terms(word)):
+            continue
+        if word not in foreign and f"{word}'" not in foreign:
+            asked += terms(word)
+        elif not is_coined(word):
+            small += terms(word)
+    return asked, small
+
+
+def _vague_terms(concept: str) -> frozenset[str]:
+    """It is read in each language of which it has a telling word, since that decides where its head is."""
+
+    def telling(language: str) -> frozenset[str]:
+        return small_terms(language) | listed_terms("library.software_words", language)
+
+    foreign = set(terms(concept)) - telling(BASE_LANGUAGE)
+    spoken = [BASE_LANGUAGE, *(code for code in languages() if not foreign.isdisjoint(telling(code)))]
+    return frozenset().union(*(read_concept(concept, code).vague for code in spoken))
 
 
 def _without_k(text: str, title: Title) -> tuple[str, int | None]:
@@ -85,6 +132,7 @@ def _without_k(text: str, title: Title) -> tuple[str, int | None]:
     tokens = tokenise(text) if title.k else []
     for number in numbers(tokens):
         beside = [token.lower for token in tokens[max(number.start - 1, 0) : number.stop + 1]]
-        if number.k == title.k and (number.start == 0 or not {"top", "best", "the"}.isdisjoint(beside)):
+        is_ranked = not listed_words("library.praise_words").isdisjoint(map(folded, beside))
+        if number.k == title.k and (number.start == 0 or is_ranked or "the" in beside):
             return f"{text[: tokens[number.start].start]} {text[tokens[number.stop - 1].end :]}", title.k
     return text, None

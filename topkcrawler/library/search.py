@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 
 from topkcrawler.items import TopKList, Where
+from topkcrawler.knowledge.wordlists import languages
 from topkcrawler.library.names.terms import terms
+from topkcrawler.library.names.vocabulary import listed_terms, small_terms
 from topkcrawler.library.query import Query
-from topkcrawler.library.storage.index import LONG_PERIOD, country_term, period_of, year_terms
+from topkcrawler.library.storage.index import SOFTWARE_TERM, country_term, head_term, language_term
+from topkcrawler.library.storage.periods import LONG_PERIOD, period_of, year_terms
 from topkcrawler.library.store import Library
 
-_TITLE_RELEVANCE = "bm25(titles, 3.0, 1.0, 0.0, 0.0)"
+_TITLE_RELEVANCE = "bm25(titles, 3.0, 1.0, 0.0, 0.0, 0.5)"
 _SAME_LENGTH_BONUS = 0.1
 _GONE = "SELECT list FROM lists WHERE gone_at IS NOT NULL"
 
@@ -17,22 +20,23 @@ def search(library: Library, query: Query, limit: int | None = None, skip: int =
     """Lists whose titles match, the most relevant first; then those that match with their items' names."""
     limit = limit and limit + skip
     rows = titled(library, query, limit)
-    if query.terms and (limit is None or len(rows) < limit):
-        rows = list(dict.fromkeys([*rows, *_containing(library, query, limit)]))[:limit]
+    if limit is None or len(rows) < limit:
+        rows = list(dict.fromkeys([*rows, *containing(library, query, limit)]))[:limit]
     return list(library.records(rows[skip:]))
 
 
-def titled(library: Library, query: Query, limit: int | None = None) -> list[int]:
-    """The rows of the lists whose titles match, the most relevant first."""
+def titled(library: Library, query: Query, limit: int | None = None, gone: bool = False) -> list[int]:
+    """The rows of the lists whose titles match, the most relevant first. `gone` takes in the gone ones."""
     if query.is_empty:
         return []
-    wanted = [f"{{concept title}} : ({_all(query.terms)})"] if query.terms else []
+    wanted = [f"{{concept title forms}} : ({_words(query)})"] if query.terms else []
     wanted += [_place(query.where)] if query.where else []
     period, dates = _period(query)
+    hidden = "" if gone else _GONE
     if not wanted:
         return _rows(
             library,
-            f"SELECT list FROM lists WHERE {period} AND gone_at IS NULL ORDER BY list DESC",
+            f"SELECT list FROM lists WHERE {period} AND list NOT IN ({hidden}) ORDER BY list DESC",
             dates,
             limit,
         )
@@ -44,28 +48,31 @@ def titled(library: Library, query: Query, limit: int | None = None) -> list[int
     return _rows(
         library,
         f"SELECT titles.rowid FROM titles {join} WHERE titles MATCH ? AND {period} "
-        f"AND titles.rowid NOT IN ({_GONE}) "
+        f"AND titles.rowid NOT IN ({hidden}) "
         f"ORDER BY {_TITLE_RELEVANCE} {bonus}, titles.rowid DESC",
         [" AND ".join(wanted), *dates, *([float(query.k)] if query.k else [])],
         limit,
     )
 
 
-def naming(library: Library, keys: Iterable[str]) -> list[int]:
-    """The rows of the lists in which a name has one of these keys, or stands for one."""
-    return _rows(
-        library,
-        f"SELECT rowid FROM contents WHERE spellings MATCH ? AND rowid NOT IN ({_GONE})",
-        [_any(keys)],
-        None,
-    )
+def naming(
+    library: Library, keys: Iterable[str], phrases: Iterable[str] = (), limit: int | None = None
+) -> list[int]:
+    """The rows of the lists in which a name has one of these keys or phrases, those with the most first."""
+    wanted = [f'spellings : "{key}"' for key in keys]
+    wanted += [f'words : "{" ".join(terms(phrase))}"' for phrase in phrases]
+    statement = f"SELECT rowid FROM contents WHERE contents MATCH ? AND rowid NOT IN ({_GONE}) ORDER BY rank"
+    return _rows(library, statement, [" OR ".join(wanted)], limit) if wanted else []
 
 
-def _containing(library: Library, query: Query, limit: int | None) -> list[int]:
+def containing(library: Library, query: Query, limit: int | None = None) -> list[int]:
+    """The rows of the lists that have the query's words in their titles, sites and items' names together."""
+    if not query.terms:
+        return []
     period, dates = _period(query)
     place = "AND list IN (SELECT rowid FROM titles WHERE titles MATCH ?)" if query.where else ""
     # "turbo tax" finds TurboTax by its key.
-    wanted = f"words : ({_all(query.terms)}) OR spellings : {_all([''.join(query.terms)])}"
+    wanted = f"words : ({_all([*query.terms, *query.small])}) OR spellings : {_all([''.join(query.terms)])}"
     return _rows(
         library,
         f"SELECT list FROM contents CROSS JOIN lists ON list = contents.rowid "
@@ -78,6 +85,18 @@ def _containing(library: Library, query: Query, limit: int | None) -> list[int]:
 def _rows(library: Library, statement: str, parameters: list[object], limit: int | None) -> list[int]:
     most = -1 if limit is None else min(limit, 2**62)
     return [row for (row,) in library.select(f"{statement} LIMIT ?", [*parameters, most])]
+
+
+def _words(query: Query) -> str:
+    """The condition that a title has each word of the query, or what stands for it."""
+    heads = [] if query.subject == query.terms else [*map(head_term, query.subject)]
+    conditions = []
+    for term in query.terms:
+        software = [SOFTWARE_TERM] if term in listed_terms("library.software_words") else []
+        conditions.append([term, *software, *(heads if term in query.vague else [])])
+    for term in query.small:
+        conditions.append([term, *(language_term(code) for code in languages() if term in small_terms(code))])
+    return " AND ".join(f"({_any(ways)})" for ways in conditions)
 
 
 def _all(wanted: Iterable[str]) -> str:

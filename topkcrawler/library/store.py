@@ -1,5 +1,6 @@
 """The library: every version of every list, in one SQLite file."""
 
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -30,6 +31,14 @@ class Version:
 
 
 @dataclass(frozen=True, slots=True)
+class Absence:
+    """When a list's page was first found without it."""
+
+    seen_at: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Totals:
     lists: int
     sites: int
@@ -41,6 +50,7 @@ class Library:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
         self._connection = connection
+        self._is_first_crawl = False
 
     @classmethod
     def open(cls, path: Path | str, create: bool = True) -> Self:
@@ -72,8 +82,18 @@ class Library:
         # Reading the next batch happens without the lock, which is when another writer gets its turn.
         while batch := [(record, digest(record)) for record in islice(records, _LISTS_A_TRANSACTION)]:
             with self.writing():
+                self._is_first_crawl |= not list(self.select("SELECT 1 FROM lists LIMIT 1"))
                 outcomes.update(self._add(*pair, just_seen) for pair in batch)
+                if self._is_first_crawl:
+                    self._prolong_first_crawl(max(timestamp(record.fetched_at) for record, _ in batch))
         return outcomes
+
+    def _prolong_first_crawl(self, seen_at: str) -> None:
+        self._connection.execute(
+            "INSERT OR REPLACE INTO first_crawl (rowid, ended_at) "
+            "SELECT 1, max(?, coalesce(max(ended_at), '')) FROM first_crawl",
+            (seen_at,),
+        )
 
     def _add(self, record: TopKList, content: bytes, just_seen: bool) -> Outcome:
         run = self._connection.execute
@@ -135,7 +155,7 @@ class Library:
 
     def get(self, list_id: str) -> TopKList | None:
         """The newest version of the list with this record id."""
-        rows = list(self.select(f"{_NEWEST} WHERE id = ?", (list_id,)))
+        rows = list(self.select(f"{_NEWEST} WHERE id = ?", (_storable(list_id),)))
         return from_json(rows[0][0]) if rows else None
 
     def records(self, rows: Iterable[int] | None = None) -> Iterator[TopKList]:
@@ -165,8 +185,23 @@ class Library:
         [(seen_at,)] = self.select(statement, (list_id,))
         return str(seen_at or "")
 
+    def ids(self, rows: Sequence[int]) -> dict[int, str]:
+        """The record id of each of these rows of `lists`, in their order."""
+        statement = "SELECT list, lists.id FROM json_each(?) CROSS JOIN lists ON list = value"
+        return dict(self.select(statement, (json.dumps(rows),)))
+
+    def absences(self) -> dict[str, Absence]:
+        """The lists that are gone, by id."""
+        rows = self.select(
+            "SELECT id, gone_at, reason FROM lists JOIN absences USING (list) "
+            "WHERE gone_at IS NOT NULL AND seen_at = gone_at"
+        )
+        return {list_id: Absence(seen_at, reason) for list_id, seen_at, reason in rows}
+
     def totals(self) -> Totals:
-        [(lists, sites)] = self.select("SELECT count(*), count(DISTINCT site) FROM lists")
+        [(lists, sites)] = self.select(
+            "SELECT count(*), count(DISTINCT site) FROM lists WHERE gone_at IS NULL"
+        )
         return Totals(lists, sites)
 
     def store_template_run(

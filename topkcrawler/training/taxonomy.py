@@ -6,9 +6,9 @@ from pathlib import Path
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.lexicon import singular
-from topkcrawler.library.merge import ADVICE_WORDS, voter
+from topkcrawler.library.merge import voter
+from topkcrawler.library.names.concepts import concept_of, without_tail
 from topkcrawler.library.names.spellings import spelling
-from topkcrawler.library.names.terms import without_tail
 from topkcrawler.library.store import Library
 from topkcrawler.page.text import visible_text
 
@@ -48,7 +48,7 @@ def _concept(record: TopKList) -> str:
     phrase = without_tail(visible_text(record.concept or "").lower())
     modifiers, _, head = phrase.rpartition(" ")
     head = head and singular(head)
-    return "" if head in ADVICE_WORDS else f"{modifiers} {head}".strip()
+    return "" if concept_of(record).is_advice else f"{modifiers} {head}".strip()
 
 
 def _instances(record: TopKList) -> list[str]:

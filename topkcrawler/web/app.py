@@ -9,7 +9,6 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from topkcrawler.errors import TopKError
 from topkcrawler.library.query import QueryReader
 from topkcrawler.web import display, protection, views
-from topkcrawler.web.live import WebSearches
 from topkcrawler.web.review import add_review
 from topkcrawler.web.sources import Sources
 
@@ -19,7 +18,7 @@ def create_app(library: Path, aliases: Path | None, reader: QueryReader, setting
     app = Flask(__name__)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(display.FILTERS)
-    app.extensions["topkcrawler"] = Sources(library, aliases, reader, WebSearches(library, reader, settings))
+    app.extensions["topkcrawler"] = Sources(library, aliases, reader, settings)
     protection.protect(app)
     app.register_blueprint(views.pages)
     add_review(app, settings)

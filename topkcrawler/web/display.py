@@ -1,13 +1,15 @@
 """The templates' filters."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from topkcrawler.items import TopKList
+from topkcrawler.items import Price, Rating, TopKList
 from topkcrawler.page.addresses import is_web_url
 
 if TYPE_CHECKING:
+    from topkcrawler.library.changes import Change
     from topkcrawler.library.merge import Appearance
 
 _COLUMNS = 7
@@ -44,10 +46,62 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def quoted(words: Sequence[str]) -> str:
+    return " and ".join(f"“{word}”" for word in words)
+
+
+def matched_by(names: Sequence[str]) -> str:
+    """Why a list was found though its title does not match."""
+    return (
+        f"Matches only by an item: {', '.join(names)}" if names else "Matches only by its site or its items"
+    )
+
+
+def outcome_label(outcome: str) -> str:
+    return "not fetched" if outcome == "dropped_by_title" else outcome.replace("_", " ")
+
+
+def change_label(change: "Change") -> str:
+    return {"list_new": "new list", "list_gone": "list gone"}.get(change.change, change.direction)
+
+
+def period(change: "Change") -> str:
+    return " → ".join(time[:10] for time in (change.before_at, change.after_at) if time)
+
+
+def by_list(changes: Iterable["Change"]) -> list[list["Change"]]:
+    """Changes, grouped by their list and their time."""
+    return [list(group) for _, group in groupby(changes, key=lambda change: (change.id, change.after_at))]
+
+
+def price(value: Price | None) -> str:
+    # The commands import this module to start, which the library would slow down.
+    from topkcrawler.library.changes import price_text
+
+    return price_text(value) if value else ""
+
+
+def rating(value: Rating | None) -> str:
+    return (
+        " / ".join(f"{number:g}" for number in (value.value, value.best) if number is not None)
+        if value
+        else ""
+    )
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "web_url": web_url,
     "heat": heat,
     "table_columns": table_columns,
     "count_of": counted,
+    "quoted": quoted,
+    "matched_by": matched_by,
+    "outcome_label": outcome_label,
+    "change_label": change_label,
+    "by_list": by_list,
+    "period": period,
+    "price": price,
+    "rating": rating,
+    "percent": "{:.0%}".format,
     "shell_word": lambda path: shlex.quote(str(path)),
 }

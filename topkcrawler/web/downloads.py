@@ -16,7 +16,9 @@ _MEDIA_TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "jsonl": "application/jsonl",
+    "html": "text/html",
 }
+_TABLES = ("csv", "xlsx", "jsonl")
 _LONGEST_NAME = 60
 
 
@@ -27,13 +29,16 @@ def is_download() -> bool:
 def download(subject: str, rows: Sequence[object], table: Callable[[], Table]) -> Response:
     """The rows as JSON Lines, or their table as CSV or XLSX, as the request's `format` says."""
     suffix = request.args["format"]
-    if suffix not in _MEDIA_TYPES:
-        abort(400, f"The format must be one of {', '.join(_MEDIA_TYPES)}.")
-    file = io.BytesIO()
+    if suffix not in _TABLES:
+        abort(400, f"The format must be one of {', '.join(_TABLES)}.")
     if suffix == "jsonl":
-        file.write(msgspec.json.Encoder().encode_lines(rows))
-    else:
-        write_table(file, "csv" if suffix == "csv" else "xlsx", *table())
-    file.seek(0)
+        return attachment(subject, suffix, msgspec.json.Encoder().encode_lines(rows))
+    file = io.BytesIO()
+    write_table(file, "csv" if suffix == "csv" else "xlsx", *table())
+    return attachment(subject, suffix, file.getvalue())
+
+
+def attachment(subject: str, suffix: str, content: bytes) -> Response:
     name = "-".join(word for word in words(folded(subject)) if word.isascii())[:_LONGEST_NAME] or "lists"
+    file = io.BytesIO(content)
     return send_file(file, _MEDIA_TYPES[suffix], as_attachment=True, download_name=f"{name}.{suffix}")

@@ -1,14 +1,16 @@
 """What the app's pages draw on, during a request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from flask import current_app, request
+from scrapy.settings import BaseSettings
 
-from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.aliases import Aliases, aliases_of
 from topkcrawler.library.query import Query, QueryReader
 from topkcrawler.library.store import Library
-from topkcrawler.web.live import WebSearches
+from topkcrawler.library.voting.voters import Selection
+from topkcrawler.web.jobs import Jobs
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +18,8 @@ class Sources:
     library: Path
     aliases: Path | None
     reader: QueryReader
-    web: WebSearches
+    settings: BaseSettings
+    jobs: Jobs = field(default_factory=Jobs)
 
 
 def sources() -> Sources:
@@ -28,10 +31,18 @@ def open_library() -> Library:
     return Library.open_or_empty(sources().library)
 
 
-def read_aliases() -> Aliases:
-    return Aliases.read(sources().aliases)
+def read_aliases(library: Library) -> Aliases:
+    return aliases_of(library, sources().aliases)
 
 
-def asked_query() -> Query | None:
-    text = request.args.get("q", "").strip()
-    return sources().reader.read(text) if text else None
+def asked(argument: str) -> str:
+    return request.args.get(argument, "").strip()
+
+
+def asked_query(argument: str = "q") -> Query | None:
+    return sources().reader.read(asked(argument)) if asked(argument) else None
+
+
+def asked_selection(argument: str) -> Selection:
+    added, removed = (tuple(filter(None, request.args.getlist(name))) for name in ("with", "without"))
+    return Selection(asked_query(argument), added, removed)

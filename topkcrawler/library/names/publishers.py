@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 
 from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.names.spellings import spelling
@@ -20,18 +21,22 @@ def lists_itself(record: TopKList, item: ListItem) -> bool:
     """Whether the item bears the name of the list's site: "Zoho CRM" on zoho.com."""
     if not record.site:
         return False
-    brands = _brands(record.site)
-    if spelling(item.name).key in brands:
+    brands, name = _brands(record.site), spelling(item.name)
+    if name.key in brands:
         return True
-    words = [spelling(word).key for word in _NO_LETTER.split(item.name.removeprefix("The ")) if word][
-        :_LONGEST_BRAND
-    ]
-    starts = {"".join(words[:end]) for end in range(1, len(words) + 1)}
-    if not (shared := brands & {*starts, *spelling(item.name, record.concept).shorter}):
+    # "Intuit Mailchimp" is on mailchimp.com.
+    starts = {*accumulate(name.words[:_LONGEST_BRAND]), "".join(name.words[1:])}
+    if not (shared := brands & starts):
         return False
     # On coffee.com's list of coffee makers, "Coffee Gator" is named after the subject, not the site.
     subject = set(terms(record.concept))
     return any(len(brand) >= _SHORTEST_BRAND and subject.isdisjoint(terms(brand)) for brand in shared)
+
+
+def names_site(text: str, site: str | None) -> bool:
+    """Whether a part of a title is the name of a site: of this one, or of any by its domain."""
+    name = spelling(text)
+    return (bool(name.ending) and len(name.words) == 1) or (site is not None and name.key in _brands(site))
 
 
 @lru_cache(maxsize=4096)

@@ -2,17 +2,19 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 
-from topkcrawler.knowledge.lexicon import singular
+from topkcrawler.knowledge.lexicon import look_up, singular
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, entries
 
 # "C++" and "C#" are not "C", but "50+" is found by "50".
 _WORD = re.compile(r"(?<![^\W_])[a-z](?:\+\+|#)|[^\W_]+")
-# "Men's", "e-commerce" and "U.S." are also written "mens", "ecommerce" and "US".
-_INSIDE_A_WORD = re.compile(r"(?<=\w)['’](?=\w)|(?<=\b[a-z])[-.](?=[a-z])")
-_TAIL = re.compile(r" (?:for|to|in|of|on|with|that|you|under|from) ", re.IGNORECASE)
+# "Men's", "e-commerce", "U.S." and "1,000" are also written "mens", "ecommerce", "US" and "1000".
+_INSIDE_A_WORD = re.compile(r"(?<=\w)['’](?=\w)|(?<=\b[a-z])[-.](?=[a-z])|(?<=\d)[,.](?=\d{3}(?!\d))")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _TRADEMARKS = re.compile("[™®©℠]")
+_SHORTEST_STEM = 3
 
 
 def folded(text: str) -> str:
@@ -25,14 +27,75 @@ def folded(text: str) -> str:
 
 def terms(text: str | None) -> list[str]:
     """Each word, folded and singular. No term holds a character that FTS5 reads as syntax inside quotes."""
-    return [_term(word) for word in _WORD.findall(_INSIDE_A_WORD.sub("", folded(text or "")))]
+    return [term for word in written_words(folded(text or "")) for term in _terms_of(word)]
 
 
-def without_tail(concept: str) -> str:
-    """The concept up to its head noun: "Website Builders" of "Website Builders for Artists"."""
-    return _TAIL.split(concept, maxsplit=1)[0]
+def written_words(text: str) -> list[str]:
+    """The words of a text in lower case, each of which gives one term, or two if it is a compound."""
+    if "'" in text or "’" in text:
+        text = _elision().sub(r"\1 ", text)
+    return _WORD.findall(_INSIDE_A_WORD.sub("", text))
+
+
+def other_forms(text: str | None, language: str | None) -> set[str]:
+    """The further terms that find a text: other spellings of its words, and their singulars or plurals."""
+    words = written_words(unicodedata.normalize("NFC", text or "").lower())
+    return {form for word in words for form in _forms_of(word, language)}
+
+
+def is_coined(word: str) -> bool:
+    """Whether the dictionary lacks the word, as it does most brands, acronyms and foreign words."""
+    return not look_up(word).classes
 
 
 @lru_cache(maxsize=65536)
-def _term(word: str) -> str:
-    return singular(word) or word
+def _terms_of(word: str) -> tuple[str, ...]:
+    for end in _compound_ends():
+        if word.endswith(end) and len(word) - len(end) >= _SHORTEST_STEM:
+            return (*_terms_of(word.removesuffix(end)), *_terms_of(end))
+    return (singular(word) or word,)
+
+
+@lru_cache(maxsize=65536)
+def _forms_of(word: str, language: str | None) -> frozenset[str]:
+    if not word.isalpha():
+        return frozenset()
+    language = language or (ALL_LANGUAGES if is_coined(word) else BASE_LANGUAGE)
+    letters = _pairs("library.letter_words", language)
+    spelled = {folded(word)}
+    for way in (letters[::2], letters[1::2]):
+        spelled.add(folded(_respelled(word, way)))
+    forms = spelled.union(*(_with_other_endings(each, language) for each in spelled))
+    return frozenset(term for form in forms for term in _terms_of(form)).difference(terms(word))
+
+
+def _respelled(word: str, letters: list[tuple[str, str]]) -> str:
+    for letter, other in letters:
+        word = word.replace(letter, other)
+    return word
+
+
+def _with_other_endings(word: str, language: str) -> Iterator[str]:
+    for ending, other in _pairs("library.ending_words", language):
+        stem = word.removesuffix(folded(ending))
+        if word.endswith(folded(ending)) and len(stem) >= _SHORTEST_STEM:
+            yield stem + folded(other)
+
+
+@cache
+def _pairs(name: str, language: str) -> list[tuple[str, str]]:
+    """Each "a/b" of a language's list and the base language's, as (a, b) and then as (b, a)."""
+    pairs = (pair.split("/") for pair in {*entries(name, language), *entries(name, BASE_LANGUAGE)})
+    return [way for one, other in sorted(pairs) for way in ((one, other), (other, one))]
+
+
+@cache
+def _compound_ends() -> list[str]:
+    return [end.replace("'", "") for end in entries("library.compound_end_words", ALL_LANGUAGES)]
+
+
+@cache
+def _elision() -> re.Pattern[str]:
+    """A word that is written onto the next, as in "l'ordinateur"."""
+    elided = {word[:-1] for word in entries("title.gloss_words", ALL_LANGUAGES) if word.endswith("'")}
+    return re.compile(rf"\b({'|'.join(map(re.escape, sorted(elided)))})['’]")

@@ -3,18 +3,25 @@
 They hold what names/ makes of the text. A change to that needs a new schema version, which rebuilds them.
 """
 
-import re
+import hashlib
 import sqlite3
-from datetime import date, timedelta
+from itertools import accumulate
 
-from topkcrawler.items import TopKList, When
-from topkcrawler.library.names.spellings import spelling
-from topkcrawler.library.names.terms import terms
+from topkcrawler.items import TopKList
+from topkcrawler.knowledge.wordlists import languages
+from topkcrawler.library.names.concepts import concept_of
+from topkcrawler.library.names.links import Link, link_of
+from topkcrawler.library.names.spellings import Spelling, spelling
+from topkcrawler.library.names.terms import other_forms, terms
+from topkcrawler.library.names.vocabulary import language_of
 from topkcrawler.library.records import from_json
+from topkcrawler.library.storage.periods import period_of_list, year_terms
+from topkcrawler.page.metadata.language import detect_language
 
-LONG_PERIOD = "#long"
-_MOST_YEARS = 10
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+SOFTWARE_TERM = "#software"
+"""Marks a list of software, tools, apps or platforms. No word gives a term that starts with #."""
+_LONGEST_BRAND = 3
+"""In words."""
 
 
 def rebuild_index(connection: sqlite3.Connection) -> None:
@@ -48,7 +55,7 @@ def index_presence(connection: sqlite3.Connection, row: int) -> None:
 
 
 def index_list(connection: sqlite3.Connection, row: int, version: int, record: TopKList) -> None:
-    period = _period(record)
+    period = period_of_list(record)
     connection.execute(
         "UPDATE lists SET version = ?, site = ?, concept = ?, k = ?, period_start = ?, period_end = ? "
         "WHERE list = ?",
@@ -59,55 +66,57 @@ def index_list(connection: sqlite3.Connection, row: int, version: int, record: T
     if record.where and record.where.country:
         place.append(country_term(record.where.country))
     connection.execute(
-        "INSERT OR REPLACE INTO titles (rowid, concept, title, place, years) VALUES (?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO titles (rowid, concept, title, place, years, forms) "
+        "VALUES (?, ?, ?, ?, ?, ?)",
         (
             row,
             " ".join(concept),
             " ".join(title + terms(record.criterion)),
             " ".join(place),
             " ".join(year_terms(*period)),
+            " ".join(sorted(_forms(record))),
         ),
     )
     names = terms("\n".join(item.name for item in record.items))
-    keys = [key for item in record.items for key in spelling(item.name, record.concept).keys]
+    keys = [key for item in record.items for key in name_keys(spelling(item.name))]
+    keys += [link_term(link) for item in record.items if (link := link_of(item, record))]
     connection.execute(
         "INSERT OR REPLACE INTO contents (rowid, words, spellings) VALUES (?, ?, ?)",
         (row, " ".join([*concept, *title, *names, *terms(record.site)]), " ".join(keys)),
     )
 
 
+def _forms(record: TopKList) -> set[str]:
+    """What finds a title besides its own terms: their other forms, its concept's head and its language."""
+    concept = concept_of(record)
+    heads = concept.heads if concept.terms else frozenset(terms(record.title))
+    heads |= other_forms(" ".join(heads), record.language)
+    is_known = record.language or detect_language(record.title)
+    return {
+        *other_forms(f"{record.title} {record.concept or ''}", record.language),
+        *map(head_term, heads),
+        *([SOFTWARE_TERM] if concept.is_software else []),
+        *map(language_term, [language_of(record)] if is_known else languages()),
+    }
+
+
+def name_keys(name: Spelling) -> set[str]:
+    """The keys by which a name is found: its own, those that it states, and those of its first words."""
+    stated = (name.key, name.plain, name.former, name.later, "".join(name.aside))
+    return {*filter(None, stated), *accumulate(name.words[:_LONGEST_BRAND])}
+
+
+def link_term(link: Link) -> str:
+    return "#" + hashlib.blake2b(link.page.encode("utf-8", "replace"), digest_size=6).hexdigest()
+
+
+def head_term(head: str) -> str:
+    return f"##{head}"
+
+
+def language_term(code: str) -> str:
+    return "#+" + "".join(filter(str.isalnum, code.lower()))
+
+
 def country_term(code: str) -> str:
-    """A term that no word gives."""
     return "#" + "".join(filter(str.isalnum, code.lower()))
-
-
-def year_terms(start: str | None, end: str | None) -> list[str]:
-    """A term for each year of a period, so that the index can sift lists before their dates are compared."""
-    if not (start and end):
-        return [LONG_PERIOD] if start or end else []
-    years = range(int(start[:4]), int(end[:4]) + 1)
-    return [f"#{year}" for year in years] if 0 < len(years) <= _MOST_YEARS else [LONG_PERIOD]
-
-
-def period_of(when: When, title: str) -> tuple[str | None, str | None]:
-    """The first and last day that a title's time covers. "Since 2020" covers 2020; "after 2020" does not."""
-    inclusive = not {"since", "until"}.isdisjoint(terms(title))
-    if when.relation == "before":
-        return None, when.end if inclusive else _moved(when.start, -1) or when.end
-    if when.relation == "after":
-        return when.start if inclusive else _moved(when.end, 1) or when.start, None
-    return when.start, when.end
-
-
-def _moved(day: str | None, days: int) -> str | None:
-    try:
-        return (date.fromisoformat(day or "") + timedelta(days)).isoformat()
-    except (ValueError, OverflowError):
-        return None
-
-
-def _period(record: TopKList) -> tuple[str | None, str | None]:
-    if record.when:
-        return period_of(record.when, record.title)
-    years = _YEAR.findall(record.title)
-    return (f"{min(years)}-01-01", f"{max(years)}-12-31") if years else (None, None)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from topkcrawler.items import TopKList
@@ -30,7 +30,7 @@ class Matrix:
 
     def header(self) -> list[str]:
         fixed = ["rank", "name", "aliases", "score", "sites", "self_listed_on"]
-        return fixed + [source.label for source in self.sources]
+        return [*fixed, *(source.label for source in self.sources), "share", "firsts"]
 
     def values(self) -> Iterator[list[object]]:
         """The rows of a spreadsheet."""
@@ -45,6 +45,8 @@ class Matrix:
                 row.sites,
                 "; ".join(publishers),
                 *cells,
+                row.share,
+                row.firsts,
             ]
 
 
@@ -65,6 +67,11 @@ def matrix(merged: Merged, most_rows: int | None, most_sources: int) -> Matrix:
     return Matrix(rows, sources)
 
 
-def row_table(kind: type[Any], rows: Iterable[Any]) -> tuple[list[str], Iterator[tuple[object, ...]]]:
-    """The header and rows of a spreadsheet of mentions or changes: one column for each field."""
-    return [field.name for field in fields(kind)], map(astuple, rows)
+def row_table(kind: type[Any], rows: Iterable[Any]) -> tuple[list[str], Iterator[list[object]]]:
+    """The header and rows of a spreadsheet of dataclasses: one column for each field."""
+    names = [field.name for field in fields(kind)]
+    return names, ([_cell(getattr(row, name)) for name in names] for row in rows)
+
+
+def _cell(value: object) -> object:
+    return "; ".join(value) if isinstance(value, list) else value

@@ -1,0 +1,104 @@
+"""What a list ranks, or a query asks for, read from its concept."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import Self
+
+from topkcrawler.items import TopKList
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, value
+from topkcrawler.library.names.terms import terms
+from topkcrawler.library.names.vocabulary import language_of, listed_terms, small_terms
+
+_BRACKETS = re.compile(r"\([^()]*\)")
+_SHARE_OF_VENDOR_LISTS = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    terms: frozenset[str] = frozenset()
+    heads: frozenset[str] = frozenset()
+    """The nouns that say what the things are: "builder" of "Website Builders for Artists"."""
+    vague: frozenset[str] = frozenset()
+    """Heads that say little, and are passed over: "service" of "VPN Services"."""
+
+    @property
+    def is_software(self) -> bool:
+        return not self.vague.isdisjoint(listed_terms("library.software_words"))
+
+    @property
+    def is_advice(self) -> bool:
+        """Whether the items are remarks about a subject: "CRM tips" ranks no CRMs."""
+        return not self.vague and not self.heads.isdisjoint(listed_terms("list.abstract_words"))
+
+    @property
+    def ranks_vendors(self) -> bool:
+        """Whether the things go by their makers' names, as software does, and laptops and films do not."""
+        lists = ("library.vendor_words", "library.category_words", "title.rival_words")
+        return bool(self.vague) or any(not self.heads.isdisjoint(listed_terms(name)) for name in lists)
+
+
+def concept_of(record: TopKList) -> Concept:
+    return read_concept(record.concept or "", language_of(record))
+
+
+@lru_cache(maxsize=4096)
+def read_concept(text: str, language: str) -> Concept:
+    words = terms(_BRACKETS.sub(" ", text).replace("&", " and "))
+    small = small_terms(language)
+    says_little = listed_terms("library.software_words", language) | listed_terms(
+        "library.vague_words", language
+    )
+    heads: set[str] = set()
+    vague: set[str] = set()
+    # "Software for Accounting" has its head in the tail.
+    for phrase in _split(words, listed_terms("library.tail_words", language)):
+        for part in _split(phrase, listed_terms("library.conjunction_words", language)):
+            for word in part if value("title.noun_first", language) else reversed(part):
+                if word in says_little:
+                    vague.add(word)
+                elif word not in small:
+                    heads.add(word)
+                    break
+        if heads:
+            break
+    return Concept(frozenset(terms(text)) - small, frozenset(heads), frozenset(vague))
+
+
+def without_tail(concept: str, language: str = BASE_LANGUAGE) -> str:
+    """The concept up to its head noun: "Website Builders" of "Website Builders for Artists"."""
+    words, tails = concept.split(), listed_terms("library.tail_words", language)
+    ends = (end for end in range(1, len(words) - 1) if " ".join(terms(words[end])) in tails)
+    return " ".join(words[: next(ends, None)])
+
+
+def _split(words: Sequence[str], marks: frozenset[str]) -> Iterator[list[str]]:
+    return (list(run) for is_mark, run in groupby(words, marks.__contains__) if not is_mark)
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """What several lists rank. In their items' names, its words say only what kind of thing one is."""
+
+    terms: frozenset[str]
+    heads: frozenset[str]
+    of_vendors: bool
+
+    @classmethod
+    def of(cls, concepts: Iterable[Concept]) -> Self:
+        known = [concept for concept in concepts if concept.terms]
+        vendors = sum(concept.ranks_vendors for concept in known)
+        of_vendors = vendors > 0 and vendors >= _SHARE_OF_VENDOR_LISTS * len(known)
+        kinds = listed_terms("library.category_words") | (vague_terms() if of_vendors else frozenset())
+        words = kinds.union(*(concept.terms for concept in known))
+        heads = kinds.union(*(concept.heads for concept in known))
+        return cls(words, words if of_vendors else heads, of_vendors)
+
+
+@cache
+def vague_terms() -> frozenset[str]:
+    """The words for a kind of thing that tell no product of a maker from another."""
+    lists = ("library.software_words", "library.vague_words", "library.vendor_words")
+    return frozenset().union(*map(listed_terms, lists))

@@ -1,0 +1,195 @@
+"""The ways in which a name may be a longer form of another. things.py tries them in the order of RULES."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from topkcrawler.knowledge.lexicon import look_up
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, entries
+from topkcrawler.library.names.concepts import Topic, vague_terms
+from topkcrawler.library.names.spellings import Spelling
+from topkcrawler.library.names.terms import is_coined, terms
+from topkcrawler.library.names.vocabulary import listed_terms
+
+_PART_NUMBER = re.compile(r"[a-z]{2,}\d{3,}[a-z]*")
+_MOST_WORDS_DROPPED = 6
+_LONGEST_MAKER = 2
+"""In words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shortening:
+    key: str
+    qualifier: str | None = None
+    """What was left out. Beside WordPress.com and WordPress.org, there is no telling what "WordPress" is."""
+    category: frozenset[str] = frozenset()
+    """The kind of thing that was left out. "HubSpot CRM" and "HubSpot CMS" are two things."""
+    is_implied: bool = False
+    """Whether the thing goes by this key even where no list writes it so."""
+
+
+Rule = Callable[[Spelling, Topic], Iterator[Shortening]]
+"""Gives a name's shortenings, the nearest first."""
+
+
+def renamed(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+    """Brevo (formerly Sendinblue) is Sendinblue."""
+    if other := name.former or name.later:
+        yield Shortening(other, is_implied=True)
+
+
+def plain(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+    """Monday.com is Monday, and The Godfather is Godfather."""
+    if not name.aside and name.plain != name.key:
+        yield Shortening(name.plain, name.ending, is_implied=True)
+
+
+def without_aside(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+    """Dune (2021) is Dune, and Salt by Jo Marsh is Salt. But Ear (Open) is a model of its own."""
+    if name.aside and _abbreviates(name):
+        yield Shortening(name.plain, is_implied=True)
+    elif name.aside and (topic.of_vendors or len(name.aside) > 1 or is_coined(name.aside[0])):
+        if not any(word in _model_words() for word in name.aside):
+            yield Shortening(name.plain, "".join(name.aside), is_implied=True)
+    elif (end := _place_of_by(name.words)) is not None:
+        yield Shortening("".join(name.words[:end]), name.words[end + 1], is_implied=True)
+
+
+def as_its_aside(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+    """Amazon Web Services (AWS) is AWS."""
+    if name.aside and (topic.of_vendors or _abbreviates(name)):
+        yield Shortening("".join(name.aside), name.plain)
+
+
+def without_kind(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+    """Among website builders, Wix Website Builder is Wix."""
+    words = name.words
+    # Among trail running shoes, "Pegasus Trail" is not "Pegasus": the words must end as the concept does.
+    if len(words) < 2 or not (_term(words[-1]) in topic.heads or _has_number(words[:-1])):
+        return
+    ends = []
+    for end in range(len(words) - 1, 0, -1)[:_MOST_WORDS_DROPPED]:
+        if not _says_only_the_kind(words[end], name, topic):
+            break
+        ends.append(end)
+    for end in ends:
+        category = frozenset(map(_term, words[end:])) - vague_terms() if topic.of_vendors else frozenset()
+        yield Shortening("".join(words[:end]), category=category, is_implied=end == ends[-1])
+
+
+def without_part_number(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+    """Aster Barista Touch BES880 is Aster Barista Touch."""
+    words = _telling_words(name, topic)
+    if len(rest := [word for word in words if not _PART_NUMBER.fullmatch(word)]) == len(words) - 1 > 1:
+        yield Shortening("".join(rest), next(filter(_PART_NUMBER.fullmatch, words)))
+
+
+def in_any_order(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+    """Bigin by Zoho is Zoho Bigin, and Aster Sewing Machine X27 is Aster X27."""
+    if not name.aside and len(words := _telling_words(name, topic)) > 1:
+        category = frozenset(map(_term, set(name.words) - set(words))) & topic.heads - vague_terms()
+        yield Shortening(" ".join(sorted(map(_term, words))), category=category, is_implied=True)
+
+
+def without_maker(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+    """Apple iPhone 16 is iPhone 16. But West Virginia is not Virginia: what is left must stand out."""
+    words = name.words
+    if len(words) < 2 or is_model_word(words[0]) or (name.aside and not topic.of_vendors):
+        return
+    ends = [len(words)]
+    while ends[-1] > 2 and _says_only_the_kind(words[ends[-1] - 1], name, topic):
+        ends.append(ends[-1] - 1)
+    for start in range(1, min(len(words), _LONGEST_MAKER + 1)):
+        for end in ends:
+            if _stands_alone(words[start:end], words[:start], topic):
+                yield Shortening("".join(words[start:end]), words[0])
+
+
+RULES: tuple[Rule, ...] = (
+    renamed,
+    plain,
+    without_aside,
+    as_its_aside,
+    without_kind,
+    without_part_number,
+    in_any_order,
+    without_maker,
+)
+
+
+def brands_of(name: Spelling) -> Iterator[tuple[str, str]]:
+    """The key of each start of a name that may be its brand, the longest first, and the word after it."""
+    words = name.words
+    for end in range(len(words) - 1, 0, -1)[:_MOST_WORDS_DROPPED]:
+        if is_model_word(words[end]):
+            return
+        brand = "".join(words[:end])
+        if name.ending:
+            yield brand + name.ending, words[end]
+        yield brand, words[end]
+
+
+@lru_cache(maxsize=65536)
+def is_model_word(word: str) -> bool:
+    """Whether it tells one model from another, as "16" and "Pro" do."""
+    return not word.isalpha() or word in _model_words()
+
+
+def _stands_alone(rest: Sequence[str], maker: Sequence[str], topic: Topic) -> bool:
+    own = [word for word in rest if _term(word) not in topic.heads or is_coined(word)]
+    if _has_number(maker) or all(word in _model_words() for word in own):
+        return False
+    if _has_number(own):
+        return True
+    if len(maker) > 1 or "a" in look_up(maker[0]).classes:
+        return False
+    return topic.of_vendors or any(map(is_coined, own))
+
+
+def _says_only_the_kind(word: str, name: Spelling, topic: Topic) -> bool:
+    if is_model_word(word) or len(word) < 2:
+        return False
+    # "Wireless" may tell a model, unless it describes the noun after it.
+    is_trait = word in listed_terms("library.trait_words") and _term(name.words[-1]) in topic.heads
+    return is_trait or _term(word) in topic.terms
+
+
+def _telling_words(name: Spelling, topic: Topic) -> list[str]:
+    first, *others = name.words or ("",)
+    others = [word for word in others if word not in _filler_words()]
+    if any(_term(word) in topic.heads for word in others):
+        others = [word for word in others if not _says_only_the_kind(word, name, topic)]
+    return [first, *others]
+
+
+def _abbreviates(name: Spelling) -> bool:
+    """Whether the aside is one word, of letters that the name has in that order: "QuietComfort 45 (QC45)"."""
+    letters = iter(name.plain)
+    [short, *more] = name.aside
+    return not more and not short.isdecimal() and is_coined(short) and all(sign in letters for sign in short)
+
+
+def _place_of_by(words: Sequence[str]) -> int | None:
+    by = listed_terms("name.by_words", BASE_LANGUAGE)
+    return next((place for place in range(1, len(words) - 1) if words[place] in by), None)
+
+
+def _has_number(words: Sequence[str]) -> bool:
+    return not all(map(str.isalpha, words))
+
+
+@lru_cache(maxsize=65536)
+def _term(word: str) -> str:
+    return "".join(terms(word)) if word.isalpha() else word
+
+
+@cache
+def _model_words() -> frozenset[str]:
+    words = {*entries("library.model_words", ALL_LANGUAGES), *entries("name.variant_words", BASE_LANGUAGE)}
+    return frozenset(words) - _filler_words()
+
+
+@cache
+def _filler_words() -> frozenset[str]:
+    return frozenset(entries("library.filler_words", ALL_LANGUAGES))

@@ -1,0 +1,45 @@
+"""Lists that do not match a query, but rank the same things as those that do."""
+
+from dataclasses import dataclass
+
+from topkcrawler.items import TopKList
+from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.merge import Merged
+from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.things import Things
+from topkcrawler.library.search import naming
+from topkcrawler.library.store import Library
+from topkcrawler.library.voting.voters import dispraises
+
+_LEADERS = 30
+_LISTS_CONSIDERED = 100
+_LISTS_OFFERED = 10
+_FEWEST_SHARED = 2
+_LEAST_SHARE = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    record: TopKList
+    shared: list[str]
+    """The names of the merged ranking's things that it lists."""
+
+
+def related_lists(library: Library, merged: Merged, aliases: Aliases) -> list[Related]:
+    """Those with the largest share of the ranking's first things come first."""
+    leaders = merged.rows[:_LEADERS]
+    names = {name: row.name for row in leaders for name in (row.name, *row.aliases)}
+    judged = {record.id for record in (*merged.sources, *(left.record for left in merged.left_out))}
+    rows = naming(library, {spelling(name).plain for name in names}, limit=len(judged) + _LISTS_CONSIDERED)
+    others = [row for row, list_id in library.ids(rows).items() if list_id not in judged]
+    records = [record for record in library.records(others[:_LISTS_CONSIDERED]) if not dispraises(record)]
+    things = Things(records, aliases, merged.concepts, names)
+    known = {things.named(name): leader for name, leader in names.items()}
+    found = []
+    for record in records:
+        listed = (things.named(item.name) for item in record.items)
+        shared = list(dict.fromkeys(known[thing] for thing in listed if thing in known))
+        if len(shared) >= max(_FEWEST_SHARED, _LEAST_SHARE * len(record.items)):
+            found.append(Related(record, shared))
+    found.sort(key=lambda each: (-len(each.shared) / len(each.record.items), each.record.title))
+    return found[:_LISTS_OFFERED]

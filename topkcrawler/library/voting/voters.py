@@ -1,0 +1,162 @@
+"""Which lists vote on a query."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import lru_cache
+
+from topkcrawler.errors import InputError
+from topkcrawler.items import TopKList
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
+from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.names.concepts import Concept, concept_of, read_concept
+from topkcrawler.library.names.publishers import names_site
+from topkcrawler.library.names.terms import folded, is_coined, other_forms, terms, written_words
+from topkcrawler.library.names.things import Things
+from topkcrawler.library.names.vocabulary import glossed, language_of, listed_terms
+from topkcrawler.library.query import Query
+from topkcrawler.library.search import titled
+from topkcrawler.library.store import Library
+
+_SEPARATOR = re.compile(r" [-–—·»|]+ |: ")
+_FEWEST_SHARED = 2
+_LEAST_SHARE = 0.4
+"""Of a list's things, for it to be on the subject though its concept reads otherwise."""
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """The lists that match a query, with those that the user added and without those removed, by id."""
+
+    query: Query | None = None
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    matching: tuple[str, ...] = ()
+    """Lists that count as matching, in place of a query."""
+
+    @property
+    def is_empty(self) -> bool:
+        return self.query is None and not (self.added or self.matching)
+
+    @property
+    def concepts(self) -> list[Concept]:
+        return [read_concept(self.query.concept, BASE_LANGUAGE)] if self.query else []
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A matching list that has no vote."""
+
+    record: TopKList
+    reason: str
+    is_gone: bool = False
+
+
+class _Fit(IntEnum):
+    """How well a list's concept fits a query."""
+
+    SAME = 0
+    NEAR = 1
+    """The heads agree, but only one side is software: "Podcasts" for "podcast apps"."""
+    OTHER = 2
+    OPPOSITE = 3
+    SITE_NAME = 4
+    """The query's words are only in the site's name."""
+
+
+def voters(library: Library, selection: Selection, aliases: Aliases) -> tuple[list[TopKList], list[LeftOut]]:
+    """The lists that vote, copies among them, and those that match but do not."""
+    added, removed = (_lists_by_id(library, ids) for ids in (selection.added, selection.removed))
+    query, gone = selection.query, library.absences()
+    # Lists that lack the query's vague words are looked at too, so that none is left out in silence.
+    rows = titled(library, replace(query, terms=query.subject), gone=True) if query else []
+    matching = {record.id: record for record in library.records(rows)} | _lists_by_id(
+        library, selection.matching
+    )
+    left_out = [LeftOut(record, "you removed it") for record in removed.values()]
+    left_out += [
+        LeftOut(record, f"it is gone since {gone[record.id].seen_at[:10]}", is_gone=True)
+        for record in (matching | added).values()
+        if record.id in gone and record.id not in removed
+    ]
+    present = [record for record in matching.values() if record.id not in gone]
+    kept, others = _on_the_subject(present, query, aliases) if query else (present, [])
+    left_out += [left for left in others if left.record.id not in added and left.record.id not in removed]
+    chosen = {record.id: record for record in kept} | added
+    return [
+        record for record in chosen.values() if record.id not in removed and record.id not in gone
+    ], left_out
+
+
+def _lists_by_id(library: Library, ids: Sequence[str]) -> dict[str, TopKList]:
+    found = {}
+    for list_id in ids:
+        if (record := library.get(list_id)) is None:
+            raise InputError(f"The library has no list with the id {list_id}. `search` and `merge` show ids.")
+        found[list_id] = record
+    return found
+
+
+def _on_the_subject(
+    records: list[TopKList], query: Query, aliases: Aliases
+) -> tuple[list[TopKList], list[LeftOut]]:
+    """Set aside lists that have the query's words but rank something else, unless no other is left."""
+    fits = [(record, _fit(record, query)) for record in records]
+    best = min((fit for _, fit in fits if fit is not _Fit.SITE_NAME), default=_Fit.SAME)
+    kept = [record for record, fit in fits if fit is best]
+    doubtful = [record for record, fit in fits if best < fit <= _Fit.OTHER]
+    # A concept can be misread; a list that names the same things as the others is about the same.
+    things = Things([*kept, *doubtful] if doubtful else [], aliases)
+    known = {things.named(item.name) for record in (kept if doubtful else []) for item in record.items}
+    left_out = []
+    for record, fit in fits:
+        if fit is best:
+            continue
+        named = {things.named(item.name) for item in record.items} if fit <= _Fit.OTHER else set()
+        if len(named & known) >= (1 if fit is _Fit.NEAR else max(_FEWEST_SHARED, _LEAST_SHARE * len(named))):
+            kept.append(record)
+        else:
+            ranks = "the worst" if fit is _Fit.OPPOSITE else record.concept or "something else"
+            left_out.append(LeftOut(record, f"it ranks {ranks}"))
+    return kept, left_out
+
+
+def _fit(record: TopKList, query: Query) -> _Fit:
+    if dispraises(record) and listed_terms("library.dispraise_words").isdisjoint(query.terms):
+        return _Fit.OPPOSITE
+    if not query.terms:
+        return _Fit.SAME
+    ranked = concept_of(record)
+    if not ranked.terms.issuperset(query.subject) and _needs_its_site(record, query):
+        return _Fit.SITE_NAME
+    return _fit_of_concepts(ranked, read_concept(query.concept, language_of(record)), record.language)
+
+
+@lru_cache(maxsize=4096)
+def _fit_of_concepts(ranked: Concept, asked: Concept, language: str | None) -> _Fit:
+    if not asked.heads:
+        return _Fit.SAME if ranked.vague or not ranked.heads else _Fit.OTHER
+    if not ranked.heads:
+        return _Fit.SAME
+    pairs = ((asked.heads, ranked.heads), (ranked.heads, asked.heads))
+    if all(one.isdisjoint(other | other_forms(" ".join(other), language)) for one, other in pairs):
+        return _Fit.OTHER
+    is_alike = ranked.vague == asked.vague or (ranked.is_software and asked.is_software)
+    # A CRM is CRM software, but a podcast is no podcast app.
+    return _Fit.SAME if is_alike or all(map(is_coined, asked.heads)) else _Fit.NEAR
+
+
+def _needs_its_site(record: TopKList, query: Query) -> bool:
+    """Whether a word of the query stands only in the part of the title that names the site."""
+    parts = _SEPARATOR.split(record.title)
+    names = [part for part in parts if names_site(part, record.site)] + record.title.split(" | ")[1:][-1:]
+    own = [record.concept or "", *(part for part in parts if part not in names)]
+    return any(term not in terms(" ".join(own)) for term in query.subject if term in terms(" ".join(names)))
+
+
+def dispraises(record: TopKList) -> bool:
+    """Whether it ranks the worst."""
+    said, language = record.criterion or record.title, language_of(record)
+    is_mixed = not glossed(("best",), language).isdisjoint(written_words(folded(said)))
+    return not is_mixed and not listed_terms("library.dispraise_words", language).isdisjoint(terms(said))

@@ -1,0 +1,18 @@
+"""The report as one HTML page, which needs no other file and fetches nothing."""
+
+from importlib import resources
+
+from jinja2 import Environment, PackageLoader
+
+from topkcrawler.web.display import FILTERS
+from topkcrawler.web.report.standing import Standing
+
+
+def report_page(standing: Standing) -> bytes:
+    environment = Environment(
+        loader=PackageLoader("topkcrawler.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters.update(FILTERS)
+    style = (resources.files("topkcrawler.web") / "static" / "style.css").read_text("utf-8")
+    page = environment.get_template("report/file.html").render(standing=standing, style=style)
+    return page.encode("utf-8", "replace")

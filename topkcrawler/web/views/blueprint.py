@@ -1,0 +1,45 @@
+"""What all pages share: their blueprint, their links to themselves, and paging."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from flask import Blueprint, request, url_for
+
+from topkcrawler.crawl.seeds.websearch import is_set_up
+from topkcrawler.web.sources import asked, sources
+
+T = TypeVar("T")
+
+_ARGUMENTS = ("q", "topic", "with", "without", "rival", "since", "all", "site", "gone", "version", "find")
+
+pages = Blueprint("pages", __name__)
+
+
+@pages.app_context_processor
+def _for_every_page() -> dict[str, Any]:
+    return {"q": asked("q"), "web_is_set_up": is_set_up(sources().settings), "same_question": same_question}
+
+
+def same_question(endpoint: str | None = None, **changes: Any) -> str:
+    """The address of this page or another, with the request's arguments but for these changes."""
+    arguments: dict[str, Any] = {name: list(filter(None, request.args.getlist(name))) for name in _ARGUMENTS}
+    route = {} if endpoint else request.view_args or {}
+    return url_for(endpoint or request.endpoint or "pages.home", **(arguments | route | changes))
+
+
+@dataclass(frozen=True, slots=True)
+class Paged(Generic[T]):
+    """The page of some rows that the request asks for. One past the last has no rows."""
+
+    rows: Sequence[T]
+    number: int
+    last: int
+    total: int
+    skipped: int
+
+
+def paged(rows: Sequence[T], size: int) -> Paged[T]:
+    number = max(request.args.get("page", 1, type=int), 1)
+    skipped = min((number - 1) * size, len(rows))
+    return Paged(rows[skipped : skipped + size], number, max(-(-len(rows) // size), 1), len(rows), skipped)

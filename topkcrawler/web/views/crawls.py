@@ -1,0 +1,69 @@
+"""The pages that start a crawl and wait for it: a web search, and the check of the library's lists."""
+
+from functools import partial
+
+from flask import abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from topkcrawler.errors import TopKError
+from topkcrawler.library.voting.matrix import row_table
+from topkcrawler.web.downloads import download, is_download
+from topkcrawler.web.jobs import Job
+from topkcrawler.web.live import extract_results, judge_results
+from topkcrawler.web.refresh import Check, refresh, tally
+from topkcrawler.web.sources import sources
+from topkcrawler.web.views.blueprint import paged, pages
+
+_ROWS_A_PAGE = 100
+
+
+@pages.post("/web")
+def start_web_search() -> ResponseReturnValue:
+    if not (text := request.form.get("q", "").strip()):
+        abort(400, "Give some words to search for.")
+    app = sources()
+    verdicts = judge_results(text, app.reader, app.settings)
+    key = app.jobs.start("web", text, partial(extract_results, verdicts, app.library, app.settings), verdicts)
+    return redirect(url_for(".web_page", key=key), 303)
+
+
+@pages.get("/web/<key>")
+def web_page(key: str) -> ResponseReturnValue:
+    return _waiting_for(_job("web", key), "crawls/web.html")
+
+
+@pages.post("/refresh")
+def start_refresh() -> ResponseReturnValue:
+    app, text = sources(), request.form.get("q", "").strip()
+    query = app.reader.read(text) if text else None
+    key = app.jobs.start("refresh", text, partial(refresh, app.library, query, app.settings))
+    return redirect(url_for(".refresh_page", key=key), 303)
+
+
+@pages.get("/refresh/<key>")
+def refresh_page(key: str) -> ResponseReturnValue:
+    job = _job("refresh", key)
+    if not job.future.done() or job.future.exception():
+        return _waiting_for(job, "crawls/refresh.html")
+    checks = job.future.result()
+    if is_download():
+        return download(f"refresh {job.query}", checks, lambda: row_table(Check, checks))
+    return render_template(
+        "crawls/refresh.html", q=job.query, page=paged(checks, _ROWS_A_PAGE), tally=tally(checks)
+    )
+
+
+def _job(kind: str, key: str) -> Job:
+    return sources().jobs.get(kind, key) or abort(
+        404, "This crawl is forgotten. Its lists are in the library."
+    )
+
+
+def _waiting_for(job: Job, template: str) -> ResponseReturnValue:
+    running = not job.future.done()
+    error = None if running else job.future.exception()
+    if error and not isinstance(error, TopKError):
+        raise error
+    found = None if running or error else job.future.result()
+    page = render_template(template, q=job.query, job=job, running=running, error=error, found=found)
+    return page, {"Refresh": "2"} if running else {}
