@@ -87,6 +87,7 @@ SETTINGS = {
     "TOPK_METHOD": "learned",
     "TOPK_MIN_CONFIDENCE": None,
     "TOPK_MODELS": None,
+    "TOPK_PROCESSES": "auto",
     "TOPK_REDIS_URL": None,
     "TOPK_RENDER": "auto",
     "TOPK_RENDER_TIMEOUT": 15,
@@ -106,7 +107,7 @@ COMPONENTS = [
     "topkcrawler.pipelines.ContentPipeline",
     "topkcrawler.pipelines.LibraryPipeline",
 ]
-# Every class path that settings.py of version 0.1 named, and what its example spiders imported.
+# Every class path that the settings and add-ons of version 0.1 named, and what its example spiders imported.
 FIRST_PATHS = """
     crawl.arguments.Arguments crawl.fairness.FairQueue crawl.guard.AddressGuard crawl.jobs.JobsAddon
     crawl.logins.SeedLogins crawl.logs.PageLogFormatter crawl.logs.RedactedLog crawl.offline.SavedPages
@@ -116,6 +117,7 @@ FIRST_PATHS = """
     exporters.formats.JsonExporter exporters.formats.JsonLinesExporter exporters.formats.XlsxExporter
     exporters.tables.list_table middlewares.Cookies middlewares.MetaRefresh middlewares.PageBudget
     middlewares.SiteBounds middlewares.TitleGate
+    crawl.jobs.PostponeFailures crawl.scheduler.DurableScheduler crawl.scheduler.SharedScheduler
 """
 ROUTES = {
     "GET /",

@@ -37,7 +37,8 @@ DEFAULTS: dict[str, Any] = {
     "TOPK_LLM_KEY": None,
     "TOPK_LLM_MAX_CALLS": 200,
     "TOPK_LLM_TIMEOUT": None,
-    # Many machines
+    # Many cores and machines
+    "TOPK_PROCESSES": "auto",
     "TOPK_REDIS_URL": None,
     "TOPK_WORKER_TIMEOUT": 15,
 }

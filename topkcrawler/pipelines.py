@@ -17,7 +17,16 @@ from topkcrawler.content.images.saved import point_to_saved_pictures
 from topkcrawler.crawl.downloads.fetchers import fetcher_for
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.multipage import Followed, follower_for
-from topkcrawler.crawl.outcomes import LIMIT, Failed, Outcome, PageDropped, PageEnded, PageResult, announce
+from topkcrawler.crawl.outcomes import (
+    LIMIT,
+    SAME_LIST,
+    Failed,
+    Outcome,
+    PageDropped,
+    PageEnded,
+    PageResult,
+    announce,
+)
 from topkcrawler.crawl.render.buttons import may_load_more
 from topkcrawler.crawl.render.markup import is_rendered
 from topkcrawler.crawl.render.renderer import renderer_for
@@ -211,7 +220,7 @@ class ContentPipeline(Stage):
             outcome = Outcome.DOUBTFUL if is_doubtful else Outcome.NO_LIST
             raise self.drop_without_list(item, outcome, (item.decision or ranking).reason)
         if (key := list_key(record)) in self.written:
-            raise self.drop(item.result(Outcome.DUPLICATE, "The same list has been written."))
+            raise self.drop(item.result(Outcome.DUPLICATE, SAME_LIST))
         self.written.add(key)
         point_to_saved_pictures(record, ranking.found.pages)
         self._announce(item, record)

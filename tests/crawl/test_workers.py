@@ -6,13 +6,16 @@ import os
 import random
 import signal
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import topkcrawler
-from tests.crawl.archives import mhtml, record, zipped
+from tests.crawl.archives import mhtml, record, zip_of, zipped
 from tests.crawl.walls import CLOUDFLARE
 from tests.pipelines.pages import RANKED, WALKS, paginated, part
 from tests.server import NAMES, command_line, crawl, environment, hub, list_page
@@ -108,11 +111,11 @@ class Unseekable(io.RawIOBase):
         self.readinto = io.BytesIO(path.read_bytes()).readinto
 
 
-@pytest.mark.parametrize("given", [str, Path.read_bytes, Unseekable])
-def test_extract_warc_gives_the_records_of_a_crawl(crawled, given):
+@pytest.mark.parametrize("as_source", [str, Path.read_bytes, Unseekable])
+def test_extract_warc_gives_the_records_of_a_crawl(crawled, as_source):
     folder, one, _ = crawled
     unread = []
-    source = given(folder / "crawl.warc.gz")
+    source = as_source(folder / "crawl.warc.gz")
     found = list(topkcrawler.extract_warc(source, on_unread=lambda url, reason: unread.append(reason)))
     wanted = [row for row in one.records if row["url"].startswith(SITE) and "saved" not in row["url"]]
     assert by_url(row.to_dict() for row in found) == by_url(wanted)
@@ -123,6 +126,7 @@ def test_extract_warc_gives_the_records_of_a_crawl(crawled, given):
 def test_extract_warc_takes_the_settings_and_logs_what_it_cannot_read(caplog):
     warc = record(f"{SITE}/a", list_page("Notes")) + record(f"{SITE}/b", CLOUDFLARE)
     assert [len(list(topkcrawler.extract_warc(warc, gate=gate))) for gate in (True, False)] == [0, 1]
+    assert len(list(topkcrawler.extract_warc(zip_of({"archive/data.warc": warc}), gate=False))) == 1
     assert f"Could not read {SITE}/b" in caplog.text
 
 
@@ -134,6 +138,23 @@ def test_extract_warc_takes_the_settings_and_logs_what_it_cannot_read(caplog):
 def test_extract_warc_names_what_is_wrong_with_its_source(source, error):
     with pytest.raises((topkcrawler.InputError, TypeError), match=error):
         list(topkcrawler.extract_warc(source))
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.booleans(), st.lists(st.tuples(st.integers(12, 9999), st.integers(0, 40), st.binary(max_size=9))))
+def test_extract_warc_reads_on_past_any_damage(is_zipped, edits):
+    records = [record(f"{SITE}/{name}", list_page()) for name in ("damaged", "sound")]
+    first, last = zipped(records) if is_zipped else records
+    for place, length, junk in edits:
+        place = 12 + place % len(first)
+        first = first[:place] + junk + first[place + length :]
+    unread = []
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "a.warc.gz" if is_zipped else "a.warc")).write_bytes(first + last)
+        found = [
+            row.url for row in topkcrawler.extract_warc(path, on_unread=lambda *told: unread.append(told))
+        ]
+    assert f"{SITE}/sound" in found or unread
 
 
 def test_damage_at_the_start_of_a_stretch_is_reported_once(tmp_path):

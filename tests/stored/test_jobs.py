@@ -1,7 +1,8 @@
 """Crawls of version 0.1 that were killed after two lists. Every later version must finish them.
 
 job-1/ is the job folder and its feeds, and redis-1.jsonl the commands that restore the queue. Both had their
-feeds in /data. Never write them again.
+feeds in /data. job-2/ is of the next version, with a report and a batch that its worker did not finish.
+Never write them again.
 """
 
 import csv
@@ -14,7 +15,7 @@ from pathlib import Path
 import redis
 
 from tests.jobs.harness import crawl_arguments
-from tests.server import Server, run
+from tests.server import NAMES, Server, crawl, hub, list_page, run
 from tests.stored.site import HOME, LISTS, ROUTES
 
 HERE = Path(__file__).parent
@@ -49,3 +50,20 @@ def test_a_redis_queue_is_resumed(tmp_path, redis_url):
         for line in (HERE / "redis-1.jsonl").read_text().splitlines():
             client.execute_command(*json.loads(line.replace("file:///data", tmp_path.as_uri())))
     finish(tmp_path, TOPK_REDIS_URL=redis_url)
+
+
+def test_a_job_with_a_report_and_a_batch_is_resumed(tmp_path):
+    for name in ("job", "pages"):
+        (tmp_path / name).mkdir()
+    for dump in (HERE / "job-2").glob("*.sql"):
+        with closing(sqlite3.connect(tmp_path / f"job/{dump.stem}.sqlite")) as database:
+            database.executescript(dump.read_text().replace('"/data', f'"{tmp_path.as_posix()}'))
+    (tmp_path / "pages/a.html").write_text(list_page())
+    (tmp_path / "new.html").write_text(hub())
+    result = crawl(tmp_path, seeds="new.html", settings={"JOBDIR": "job", "TOPK_REPORT": "report.jsonl"})
+    assert (result.status, result.names) == (0, [NAMES])
+    assert {url.rpartition("/")[2]: row["outcome"] for url, row in result.report.items()} == {
+        "about.txt": "skipped",
+        "a.html": "extracted",
+        "new.html": "dropped_by_title",
+    }

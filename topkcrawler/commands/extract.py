@@ -65,8 +65,8 @@ class Command(cli.Command):
         from scrapy.settings import SETTINGS_PRIORITIES
 
         from topkcrawler.crawl.extract_spider import ExtractSpider
-        from topkcrawler.crawl.outcomes import LIMIT, Outcome
-        from topkcrawler.extensions.summary import ERRORS, counted
+        from topkcrawler.crawl.outcomes import ERRORS, LIMIT, Outcome
+        from topkcrawler.extensions.summary import counted
         from topkcrawler.fatal import fatal_error
 
         if self.settings.getpriority("LOG_LEVEL") != SETTINGS_PRIORITIES["cmdline"]:

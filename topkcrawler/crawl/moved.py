@@ -17,6 +17,7 @@ MOVED = {
     "topkcrawler.crawl.queues": "topkcrawler.crawl.frontier.queues",
     "topkcrawler.crawl.render_first": "topkcrawler.middlewares.render",
     "topkcrawler.crawl.robots": "topkcrawler.middlewares.robots",
+    "topkcrawler.crawl.scheduler": "topkcrawler.crawl.jobs.scheduler",
     "topkcrawler.crawl.starts": "topkcrawler.crawl.seeds.defaults",
     "topkcrawler.crawl.summary": "topkcrawler.extensions.summary",
 }

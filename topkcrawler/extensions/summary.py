@@ -11,7 +11,15 @@ from scrapy.crawler import Crawler
 
 from topkcrawler.crawl.frontier.steps import MOST_UNFOLLOWED
 from topkcrawler.crawl.meta import is_seed
-from topkcrawler.crawl.outcomes import LIMIT, SKIP_CAUSES, UNREACHED_CAUSES, Outcome, PageResult, page_ended
+from topkcrawler.crawl.outcomes import (
+    ERRORS,
+    LIMIT,
+    SKIP_CAUSES,
+    UNREACHED_CAUSES,
+    Outcome,
+    PageResult,
+    page_ended,
+)
 from topkcrawler.crawl.responses import FETCHED
 from topkcrawler.crawl.spider import PASSED_OVER, SEEDS_STARTED, ListSpider
 from topkcrawler.fatal import fail
@@ -20,7 +28,6 @@ from topkcrawler.page.addresses import site_of
 
 logger = logging.getLogger(__name__)
 
-ERRORS = "topk/errors"
 SEEDS_FAILED = "topk/seeds/failed"
 UNKNOWN_LANGUAGE = "topk/unknown_language/"
 _SITES_NAMED = 5

@@ -14,9 +14,9 @@ from w3lib.url import safe_url_string
 
 from topkcrawler.crawl.archives.containers import capture_of
 from topkcrawler.crawl.archives.files import SavedFile
-from topkcrawler.crawl.archives.formats import Format, format_of
+from topkcrawler.crawl.archives.formats import Format
 from topkcrawler.crawl.archives.requests import response_of
-from topkcrawler.crawl.archives.saved import SavedEntry, saved_entries
+from topkcrawler.crawl.archives.saved import SavedEntry, saved_entries, saved_files
 from topkcrawler.crawl.downloads.walls import wall_in
 from topkcrawler.crawl.outcomes import PageEnded
 from topkcrawler.crawl.responses import defect_of, read_page
@@ -26,8 +26,11 @@ from topkcrawler.extraction import Extractor
 from topkcrawler.items import TopKList
 from topkcrawler.lists.multipage.series import Series
 from topkcrawler.page.document import Page
+from topkcrawler.page.pagination import page_key
 
 logger = logging.getLogger(__name__)
+
+_ZIP_MAGIC = b"PK\x03\x04"
 
 Source = str | PathLike[str] | bytes | bytearray | IO[bytes]
 
@@ -40,15 +43,18 @@ def lists_in(
     source: Source, extractor: Extractor, on_unread: Callable[[str, str], object]
 ) -> Iterator[TopKList]:
     written: set[bytes] = set()
+    joined: set[str] = set()
+    """The pages of the lists that run over several, which need no walk of their own."""
     with _as_file(source) as path:
         for entry in saved_entries([path]):
             try:
-                record = _record_of(entry, extractor)
+                record = None if joined and page_key(entry.url) in joined else _record_of(entry, extractor)
             except (PageEnded, LimitError, UnreadablePageError) as error:
                 on_unread(entry.url, str(error))
                 continue
             if record and (key := list_key(record)) not in written:
                 written.add(key)
+                joined.update(map(page_key, record.pages if len(record.pages) > 1 else ()))
                 yield record
 
 
@@ -61,16 +67,17 @@ def _as_file(source: Source) -> Iterator[Path]:
     stream = io.BytesIO(source) if isinstance(source, bytes | bytearray) else source
     if isinstance(stream, io.TextIOBase) or not hasattr(stream, "read"):
         raise TypeError(f"A WARC file is a path, bytes or a binary stream, not {type(source).__name__}.")
-    with tempfile.TemporaryDirectory(prefix="topkcrawler-") as folder:
+    with tempfile.TemporaryDirectory(prefix="topkcrawler-", ignore_cleanup_errors=True) as folder:
         with (path := Path(folder, "stream")).open("wb") as copy:
             shutil.copyfileobj(stream, copy)
-        yield _checked(path, "The stream")
+        is_zip = SavedFile(path).start(len(_ZIP_MAGIC)) == _ZIP_MAGIC
+        yield _checked(path.rename(path.with_suffix(".wacz")) if is_zip else path, "The stream")
 
 
 def _checked(path: Path, name: str) -> Path:
     if not path.is_file():
         raise InputError(f"There is no file {name}. For a remote one, give an open stream.")
-    if format_of(SavedFile(path)) not in (Format.WARC, Format.ZIP):
+    if all(format is not Format.WARC for _, format in saved_files(path)):
         raise InputError(f"{name} is no WARC file.")
     return path
 

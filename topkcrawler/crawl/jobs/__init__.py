@@ -5,6 +5,11 @@ import os
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+_MOVED = {
+    "JobsAddon": "topkcrawler.addon.EverySpiderAddon",
+    "PostponeFailures": "topkcrawler.middlewares.postpone.PostponeFailures",
+}
+
 
 def redis_url(settings: BaseSettings) -> str | None:
     """In the environment, a password stays out of process lists and Scrapyd's log."""
@@ -12,7 +17,7 @@ def redis_url(settings: BaseSettings) -> str | None:
 
 
 def __getattr__(name: str) -> object:
-    """Version 0.1 had its add-on for jobs here, and users' settings may name it."""
-    if name == "JobsAddon":
-        return load_object("topkcrawler.addon.EverySpiderAddon")
+    """Version 0.1 had these here, and users' settings may name them."""
+    if name in _MOVED:
+        return load_object(_MOVED[name])
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
