@@ -53,7 +53,7 @@ def folder(tmp_path_factory):
         walks = paginated([at("/har-walks"), at("/har-walks?page=2")])
         files = {
             "a.mhtml": mhtml(at("/mhtml"), PAGE.replace("Air", "Air<i> (advert)</i>"), "i { display: none }"),
-            "mhtml without an ending": mhtml(at("/unnamed"), PAGE),
+            "mhtml without an ending": mhtml(at("/unnamed"), PAGE).replace(b"\r\n", b" \r\n"),
             "a.har": har(
                 (at("/har"), 200, {"text": PAGE}),
                 (

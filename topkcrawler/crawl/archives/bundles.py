@@ -26,6 +26,7 @@ from topkcrawler.page.addresses import absolute_url, is_web_url, without_credent
 MAX_BUNDLE_BYTES = 256 * 1024 * 1024
 
 _PART = "a part of a page"
+_TRAILING_SPACE = re.compile(rb"(?<![ \t])[ \t]++(?=\r?\n)")
 _STYLE_LINK = re.compile(rb"""<link\b[^<>]*\bhref=["'](cid:[^"']+)["'][^<>]*>""")
 
 
@@ -46,7 +47,9 @@ def _web_address(text: str) -> str | None:
 
 
 def _mhtml(data: bytes) -> Iterator[Capture]:
-    message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8), policy=email.policy.default)
+    # MIME says to ignore it, but Python would then leave quoted-printable text undecoded.
+    data = _TRAILING_SPACE.sub(b"", data.removeprefix(codecs.BOM_UTF8))
+    message = email.message_from_bytes(data, policy=email.policy.default)
     parts: list[Message] = [part for part in message.walk() if not part.is_multipart()]
     pages = [part for part in parts if "html" in part.get_content_subtype()]
     start = message.get_param("start")

@@ -74,7 +74,7 @@ class SqliteStore:
             logger.info("Resuming the job in %s: %s requests are left.", self._folder, f"{self._size:,}")
         elif self._db.execute("SELECT 1 FROM seen").fetchone():
             logger.warning(
-                "The job in %s has fetched all that it found, so only new seeds are crawled. "
+                "The job in %s has no requests left, so only the seeds that it has not read are crawled. "
                 "To crawl from the start, delete that folder.",
                 self._folder,
             )
