@@ -27,7 +27,7 @@ benchmark: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks.crawl_speed --shared $(SHARED)
 	$(BIN)/python -m benchmarks.rendering --shared $(SHARED)
 	$(BIN)/python -m benchmarks.crawl_memory --shared $(SHARED)
-	$(BIN)/python -m benchmarks.shards --shared $(SHARED)
+	$(BIN)/python -m benchmarks.cores --shared $(SHARED)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -43,8 +43,10 @@ $(BIN)/python:
 # docs/training.md says how to get NLTK's data. Each step reads what the steps before it wrote.
 NLTK_DATA ?= $(HOME)/nltk_data
 CORPUS = $(SHARED)/corpus
+# The labelled pages, each file of them under this flag.
+pages = $(foreach set,lists wild articles languages,$(1) $(CORPUS)/$(set).jsonl --pages $(CORPUS)/$(set))
 
 models: .venv/installed-models
 	$(BIN)/python -m topkcrawler.training.shipped --nltk-data $(NLTK_DATA) --output models
-	$(BIN)/topkcrawler train titles --labels $(CORPUS)/titles.jsonl --lists $(CORPUS)/lists.jsonl --pages $(CORPUS)/lists --output models
-	$(BIN)/topkcrawler train ranker --labels $(CORPUS)/lists.jsonl --pages $(CORPUS)/lists --titles $(CORPUS)/titles.jsonl --output models
+	$(BIN)/topkcrawler train titles --labels $(CORPUS)/titles.jsonl $(call pages,--lists) --output models
+	$(BIN)/topkcrawler train ranker $(call pages,--labels) --titles $(CORPUS)/titles.jsonl --output models

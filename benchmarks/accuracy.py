@@ -1,141 +1,239 @@
 """The whole path's accuracy, in 5-fold cross-validation split by site: `make accuracy`.
 
-Each fold trains the title classifier and the ranker without its sites, and then extracts their pages.
+Each fold's pages are extracted with a title model, a ranker and thresholds that come from the other folds.
+The sites of one fold are kept unread: no miss of theirs is ever listed, and their figures stand apart.
 """
 
-import argparse
+import hashlib
 import json
 import os
-import runpy
+import pickle
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import cache, partial
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
-from benchmarks.titles import FOLDS, fold_of, read_pages, show, train_fold
-from topkcrawler.content.processor import process
-from topkcrawler.extraction import METHODS, Extractor
-from topkcrawler.items import Title
+import topkcrawler
+from benchmarks.corpus import ENGLISH, SETS, Corpus, Row, corpus_parser
+from topkcrawler.content.processor import process_names
+from topkcrawler.extraction import Extractor
+from topkcrawler.knowledge.wordlists import using_language
 from topkcrawler.lists.ranker import RANKER_FILE
-from topkcrawler.page.document import Page
-from topkcrawler.training.labelled_pages import read_labelled_pages, saved_page
-from topkcrawler.training.ranker import learn_ranker
-from topkcrawler.training.titles import read_labelled, unseen
+from topkcrawler.lists.ranking import Ranking
+from topkcrawler.titles.classifier import TitleClassifier
+from topkcrawler.training.folds import FOLDS, fold_of
+from topkcrawler.training.labelled_pages import LabelledPage
+from topkcrawler.training.ranker.stages import RankerTraining
+from topkcrawler.training.titles import read_labelled, train_without
 
-Row = dict[str, Any]
-
+UNREAD_FOLD = 0
 BASELINE = Path(__file__).with_name("accuracy.json")
 ALLOWED_DROP = {
     "counted_precision": 0.02,
     "counted_recall": 0.02,
-    "uncounted_precision": 0.04,
-    "uncounted_recall": 0.04,
+    "uncounted_precision": 0.03,
+    "uncounted_recall": 0.03,
 }
-_THRESHOLDS = (0.3, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8, 0.9)
+_HELD = ("English", "languages")
+_THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+# A change to these parts of the package leaves the features as they are.
+_AFTER_THE_FEATURES = ("acceptance.py", "ranking.py", "choice.py", "ranker.py")
+_BEFORE_THE_FEATURES = ("page", "knowledge", "titles", "lists", "content", "training")
 
 
-def run_fold(corpus: Path, fold: int) -> list[Row]:
-    """For each page of the fold: each method's record, and the ranker's best guess, however unsure."""
-    pages = read_pages(corpus)
-    with tempfile.TemporaryDirectory() as name:
-        models = Path(name)
-        train_fold(corpus, pages, fold, models)
-        labelled = read_labelled_pages(corpus / "lists.jsonl", corpus / "lists")
-        held_out = [text for row, titles in pages if fold_of(row["site"]) == fold for text in titles]
-        lone_titles = unseen(read_labelled(corpus / "titles.jsonl"), held_out)
-        ranker = learn_ranker([each for each in labelled if fold_of(each.site) != fold], models, lone_titles)
-        (models / RANKER_FILE).write_text(ranker.to_json(), encoding="utf-8")
-        extractors = {method: Extractor(method=method, models=models) for method in METHODS}
-        fearless = Extractor(models=models, min_confidence=0)
-    results = []
-    for label in (label for label, _ in pages if fold_of(label["site"]) == fold):
-        page = saved_page(corpus / "lists", label["id"])
-        title = fearless.read_title(page)
-        result: Row = {"id": label["id"], "passed": title is not None}
-        result["candidates"] = (
-            candidates_of_length(fearless, page, title, len(label.get("items", ()))) if title else []
-        )
-        for name, extractor in (extractors | {"guess": fearless}).items():
-            record = extractor.extract(page)
-            result[name] = record and record.to_dict()
-        results.append(result)
-    return results
+@dataclass(frozen=True)
+class Result:
+    """What became of one page."""
+
+    label: Row
+    record: Row | None = None
+    guess: Row | None = None
+    """The record of the best candidate, however unsure."""
+    paper: Row | None = None
+    candidates: Sequence[Row] = ()
+    """Those that are as long as the labelled list."""
+    passed: bool = False
 
 
-def candidates_of_length(extractor: Extractor, page: Page, title: Title, length: int) -> list[Row]:
-    found = extractor.find_candidates([page], title)
-    lists = (
-        process(found.outline.blocks, candidate.entries, title, extractor.taxonomy)[0]
-        for candidate in found.candidates
-        if len(candidate) == length
+@contextmanager
+def fold_models(corpus: Corpus, cache_folder: Path | None = None) -> Iterator[tuple[list[Path], Executor]]:
+    """For each fold, a folder of models that have not seen its sites; and two processes to work with."""
+    # The matrices are small, and the pages already use the cores.
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        folder = cache_folder / _fingerprint(corpus) if cache_folder else Path(scratch)
+        models = [folder / str(fold) for fold in range(FOLDS)]
+        if not (features := folder / "features.pickle").is_file():
+            pages, lone = corpus.labelled_pages(*SETS), read_labelled(corpus.folder / "titles.jsonl")
+            list(pool.map(partial(train_without, pages=pages, titles=lone), range(FOLDS), models))
+            classifiers = list(map(TitleClassifier.load, models))
+            titles = [classifiers[fold_of(page.site)].classify_page(page.titles) for page in pages]
+            features.write_bytes(pickle.dumps(RankerTraining(pages, titles, each=pool.map)))
+        list(pool.map(partial(_write_ranker, features), range(FOLDS), models))
+        yield models, pool
+
+
+def cross_validate(corpus: Corpus, cache_folder: Path | None, paper: bool) -> list[Result]:
+    pages = corpus.labelled_pages(*SETS)
+    with fold_models(corpus, cache_folder) as (models, pool):
+        own = [models[fold_of(page.site)] for page in pages]
+        return list(pool.map(partial(_extract, paper=paper), pages, own, chunksize=8))
+
+
+def _fingerprint(corpus: Corpus) -> str:
+    package = Path(topkcrawler.__file__).parent
+    sources = (
+        path
+        for part in _BEFORE_THE_FEATURES
+        for path in (package / part).rglob("*")
+        if path.suffix in (".py", ".toml") and path.name not in _AFTER_THE_FEATURES
     )
-    return [{"items": [asdict(item) for item in items]} for items in lists]
+    files = [*sorted(sources), *sorted(corpus.folder.glob("*.jsonl"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
 
 
-def ceilings(results: list[Row], labels: dict[str, Row], is_right: Any) -> dict[str, float]:
-    reached: dict[str, list[bool]] = {"counted": [], "uncounted": []}
-    for each in results:
-        if (label := labels[each["id"]])["kind"] in reached:
-            reached[label["kind"]].append(any(is_right(candidate, label) for candidate in each["candidates"]))
-    return {kind: sum(pages) / len(pages) for kind, pages in reached.items()}
+@cache
+def _training(features: Path) -> RankerTraining:
+    return pickle.loads(features.read_bytes())
 
 
-def brier_figures(results: list[Row], labels: dict[str, Row], is_right: Any) -> dict[str, float]:
-    """Over the pages that pass the gate. The truth is whether the best guess is the page's list."""
+def _write_ranker(features: Path, fold: int, models: Path) -> None:
+    (models / RANKER_FILE).write_text(_training(features).ranker(without=fold).to_json(), encoding="utf-8")
+
+
+_extractor = cache(Extractor)
+
+
+def _extract(labelled: LabelledPage, models: Path, paper: bool) -> Result:
+    extractor, page = _extractor(models=models), labelled.read()
+    label = {**labelled.row, "set": labelled.path.parent.name}
+    if (title := extractor.read_title(page)) is None:
+        return Result(label)
+    series = extractor.series(page, title)
+    ranking, complete = series.conclude()
+    record = extractor.build_record(ranking, complete=complete)
+    guess = record or _extractor(models=models, min_confidence=0).extract(page)
+    by_paper = _extractor(method="paper", models=models).extract(page) if paper else None
+    records = (each and each.to_dict() for each in (record, guess, by_paper))
+    return Result(label, *records, _candidates(extractor, series.alone().ranking, len(labelled.names)), True)
+
+
+def _candidates(extractor: Extractor, ranking: Ranking, length: int) -> list[Row]:
+    found = ranking.found
+    lists = (
+        process_names(
+            found.outline.blocks, each.entries, found.title, extractor.taxonomy, tables=found.outline.tables
+        )
+        for each in found.candidates
+        if len(each) == length
+    )
+    with using_language(found.pages[0].language):
+        return [{"items": [asdict(item) for item in items]} for items in lists]
+
+
+def is_unread(result: Result) -> bool:
+    return fold_of(result.label["site"]) == UNREAD_FOLD
+
+
+def scored(
+    corpus: Corpus,
+    results: Sequence[Result],
+    record_of: Callable[[Result], Row | None] = lambda result: result.record,
+    misses: list[str] | None = None,
+) -> dict[str, float]:
+    records, labels = filter(None, map(record_of, results)), [each.label for each in results]
+    return corpus.scorer["score_lists"](records, labels, [] if misses is None else misses)
+
+
+def _figures(
+    corpus: Corpus, name: str, results: Sequence[Result], field: str, misses: list[str]
+) -> dict[str, dict[str, float]]:
+    """Of all these pages, for each value of a label's field, and for the read and the unread sites."""
+    figures = {name: scored(corpus, results)}
+    for value in dict.fromkeys(each.label[field] for each in results):
+        figures[f"{name}: {value}"] = scored(corpus, [each for each in results if each.label[field] == value])
+    read = [each for each in results if not is_unread(each)]
+    figures[f"{name}, read sites"] = scored(corpus, read, misses=misses)
+    figures[f"{name}, unread fifth"] = scored(corpus, list(filter(is_unread, results)))
+    return figures
+
+
+def _guess_from(least: float, result: Result) -> Row | None:
+    return result.guess if result.guess and result.guess["confidence"] >= least else None
+
+
+def _print_table(rows: dict[str, dict[str, float]]) -> None:
+    print(
+        f"{'':24}{'with k:':>8} pages  precision  recall {'no k:':>8} pages  precision  recall  names_exact"
+    )
+    for name, figures in rows.items():
+        kinds = (
+            f"{figures[f'{kind}_pages']:14}{figures[f'{kind}_precision']:11.3f}"
+            f"{figures[f'{kind}_recall']:8.3f} "
+            for kind in ("counted", "uncounted")
+        )
+        print(f"{name:24}", *kinds, f"{figures['names_exact']:12.3f}", sep="")
+
+
+def _print_ceiling_and_calibration(corpus: Corpus, results: Sequence[Result]) -> None:
+    is_right = corpus.scorer["is_right"]
+    for kind in ("counted", "uncounted"):
+        lists = [each for each in results if each.label["kind"] == kind]
+        found = sum(any(is_right(candidate, each.label) for candidate in each.candidates) for each in lists)
+        print(f"The right list is a candidate on {found / len(lists):.3f} of the {kind} pages.")
     pairs = [
-        (guess["confidence"], is_right(guess, labels[each["id"]])) if (guess := each["guess"]) else (0, False)
+        (each.guess["confidence"], is_right(each.guess, each.label)) if each.guess else (0, False)
         for each in results
-        if each["passed"]
+        if each.passed and each.label["kind"] != "partial"
     ]
     rate = sum(right for _, right in pairs) / len(pairs)
     brier = sum((confidence - right) ** 2 for confidence, right in pairs) / len(pairs)
-    constant = rate * (1 - rate)
-    return {"pages": len(pairs), "brier": brier, "of_a_constant": constant, "ratio": brier / constant}
+    print(f"The confidence's Brier score is {brier:.3f}, {brier / (rate * (1 - rate)):.2f} of a constant's.")
+
+
+def _check(figures: dict[str, dict[str, float]]) -> None:
+    fallen = [
+        f"{name} of {part}"
+        for part, before in json.loads(BASELINE.read_text()).items()
+        for name, drop in ALLOWED_DROP.items()
+        if figures[part][name] < before[name] - drop
+    ]
+    if fallen:
+        sys.exit(f"Accuracy fell too far below {BASELINE.name}: {', '.join(fallen)}.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds corpus/ and score.py")
-    parser.add_argument("--misses", action="store_true", help="list each wrong or missing list")
+    parser = corpus_parser(__doc__)
+    parser.add_argument("--misses", action="store_true", help="list the read sites' wrong and missing lists")
+    parser.add_argument("--paper", action="store_true", help="also score the paper's method")
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="keep the features there, for the next run")
     parser.add_argument("--check", action="store_true", help=f"fail if a figure fell below {BASELINE.name}")
     parser.add_argument("--record", action="store_true", help=f"write the figures to {BASELINE.name}")
     args = parser.parse_args()
-    corpus, scorer = args.shared / "corpus", runpy.run_path(str(args.shared / "score.py"))
-    labels = scorer["read_rows"](corpus / "lists.jsonl")
-    # The matrices are small, and the folds already use the cores.
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
-        results = [each for fold in pool.map(partial(run_fold, corpus), range(FOLDS)) for each in fold]
-
-    def score(method: str, misses: list[str], least: float = 0) -> Any:
-        records = [each[method] for each in results if each[method] and each[method]["confidence"] >= least]
-        return scorer["score_lists"](records, labels, misses)
-
+    corpus = args.corpus
+    results = cross_validate(corpus, args.cache, args.paper)
+    english = [each for each in results if each.label["set"] in ENGLISH]
+    others = [each for each in results if each.label["set"] not in ENGLISH]
     misses: list[str] = []
-    learned, paper = score("learned", misses), score("paper", [])
-    print(f"{'':26}learned   paper")
-    for name in learned:
-        print(f"  {name:24}{learned[name]:<10.3g}{paper[name]:.3g}")
-    by_id = {label["id"]: label for label in labels}
-    show("Right list among the candidates", ceilings(results, by_id, scorer["is_right"]))
-    show("Confidence", brier_figures(results, by_id, scorer["is_right"]))
-    print(f"TOPK_MIN_CONFIDENCE: {', '.join(ALLOWED_DROP)}")
+    figures = _figures(corpus, "English", english, "set", misses)
+    if args.paper:
+        figures["English by the paper"] = scored(corpus, english, lambda result: result.paper)
     for least in _THRESHOLDS:
-        figures = score("guess", [], least)
-        print(f"  {least}", *(f"{figures[name]:.3f}" for name in ALLOWED_DROP), sep="  ")
+        figures[f"English from {least} up"] = scored(corpus, english, partial(_guess_from, least))
+    _print_table(figures := figures | _figures(corpus, "languages", others, "lang", misses))
+    _print_ceiling_and_calibration(corpus, english)
     if args.misses:
         print(*misses, sep="\n")
     if args.record:
-        BASELINE.write_text(
-            json.dumps({name: round(learned[name], 3) for name in ALLOWED_DROP}, indent=2) + "\n"
-        )
+        held = {part: {name: round(figures[part][name], 3) for name in ALLOWED_DROP} for part in _HELD}
+        BASELINE.write_text(json.dumps(held, indent=2) + "\n")
     if args.check:
-        before = json.loads(BASELINE.read_text())
-        if fallen := [name for name, drop in ALLOWED_DROP.items() if learned[name] < before[name] - drop]:
-            sys.exit(f"Accuracy fell too far below {BASELINE.name}: {', '.join(fallen)}.")
+        _check(figures)
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ from pathlib import Path
 from scrapy import Request
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
+from benchmarks.corpus import Corpus
 from benchmarks.crawling import crawl_site, options
-from benchmarks.titles import read_pages
 from tests.server import Server, hub, list_page
 from topkcrawler.page.text import words
 from topkcrawler.training.titles import page_examples, read_labelled, train_titles, unseen
@@ -46,12 +46,14 @@ class BreadthFirst(BaseSpiderMiddleware):
         return request
 
 
-def hold_out(corpus: Path, models: Path) -> tuple[list[str], list[str]]:
+def hold_out(corpus: Corpus, models: Path) -> tuple[list[str], list[str]]:
     """Train a classifier without half of the titles, and return that half's list titles and other titles."""
-    rows = list(map(json.loads, (corpus / "titles.jsonl").read_text("utf-8").splitlines()))
+    rows = corpus.labels("titles")
     held = [row for row in rows if zlib.crc32(" ".join(words(row["title"])).encode()) % 2]
-    examples = list(read_labelled(corpus / "titles.jsonl"))
-    examples += [title for row, titles in read_pages(corpus) for title in page_examples(row, titles)]
+    examples = list(read_labelled(corpus.folder / "titles.jsonl"))
+    examples += [
+        title for page in corpus.labelled_pages("lists") for title in page_examples(page.row, page.titles)
+    ]
     train_titles(unseen(examples, [row["title"] for row in held]), models)
     return [row["title"] for row in held if row["topk"]], [row["title"] for row in held if not row["topk"]]
 
@@ -86,7 +88,7 @@ def measure(name: str, site: dict[str, str], lists: set[str], **settings: object
 
 
 def main() -> None:
-    corpus = options(__doc__).parse_args().shared / "corpus"
+    corpus = Corpus(options(__doc__).parse_args().shared)
     with tempfile.TemporaryDirectory() as models:
         site, lists = generate(*hold_out(corpus, Path(models)))
         print("Lists fetched in the first 10%, 25% and 50% of fetches (target: 90% in the first 25%)")

@@ -1,26 +1,20 @@
 """The title gate's time on pages that hold no list, beside parsing them: `python -m benchmarks.gate`."""
 
-import argparse
-import gzip
-import json
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from parsel import Selector
 
+from benchmarks.corpus import Corpus, corpus_parser
 from topkcrawler.page.document import Page
 from topkcrawler.titles.classifier import TitleClassifier
 
-TARGET = 0.25
 _PAGES_A_TURN = 25
 
 
-def measure(corpus: Path) -> tuple[float, float]:
+def measure(corpus: Corpus) -> tuple[float, float]:
     """Mean CPU seconds a page of the gate and of parsel, both from bytes. Each sees each page once."""
-    rows = map(json.loads, (corpus / "lists.jsonl").read_text("utf-8").splitlines())
-    files = [corpus / f"lists/{row['id']}.html.gz" for row in rows if row["kind"] == "none"]
-    bodies = [gzip.decompress(file.read_bytes()) for file in files]
+    bodies = [corpus.html(row) for row in corpus.labels() if row["kind"] == "none"]
     classifier = TitleClassifier.load()
     gate = parsing = 0.0
     # They take turns, so that a change in the machine's load falls on both.
@@ -39,12 +33,10 @@ def _seconds(work: Callable[[bytes], object], bodies: list[bytes]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds corpus/")
-    gate, parsing = measure(parser.parse_args().shared / "corpus")
+    gate, parsing = measure(corpus_parser(__doc__).parse_args().corpus)
     print(f"title gate  {gate * 1000:.2f} ms a page")
     print(f"parsel      {parsing * 1000:.2f} ms a page")
-    print(f"ratio       {gate / parsing:.2f} (target: at most {TARGET})")
+    print(f"ratio       {gate / parsing:.2f}")
 
 
 if __name__ == "__main__":

@@ -129,7 +129,12 @@ class Extractor:
         found, title, first = ranking.found, ranking.found.title, ranking.found.outline.pages[0]
         with using_language(first.language):
             items, columns = process(
-                found.outline.blocks, best.candidate.entries, title, self.taxonomy, page=first
+                found.outline.blocks,
+                best.candidate.entries,
+                title,
+                self.taxonomy,
+                tables=found.outline.tables,
+                page=first,
             )
         return TopKList(
             id=record_id(first.canonical_url or "\n".join([title.text, *(item.name for item in items)])),

@@ -108,6 +108,6 @@ def test_a_bad_ranker_file_is_named(tmp_path, text, message):
 
 def test_a_ranker_file_outlives_a_new_feature(tmp_path):
     data = json.loads(read_model(RANKER_FILE))
-    del data["candidates"]["weights"]["gerund"]
+    del data["candidates"]["counted"]["weights"]["gerund"]
     (tmp_path / RANKER_FILE).write_text(json.dumps(data))
     assert names_of(extract(article(sections(numbered(NAMES))), models=tmp_path)) == NAMES

@@ -135,3 +135,21 @@ def test_any_text_is_read_and_its_fields_are_pieces_of_it(classifier, text):
                 title.where and title.where.text,
             )
             assert all(piece in text for piece in pieces if piece)
+
+
+@pytest.mark.parametrize(
+    ("text", "concept"),
+    [
+        ("Fernhill Alternatives for Small Teams", "Fernhill Alternatives"),
+        ("7 Best Fernhill CRM Alternatives in 2026", "Fernhill CRM Alternatives"),
+        ("The best alternatives to Fernhill", "alternatives to Fernhill"),
+        ("Fernhill Competitors, Compared", "Fernhill Competitors"),
+        ("Our favourite cookbooks", "cookbooks"),
+        ("Albums of the Year", "Albums"),
+        ("The tents we recommend", "tents"),
+        ("Things to do in Porto", "Things to do"),
+        ("Gift ideas for runners", "Gift ideas"),
+    ],
+)
+def test_a_selection_passes_the_gate(classifier, text, concept):
+    assert classifier.classify_page(PageTitles(text, "", "")).concept == concept

@@ -21,17 +21,22 @@ class TrainCommand(Command):
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
         for flag, metavar, purpose in (
             ("--output", "PATH", "a folder for TOPK_MODELS, or for a taxonomy a file for TOPK_TAXONOMY"),
-            ("--labels", "FILE", "labelled titles, or for a ranker labelled pages (JSON Lines)"),
+            (
+                "--labels",
+                "FILE",
+                "labelled titles, or for a ranker labelled pages (JSON Lines); may be repeated",
+            ),
             ("--lists", "FILE", "labelled pages, whose titles `train titles` learns too"),
             (
                 "--titles",
                 "FILE",
                 "for a ranker whose pages taught the title model, its other labelled titles",
             ),
-            ("--pages", "DIR", "the saved pages that the labels name"),
+            ("--pages", "DIR", "the saved pages that the labels name; once, or for each file of them"),
             ("--library", "FILE", "what a taxonomy is built from (default TOPK_LIBRARY, else lists.db)"),
         ):
-            parser.add_argument(flag, metavar=metavar, type=Path, help=purpose)
+            action = "append" if flag in ("--labels", "--lists", "--pages") else "store"
+            parser.add_argument(flag, action=action, metavar=metavar, type=Path, help=purpose)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) != 1 or args[0] not in _FLAGS:

@@ -1,4 +1,4 @@
-"""The form of the ranker's models: a weight for each named feature, and a few hidden units beside them."""
+"""A small neural network: a weight for each named feature, and a few hidden units beside them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -25,11 +25,10 @@ class Network:
         scores: Array = units[:, 0] + np.maximum(units[:, 1:], 0) @ self.outputs
         return scores
 
-    def slopes(self, row: Array) -> Array:
+    def gradient(self, row: Array) -> Array:
         """The weight that each feature has for this row."""
         active = (row @ self.weights + self.biases)[1:] > 0
-        slopes: Array = self.weights[:, 0] + self.weights[:, 1:] @ (self.outputs * active)
-        return slopes
+        return self.weights[:, 0] + self.weights[:, 1:] @ (self.outputs * active)
 
     def to_json(self, names: Sequence[str]) -> dict[str, Any]:
         def rounded(values: Array) -> Any:

@@ -6,9 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from topkcrawler.lists.cells import Cell, read_cells
+from topkcrawler.lists.adverts import find_adverts
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
+from topkcrawler.page.grid import CellPosition, Tables
 from topkcrawler.page.zones import Zone
 
 # A badge or a caption may stand between an item's number and its name.
@@ -89,9 +90,17 @@ class Outline:
         return Counter([(block.path, block.text) for block in self.heads])
 
     @cached_property
-    def cells(self) -> dict[Block, Cell]:
-        """The place of each block that is the first of a table's data cell."""
-        return read_cells(self.blocks)
+    def adverts(self) -> set[Block]:
+        return find_adverts(self.blocks)
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self.blocks)
+
+    @cached_property
+    def cells(self) -> dict[Block, CellPosition]:
+        """The position of each block that is the first of a table's cell."""
+        return self.tables.positions
 
     @cached_property
     def markers(self) -> dict[int, int]:

@@ -13,8 +13,6 @@ from topkcrawler.page.text import visible_text, words
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone, zones_of
 
-PAGE_WORDS = "page|slide|photo|picture|image|item|part"
-
 # Not "item", "photo" or "p": addresses that differ in such a number are often different articles.
 _COUNTING_PARAMETER = pattern(
     r"(?:.*[_-])?(?:{pagination.page_words}|paged|pg|pn)[_-]?(?:n|no|num|number|index)?", ALL_LANGUAGES

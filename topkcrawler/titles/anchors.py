@@ -1,40 +1,47 @@
 """The words on which a title's promise can hang: a number that may be k, or a ranking word."""
 
 import re
+from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
+from topkcrawler.knowledge.lexicon import look_up
+from topkcrawler.knowledge.tables import name_key
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, meanings, pattern, word_set
+from topkcrawler.titles.glossary import glossaries
 from topkcrawler.titles.tokens import LONGEST_TITLE, Token
 
-_UNITS = "one two three four five six seven eight nine".split()  # noqa: SIM905
-_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()  # noqa: SIM905
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
-NUMBER_WORDS = {
-    **{word: value for value, word in enumerate(_UNITS + _TEENS, 1)},
-    **{word: 10 * value for value, word in enumerate(_TENS, 2)},
-    **{
-        f"{tens}-{unit}": 10 * ten + one
-        for ten, tens in enumerate(_TENS, 2)
-        for one, unit in enumerate(_UNITS, 1)
-    },
-}
-_MULTIPLES = {"dozen": 12, "hundred": 100}
 
-_NO_COUNT_BEFORE = frozenset({"'s", "%", "€", "percent", "million", "billion", "trillion"})
+def _values(name: str) -> dict[str, int]:
+    return {word: int(number) for word, number in meanings(name, BASE_LANGUAGE).items()}
+
+
+_SIMPLE_NUMBERS = _values("number.cardinal_words") | _values("title.number_words")
+NUMBER_WORDS = _SIMPLE_NUMBERS | {
+    f"{tens}-{unit}": ten + one
+    for tens, ten in _SIMPLE_NUMBERS.items()
+    for unit, one in _SIMPLE_NUMBERS.items()
+    if ten >= 20 and one < 10
+}
+_MULTIPLES = _values("title.multiple_words")
+
+_NO_COUNT_BEFORE = {*word_set("title.no_count_words", BASE_LANGUAGE), "'s", "%", "€"}
 _LARGEST_K = 10_000
 _YEARS = range(1500, 2100)
 _DIGITS = re.compile(r"([1-9][0-9]{0,4}|[1-9][0-9]?,[0-9]{3}|0[2-9])(\+|-plus)?")
 _STEPS = re.compile(r"(\w+)-(?:step|point)")
 
-_RANKING_WORD = (
-    r"(?:best|top|worst|most|least|must)(?:-[\w-]+)?"
-    r"|bestsell\w+|rank(?:ed|ings?)|favou?rites?|leading|essential"
-)
-_IS_RANKING_WORD = re.compile(_RANKING_WORD).fullmatch
+RIVAL_WORDS = word_set("title.rival_words", BASE_LANGUAGE)
+_IS_RANKING_WORD = pattern("{title.rankings}", BASE_LANGUAGE).fullmatch
+_SELECTION = pattern(r"\b{title.selections}\b", BASE_LANGUAGE)
 _NO_RANKING = frozenset({"latest"})
+_COUNTS = "|".join(word for word, number in (_SIMPLE_NUMBERS | _MULTIPLES).items() if number > 1)
 # Digits that are no recent year, price, version or share; a superlative; a number word or a ranking word.
-_HINT = re.compile(
+_HINT = pattern(
     r"(?<![\d$#])(?<!\d\.)(?!20[1-3]\d)\d{1,5}(?![\w%]|\.\d)|est\b"
-    rf"|\b(?:{'|'.join([*_UNITS[1:], *_TEENS, *_TENS, *_MULTIPLES, _RANKING_WORD])})"
+    rf"|\b(?:{_COUNTS}|{{title.rankings}}|{{title.selections}})",
+    BASE_LANGUAGE,
+    flags=0,
 )
 
 
@@ -49,7 +56,27 @@ class Anchor(NamedTuple):
 
 def may_have_anchor(title: str) -> bool:
     """A test that is quick enough for every link of a page."""
-    return _HINT.search(title[:LONGEST_TITLE].lower()) is not None
+    text = title[:LONGEST_TITLE].lower().replace("’", "'")
+    return bool(_HINT.search(text) or _glossed_hint().search(text))
+
+
+@cache
+def _glossed_hint() -> re.Pattern[str]:
+    """Finds a word of another language whose gloss may be an anchor."""
+    found = {
+        form
+        for glossary in glossaries().values()
+        for word, gloss in glossary.glosses.items()
+        if gloss != "1" and (_HINT.search(gloss) or "s" in look_up(gloss).classes)
+        for form in (word, name_key(word))
+    }
+    # Grouped by their first letter, so that few are tried at each place.
+    groups = (
+        re.escape(first) + "(?:" + "|".join(re.escape(word[1:]) for word in group) + ")"
+        for first, group in groupby(sorted(found), key=lambda word: word[0])
+    )
+    endings = {ending for glossary in glossaries().values() for ending in glossary.superlative_endings}
+    return re.compile("(?:" + "|".join([rf"\b(?:{'|'.join(groups) or '(?!)'})", *sorted(endings)]) + r")\b")
 
 
 def numbers(tokens: list[Token]) -> list[Anchor]:
@@ -106,3 +133,13 @@ def is_ranking_word(token: Token) -> bool:
 
 def ranking_words(tokens: list[Token]) -> list[Anchor]:
     return [Anchor(at, at + 1) for at, token in enumerate(tokens) if is_ranking_word(token)]
+
+
+def selection_words(title: str, tokens: list[Token]) -> list[Anchor]:
+    """The ranking words, and those that promise a selection without ranking it: "alternatives", "ideas"."""
+    return [
+        Anchor(at, at + 1)
+        for at, token in enumerate(tokens)
+        if is_ranking_word(token)
+        or (_SELECTION.search(token.lower) if token.is_glossed else _SELECTION.match(title, token.start))
+    ]

@@ -13,11 +13,12 @@ from topkcrawler.page.sniff import PageTitles
 from topkcrawler.titles.anchors import Anchor, may_have_anchor
 from topkcrawler.titles.crf import FIELDS, NUMBERS, RANKINGS, Crf, read_crfs
 from topkcrawler.titles.fields import read_fields
+from topkcrawler.titles.glossary import glossary_of
+from topkcrawler.titles.parsed import ParsedTitle
 from topkcrawler.titles.query import read_query
-from topkcrawler.titles.reading import Reading
 from topkcrawler.titles.tokens import LONGEST_TITLE
 
-_SURE = 0.9
+_SURE = 0.8
 _LIKELY = 0.7
 # A page that the gate drops is lost, while one that it passes still has to satisfy the ranker.
 _WORTH_A_LOOK = 0.02
@@ -27,7 +28,7 @@ _SLUG_JOINT = re.compile(r"[-_+/]+")
 
 class _Promise(NamedTuple):
     chance: float
-    reading: Reading
+    reading: ParsedTitle
     anchor: Anchor
 
 
@@ -89,21 +90,23 @@ class TitleClassifier:
 
     def read_query(self, text: str) -> Title:
         """What a search asks for, whether or not it is worded like a title."""
-        return read_query(Reading(text, self._places))
+        return read_query(ParsedTitle(text, self._places, glossary_of(text)))
 
     def _best_chance(self, text: str) -> float:
-        readings = [Reading(text, self._places)]
+        readings = self._readings([text])
         counted = _chance(self._promises(NUMBERS, readings))
         return counted if counted >= _LIKELY else max(counted, _chance(self._promises(RANKINGS, readings)))
 
-    def _readings(self, texts: list[str]) -> list[Reading]:
-        return [Reading(text, self._places) for text in texts if may_have_anchor(text)]
+    def _readings(self, texts: list[str]) -> list[ParsedTitle]:
+        anchored = list(filter(may_have_anchor, texts))
+        glossary = glossary_of(*texts) if anchored else None
+        return [ParsedTitle(text, self._places, glossary) for text in anchored]
 
-    def _promises(self, crf: str, readings: list[Reading]) -> list[_Promise]:
+    def _promises(self, crf: str, readings: list[ParsedTitle]) -> list[_Promise]:
         """Likeliest first, and sure ones in their order: "10 best laptops: our top 3" lists ten."""
         promises = []
         for reading in readings:
-            if anchors := reading.numbers if crf == NUMBERS else reading.ranking_words:
+            if anchors := reading.numbers if crf == NUMBERS else reading.selection_words:
                 chances = self._crfs[crf].chances(reading.anchor_features(anchors))
                 promises += [_Promise(p, reading, anchor) for p, anchor in zip(chances, anchors, strict=True)]
         return sorted(promises, key=lambda promise: -min(promise.chance, _SURE))
@@ -126,7 +129,7 @@ def _chance(promises: list[_Promise]) -> float:
     return max((promise.chance for promise in promises), default=0.0)
 
 
-def _may_add_to(title: Title, reading: Reading) -> bool:
+def _may_add_to(title: Title, reading: ParsedTitle) -> bool:
     return bool(
         not title.concept or (not title.when and reading.times) or (not title.where and reading.places)
     )

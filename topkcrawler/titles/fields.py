@@ -7,10 +7,9 @@ from typing import Any
 from topkcrawler.items import Title, Where
 from topkcrawler.titles.anchors import Anchor
 from topkcrawler.titles.crf import Crf
-from topkcrawler.titles.phrases import noun_phrase
-from topkcrawler.titles.reading import Reading
+from topkcrawler.titles.parsed import ParsedTitle
+from topkcrawler.titles.phrases import noun_phrase, with_rival
 from topkcrawler.titles.tokens import text_of
-from topkcrawler.titles.when import read_time
 from topkcrawler.titles.where import tie_of
 
 FIELD_NAMES = ("concept", "criterion", "when", "where")
@@ -19,11 +18,12 @@ FIELD_NAMES = ("concept", "criterion", "when", "where")
 _LEAST_CHANCE = {"when": 0.25, "where": 0.25}
 
 
-def read_fields(crf: Crf, reading: Reading, anchor: Anchor) -> Title:
+def read_fields(crf: Crf, reading: ParsedTitle, anchor: Anchor) -> Title:
     tokens = reading.tokens
     with crf.given(reading.word_features(anchor)) as tagger:
         proposed = _proposals(_runs(tagger.tag()), reading, anchor)
         concept, criterion, when, where = (_likeliest(tagger, name, proposed[name]) for name in FIELD_NAMES)
+    concept = concept and with_rival(tokens, reading.roles, concept, criterion)
     mention = reading.places.get(where) if where else None
     country = mention.country if mention else None
     return Title(
@@ -31,7 +31,7 @@ def read_fields(crf: Crf, reading: Reading, anchor: Anchor) -> Title:
         anchor.k,
         concept=text_of(reading.text, tokens, concept) if concept else None,
         criterion=text_of(reading.text, tokens, criterion) if criterion else None,
-        when=read_time(reading.times[when], country) if when else None,
+        when=reading.when(when, country) if when else None,
         where=Where(text_of(reading.text, tokens, where), country) if where else None,
         open_ended=anchor.open_ended,
     )
@@ -48,7 +48,7 @@ def _runs(labels: list[str]) -> dict[str, list[range]]:
     return runs
 
 
-def _proposals(runs: dict[str, list[range]], reading: Reading, anchor: Anchor) -> dict[str, list[range]]:
+def _proposals(runs: dict[str, list[range]], reading: ParsedTitle, anchor: Anchor) -> dict[str, list[range]]:
     """The spans that each field may be. The CRF's runs and the rules stand in for each other."""
     tokens = reading.tokens
     # "Top" is the criterion only where the title gives no other.

@@ -1,6 +1,6 @@
 """A shallow parse of a title: each word's role, and the noun phrase after an anchor."""
 
-from topkcrawler.titles.anchors import Anchor, is_superlative
+from topkcrawler.titles.anchors import RIVAL_WORDS, Anchor, is_ranking_word, is_superlative
 from topkcrawler.titles.tokens import ARTICLES, PREPOSITIONS, PRONOUNS, Token, clause_around
 
 BOUNDARY = "|"
@@ -16,6 +16,7 @@ _CLOSED_ROLES = {
 }
 _NOUN_ROLES = frozenset({PLURAL, "n", "N", "?"})
 _ROLES_PAST_A_PHRASE = frozenset({"IN", "of", "to", "PRO", "MD", "BE"})
+_NO_NAME_ROLES = _ROLES_PAST_A_PHRASE | {"DT", "CC", ",", BOUNDARY}
 # "6 types of pipes" lists pipes.
 _KINDS = frozenset({"type", "kind", "sort", "variety"})
 
@@ -38,6 +39,12 @@ def role(token: Token) -> str:
 
 def noun_phrase(tokens: list[Token], roles: list[str], anchor: Anchor) -> range:
     """The words that the anchor counts or ranks, up to their head noun. Empty where none follow it."""
+    if (
+        anchor.k is None
+        and not is_ranking_word(tokens[anchor.start])
+        and (before := _selected(tokens, roles, anchor.start))
+    ):
+        return before
     start = anchor.stop
     if start + 1 < len(tokens) and roles[start - 2] == "top" and tokens[start].text == ":":
         start += 1  # "Top 10: Cloud trends"
@@ -57,6 +64,60 @@ def noun_phrase(tokens: list[Token], roles: list[str], anchor: Anchor) -> range:
         if roles[at] in _NOUN_ROLES:
             head = at
     return range(start, head + 1)
+
+
+def complement(roles: list[str], phrase: range) -> range:
+    """What qualifies a noun that stands first: "machines à café", "agencias de diseño web"."""
+    stop = phrase.stop
+    for at in range(phrase.stop, len(roles)) if phrase else ():
+        if roles[at] in _NOUN_ROLES:
+            stop = at + 1
+        elif roles[at] not in ("of", "to"):
+            break
+    return range(phrase.stop, stop)
+
+
+def _selected(tokens: list[Token], roles: list[str], at: int) -> range:
+    """What a selection is of mostly comes first: "gift ideas", "albums of the year", "kettles we love"."""
+    first = clause_around(tokens, at).start
+    head = next((place for place in range(at, max(at - 4, first - 1), -1) if roles[place] == PLURAL), None)
+    if head is None:
+        return range(0)
+    start = head
+    while start > first and roles[start - 1] in _NOUN_ROLES and tokens[start - 1].word.tag != "CD":
+        start -= 1
+    return range(start, head + 1)
+
+
+def with_rival(tokens: list[Token], roles: list[str], concept: range, criterion: range | None) -> range:
+    """A concept such as "alternatives", with what they are alternatives to, before it or after."""
+    head = next(
+        (at for at in (*concept, concept.stop) if at < len(tokens) and tokens[at].lower in RIVAL_WORDS), None
+    )
+    if head is None:
+        return concept
+    clause, start, stop = clause_around(tokens, head), concept.start, max(concept.stop, head + 1)
+
+    def is_name(at: int) -> bool:
+        word = tokens[at]
+        is_plain = roles[at] in _NO_NAME_ROLES or word.word.tag in ("CD", "SYM") or is_ranking_word(word)
+        return at in clause and not is_plain and at not in (criterion or ())
+
+    if start == head:
+        while start and is_name(start - 1):
+            start -= 1
+    # In "Jira alternatives for teams", the rival has been named already.
+    joiners = ("to", "of", "for") if start == head else ("to",)
+    if (
+        head + 2 in clause
+        and tokens[head + 1].lower in joiners
+        and is_name(head + 2)
+        and roles[head + 2] != "v"
+    ):
+        stop = head + 2
+        while stop in clause and is_name(stop):
+            stop += 1
+    return range(start, stop)
 
 
 def _joins(tokens: list[Token], roles: list[str], at: int, stop: int) -> bool:

@@ -4,15 +4,14 @@ from itertools import takewhile
 
 from topkcrawler.items import Title, Where
 from topkcrawler.titles.anchors import is_ranking_word
-from topkcrawler.titles.reading import Reading
+from topkcrawler.titles.parsed import ParsedTitle
 from topkcrawler.titles.tokens import ARTICLES, PREPOSITIONS, text_of
-from topkcrawler.titles.when import read_time
 from topkcrawler.titles.where import LOCATIVES, PLACE_PREPOSITIONS
 
-_NO_TOPIC = PREPOSITIONS | ARTICLES | {"top", "'s", "what", "which", "are", "is"}
+_NO_TOPIC = {*PREPOSITIONS, *ARTICLES, "top", "'s", "what", "which", "are", "is"}
 
 
-def read_query(reading: Reading) -> Title:
+def read_query(reading: ParsedTitle) -> Title:
     """A query has no site name and no verb, so rules do: the concept is what the other fields leave."""
     tokens = reading.tokens
     nothing = range(0)
@@ -34,13 +33,13 @@ def read_query(reading: Reading) -> Title:
         number.k if number else None,
         concept=text_of(reading.text, tokens, concept) if concept else None,
         criterion=text_of(reading.text, tokens, criterion) if criterion else None,
-        when=read_time(reading.times[time], country) if time else None,
+        when=reading.when(time, country) if time else None,
         where=Where(text_of(reading.text, tokens, place), country) if place else None,
         open_ended=bool(number and number.open_ended),
     )
 
 
-def _is_meant_as_place(reading: Reading, span: range) -> bool:
+def _is_meant_as_place(reading: ParsedTitle, span: range) -> bool:
     before = reading.tokens[span.start - 1].lower if span.start else ""
     if before in PLACE_PREPOSITIONS:
         return not reading.places[span].doubtful or before in LOCATIVES
@@ -49,12 +48,12 @@ def _is_meant_as_place(reading: Reading, span: range) -> bool:
     return is_a_name and reading.places[span].place.kind != "town" and len(span) < len(reading.tokens)
 
 
-def _opens(reading: Reading, at: int) -> bool:
+def _opens(reading: ParsedTitle, at: int) -> bool:
     """Whether a number comes first, as k does and the 11 of "windows 11 apps" does not."""
     return all(token.lower in ARTICLES or is_ranking_word(token) for token in reading.tokens[:at])
 
 
-def _criterion(reading: Reading) -> range:
+def _criterion(reading: ParsedTitle) -> range:
     """The ranking word that says most: "tallest" in "top 10 tallest buildings"."""
     tokens = reading.tokens
     found = sorted((word.start for word in reading.ranking_words), key=lambda at: tokens[at].lower == "top")

@@ -5,20 +5,15 @@ import unicodedata
 from typing import NamedTuple
 
 from topkcrawler.knowledge.lexicon import Word, look_up
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, word_set
+from topkcrawler.titles.glossary import Glossary
 
 LONGEST_TITLE = 300
 """Characters past this are not read."""
 
-PREPOSITIONS = frozenset(
-    "about across after against along among around as at before behind below between by during for from "  # noqa: SIM905
-    "in inside into like near of on outside over per since than through throughout to under until versus vs "
-    "with within without".split()
-)
-PRONOUNS = frozenset(
-    "i you we he she they it that who which what where when why how every everyone your my our their "  # noqa: SIM905
-    "only all no".split()
-)
-ARTICLES = frozenset({"the", "a", "an"})
+PREPOSITIONS = word_set("title.preposition_words", BASE_LANGUAGE)
+PRONOUNS = word_set("title.pronoun_words", BASE_LANGUAGE)
+ARTICLES = word_set("title.article_words", BASE_LANGUAGE)
 
 _TOKEN = re.compile(
     r"""(?:[a-z]\.){2,}(?!\w)                          # U.S.
@@ -33,13 +28,14 @@ _TOKEN = re.compile(
 _SEGMENT_MARKS = frozenset(
     {"|", "-", "--", "–", "—", "::", "·", "•", "»", "«", "›", ">", "~", "｜", "⋆", "/"}
 )
-_CLAUSE_MARKS = frozenset(":;?!.()[]…")
+_CLAUSE_MARKS = frozenset(":;?!¿¡.()[]…")
 _ABBREVIATIONS = frozenset({"no", "vs", "st", "mr", "mrs", "dr", "mt", "ft", "pt", "vol", "ep", "jr"})
 
 
 class Token(NamedTuple):
     text: str
     lower: str
+    """The text in lower case, or its English gloss."""
     word: Word
     start: int
     end: int
@@ -47,27 +43,40 @@ class Token(NamedTuple):
     """Segments stand between bars and dashes: the topic in one, the site's name in another."""
     clause: int
     """Clauses also end at colons, brackets and the ends of sentences. A mark between two has -1."""
+    is_glossed: bool = False
 
 
-def tokenise(title: str) -> list[Token]:
+def tokenise(title: str, glossary: Glossary | None = None) -> list[Token]:
     tokens = []
     segment = clause = 0
     previous = ""
-    for match in _TOKEN.finditer(title, 0, LONGEST_TITLE):
-        text = match[0]
-        lower = text.lower().replace("’", "'")
+    spans = (match.span() for match in _TOKEN.finditer(title, 0, LONGEST_TITLE))
+    for start, end in glossary.regrouped(title, spans) if glossary else spans:
+        text = title[start:end]
         if (text == "." and previous in _ABBREVIATIONS) or (len(text) == 1 and _is_ornament(text)):
             continue
+        gloss = glossary.gloss(text) if glossary else None
+        lower = gloss or text.lower().replace("’", "'")
         ends_segment = text in _SEGMENT_MARKS
         is_mark = ends_segment or text in _CLAUSE_MARKS
         segment += ends_segment
         clause += is_mark
-        word = look_up(lower) if "-" not in lower or ends_segment else _compound(lower)
-        tokens.append(
-            Token(text, lower, word, match.start(), match.end(), segment, -1 if is_mark else clause)
-        )
+        if glossary and not gloss:
+            word = glossary.guess(text)
+        else:
+            word = look_up(lower.partition(" ")[0]) if "-" not in lower or ends_segment else _compound(lower)
+        tokens.append(Token(text, lower, word, start, end, segment, -1 if is_mark else clause, bool(gloss)))
         previous = lower
     return tokens
+
+
+def in_english(tokens: list[Token]) -> tuple[str, list[Token]]:
+    """The title word for word in English, and its tokens with their places in that text."""
+    text, moved = "", []
+    for token in tokens:
+        moved.append(token._replace(start=len(text), end=len(text) + len(token.lower)))
+        text += f"{token.lower} "
+    return text, moved
 
 
 def _is_ornament(char: str) -> bool:

@@ -1,20 +1,23 @@
-"""The pages that the ranker learns from, and whether a candidate is a page's labelled list."""
+"""The pages that the ranker learns from."""
 
 import gzip
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from topkcrawler.errors import InputError
 from topkcrawler.page.document import Page
-from topkcrawler.page.text import words
+from topkcrawler.page.sniff import PageTitles
 from topkcrawler.textfiles import GZIP_MAGIC
 from topkcrawler.training.label_files import read_labels
 
 _KINDS = ("counted", "uncounted", "none", "partial")
 _SUFFIXES = (".html.gz", ".html", ".htm")
+
+Paths = Path | Sequence[Path]
 
 
 @dataclass(frozen=True)
@@ -25,61 +28,56 @@ class LabelledPage:
     k: int | None
     names: Sequence[str]
     """Its list in rank order; empty if it has none."""
-    page: Page
+    path: Path
+    titles: PageTitles
     row: Mapping[str, Any]
     """Its line of the labels, which may describe its title too."""
 
-
-def read_labelled_pages(labels: Path, folder: Path) -> Iterator[LabelledPage]:
-    """docs/training.md describes the labels. Pages that hold only a part of their list are passed over."""
-    pages = read_labels(labels, lambda row: _labelled(row, folder))
-    return (labelled for labelled in pages if labelled.kind != "partial")
+    def read(self) -> Page:
+        """The saved page. It is read anew each time, so that training holds one tree at a time."""
+        return _read_page(self.path)
 
 
-def _labelled(row: dict[str, Any], folder: Path) -> LabelledPage:
+def listed(paths: Paths) -> Sequence[Path]:
+    return [paths] if isinstance(paths, Path) else paths
+
+
+def read_labelled_pages(labels: Paths, pages: Paths, with_items: bool = True) -> list[LabelledPage]:
+    """Files of labels, each with its folder of pages or all with one. docs/training.md describes them."""
+    files, folders = listed(labels), listed(pages)
+    if len(folders) not in (1, len(files)):
+        raise InputError("Give one folder of pages, or one for each file of labels.")
+    return [
+        page
+        for file, folder in zip(files, cycle(folders))
+        for page in read_labels(file, partial(_labelled, folder=folder, with_items=with_items))
+    ]
+
+
+def _labelled(row: dict[str, Any], folder: Path, with_items: bool) -> LabelledPage:
     name, kind = str(row["id"]), str(row["kind"]).strip().lower()
     if kind not in _KINDS:
         raise InputError(f"kind is {kind!r}, but must be one of: {', '.join(_KINDS)}.")
-    names = [item["name"] for item in row["items"]] if kind in ("counted", "uncounted") else []
+    names = [item["name"] for item in row["items"]] if with_items and kind in ("counted", "uncounted") else []
     if not all(isinstance(each, str) and each.strip() for each in names):
         raise InputError("an item's name is empty or no text.")
     stated = str(row.get("k") or len(names)).strip().removesuffix(".0")
     if not stated.isdecimal():
         raise InputError(f"k is {stated!r}, but must be a whole number.")
-    k = int(stated) if kind == "counted" else None
+    k = (int(stated) or None) if kind in ("counted", "partial") else None
+    site, path = str(row.get("site") or name), _path_of(folder, name)
     return LabelledPage(
-        name,
-        str(row.get("site") or name),
-        kind,
-        k,
-        names,
-        saved_page(folder, name),
-        row | {"kind": kind, "k": k},
+        name, site, kind, k, names, path, _read_page(path).titles, row | {"kind": kind, "k": k}
     )
 
 
-def saved_page(folder: Path, name: str) -> Page:
+def _path_of(folder: Path, name: str) -> Path:
     path = next((path for suffix in _SUFFIXES if (path := folder / f"{name}{suffix}").is_file()), None)
     if path is None:
         raise InputError(f"{folder} has no {name}.html or {name}.html.gz.")
+    return path
+
+
+def _read_page(path: Path) -> Page:
     body = path.read_bytes()
     return Page(gzip.decompress(body) if body.startswith(GZIP_MAGIC) else body, path.resolve().as_uri())
-
-
-@lru_cache(maxsize=1 << 16)
-def _word_set(text: str) -> frozenset[str]:
-    found = frozenset(words(text[:200]))
-    return found - {"a", "an", "the"} or found
-
-
-def points_at(text: str, name: str) -> bool:
-    """Whether a line is about the named thing, however the name was trimmed."""
-    found, wanted = _word_set(text), _word_set(name)
-    return bool(found and wanted) and (
-        len(found & wanted) >= 0.6 * len(wanted) or (found <= wanted and len(found) >= 0.3 * len(wanted))
-    )
-
-
-def likeness(text: str, name: str) -> float:
-    found, wanted = _word_set(text), _word_set(name)
-    return len(found & wanted) / (len(found | wanted) or 1)

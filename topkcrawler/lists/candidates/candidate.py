@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from topkcrawler.lists.candidates.copies import Head
 from topkcrawler.lists.candidates.numbering import Numbering, read_numbering
+from topkcrawler.lists.features.blocks import OPENING_LENGTH
 from topkcrawler.lists.outline import Outline
 from topkcrawler.page.blocks import Block, Entry, Run
 
@@ -41,3 +43,7 @@ class Candidate:
         """The items' starts in rank order, best first."""
         entries = list(map(Entry, self.numbering.ranks, self.blocks, self.labels))
         return entries[::-1] if self.numbering.ordering == "countdown" else entries
+
+    @cached_property
+    def heads(self) -> list[Head]:
+        return [Head(entry.block.index, entry.label[:OPENING_LENGTH]) for entry in self.entries]

@@ -1,5 +1,6 @@
 """The ways of grouping a page's blocks that may each head an item. To add one, add a function to RULES."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -14,6 +15,7 @@ Rule = Callable[[Outline], Iterable[Group]]
 # How far apart two neighbours' numbers may be in one run: the next number, or one more after a slip.
 _LARGEST_STEP = 2
 _SHORT_LINE = 70
+_SPARE_HEADINGS = 2
 _BULLETS = "•·*-–—►▶✔✓★"
 
 
@@ -48,6 +50,18 @@ def lowest_headings(outline: Outline) -> Iterator[Group]:
         yield [one for one, following in pairwise(headings) if following.level <= one.level] + headings[-1:]
     for level in (2, 3):
         yield [block for block in headings if block.level in (level, level + 1)]
+
+
+def any_heading(outline: Outline) -> Iterator[Group]:
+    """Items of which some are marked up unlike the rest: by another level, or as a line in bold."""
+    leads = outline.bold_leads
+    bold = [block for block, lead in leads.items() if block.tag == "p" and len(lead) > len(block.text) - 3]
+    yield [block for block in outline.headings if block.level > 1]
+    for level in (1, 4):
+        yield [block for block in outline.headings if block.level in (level, level + 1)]
+    for level in (2, 3, 4) if bold else ():
+        if len(headings := [block for block in outline.headings if block.level == level]) > 1:
+            yield sorted(headings + bold, key=lambda block: block.index)
 
 
 def list_items(outline: Outline) -> Iterator[Group]:
@@ -152,6 +166,7 @@ RULES: list[Rule] = [
     heading_level,
     heading_class,
     lowest_headings,
+    any_heading,
     list_items,
     bold_leads,
     link_leads,
@@ -165,6 +180,18 @@ RULES: list[Rule] = [
 ]
 
 
+def continued(outline: Outline, k: int) -> Iterator[Group]:
+    """Headings, and a list of the rest under the last of them or the next, if together they are about k."""
+    items = (block for block in outline.heads if block.tag == "li" and not block.line)
+    lists = [each for each in _grouped(items, lambda block: block.element.getparent()) if 1 < len(each) < k]
+    for headings in heading_level(outline):
+        for rest in lists:
+            first = headings[: bisect(headings, rest[0].index, key=lambda block: block.index)]
+            is_announced = outline.sections[0][rest[0].index] >= rest[0].index - 2
+            if is_announced and len(first) > 2 and 0 <= len(first) + len(rest) - k <= _SPARE_HEADINGS:
+                yield [*first, *rest]
+
+
 def without_labels(group: Group, outline: Outline) -> Iterator[Group]:
     """The group without the lines that recur in it, such as "Pros" or "Price: …"."""
     leads = outline.bold_leads
@@ -175,6 +202,11 @@ def without_labels(group: Group, outline: Outline) -> Iterator[Group]:
         yield [block for block, key in zip(group, keys, strict=True) if counts[key] <= 2]
 
 
+def without_adverts(group: Group, outline: Outline) -> Iterator[Group]:
+    if not outline.adverts.isdisjoint(group):
+        yield [block for block in group if block not in outline.adverts]
+
+
 def one_section(group: Group, outline: Outline) -> Iterator[Group]:
     """The parts of the group that stand under one heading, directly or through headings of their own."""
     under, _ = outline.sections
@@ -183,5 +215,5 @@ def one_section(group: Group, outline: Outline) -> Iterator[Group]:
         yield from _grouped(group, lambda block: under[max(under[block.index], 0)])
 
 
-NARROWINGS: list[Callable[[Group, Outline], Iterable[Group]]] = [without_labels, one_section]
+NARROWINGS: list[Callable[[Group, Outline], Iterable[Group]]] = [without_adverts, without_labels, one_section]
 """The ways of making smaller groups from each group."""

@@ -24,6 +24,8 @@ class Numbering(NamedTuple):
     """Where the numbers stand: `text`, `marker`, `before` or `after`."""
     in_text: bool = False
     """Whether the number that a block starts with is the item's, and so no part of its name."""
+    restarts: bool = False
+    """Whether its sections each count from 1. The page then ranks no item against another section's."""
 
 
 def read_numbering(blocks: Sequence[Block], outline: Outline) -> Numbering:
@@ -50,9 +52,13 @@ def read_numbering(blocks: Sequence[Block], outline: Outline) -> Numbering:
             # Without a mark, only a count from 1 shows that "3 Idiots" and "4 Lions" are numbered.
             plausible = plausible and steady > 2
         if plausible and (best.source is None or steadiness > best.steadiness):
-            ranks = _filled(numbers[::step]) or places
-            ordering: Ordering = "ranked" if step == 1 else "countdown"
-            best = Numbering(ordering, ranks[::step], steadiness, source, in_text or source == "text")
+            in_name = in_text or source == "text"
+            if _starts_again(numbers[::step]):
+                best = Numbering("unnumbered", places, steadiness, source, in_name, restarts=True)
+            else:
+                ranks = _filled(numbers[::step]) or places
+                ordering: Ordering = "ranked" if step == 1 else "countdown"
+                best = Numbering(ordering, ranks[::step], steadiness, source, in_name)
             if steadiness == 1:
                 break
     return best
@@ -65,8 +71,16 @@ def _readings(blocks: Sequence[Block], outline: Outline) -> Iterator[tuple[str, 
     yield "after", [outline.number_after.get(block.index) for block in blocks]
 
 
+def _starts_again(numbers: Numbers) -> bool:
+    """Whether rising numbers go back to 1 and count on from there. A lone 1 is a slip."""
+    given = [number for number in numbers if number is not None]
+    return any(
+        before > 1 and after == [1, 2] for before, *after in zip(given, given[1:], given[2:], strict=False)
+    )
+
+
 def _filled(numbers: Numbers) -> list[int] | None:
-    """Rising numbers with their gaps filled in; None where they go backwards, as after a restart."""
+    """Rising numbers with their gaps filled in; None where they go backwards by a slip."""
     first_at, first = next((at, number) for at, number in enumerate(numbers) if number is not None)
     ranks: list[int] = []
     for number in numbers:

@@ -8,8 +8,15 @@ import numpy as np
 
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.candidates.candidate import MAX_ITEMS
-from topkcrawler.lists.candidates.groups import NARROWINGS, RULES, Group, after_lone_number, number_run
-from topkcrawler.lists.network import Network
+from topkcrawler.lists.candidates.groups import (
+    NARROWINGS,
+    RULES,
+    Group,
+    after_lone_number,
+    continued,
+    number_run,
+)
+from topkcrawler.lists.model import Model
 from topkcrawler.lists.outline import Outline
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.zones import Zone
@@ -17,7 +24,7 @@ from topkcrawler.page.zones import Zone
 Proposals = dict[tuple[Block, ...], list[str]]
 """Distinct groups, with the names of the rules that proposed each."""
 
-_MOST_KEPT = 24
+_MOST_KEPT = 32
 _LEAST_KEPT = 8
 _ODDS_BELOW_THE_BEST = 6.5
 # A bound on the work that a huge page can cause.
@@ -40,6 +47,8 @@ class Groups:
                 for part in narrow(blocks, outline):
                     if self.shortest <= len(part) < len(blocks):
                         self._add(part, narrow.__name__)
+        for group in continued(outline, k) if k else ():
+            self._add(group, continued.__name__)
         self.sizes = np.array([len(blocks) for blocks in self.rules])
 
     def _add(self, group: Group, rule: str) -> None:
@@ -70,8 +79,8 @@ class Groups:
             / 3
         )
 
-    def shortlist(self, network: Network) -> Proposals:
-        scores = network(group_features(self))
+    def shortlist(self, model: Model) -> Proposals:
+        scores = model(group_features(self))
         order = np.argsort(-scores, kind="stable")[:_MOST_KEPT]
         close = max(_LEAST_KEPT, int((scores[order] > scores.max() - _ODDS_BELOW_THE_BEST).sum()))
         groups = list(self.rules)

@@ -1,4 +1,4 @@
-"""Many groups of blocks laid end to end, so that a feature is computed for all of them at once.
+"""Groups of one page's blocks, with each member's traits.
 
 A trait that is added to a list here becomes a feature of both models, under its function's name.
 """
@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.features import markup, wording
+from topkcrawler.lists.features import markup, names, surroundings, wording
 from topkcrawler.lists.features.blocks import BlockFeatures, Trait
+from topkcrawler.lists.features.segments import Segments
 from topkcrawler.page.blocks import Block
 
 TRAITS: list[Trait] = [
@@ -26,6 +27,15 @@ TRAITS: list[Trait] = [
     wording.imperative, wording.coined, wording.announces,
     wording.discussed, wording.naming_cell, wording.under_name_header, wording.names_concept,
     wording.p_score, wording.title_share, wording.states_k, wording.after_title, wording.declared_item,
+    markup.all_bold, markup.top_heading, wording.under_concept_header, wording.beside_concept_header,
+    wording.names_one, wording.opens_with_award, wording.calendar, wording.file_name, wording.two_parts,
+    wording.common_words,
+    names.name_words, names.opens_with_name, names.name_recurs_below, names.name_is_local,
+    names.named_in_table, names.named_in_heading, names.named_in_line, names.named_in_prose,
+    names.name_is_shared, names.names_other_sections,
+    surroundings.recurring_lead, surroundings.links_away, surroundings.teaser, surroundings.sponsored,
+    surroundings.before_body, surroundings.after_body, surroundings.child_headings, surroundings.child_names,
+    surroundings.bare_heading, surroundings.only_child,
 ]  # fmt: skip
 """Of the block itself."""
 
@@ -37,13 +47,15 @@ TRAITS_ABOVE: list[Trait] = [
 
 TRAITS_BELOW: list[Trait] = [
     markup.image_after, markup.starts_with_link, markup.prose, wording.label, wording.subheading,
-    wording.verdict,
+    wording.verdict, surroundings.recurring_lead, surroundings.sum_of_money, surroundings.links_away,
+    surroundings.in_list, surroundings.in_table,
 ]  # fmt: skip
 """Of any further block in its section."""
 
 KEYS: list[Trait] = [
     markup.path, markup.look, markup.inline_path, markup.level, markup.section, markup.next_block,
     markup.second_block, markup.previous_block, wording.opening, wording.first_word, wording.separator,
+    wording.letter_case, wording.ending, surroundings.sibling,
 ]  # fmt: skip
 """The respects in which blocks may be alike."""
 
@@ -82,52 +94,16 @@ def _keys(page: BlockFeatures) -> Array:
     return np.array([page[key] for key in KEYS], dtype=int).T.copy()
 
 
-class Batch:
-    """A *member* is one block in one group; a block that stands in two groups is two members."""
-
+class Batch(Segments):
     def __init__(self, groups: Sequence[Sequence[Block]], page: BlockFeatures) -> None:
+        super().__init__(np.array([len(group) for group in groups]))
         self.page = page
-        self.sizes = np.array([len(group) for group in groups])
         self.index = np.array([block.index for group in groups for block in group])
         """Each member's block."""
-        self.lasts = np.cumsum(self.sizes) - 1
-        self.firsts = self.lasts - self.sizes + 1
-        self.group = np.repeat(np.arange(len(groups)), self.sizes)
-        """Each member's group."""
 
     def of(self, trait: Trait) -> Array:
         """A trait, for each member."""
         return self.page[trait][self.index]
-
-    def total(self, values: Array) -> Array:
-        """The sum of the members' values, or rows of values, for each group."""
-        return np.add.reduceat(values, self.firsts, dtype=np.float32)
-
-    def mean(self, values: Array) -> Array:
-        return (self.total(values).T / self.sizes.astype(np.float32)).T
-
-    def most(self, values: Array) -> Array:
-        return np.maximum.reduceat(values, self.firsts)
-
-    def spread(self, values: Array) -> Array:
-        """The mean distance from the mean, for each group."""
-        return self.mean(np.abs(values - self.mean(values)[self.group]))
-
-    def previous(self, values: Array) -> Array:
-        """For each member, the value of the one before it in its group, else zero."""
-        shifted = np.concatenate((values[-1:], values[:-1]))
-        shifted[self.firsts] = 0
-        return shifted
-
-    def next(self, values: Array) -> Array:
-        shifted = np.concatenate((values[1:], values[:1]))
-        shifted[self.lasts] = 0
-        return shifted
-
-    @cached_property
-    def places(self) -> Array:
-        """How many members come before each in its group."""
-        return np.arange(len(self.index)) - self.firsts[self.group]
 
     @cached_property
     def section_ends(self) -> Array:
@@ -158,27 +134,14 @@ class Batch:
         return np.hstack([self.of(_own_values), below, np.array(extent).T], dtype=np.float32)
 
     @cached_property
-    def _makeup(self) -> Array:
+    def makeup(self) -> Array:
         """For each member, which kinds of block its section has, as a vector of length one."""
         sums = self.page[_kinds_before]
         counts = np.sqrt((sums[self.section_ends] - sums[self.index + 1]).clip(0, 3), dtype=np.float32)
         makeup: Array = counts / (np.sqrt((counts * counts).sum(axis=1, keepdims=True)) + 1e-6)
         return makeup
 
-    def typicality(self, weights: Array) -> Array:
-        """For each member, the weighted mean cosine of its section's make-up with those of the others."""
-        weighted = self._makeup * weights[:, None]
-        others = self.total(weighted)[self.group] - weighted
-        return (self._makeup * others).sum(axis=1) / (self.total(weights)[self.group] - weights + 1e-3)
-
-    @cached_property
-    def _kinds(self) -> Array:
-        """For each member and key, a number that it shares with those of its group that have the same key."""
-        keys = (self.of(_keys) * len(KEYS) + np.arange(len(KEYS))) * len(self.sizes) + self.group[:, None]
-        return np.unique(keys.ravel(), return_inverse=True)[1].reshape(keys.shape)
-
-    def alike(self, weights: Array) -> Array:
-        """For each member and key, the weighted share of the others in its group that have the same key."""
-        same = np.bincount(self._kinds.ravel(), np.repeat(weights, len(KEYS)))[self._kinds]
-        others = self.total(weights)[self.group] - weights
-        return ((same - weights[:, None]) / (others[:, None] + 1e-3)).astype(np.float32)
+    @property
+    def keys(self) -> Array:
+        """A row for each member, with a column for each of KEY_NAMES."""
+        return self.of(_keys)

@@ -1,6 +1,7 @@
 """A cache of per-block features for one page and title."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -9,11 +10,14 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.features.declared import read_declared
 from topkcrawler.lists.outline import Outline
+from topkcrawler.lists.vocabulary import current_vocabulary
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import words
 
 Trait = Callable[["BlockFeatures"], Sequence[float] | Array]
 """Gives a number for each block of the page."""
+
+Shared = TypeVar("Shared")
 
 OPENING_LENGTH = 100
 
@@ -23,6 +27,8 @@ class BlockFeatures:
         self, outline: Outline, title: Title, taxonomy: Taxonomy, groups: Iterable[Sequence[Block]]
     ) -> None:
         self.outline, self.blocks, self.title, self.taxonomy = outline, outline.blocks, title, taxonomy
+        self.vocabulary = current_vocabulary()
+        self.noun = self.vocabulary.noun_of(title.concept)
         self.declared = read_declared(outline.pages)
         self.zones = np.array(outline.zones)
         self.under, self.section_end = (np.array(column) for column in outline.sections)
@@ -36,11 +42,18 @@ class BlockFeatures:
         self.words = [words(opening) for opening in self.openings]
         self._head_indexes = np.array([block.index for block in self.heads], dtype=int)
         self._traits: dict[Trait, Array] = {}
+        self._shared: dict[Hashable, object] = {}
 
     def __getitem__(self, trait: Trait) -> Array:
         if trait not in self._traits:
             self._traits[trait] = np.asarray(trait(self))
         return self._traits[trait]
+
+    def cached(self, compute: Callable[["BlockFeatures"], Shared]) -> Shared:
+        """A value that several traits share."""
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        return cast(Shared, self._shared[compute])
 
     def of_heads(self, values: Sequence[float] | Array) -> Array:
         """Values of the heads as a column over all blocks, with zero for the others."""

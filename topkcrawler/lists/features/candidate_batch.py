@@ -16,7 +16,7 @@ _STEADY = 0.7
 
 
 class Fit(NamedTuple):
-    """How well each candidate agrees with the odds of its members, averaged over the groups that hold it."""
+    """How well each candidate agrees with its members' log-odds, averaged over the groups that hold it."""
 
     strays: Array
     """The log-odds against those of its members that are likely no items."""
@@ -30,12 +30,12 @@ class Fit(NamedTuple):
 
 class CandidateBatch(Batch):
     def __init__(
-        self, candidates: Sequence[Candidate], groups: Groups, shortlist: Batch, odds: Array
+        self, candidates: Sequence[Candidate], groups: Groups, shortlist: Batch, log_odds: Array
     ) -> None:
-        """The first candidates are the groups of the `shortlist`, whose members have those `odds`."""
+        """The first candidates are the groups of the `shortlist`, whose members have those `log_odds`."""
         super().__init__([candidate.blocks for candidate in candidates], shortlist.page)
         self.candidates, self.groups, self.k = candidates, groups, groups.k
-        self._shortlist, self._odds = shortlist, odds
+        self._shortlist, self._log_odds = shortlist, log_odds
         self.whole = self.each(lambda candidate: candidate.blocks in groups.rules) > 0
 
     def each(self, value: Callable[[Candidate], float]) -> Array:
@@ -47,11 +47,11 @@ class CandidateBatch(Batch):
 
     @cached_property
     def likeness(self) -> Array:
-        return self.alike(np.ones(len(self.index)))
+        return self.alike(self.kinds(self.keys), np.ones(len(self.index)))
 
     @cached_property
     def typical(self) -> Array:
-        return self.typicality(np.ones(len(self.index), dtype=np.float32))
+        return self.typicality(self.makeup, np.ones(len(self.index), dtype=np.float32))
 
     @cached_property
     def steadiness(self) -> Array:
@@ -80,11 +80,28 @@ class CandidateBatch(Batch):
 
     @cached_property
     def fit(self) -> Fit:
-        odds, likely = self._odds, probability(self._odds)
-        costs = np.array([np.maximum(-odds, 0), (1 - likely) ** 3, np.maximum(odds, 0), likely**3]).T
+        log_odds, likely = self._log_odds, probability(self._log_odds)
+        costs = np.array([np.maximum(-log_odds, 0), (1 - likely) ** 3, np.maximum(log_odds, 0), likely**3]).T
         sums = self._shared(self._shortlist, costs)
         sums[2:] = self._shortlist.total(costs[:, 2:]).T[:, :, None] - sums[2:]
         return Fit(*self._over_holders(sums).clip(0))
+
+    @cached_property
+    def item_log_odds(self) -> Array:
+        """For each member, the mean of its block's log-odds over the groups of the shortlist."""
+        index, count = self._shortlist.index, len(self.page.blocks)
+        return (np.bincount(index, self._log_odds, count) / np.bincount(index, None, count).clip(1))[
+            self.index
+        ]
+
+    @cached_property
+    def chance_in_group(self) -> Array:
+        """The log of the chance that just its members are the items, in the likeliest group that holds it."""
+        log_odds = self._log_odds
+        chosen = self._shared(self._shortlist, log_odds[:, None])[0]
+        chances = chosen - self._shortlist.total(np.logaddexp(0, log_odds))[:, None]
+        holds = self.contains[: len(self._shortlist.sizes)] == 1
+        return np.where(holds, chances, -np.inf).max(axis=0)
 
     @cached_property
     def holes(self) -> Array:

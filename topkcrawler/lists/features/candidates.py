@@ -1,28 +1,28 @@
 """The named features of a candidate, which the ranker weighs and `extract --explain` shows.
 
-Each gives a value for every candidate of a page. Beside these stand those of page_features.py, and each trait
+Each gives a value for every candidate of a page. Beside these stand those of page.py, and each trait
 of batch.py: its mean over the candidate's blocks.
 """
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
 from topkcrawler.knowledge.lexicon import singular
-from topkcrawler.lists import vocabulary
-from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.features import markup, wording
+from topkcrawler.lists.arrays import Array, probability
+from topkcrawler.lists.features import markup, names, surroundings, wording
 from topkcrawler.lists.features.batch import KEY_NAMES, VALUE_NAMES
 from topkcrawler.lists.features.candidate_batch import CandidateBatch
-from topkcrawler.lists.features.page import PAGE_FEATURES
-from topkcrawler.page.text import words
+from topkcrawler.lists.features.page import PAGE_FEATURES, title_log_odds
 
 Feature = Callable[[CandidateBatch], Array | float]
+_F = TypeVar("_F", bound=Feature)
 _FEATURES: list[Feature] = []
 _MARKUP_KEYS = [KEY_NAMES.index(name) for name in ("path", "look", "inline_path", "next_block")]
 
 
-def feature(function: Feature) -> Feature:
+def feature(function: _F) -> _F:
     _FEATURES.append(function)
     return function
 
@@ -60,6 +60,45 @@ def k_is_telling(batch: CandidateBatch) -> Array:
 @feature
 def cut_to_k(batch: CandidateBatch) -> Array:
     return batch.each(lambda candidate: all(rule.startswith("k_") for rule in candidate.rules))
+
+
+@feature
+def sure_title_of_k(batch: CandidateBatch) -> Array:
+    return batch.has_k * title_log_odds(batch)
+
+
+@feature
+def only_group_of_k(batch: CandidateBatch) -> Array:
+    groups = whole_group_of_k(batch)
+    return groups / max(groups.sum(), 1)
+
+
+@feature
+def long_group_of_k(batch: CandidateBatch) -> Array:
+    return whole_group_of_k(batch) * np.log(batch.sizes)
+
+
+@feature
+def likely_selection_of_k(batch: CandidateBatch) -> Array:
+    return batch.has_k * likely_selection(batch)
+
+
+@feature
+def likely_selection_near_k(batch: CandidateBatch) -> Array | float:
+    return (
+        (np.abs(batch.sizes - batch.k) <= max(1, 0.15 * batch.k)) * likely_selection(batch) if batch.k else 0
+    )
+
+
+@feature
+def text_covered_by_k(batch: CandidateBatch) -> Array:
+    return batch.has_k * np.sqrt(batch.coverage)
+
+
+@feature
+def goes_on_in_another_form(batch: CandidateBatch) -> Array:
+    headings = batch.of(markup.heading)
+    return (headings[batch.firsts] > headings[batch.lasts]) & (batch.mean(batch.of(markup.list_item)) > 0.15)
 
 
 @feature
@@ -173,6 +212,18 @@ def partly_numbered(batch: CandidateBatch) -> Array:
 @feature
 def jumbled_numbers(batch: CandidateBatch) -> Array:
     return batch.mean(batch.of(markup.numbered)) * (1 - batch.steadiness)
+
+
+@feature
+def numbered_by_section(batch: CandidateBatch) -> Array:
+    return batch.each(lambda candidate: candidate.numbering.restarts)
+
+
+@feature
+def one_of_numbered_sections(batch: CandidateBatch) -> Array:
+    """A longer candidate holds this one, and counts from 1 in each of its sections."""
+    longer = (numbered_by_section(batch) > 0)[:, None] & (batch.sizes[:, None] > batch.sizes)
+    return (longer & (batch.contains == 1)).any(axis=0)
 
 
 @feature
@@ -301,8 +352,8 @@ def announced(batch: CandidateBatch) -> Array:
 
 
 def _promises_names(batch: CandidateBatch) -> bool:
-    noun = words(batch.page.title.concept or "thing")[-1:]
-    return vocabulary.ABSTRACT_CONCEPTS.isdisjoint(map(singular, noun))
+    noun = batch.page.noun
+    return bool(noun) and batch.page.vocabulary.abstract.isdisjoint({*noun, *map(singular, noun)})
 
 
 @feature
@@ -371,6 +422,60 @@ def items_left_out(batch: CandidateBatch) -> Array:
 @feature
 def clear_items_left_out(batch: CandidateBatch) -> Array:
     return 1 - np.exp(-2 * batch.fit.losses)
+
+
+@feature
+def likely_selection(batch: CandidateBatch) -> Array:
+    return np.exp(batch.chance_in_group)
+
+
+@feature
+def unlikely_selection(batch: CandidateBatch) -> Array:
+    return np.log1p(-batch.chance_in_group.clip(None, 0))
+
+
+@feature
+def members_are_items(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.item_log_odds.clip(-6, 6)) / 3
+
+
+@feature
+def weakest_member(batch: CandidateBatch) -> Array:
+    return -batch.most(-batch.item_log_odds.clip(-6, 6)) / 3
+
+
+@feature
+def part_of_a_likely_list(batch: CandidateBatch) -> Array:
+    """The weakest member of the best longer candidate that holds it."""
+    longer = (batch.contains == 1) & (batch.sizes[:, None] > batch.sizes)
+    return (longer * probability(3 * weakest_member(batch))[:, None]).max(axis=0)
+
+
+@feature
+def any_sponsored(batch: CandidateBatch) -> Array:
+    return batch.most(batch.of(surroundings.sponsored))
+
+
+@feature
+def names_for_no_k(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(names.name_words) > 0) * _promises_names(batch) * (batch.k is None)
+
+
+@feature
+def names_discussed(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(names.name_recurs_below) > 0) * _promises_names(batch)
+
+
+@feature
+def named_twice(batch: CandidateBatch) -> Array:
+    """Its things are named again in a table, a heading or a summary."""
+    again = (batch.of(each) for each in (names.named_in_table, names.named_in_heading, names.named_in_line))
+    return batch.mean(np.any(list(again), axis=0)) ** 2
+
+
+@feature
+def groups_of_items(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(surroundings.child_names) > 1)
 
 
 _FEATURES += PAGE_FEATURES

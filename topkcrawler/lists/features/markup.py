@@ -26,6 +26,15 @@ def bold(page: BlockFeatures) -> Array:
     return page.of_heads([block in page.outline.bold_leads for block in page.heads])
 
 
+def all_bold(page: BlockFeatures) -> Array:
+    leads = page.outline.bold_leads
+    return page.of_heads([len(leads.get(block, "")) > len(block.text) - 5 for block in page.heads])
+
+
+def top_heading(page: BlockFeatures) -> Array:
+    return (page.level > 0) & (page.level < 3)
+
+
 def long_line(page: BlockFeatures) -> Array:
     return (page.length > _LONG_LINE) & (page[bold] == 0)
 

@@ -4,10 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from topkcrawler.lists import vocabulary
 from topkcrawler.lists.features import markup
 from topkcrawler.lists.features.candidate_batch import CandidateBatch
 from topkcrawler.page.text import words
+
+# Types, in schema.org or Open Graph. The last are of pages that offer things rather than rank them.
+_ARTICLE_TYPES = frozenset({"article", "blogposting", "newsarticle"})
+_FORUM_TYPES = frozenset({"discussionforumposting", "qapage"})
+_OFFER_TYPES = frozenset({"product.group", "collectionpage", "recipe", "service"})
 
 
 def no_k(batch: CandidateBatch) -> float:
@@ -18,8 +22,13 @@ def title_confidence(batch: CandidateBatch) -> float:
     return batch.page.title.confidence
 
 
+def title_log_odds(batch: CandidateBatch) -> float:
+    confidence = batch.page.title.confidence
+    return float(np.log((confidence + 0.01) / (1.01 - confidence))) / 3
+
+
 def title_opens_with_ranking(batch: CandidateBatch) -> float:
-    return batch.k is None and not vocabulary.AWARD_WORDS.isdisjoint(words(batch.page.title.text)[:2])
+    return batch.k is None and not batch.page.vocabulary.award.isdisjoint(words(batch.page.title.text)[:2])
 
 
 def title_has_time(batch: CandidateBatch) -> float:
@@ -32,29 +41,29 @@ def title_has_criterion(batch: CandidateBatch) -> float:
 
 def title_asks(batch: CandidateBatch) -> float:
     text = batch.page.title.text
-    return "?" in text or not vocabulary.QUESTION_OPENERS.isdisjoint(words(text)[:1])
+    return "?" in text or not batch.page.vocabulary.question.isdisjoint(words(text)[:1])
 
 
 def title_names_many(batch: CandidateBatch) -> float:
-    return (batch.page.title.concept or "").lower().endswith("s")
+    return any(noun.endswith("s") for noun in batch.page.noun)
 
 
 def page_is_article(batch: CandidateBatch) -> float:
-    return not batch.page.declared.types.isdisjoint(vocabulary.ARTICLE_TYPES)
+    return not batch.page.declared.types.isdisjoint(_ARTICLE_TYPES)
 
 
 def page_is_forum(batch: CandidateBatch) -> float:
     page = batch.page
-    return not page.declared.types.isdisjoint(vocabulary.FORUM_TYPES) or "forum" in page.title.text.lower()
+    return not page.declared.types.isdisjoint(_FORUM_TYPES) or "forum" in page.title.text.lower()
 
 
 def page_is_offer(batch: CandidateBatch) -> float:
-    return not batch.page.declared.types.isdisjoint(vocabulary.OFFER_TYPES)
+    return not batch.page.declared.types.isdisjoint(_OFFER_TYPES)
 
 
 def shop_phrases(batch: CandidateBatch) -> float:
     short = [block.text.lower() for block in batch.page.blocks if len(block.text) < 40]
-    return float(np.log1p(sum([text.startswith(vocabulary.SHOP_PHRASES) for text in short])))
+    return float(np.log1p(sum([text.startswith(batch.page.vocabulary.shop) for text in short])))
 
 
 def page_is_prose(batch: CandidateBatch) -> float:
@@ -65,6 +74,7 @@ def page_is_prose(batch: CandidateBatch) -> float:
 PAGE_FEATURES: list[Callable[[CandidateBatch], float]] = [
     no_k,
     title_confidence,
+    title_log_odds,
     title_opens_with_ranking,
     title_has_time,
     title_has_criterion,

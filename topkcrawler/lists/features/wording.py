@@ -1,15 +1,17 @@
 """Traits of a block's words. Each gives a number for every block; `batch.TRAITS` lists those in use."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
 from topkcrawler.knowledge.lexicon import look_up, singular
-from topkcrawler.lists import vocabulary
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, current_language
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.features import markup
 from topkcrawler.lists.features.blocks import OPENING_LENGTH, BlockFeatures, numbered_keys
 from topkcrawler.lists.scores import instance_share
+from topkcrawler.lists.vocabulary import STOCK_HEADING
 from topkcrawler.page.text import words
 
 _SEPARATOR = re.compile(r"[:(|,—]| (?:[-–]|by) ")
@@ -17,6 +19,7 @@ _PRICE = re.compile(r"[$£€₹¥](?: ?\d|$)")
 _YEAR = re.compile(r"\b20[0-3]\d\b")
 _DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"(?!#?\d+[.):] )\W*\d[\W\d]*(?:(?:[a-z]{1,9}|[A-Z]{1,3})[\W\d]{0,6})?|\W+")
+_PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 _LONGEST_FIGURE = 30
 _SAMPLE_OF_PROSE = 12_000
 
@@ -57,7 +60,7 @@ def label(page: BlockFeatures) -> list[bool]:
 
 
 def verdict(page: BlockFeatures) -> list[bool]:
-    return [block.text[:14].lower().startswith(vocabulary.VERDICT_LABELS) for block in page.blocks]
+    return [block.text[:14].lower().startswith(page.vocabulary.verdict) for block in page.blocks]
 
 
 def subheading(page: BlockFeatures) -> Array:
@@ -69,32 +72,32 @@ def question(page: BlockFeatures) -> Array:
 
 
 def asks(page: BlockFeatures) -> Array:
-    return page.of_heads([bool(found) and found[0] in vocabulary.QUESTION_OPENERS for found in page.words])
+    return page.of_heads([bool(found) and found[0] in page.vocabulary.question for found in page.words])
 
 
 def stock_heading(page: BlockFeatures) -> Array:
-    stock = [vocabulary.STOCK_HEADING.match(" ".join(found[:6])) is not None for found in page.words]
+    stock = [STOCK_HEADING.match(" ".join(found[:6])) is not None for found in page.words]
     return page.of_heads(stock) * (1 - page[markup.numbered])
 
 
 def closing(page: BlockFeatures) -> Array:
-    return page.has_word_of(vocabulary.CLOSING_WORDS)
+    return page.has_word_of(page.vocabulary.closing)
 
 
 def advice(page: BlockFeatures) -> Array:
-    return page.has_word_of(vocabulary.ADVICE_WORDS)
+    return page.has_word_of(page.vocabulary.advice)
 
 
 def pronoun(page: BlockFeatures) -> Array:
-    return page.has_word_of(vocabulary.PRONOUNS)
+    return page.has_word_of(page.vocabulary.personal)
 
 
 def award(page: BlockFeatures) -> Array:
-    return page.has_word_of(vocabulary.AWARD_WORDS)
+    return page.has_word_of(page.vocabulary.award)
 
 
 def function_words(page: BlockFeatures) -> Array:
-    return page.of_heads([not vocabulary.FUNCTION_WORDS.isdisjoint(found[:4]) for found in page.words])
+    return page.of_heads([not page.vocabulary.small.isdisjoint(found[:4]) for found in page.words])
 
 
 def imperative(page: BlockFeatures) -> Array:
@@ -108,12 +111,27 @@ def _is_bare_verb(word: str) -> bool:
 
 def coined(page: BlockFeatures) -> Array:
     """Its first word is a proper name, or in no dictionary."""
-    return page.of_heads([bool(found) and _is_coined(found[0]) for found in page.words])
+    is_coined = page.cached(_coined_test)
+    return page.of_heads([bool(found) and is_coined(found[0]) for found in page.words])
+
+
+def _coined_test(page: BlockFeatures) -> Callable[[str], bool]:
+    """The dictionary is English. In another language, the page's running text stands in for one."""
+    if current_language() == BASE_LANGUAGE:
+        return _is_coined
+    used = page.cached(_running_words) | page.vocabulary.small
+    return lambda word: word not in used and _is_coined(word)
 
 
 def _is_coined(word: str) -> bool:
     entry = look_up(word)
     return entry.classes[:1] == "N" or (not entry.classes and entry.tag[:2] == "NN")
+
+
+def _running_words(page: BlockFeatures) -> set[str]:
+    return set(
+        " ".join([block.text for block in page.outline.heads if not block.level])[:_SAMPLE_OF_PROSE].split()
+    )
 
 
 def announces(page: BlockFeatures) -> Array:
@@ -145,8 +163,7 @@ def capitals(page: BlockFeatures) -> Array:
 
 def proper(page: BlockFeatures) -> Array:
     """The page's running text never has its first word in lower case."""
-    text = " ".join([block.text for block in page.outline.heads if not block.level])[:_SAMPLE_OF_PROSE]
-    used = set(text.split())
+    used = page.cached(_running_words)
     return page.of_heads([bool(found) and found[0] not in used for found in page.words])
 
 
@@ -187,21 +204,71 @@ def naming_cell(page: BlockFeatures) -> Array:
 
 
 def under_name_header(page: BlockFeatures) -> Array:
-    noun = _concept_noun(page)
-    wanted, cells = vocabulary.NAME_HEADERS | noun | set(map(singular, noun)), page.outline.cells
+    noun = page.noun
+    wanted, cells = page.vocabulary.name_header | noun | set(map(singular, noun)), page.outline.cells
     names = {
         header: not wanted.isdisjoint(words(header)) for header in {cell.header for cell in cells.values()}
     }
     return page.of_heads([block in cells and names[cells[block].header] for block in page.heads])
 
 
-def _concept_noun(page: BlockFeatures) -> frozenset[str]:
-    return frozenset(words(page.title.concept or "")[-1:])
+def under_concept_header(page: BlockFeatures) -> Array:
+    """Its column is headed by the very thing that the title lists: "Peak" under "The 5 Best Peaks"."""
+    cells, headers = page.outline.cells, page.cached(_concept_headers)
+    return page.of_heads([block in cells and cells[block].header in headers for block in page.heads])
+
+
+def beside_concept_header(page: BlockFeatures) -> Array:
+    """Another column of its table is headed so."""
+    cells, headers = page.outline.cells, page.cached(_concept_headers)
+    tables = {cell.table for cell in cells.values() if cell.header in headers}
+    inside = page.of_heads([block in cells and cells[block].table in tables for block in page.heads])
+    return inside - page[under_concept_header]
+
+
+def _concept_headers(page: BlockFeatures) -> set[str]:
+    noun = set(map(singular, page.noun))
+    headers = {cell.header for cell in page.outline.cells.values()}
+    return {
+        header
+        for header in headers
+        if (found := [word for word in words(header) if word != "name"]) and singular(found[-1]) in noun
+    }
+
+
+def names_one(page: BlockFeatures) -> Array:
+    """It has the concept's noun in the singular."""
+    noun = page.noun
+    return page.has_word_of(frozenset(map(singular, noun)) - noun)
+
+
+def opens_with_award(page: BlockFeatures) -> Array:
+    return page.of_heads([not page.vocabulary.award.isdisjoint(found[:2]) for found in page.words])
+
+
+def calendar(page: BlockFeatures) -> Array:
+    return page.has_word_of(page.vocabulary.calendar)
+
+
+def file_name(page: BlockFeatures) -> Array:
+    return page.of_heads([block.text[-5:].lower().endswith(_PICTURE_SUFFIXES) for block in page.heads])
+
+
+def two_parts(page: BlockFeatures) -> Array:
+    return page.of_heads([_SEPARATOR.search(opening) is not None for opening in page.openings])
+
+
+def common_words(page: BlockFeatures) -> Array:
+    """The share of its first words that are ordinary words of the dictionary."""
+    is_coined = page.cached(_coined_test)
+    return page.of_heads(
+        [sum([not is_coined(word) for word in found[:5]]) / (len(found[:5]) or 1) for found in page.words]
+    )
 
 
 def names_concept(page: BlockFeatures) -> Array:
     """It has the concept's noun as the title has it: "laptops" heads a section, "laptop" an item."""
-    return page.has_word_of(_concept_noun(page))
+    return page.has_word_of(page.noun)
 
 
 def p_score(page: BlockFeatures) -> Array:
@@ -213,7 +280,7 @@ def p_score(page: BlockFeatures) -> Array:
 
 def title_share(page: BlockFeatures) -> Array:
     """The share of its words that stand in the title."""
-    titled = frozenset(words(page.title.text)) - vocabulary.FUNCTION_WORDS
+    titled = frozenset(words(page.title.text)) - page.vocabulary.small
     return page.of_heads([len(titled.intersection(found)) / (len(found) or 1) for found in page.words])
 
 
@@ -249,3 +316,11 @@ def first_word(page: BlockFeatures) -> Array:
 def separator(page: BlockFeatures) -> Array:
     found = [_SEPARATOR.search(block.text, 0, OPENING_LENGTH) for block in page.heads]
     return page.of_heads(numbered_keys([match and match[0] for match in found]))
+
+
+def letter_case(page: BlockFeatures) -> Array:
+    return page.of_heads([opening.isupper() + 2 * opening[:1].isalnum() for opening in page.openings])
+
+
+def ending(page: BlockFeatures) -> Array:
+    return page.of_heads(numbered_keys([block.text[-1].isalnum() or block.text[-1] for block in page.heads]))

@@ -6,24 +6,30 @@ from functools import cached_property
 from typing import NamedTuple
 
 from topkcrawler.items import Title
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, pattern, word_set
 from topkcrawler.page.document import Page
-from topkcrawler.page.pagination import PAGE_WORDS, Link, Pagination, read_pagination
+from topkcrawler.page.pagination import Link, Pagination, read_pagination
 from topkcrawler.page.text import words
 from topkcrawler.page.zones import Zone
 
-_COUNTER = re.compile(
-    rf"\(?(?:(?P<word>{PAGE_WORDS}) )?(?P<place>\d{{1,3}}) ?(?:of|/) ?(?P<total>\d{{1,3}})\)?", re.IGNORECASE
+_COUNTER = pattern(
+    r"\(?(?:(?P<word>{pagination.part_words}) )?(?P<place>\d{1,3})"
+    r" ?(?:{number.of_words}|/) ?(?P<total>\d{1,3})\)?",
+    ALL_LANGUAGES,
 )
-_PAGE_MARK = re.compile(
-    rf"\b(?:{PAGE_WORDS}) \d+(?: ?(?:of|/) ?\d+)?|\d{{1,4}} ?(?:of|/|[–-]) ?\d+", re.IGNORECASE
+_PAGE_MARK = pattern(
+    r"\b{pagination.part_words} \d+(?: ?(?:{number.of_words}|/) ?\d+)?"
+    r"|\d{1,4} ?(?:{number.of_words}|/|[–-]) ?\d+",
+    ALL_LANGUAGES,
 )
+_PAGE_WORDS = word_set("pagination.page_words", ALL_LANGUAGES)
 _SEGMENT_END = re.compile(r" [|–—·•»-] |: ")
 _OUTSIDE = Zone.FOOTER | Zone.ASIDE | Zone.COMMENTS | Zone.RELATED
 # A slideshow may count an opening and a closing slide.
 _SPARE_SLIDES = 2
 
 
-class Counter(NamedTuple):
+class Progress(NamedTuple):
     """ "Slide 3 of 12". Without its word it may as well be a rating, or count one item's photographs."""
 
     place: int
@@ -66,7 +72,7 @@ class Part:
         """Whether a counter of this list's slides or pages says that there are more in that direction."""
         k = self._title.k
         return bool(self._pagination.links) and any(
-            (word in ("slide", "page") or (k and 0 <= total - k <= _SPARE_SLIDES and len(self.counters) == 1))
+            (word in _PAGE_WORDS or (k and 0 <= total - k <= _SPARE_SLIDES and len(self.counters) == 1))
             and 1 <= place + direction <= total
             for place, total, word in self.counters
         )
@@ -77,10 +83,10 @@ class Part:
         return next((block.zones for block in self.page.blocks if block.level == 1), 0)
 
     @cached_property
-    def counters(self) -> set[Counter]:
+    def counters(self) -> set[Progress]:
         texts = (block.text for block in self.page.blocks if not block.zones & _OUTSIDE & ~self._page_wide)
         found = (match for text in texts if (match := _COUNTER.fullmatch(text)))
-        counters = {Counter(int(m["place"]), int(m["total"]), (m["word"] or "").lower()) for m in found}
+        counters = {Progress(int(m["place"]), int(m["total"]), (m["word"] or "").lower()) for m in found}
         return {counter for counter in counters if 1 <= counter.place <= counter.total}
 
     @cached_property

@@ -1,7 +1,7 @@
 """Labelled titles: from a user's file, or from the label of a page."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -11,9 +11,9 @@ from topkcrawler.page.sniff import PageTitles
 from topkcrawler.page.text import words
 from topkcrawler.titles.anchors import numbers
 from topkcrawler.titles.fields import FIELD_NAMES
+from topkcrawler.titles.glossary import glossary_of
 from topkcrawler.titles.tokens import tokenise
 from topkcrawler.training.label_files import read_labels
-from topkcrawler.training.labelled_pages import saved_page
 
 Kind = Literal["counted", "uncounted", "none"]
 
@@ -42,22 +42,7 @@ def occurrences(piece: str, text: str) -> list[re.Match[str]]:
 
 def read_labelled(path: Path) -> list[LabelledTitle]:
     """A JSON Lines file, as docs/training.md describes it and as `title --json` prints it."""
-    return _read(path, lambda row: [_from_row(row)])
-
-
-def read_page_examples(path: Path, pages: Path) -> list[LabelledTitle]:
-    """The titles of the saved pages that a file of page labels names."""
-
-    def examples(row: dict[str, Any]) -> list[LabelledTitle]:
-        if "id" not in row or "kind" not in row:
-            raise InputError('a page needs an "id" and a "kind"')
-        return page_examples(row, saved_page(pages, str(row["id"])).titles)
-
-    return _read(path, examples)
-
-
-def _read(path: Path, examples_of: Callable[[dict[str, Any]], list[LabelledTitle]]) -> list[LabelledTitle]:
-    examples = [example for of_line in read_labels(path, examples_of) for example in of_line]
+    examples = list(read_labels(path, _from_row))
     if not examples:
         raise InputError(f"{path} holds no titles. docs/training.md shows the form of the file.")
     return examples
@@ -93,10 +78,10 @@ def _whole_number(value: object) -> int:
 
 
 def _stated_numbers(text: str) -> list[int | None]:
-    return [number.k for number in numbers(tokenise(text))]
+    return [number.k for number in numbers(tokenise(text, glossary_of(text)))]
 
 
-def page_examples(label_row: dict[str, Any], titles: PageTitles) -> list[LabelledTitle]:
+def page_examples(label_row: Mapping[str, Any], titles: PageTitles) -> list[LabelledTitle]:
     """What a page's label says of each of its titles. Fields are kept only where the title has them all."""
     kind, k = label_row["kind"], label_row.get("k")
     examples: list[LabelledTitle] = []
@@ -117,7 +102,8 @@ def page_examples(label_row: dict[str, Any], titles: PageTitles) -> list[Labelle
         stated = _stated_numbers(text)
         if k is not None and k in stated:
             examples.append(LabelledTitle(text, "counted", k, **fields))
-        elif k is None or not stated:  # another number than the page's k may be an older k
+        # Another number than the page's k may be an older k, and a part of a list may be labelled with none.
+        elif not stated or kind == "uncounted":
             examples.append(LabelledTitle(text, "uncounted", **fields))
     return examples
 

@@ -1,15 +1,7 @@
-"""Plain pages in the layouts that labelled pages have few of, such as tables and definition lists.
-
-Each is written round a labelled page's title and names, and belongs to that page's site.
-"""
+"""Writes a list of names in the layouts that labelled pages have few of, such as tables."""
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from html import escape
-
-from topkcrawler.page.document import Page
-from topkcrawler.training.labelled_pages import LabelledPage
 
 _SENTENCES = [
     "It has held its place for three years running.",
@@ -21,23 +13,10 @@ _SENTENCES = [
     "Look out for it in spring, when it is at its best.",
 ]
 _POINTS = ["Light to carry", "Good value", "Easy to start with", "Well made", "Quiet", "Hard to find", "Slow"]
-_OTHER_ARTICLES = [
-    "How to pack for a long weekend", "Why prices rose this winter", "A beginner's guide to sourdough",
-    "Our year in pictures", "Five myths about sleep", "The Quiet Return of the Night Train",
-    "What the new rules mean for you", "Letters from readers", "Inside a Seed Bank", "Mending a Puncture",
-]  # fmt: skip
-_MARGIN_HEADINGS = ["Most read", "Related posts", "You may also like", "More from us", "Trending now"]
 _PLACES = [
-    "Norway",
-    "Chile",
-    "Kenya",
-    "Japan",
-    "Portugal",
-    "Canada",
-    "North Coast",
-    "Old Town",
-    "River Valley",
-]
+    "Norway", "Chile", "Kenya", "Japan", "Portugal", "Canada", "North Coast", "Old Town", "River Valley",
+    "Eastmoor", "Upper Dale", "Harbour Side", "Westfold", "Lake Country", "Southgate",
+]  # fmt: skip
 _COLUMNS: dict[str, Callable[[random.Random], str]] = {
     "Price": lambda dice: f"${dice.randrange(5, 900)}",
     "Score": lambda dice: f"{dice.uniform(5, 10):.1f}",
@@ -47,18 +26,20 @@ _COLUMNS: dict[str, Callable[[random.Random], str]] = {
     "Known for": lambda dice: dice.choice(_POINTS),
     "Notes": lambda dice: dice.choice(_SENTENCES),
 }
+_ADVERT_LABELS = ["Sponsored", "Promoted", "Advertisement", "Ad", "Partner content"]
+_ADVERTISERS = ["Larkfield Club", "Tessel One", "Brightway Plus", "Nordvik Direct"]
 _NAME_HEADERS = ["Name", "Name", "Title", "Entry", "Pick"]
 _USES = [
     "beginners", "families", "travel", "value", "experts", "small spaces", "winter", "students", "gifts",
     "weekends", "teams", "speed", "looks", "children", "most people",
 ]  # fmt: skip
-_LONGEST_LIST = len(_USES)
+LONGEST_LIST = len(_USES)
 
 Rows = Sequence[tuple[int | None, str]]
 """Each item's number, if it shows one, and its name as HTML."""
 
 
-def _prose(dice: random.Random) -> str:
+def prose(dice: random.Random) -> str:
     return " ".join(dice.sample(_SENTENCES, dice.randint(1, 2)))
 
 
@@ -71,21 +52,22 @@ def _details(dice: random.Random) -> Callable[[], str]:
     labels = dice.sample(list(_COLUMNS), 2)
     return dice.choice(
         [
-            lambda: f"<p>{_prose(dice)}</p>",
+            lambda: f"<p>{prose(dice)}</p>",
             lambda: (
-                f"<p>{_prose(dice)}</p><ul><li>{'<li>'.join(dice.sample(_POINTS, dice.randint(2, 5)))}</ul>"
+                f"<p>{prose(dice)}</p><ul><li>{'<li>'.join(dice.sample(_POINTS, dice.randint(2, 5)))}</ul>"
             ),
             lambda: "".join(f"<p><b>{label}:</b> {_COLUMNS[label](dice)}</p>" for label in labels),
-            lambda: f"<img src=a.jpg><p class=price>{_COLUMNS['Price'](dice)}</p><p>{_prose(dice)}</p>",
+            lambda: f"<img src=a.jpg><p class=price>{_COLUMNS['Price'](dice)}</p><p>{prose(dice)}</p>",
         ]
     )
 
 
-def table(rows: Rows, dice: random.Random) -> str:
+def table(rows: Rows, noun: str, dice: random.Random) -> str:
     columns = dice.sample(list(_COLUMNS), dice.randint(1, 4))
-    name_header = dice.choice(_NAME_HEADERS)
-    # The name is mostly the first column of words, but a figure may come before it.
-    columns.insert(int(columns[0] in ("Year", "Score") and dice.random() < 0.5), name_header)
+    name_header = dice.choice([noun, dice.choice(_NAME_HEADERS)])
+    # The name is mostly the first column of words, unless its header says what the title lists.
+    may_follow = ("Year", "Score", *(["Location", "Known for"] if name_header == noun else []))
+    columns.insert(int(columns[0] in may_follow and dice.random() < 0.6), name_header)
     name_tag, ranks = dice.choice(["td", "td", "th"]), rows[0][0] is not None
     lines = ["<tr>" + "<th>Rank" * ranks + "".join(f"<th>{column}" for column in columns)]
     for number, name in rows:
@@ -96,7 +78,7 @@ def table(rows: Rows, dice: random.Random) -> str:
     return f"<table>{''.join(lines)}</table>"
 
 
-def grouped_table(rows: Rows, dice: random.Random) -> str:
+def grouped_table(rows: Rows, noun: str, dice: random.Random) -> str:
     """A cell that spans several rows stands before the names."""
     column, lines = dice.choice(list(_COLUMNS)), []
     for place, (number, name) in enumerate(rows):
@@ -106,7 +88,18 @@ def grouped_table(rows: Rows, dice: random.Random) -> str:
     return f"<table>{header}{''.join(lines)}</table>"
 
 
-def comparison_table(rows: Rows, dice: random.Random) -> str:
+def table_by_place(rows: Rows, noun: str, dice: random.Random) -> str:
+    """A column of other names stands before that of the items, which only its header tells."""
+    places, column = dice.sample(_PLACES, len(rows)), dice.choice(["Price", "Score", "Size"])
+    header = f"<tr><th>{dice.choice(['Region', 'District', 'Origin', 'Maker'])}<th>{noun}<th>{column}"
+    lines = (
+        f"<tr><td>{place}<td>{name}<td>{_COLUMNS[column](dice)}"
+        for place, (_, name) in zip(places, rows, strict=True)
+    )
+    return f"<table>{header}{''.join(lines)}</table>"
+
+
+def comparison_table(rows: Rows, noun: str, dice: random.Random) -> str:
     """Each item has a column."""
     lines = ["<th>" + dice.choice(["", *_NAME_HEADERS]) + "".join(f"<th>{name}" for _, name in rows)]
     if rows[0][0]:
@@ -116,7 +109,7 @@ def comparison_table(rows: Rows, dice: random.Random) -> str:
     return f"<table><tr>{'<tr>'.join(lines)}</table>"
 
 
-def awards(rows: Rows, dice: random.Random) -> str:
+def awards(rows: Rows, noun: str, dice: random.Random) -> str:
     details = _details(dice)
     return "".join(
         f"<h2>{_line(number, f'Best for {use}')}</h2><h3>{name}</h3>{details()}"
@@ -124,14 +117,14 @@ def awards(rows: Rows, dice: random.Random) -> str:
     )
 
 
-def html_list(rows: Rows, dice: random.Random) -> str:
+def html_list(rows: Rows, noun: str, dice: random.Random) -> str:
     details = _details(dice)
     item: Callable[[str], str] = dice.choice(
         [
             lambda name: name,
             lambda name: f"<a href='/{dice.randrange(999)}'>{name}</a>",
-            lambda name: f"{name} – {_prose(dice)}",
-            lambda name: f"<strong>{name}</strong>: {_prose(dice)}",
+            lambda name: f"{name} – {prose(dice)}",
+            lambda name: f"<strong>{name}</strong>: {prose(dice)}",
             lambda name: f"<b>{name}</b>{details()}",
             lambda name: f"{name}{details()}",
         ]
@@ -140,37 +133,43 @@ def html_list(rows: Rows, dice: random.Random) -> str:
     return f"<{opening}>{''.join(f'<li>{item(name)}</li>' for _, name in rows)}</{opening[:2]}>"
 
 
-def definitions(rows: Rows, dice: random.Random) -> str:
-    return f"<dl>{''.join(f'<dt>{_line(*row)}</dt><dd>{_prose(dice)}</dd>' for row in rows)}</dl>"
+def definitions(rows: Rows, noun: str, dice: random.Random) -> str:
+    return f"<dl>{''.join(f'<dt>{_line(*row)}</dt><dd>{prose(dice)}</dd>' for row in rows)}</dl>"
 
 
-def disclosures(rows: Rows, dice: random.Random) -> str:
+def disclosures(rows: Rows, noun: str, dice: random.Random) -> str:
     details = _details(dice)
     return "".join(f"<details><summary>{_line(*row)}</summary>{details()}</details>" for row in rows)
 
 
-def cards(rows: Rows, dice: random.Random) -> str:
+def cards(rows: Rows, noun: str, dice: random.Random) -> str:
     details, tag = _details(dice), dice.choice(["div", "div", "p", "h2", "h3", "h4"])
     link = dice.choice(["", "<a href=/item>"])
-    return "".join(
-        f"<div class=card>{f'<div class=rank>{number}</div>' if number else ''}"
-        f"<{tag} class=name>{link}{name}{link and '</a>'}</{tag}>{details()}</div>"
-        for number, name in rows
-    )
+
+    def card(label: str, name: str) -> str:
+        return (
+            f"<div class=card>{label}<{tag} class=name>{link}{name}{link and '</a>'}</{tag}>{details()}</div>"
+        )
+
+    written = [card(f"<div class=rank>{number}</div>" if number else "", name) for number, name in rows]
+    if dice.random() < 0.5:
+        label = f"<span class=label>{dice.choice(_ADVERT_LABELS)}</span>"
+        written.insert(dice.randrange(len(rows)), card(label, dice.choice(_ADVERTISERS)))
+    return "".join(written)
 
 
-def figures(rows: Rows, dice: random.Random) -> str:
+def figures(rows: Rows, noun: str, dice: random.Random) -> str:
     return "".join(
-        f"<figure><img src=a.jpg><figcaption>{_line(*row)}</figcaption></figure><p>{_prose(dice)}</p>"
+        f"<figure><img src=a.jpg><figcaption>{_line(*row)}</figcaption></figure><p>{prose(dice)}</p>"
         for row in rows
     )
 
 
-def lines(rows: Rows, dice: random.Random) -> str:
+def lines(rows: Rows, noun: str, dice: random.Random) -> str:
     return f"<p>{'<br>'.join(_line(*row) for row in rows)}</p>"
 
 
-def headings(rows: Rows, dice: random.Random) -> str:
+def headings(rows: Rows, noun: str, dice: random.Random) -> str:
     details = _details(dice)
     start, end = dice.choice([("<h2>", "</h2>"), ("<h3>", "</h3>"), ("<p><strong>", "</strong></p>")])
     before = dice.choice([[], ["How we chose"], ["Why it matters"]])
@@ -178,43 +177,33 @@ def headings(rows: Rows, dice: random.Random) -> str:
         ["Conclusion", "Frequently asked questions", "What to look for", "Honourable mentions"],
         dice.randint(0, 2),
     )
-    others = [[f"{start}{text}{end}<p>{_prose(dice)}</p>" for text in texts] for texts in (before, after)]
+    others = [[f"{start}{text}{end}<p>{prose(dice)}</p>" for text in texts] for texts in (before, after)]
     return "".join([*others[0], *(f"{start}{_line(*row)}{end}{details()}" for row in rows), *others[1]])
 
 
-_LAYOUTS: list[Callable[[Rows, random.Random], str]] = [
+def sections(rows: Rows, noun: str, dice: random.Random) -> str:
+    """Groups under headings of their own, each numbered from 1."""
+    size, details = max(2, len(rows) // dice.randint(2, 4)), _details(dice)
+    item = dice.choice(["<h3>{}. {}</h3>{}", "<p><b>{}. {}</b></p>{}", "<li value={}><b>{}</b>{}</li>"])
+    starts = range(0, len(rows) - 1, size)
+    parts = []
+    for start, end, use in zip(starts, [*starts[1:], None], dice.sample(_USES, len(starts)), strict=True):
+        names = [name for _, name in sorted(rows, key=lambda row: row[0] or 0)[start:end]]
+        items = "".join(item.format(number, name, details()) for number, name in enumerate(names, 1))
+        parts.append(f"<h2>For {use}</h2>{f'<ol>{items}</ol>' if item.startswith('<li') else items}")
+    return "".join(parts)
+
+
+def continued(rows: Rows, noun: str, dice: random.Random) -> str:
+    """The first items have sections, and the rest a line each."""
+    half, details, tag = max(3, len(rows) // 2), _details(dice), dice.choice(["h2", "h3"])
+    first = "".join(f"<{tag}>{_line(*row)}</{tag}>{details()}" for row in rows[:half])
+    rest = "".join(f"<li>{_line(*row)}</li>" for row in rows[half:])
+    return f"{first}<h2>{dice.choice(['The rest', 'And the others'])}</h2><ul>{rest}</ul>" if rest else first
+
+
+LAYOUTS: list[Callable[[Rows, str, random.Random], str]] = [
     table, table, table, grouped_table, comparison_table, comparison_table, html_list, html_list,
     html_list, definitions, disclosures, cards, cards, figures, lines, headings, headings, awards,
+    table_by_place, sections, continued,
 ]  # fmt: skip
-
-
-def _rival(length: int, dice: random.Random) -> str:
-    """Other articles, often exactly as many as the list has items."""
-    count = dice.choice([length, dice.randint(3, 8)])
-    titles = dice.sample(_OTHER_ARTICLES, min(count, len(_OTHER_ARTICLES)))
-    box, kind, item = (
-        dice.choice(["aside", "aside", "div"]),
-        dice.choice(["ol", "ul"]),
-        dice.choice(["span", "h3"]),
-    )
-    links = "".join(
-        f"<li><{item}><a href='/{place}'>{title}</a></{item}></li>" for place, title in enumerate(titles)
-    )
-    return f"<{box}><h2>{dice.choice(_MARGIN_HEADINGS)}</h2><{kind}>{links}</{kind}></{box}>"
-
-
-def generated_page(labelled: LabelledPage, seed: int) -> LabelledPage | None:
-    """A plain page with the same title and list; None where the page is no fit source."""
-    names = labelled.names
-    if not 3 <= len(names) <= _LONGEST_LIST or labelled.k not in (None, len(names)):
-        return None
-    dice = random.Random(f"{labelled.id} {seed}")
-    ordering = dice.choices(["ranked", "unnumbered", "countdown"], [5, 4, 1])[0]
-    rows = [(None if ordering == "unnumbered" else rank, escape(name)) for rank, name in enumerate(names, 1)]
-    content = dice.choice(_LAYOUTS)(rows[::-1] if ordering == "countdown" else rows, dice)
-    title = escape(labelled.page.titles.h1 or labelled.page.titles.title)
-    intro, outro = ("".join(f"<p>{_prose(dice)}</p>" for _ in range(dice.randint(0, 2))) for _ in range(2))
-    before, after = (_rival(len(names), dice) if dice.random() < chance else "" for chance in (0.2, 0.6))
-    main = dice.choice(["main", "article", "div"])
-    html = f"<title>{title}</title>{before}<{main}><h1>{title}</h1>{intro}{content}{outro}</{main}>{after}"
-    return replace(labelled, id=f"{labelled.id}, generated", page=Page(html))

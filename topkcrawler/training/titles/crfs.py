@@ -1,7 +1,7 @@
 """Trains the title classifier's CRFs."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from sklearn_crfsuite import CRF
@@ -10,19 +10,19 @@ from topkcrawler.errors import InputError
 from topkcrawler.knowledge.places import Places
 from topkcrawler.titles.anchors import Anchor
 from topkcrawler.titles.crf import FIELDS, NO, NUMBERS, RANKINGS, TITLES_FILE, YES, write_crfs
-from topkcrawler.titles.reading import Reading
+from topkcrawler.titles.glossary import glossary_of
+from topkcrawler.titles.parsed import ParsedTitle
 from topkcrawler.titles.tokens import tokens_within
-from topkcrawler.training.labels import (
+from topkcrawler.training.folds import fold_of
+from topkcrawler.training.labelled_pages import LabelledPage, Paths, listed, read_labelled_pages
+from topkcrawler.training.titles.labels import (
     LabelledTitle,
     occurrences,
     page_examples,
     read_labelled,
-    read_page_examples,
     unseen,
 )
-from topkcrawler.training.patterns import generated_titles
-
-__all__ = ["LabelledTitle", "page_examples", "read_labelled", "train_from_files", "train_titles", "unseen"]
+from topkcrawler.training.titles.patterns import generated_titles
 
 # L1 and L2 penalties.
 _PENALTIES = {NUMBERS: (0.0, 0.5), RANKINGS: (0.0, 2.0), FIELDS: (0.05, 0.2)}
@@ -32,11 +32,14 @@ Sequence = tuple[list[list[str]], list[str]]
 """Features and labels, position by position."""
 
 
-def train_from_files(labels: Path, output: Path, lists: Path | None = None, pages: Path | None = None) -> str:
+def train_from_files(
+    labels: Paths, output: Path, lists: Paths | None = None, pages: Paths | None = None
+) -> str:
     """Learn from labelled titles and the titles of labelled pages, and hand back a one-line summary."""
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file. Give --output a folder, which TOPK_MODELS can then name.")
-    examples = read_labelled(labels) + (read_page_examples(lists, pages) if lists and pages else [])
+    labelled = read_labelled_pages(lists, pages, with_items=False) if lists and pages else []
+    examples = [title for file in listed(labels) for title in read_labelled(file)] + _titles_of(labelled)
     train_titles(examples, output)
     counted = sum(example.kind == "counted" for example in examples)
     return (
@@ -44,41 +47,56 @@ def train_from_files(labels: Path, output: Path, lists: Path | None = None, page
     )
 
 
+def train_without(
+    fold: int, folder: Path, pages: Collection[LabelledPage], titles: list[LabelledTitle]
+) -> None:
+    """Write a model that has seen no title of the fold's sites, not even among the lone `titles`."""
+    held_out = [text for page in pages if fold_of(page.site) == fold for text in page.titles]
+    others = _titles_of(page for page in pages if fold_of(page.site) != fold)
+    train_titles(unseen(titles + others, held_out), folder)
+
+
+def _titles_of(pages: Iterable[LabelledPage]) -> list[LabelledTitle]:
+    return [title for page in pages for title in page_examples(page.row, page.titles)]
+
+
 def train_titles(examples: Iterable[LabelledTitle], folder: Path) -> None:
     """Write a model, learned from these titles and the generated ones, that `TitleClassifier.load` reads."""
     places = Places()
     sequences: dict[str, list[Sequence]] = {name: [] for name in _PENALTIES}
     for example in dict.fromkeys([*examples, *generated_titles()]):
-        for name, sequence in _sequences(example, Reading(example.text, places)):
+        for name, sequence in _sequences(
+            example, ParsedTitle(example.text, places, glossary_of(example.text))
+        ):
             sequences[name].append(sequence)
     write_crfs({name: _fit(sequences[name], *_PENALTIES[name]) for name in sequences}, folder)
 
 
-def _sequences(example: LabelledTitle, reading: Reading) -> Iterator[tuple[str, Sequence]]:
+def _sequences(example: LabelledTitle, reading: ParsedTitle) -> Iterator[tuple[str, Sequence]]:
     anchor = _true_anchor(example, reading)
     if example.kind == "counted" and anchor is None:
         return
     if reading.numbers:
         labels = [YES if number == anchor else NO for number in reading.numbers]
         yield NUMBERS, (reading.anchor_features(reading.numbers), labels)
-    if reading.ranking_words and example.kind in ("uncounted", "none"):
-        labels = [YES if word == anchor else NO for word in reading.ranking_words]
-        yield RANKINGS, (reading.anchor_features(reading.ranking_words), labels)
+    if reading.selection_words and example.kind in ("uncounted", "none"):
+        labels = [YES if word == anchor else NO for word in reading.selection_words]
+        yield RANKINGS, (reading.anchor_features(reading.selection_words), labels)
     if anchor and example.concept:
         yield FIELDS, (reading.word_features(anchor), _field_labels(example, reading, anchor))
 
 
-def _true_anchor(example: LabelledTitle, reading: Reading) -> Anchor | None:
+def _true_anchor(example: LabelledTitle, reading: ParsedTitle) -> Anchor | None:
     """Of several that fit the label, the one next to the concept."""
     if example.kind == "counted":
         anchors = [number for number in reading.numbers if number.k == example.k]
     else:
-        anchors = reading.ranking_words if example.kind == "uncounted" else []
+        anchors = reading.selection_words if example.kind == "uncounted" else []
     spans = _spans(example.concept, reading)
     return min(anchors, key=lambda anchor: min((_gap(anchor, s) for s in spans), default=0), default=None)
 
 
-def _field_labels(example: LabelledTitle, reading: Reading, anchor: Anchor) -> list[str]:
+def _field_labels(example: LabelledTitle, reading: ParsedTitle, anchor: Anchor) -> list[str]:
     labels = [NO] * len(reading.tokens)
     for name, piece in example.fields.items():
         for at in min(_spans(piece, reading), key=lambda span: _gap(anchor, span), default=()):
@@ -86,7 +104,7 @@ def _field_labels(example: LabelledTitle, reading: Reading, anchor: Anchor) -> l
     return labels
 
 
-def _spans(piece: str | None, reading: Reading) -> list[range]:
+def _spans(piece: str | None, reading: ParsedTitle) -> list[range]:
     found = occurrences(piece, reading.text) if piece else []
     return [span for match in found if (span := tokens_within(reading.tokens, *match.span()))]
 

@@ -1,0 +1,1 @@
+"""Builds the shipped word, place and WordNet tables."""

@@ -1,0 +1,55 @@
+"""Learns how far to trust a winner, from winners on sites that their model has not seen."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from topkcrawler.lists.arrays import Array, probability
+from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, choose
+from topkcrawler.lists.model import Model
+from topkcrawler.lists.ranker import KINDS
+from topkcrawler.training.ranker.losses import logistic_loss
+from topkcrawler.training.ranker.networks import fit_network, in_order
+from topkcrawler.training.ranker.ranking import Models, QueryGroup
+
+WANTED_PRECISION = {"counted": 0.95, "uncounted": 0.91}
+_THRESHOLDS = np.arange(0.4, 0.91, 0.01).round(2)
+
+
+class Guess(NamedTuple):
+    kind: str
+    features: Array
+    is_right: bool
+    is_part: bool
+
+
+def guess_of(group: QueryGroup, models: Models) -> Guess:
+    choice = choose(group.candidates, group.rows, models[group.kind])
+    return Guess(group.kind, choice.features(), bool(group.grades[choice.winner]), group.is_part)
+
+
+def fit_acceptance(guesses: Sequence[Guess]) -> Model:
+    # Two imagined toss-ups, one right and one wrong, keep the fit finite where every guess is right.
+    rows = np.vstack([*(each.features for each in guesses), np.zeros((2, len(ACCEPTANCE_FEATURES)))])
+    truth = np.array([*(each.is_right for each in guesses), True, False])
+    prior = in_order({"log_odds": 1}, ACCEPTANCE_FEATURES)
+    return Model(fit_network(rows, logistic_loss(truth, np.ones(len(truth))), 10, prior=prior))
+
+
+def thresholds(guesses: Sequence[Guess], acceptance: Model) -> dict[str, float]:
+    """For each kind of title, the lowest confidence at which the guesses have the wanted precision."""
+    return {
+        kind: _threshold(
+            [each for each in guesses if each.kind == kind and not each.is_part], acceptance, kind
+        )
+        for kind in KINDS
+    }
+
+
+def _threshold(guesses: Sequence[Guess], acceptance: Model, kind: str) -> float:
+    rows = np.array([each.features for each in guesses]).reshape(-1, len(ACCEPTANCE_FEATURES))
+    accepted = probability(acceptance(rows)) >= _THRESHOLDS[:, None]
+    right = (accepted * np.array([each.is_right for each in guesses])).sum(axis=1)
+    precise = right >= WANTED_PRECISION[kind] * accepted.sum(axis=1)
+    return float(_THRESHOLDS[precise.argmax() if precise.any() else -1])

@@ -1,0 +1,119 @@
+"""Fits the picker's models: the shortlist of groups, and the passes over their members."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.candidates.picker import Picker
+from topkcrawler.lists.candidates.shortlist import group_features
+from topkcrawler.lists.features.batch import Batch
+from topkcrawler.lists.features.blocks import BlockFeatures
+from topkcrawler.lists.features.members import MEMBER_FEATURES, Members
+from topkcrawler.lists.model import Model
+from topkcrawler.page.blocks import Block
+from topkcrawler.training.ranker.boosting import fit_trees
+from topkcrawler.training.ranker.examples import OTHER_K, Example
+from topkcrawler.training.ranker.losses import logistic_loss
+from topkcrawler.training.ranker.networks import fit_network, in_order, scaled
+
+_PASSES = 2
+_TREES = 100
+_LEAST_SHARE_OF_THE_BEST = 0.6
+_SAME_NAME = 0.5
+
+# Where the weights start, and what the penalty pulls them to.
+_PRIORS = {
+    "has_stock_heading": -3, "stock_heading": -1, "has_closing": -1.5, "has_question": -1.5, "has_asks": -1.5,
+    "has_in_margin": -2, "has_announces": -2, "has_header_cell": -2, "has_corner_cell": -2,
+    "lacks_after_title": -2, "has_stock_heading_above": -1, "in_sequence": 1.5, "lacks_declared_item": -1.5,
+    "has_sponsored": -3,
+}  # fmt: skip
+
+Holders = dict[tuple[Block, ...], list[int]]
+"""The groups that hold a clean copy of the list, each with the places of its items."""
+
+
+class MemberRows(NamedTuple):
+    members: Members
+    is_item: Array
+    weights: Array
+
+
+class PickerRows(NamedTuple):
+    fold: int
+    form: str
+    groups: Array
+    worth_reading: Array
+    """For each group, whether it holds the list or, as awards above names do, heads it."""
+    members: MemberRows | None
+
+    @property
+    def has_list(self) -> bool:
+        return self.members is not None
+
+
+def picker_rows(example: Example) -> PickerRows | None:
+    """None where no group is worth reading."""
+    answer, holders = example.answer, _holders(example)
+    worth_reading = [
+        blocks in holders or answer.grade(Candidate(answer.outline, blocks, [])) > 0
+        for blocks in example.groups.rules
+    ]
+    if not any(worth_reading):
+        return None
+    members = _member_rows(example, holders) if holders and example.form != OTHER_K else None
+    return PickerRows(
+        example.fold, example.form, group_features(example.groups), np.array(worth_reading), members
+    )
+
+
+def _holders(example: Example) -> Holders:
+    answer = example.answer
+    found = {blocks: places for blocks in example.groups.rules if (places := answer.places_in(blocks))}
+    grades = [
+        answer.grade(Candidate(answer.outline, [blocks[place] for place in places], []))
+        for blocks, places in found.items()
+    ]
+    least = _LEAST_SHARE_OF_THE_BEST * max(grades, default=0)
+    return dict(each for each, grade in zip(found.items(), grades, strict=True) if grade > least)
+
+
+def _member_rows(example: Example, holders: Holders) -> MemberRows:
+    answer = example.answer
+    is_item = np.concatenate([np.isin(range(len(blocks)), places) for blocks, places in holders.items()])
+    # A page weighs the same however many groups hold its list, and a long list no more than one of 20.
+    weights = np.array([min(1, 20 / len(blocks)) / len(holders) for blocks in holders for _ in blocks])
+    # A second line with an item's name is neither right nor wrong.
+    named = np.array([max(answer.matches(block)) > _SAME_NAME for blocks in holders for block in blocks])
+    page = BlockFeatures(answer.outline, example.title, answer.taxonomy, holders)
+    return MemberRows(Members.of(Batch(list(holders), page)), is_item, weights * (is_item | ~named))
+
+
+def fit_picker(examples: Sequence[PickerRows]) -> Picker:
+    return Picker(_fit_shortlist(examples), _fit_members([each.members for each in examples if each.members]))
+
+
+def _fit_shortlist(examples: Sequence[PickerRows]) -> Model:
+    truth = np.concatenate([each.worth_reading for each in examples])
+    # To lose a page's only good group is far worse than to keep a bad one.
+    weights = [np.where(each.worth_reading, 2 / each.worth_reading.sum(), 0.1) for each in examples]
+    rows = np.vstack([each.groups for each in examples])
+    return Model(
+        fit_network(rows, logistic_loss(truth, np.concatenate(weights)), 1, hidden=11, hidden_penalty=1)
+    )
+
+
+def _fit_members(examples: Sequence[MemberRows]) -> list[Model]:
+    """Each pass is the mean of a network and of boosted trees."""
+    members = Members.joined([each.members for each in examples])
+    is_item, weights = (np.concatenate(each) for each in list(zip(*examples, strict=True))[1:])
+    loss, prior = logistic_loss(is_item, weights), in_order(_PRIORS, MEMBER_FEATURES)
+    passes: list[Model] = []
+    for _ in range(_PASSES):
+        rows = members.features(members.log_odds(passes) if passes else None)
+        network = fit_network(rows, loss, 8, hidden=7, hidden_penalty=8, steps=40, prior=prior)
+        passes.append(Model(scaled(network, 0.5), fit_trees(rows, MEMBER_FEATURES, loss, _TREES, 0.5)))
+    return passes

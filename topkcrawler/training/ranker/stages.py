@@ -1,0 +1,91 @@
+"""Trains the ranker's models in turn, each on what the one before says of sites that it has not seen.
+
+On its own training pages a model is surer than in use, and the next would trust it too far. The pages are
+read twice, one at a time, and only their features are kept.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from topkcrawler.errors import InputError
+from topkcrawler.items import Title
+from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.lists.candidates.picker import Picker
+from topkcrawler.lists.ranker import Ranker
+from topkcrawler.training.folds import FOLDS, fold_of
+from topkcrawler.training.labelled_pages import LabelledPage
+from topkcrawler.training.ranker.acceptance import Guess, fit_acceptance, guess_of, thresholds
+from topkcrawler.training.ranker.examples import REAL, from_examples
+from topkcrawler.training.ranker.picking import PickerRows, fit_picker, picker_rows
+from topkcrawler.training.ranker.ranking import Models, QueryGroup, fit_candidates, query_group
+
+Map = Callable[..., Iterable[Any]]
+"""The built-in `map`, or that of a pool of processes."""
+
+
+class RankerTraining:
+    """The features of labelled pages, from which rankers are fitted. It can be pickled."""
+
+    def __init__(
+        self,
+        pages: Sequence[LabelledPage],
+        titles: Sequence[Title | None],
+        models: Path | None = None,
+        each: Map = map,
+    ) -> None:
+        """`titles` are the pages' readings, by a title model that has not seen them."""
+        self._rows = _joined(each(partial(_picker_rows, models), pages, titles))
+        if not any(rows.form == REAL and rows.members for rows in self._rows):
+            raise InputError(
+                "No labelled list was found on its page. Give each item's name as the page shows it."
+            )
+        self._pickers = list(each(fit_picker, (_without(self._rows, {fold}) for fold in range(FOLDS))))
+        pickers = [self._pickers[fold_of(page.site)] for page in pages]
+        self.groups = _joined(each(partial(_query_groups, models), pages, titles, pickers))
+        self._fitted: dict[frozenset[int], Models] = {}
+
+    def ranker(self, without: int | None = None) -> Ranker:
+        """The ranker of all the pages, or of those outside one fold. So are its thresholds."""
+        left_out = frozenset(() if without is None else {without})
+        guesses = list(self._guesses(left_out))
+        acceptance = fit_acceptance(guesses)
+        picker = fit_picker(self._rows) if without is None else self._pickers[without]
+        return Ranker(picker, self._candidates(left_out), acceptance, thresholds(guesses, acceptance))
+
+    def _candidates(self, left_out: frozenset[int]) -> Models:
+        if left_out not in self._fitted:
+            self._fitted[left_out] = fit_candidates(_without(self.groups, left_out))
+        return self._fitted[left_out]
+
+    def _guesses(self, left_out: frozenset[int]) -> Iterator[Guess]:
+        for group in self.groups:
+            if group.fold not in left_out and group.is_trial:
+                yield guess_of(group, self._candidates(left_out | {group.fold}))
+
+
+def _without(examples: list[Any], folds: Iterable[int]) -> list[Any]:
+    """The examples of the other folds; all of them, if a few sites leave the others without a list."""
+    others = [example for example in examples if example.fold not in folds]
+    return others if any(example.has_list for example in others) else examples
+
+
+def _joined(parts: Iterable[list[Any]]) -> list[Any]:
+    return [each for part in parts for each in part]
+
+
+@cache
+def _taxonomy(models: Path | None) -> Taxonomy:
+    return Taxonomy.load(None, models)
+
+
+def _picker_rows(models: Path | None, page: LabelledPage, title: Title | None) -> list[PickerRows]:
+    rows = from_examples(picker_rows, page, title, _taxonomy(models)) if page.names else []
+    return list(filter(None, rows))
+
+
+def _query_groups(
+    models: Path | None, page: LabelledPage, title: Title | None, picker: Picker
+) -> list[QueryGroup]:
+    return from_examples(partial(query_group, picker=picker), page, title, _taxonomy(models))
