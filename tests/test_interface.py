@@ -21,6 +21,7 @@ from topkcrawler.crawl.arguments import Arguments
 from topkcrawler.crawl.site import SiteSpider
 from topkcrawler.exporters.tables import FIXED_COLUMNS
 from topkcrawler.spiders.seeds import SeedsSpider
+from topkcrawler.web import review
 from topkcrawler.web.views import pages
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -104,6 +105,9 @@ COMPONENTS = [
     "topkcrawler.middlewares.TitleGate",
     "topkcrawler.pipelines.CandidatesPipeline",
     "topkcrawler.pipelines.RankingPipeline",
+    "topkcrawler.review_pipelines.SavedDecisionPipeline",
+    "topkcrawler.review_pipelines.LanguageModelPipeline",
+    "topkcrawler.review_pipelines.KeepPagePipeline",
     "topkcrawler.pipelines.ContentPipeline",
     "topkcrawler.pipelines.LibraryPipeline",
 ]
@@ -128,6 +132,10 @@ ROUTES = {
     "GET /changes",
     "POST /web",
     "GET /web/<>",
+    "GET /review",
+    "GET /review/page/<>",
+    "POST /review/page/<>",
+    "POST /review/undo",
     "GET /lists",
     "GET /gaps",
     "GET /report",
@@ -244,6 +252,7 @@ def test_an_import_path_of_the_first_release(path):
 def test_the_web_apps_routes():
     app = Flask(__name__, static_folder=None)
     app.register_blueprint(pages)
+    app.register_blueprint(review.blueprint)
     routes = {
         f"{method} {re.sub('<.*?>', '<>', rule.rule)}"
         for rule in app.url_map.iter_rules()

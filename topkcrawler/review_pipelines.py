@@ -1,5 +1,6 @@
 """The pipelines that get a page a second opinion. Each is off until its setting is given."""
 
+from abc import abstractmethod
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,11 @@ from topkcrawler.decisions.question import Question
 from topkcrawler.decisions.saved import recall
 from topkcrawler.fatal import stop
 from topkcrawler.library.review.decisions import decisions_on
-from topkcrawler.library.review.queue import KeptPage, clear_doubt, keep, page_id, state_of
+from topkcrawler.library.review.queue import KeptPage, clear_doubt, is_further_page, keep, page_id, state_of
 from topkcrawler.library.review.replies import LibraryReplies
 from topkcrawler.library.storage.database import LibraryError
 from topkcrawler.library.store import Library
+from topkcrawler.lists.ranking import Ranking
 from topkcrawler.llm.failures import NoOpinion
 from topkcrawler.llm.replies import JobReplies, ReplyStore
 from topkcrawler.llm.service import Service
@@ -40,6 +42,14 @@ class _LibraryStage(_ReviewStage):
         super().__init__(crawler)
         self.library = Library.open(path)
 
+    async def process_page(self, item: ListPage) -> None:
+        ranking = item.ranking
+        if ranking and not await self.compute(ranking.found.pages, lambda: is_further_page(ranking)):
+            await self.process_ranked(item, ranking)
+
+    @abstractmethod
+    async def process_ranked(self, item: ListPage, ranking: Ranking) -> None: ...
+
     def close_spider(self) -> None:
         self.library.close()
 
@@ -47,8 +57,8 @@ class _LibraryStage(_ReviewStage):
 class SavedDecisionPipeline(_LibraryStage):
     """Applies what a person decided of the page, as long as its items are the same."""
 
-    async def process_page(self, item: ListPage) -> None:
-        if (ranking := item.ranking) and (decisions := decisions_on(self.library, page_id(ranking))):
+    async def process_ranked(self, item: ListPage, ranking: Ranking) -> None:
+        if decisions := decisions_on(self.library, page_id(ranking)):
             item.decision = await self.compute(
                 ranking.found.pages, lambda: recall(decisions[0].saved, self.extractor, ranking)
             )
@@ -91,8 +101,8 @@ class LanguageModelPipeline(_ReviewStage):
 class KeepPagePipeline(_LibraryStage):
     """Keeps each page that has a list, or may have one, in the library for a person to review."""
 
-    async def process_page(self, item: ListPage) -> None:
-        if (ranking := item.ranking) is None or item.is_unread:
+    async def process_ranked(self, item: ListPage, ranking: Ranking) -> None:
+        if item.is_unread:
             return
         if (state := state_of(ranking, item.decision, item.has_changed)) is None:
             clear_doubt(self.library, page_id(ranking))

@@ -96,12 +96,16 @@ def test_on_a_phone_a_stored_list_is_corrected_and_its_markup_stays_text(browser
     crawled(library, html.replace("0.95", "0.4"), "https://b.example/" + "long" * 30)
     page = opened(browser, f"{app}/review", **PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    page.goto(f"{app}/review/page/{page_id}")
+    page.goto(f"{app}/lists/{page_id}")
+    with page.expect_navigation():
+        page.get_by_role("link", name="This is wrong").tap()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.locator("main img, main script").count() == 0
     expect(page.get_by_role("button", name="No list")).to_be_in_viewport()
     for name in (MARKUP, "Unbroken" * 20):
         page.get_by_role("checkbox", name=name, exact=True).uncheck()
+    for name in KETTLES:
+        page.get_by_role("checkbox", name=name).check()
     page.get_by_role("textbox", name="Name").first.fill(MARKUP)
     page.get_by_role("button", name="Accept 5 items").tap()
     page.get_by_role("status").get_by_role("link").tap()

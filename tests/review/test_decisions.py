@@ -63,7 +63,7 @@ def test_a_page_cannot_forge_a_line_of_the_outline():
 def test_a_long_page_has_a_short_outline_with_the_whole_list(word):
     headings = [f"{rank}. {word} {rank} {'with a long name ' * 6}".strip() for rank in range(1, 121)]
     question = Question.about(ranked(article(headings, "The 120 Best Kettles")))
-    assert len(question.outline.encode()) < 1.1 * OUTLINE_BYTES
+    assert len(question.outline.encode()) < OUTLINE_BYTES
     assert set(headings) <= {block.text for block in question.lines.values()}
 
 

@@ -6,6 +6,7 @@ from tests.review.pages import EXTRAS, KETTLES, article, extractor, lines_of, na
 from topkcrawler.decisions.decision import Decision, decided_record, found_names
 from topkcrawler.decisions.saved import recall, save_decision, save_selection
 from topkcrawler.items import ListItem
+from topkcrawler.library.review.queue import is_further_page
 
 ADVICE = "How we tested"
 EDITED = ["Aster", *KETTLES[1:]]
@@ -88,6 +89,13 @@ def test_no_list_holds_until_the_page_may_have_another():
     assert names_after(decision, article(confidence=0.99, before="<p>Updated today.</p>")) == []
     assert names_after(decision, article(others, confidence=0.01)) == []
     assert names_after(decision, article(others)) is None
+
+
+@pytest.mark.parametrize(("canonical", "further"), [("/kettles", True), ("/kettles?page=2", False)])
+def test_a_second_page_is_not_taken_for_the_first_that_it_names_as_canonical(canonical, further):
+    links = f'<link rel="canonical" href="{canonical}"><a rel="prev" href="/kettles">Previous page</a>'
+    assert is_further_page(ranked(article(after=links), "https://a.example/kettles?page=2")) is further
+    assert not is_further_page(ranked(article(after=links), "file:///saved/kettles-2.html"))
 
 
 def test_a_decision_on_a_record_alone_holds_once_its_page_is_crawled():

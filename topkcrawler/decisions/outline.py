@@ -6,8 +6,8 @@ from topkcrawler.decisions.decision import best_guess
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.blocks import Block
 
-# What a line's number, tag and line break take.
-_OVERHEAD = 8
+# A line's number, tag and line break take as many tokens as this many bytes of text.
+_OVERHEAD = 18
 _WIDTHS = (90, 50, 25)
 _CONTEXT_WIDTH = 50
 _LONGEST_HEAD = 150

@@ -22,7 +22,7 @@ from topkcrawler.page.addresses import site_of
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import words
 
-_OUTLINE_BYTES = 7000
+_OUTLINE_BYTES = 8000
 _LINE_WIDTH = 160
 _MOST_CHOICES = 5
 

@@ -14,6 +14,7 @@ from topkcrawler.library.review.copies import pack
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.addresses import record_id, without_credentials
+from topkcrawler.page.pagination import page_key, read_pagination, without_page_number
 
 
 class State(StrEnum):
@@ -91,6 +92,15 @@ class KeptPage(QueuedPage):
 def page_id(ranking: Ranking) -> str:
     """The id that the page's record has, or would have. A crawled page always has an address."""
     return record_id(ranking.found.pages[0].canonical_url or "")
+
+
+def is_further_page(ranking: Ranking) -> bool:
+    """Whether it goes on from an earlier page whose id it shares, and so must not be taken for that one."""
+    page = ranking.found.pages[0]
+    if (canonical := page_key(page.canonical_url or "")) == page_key(url := page.url or ""):
+        return False
+    earlier = [without_page_number(url), *(link.url for link in read_pagination(page).links if link.step < 0)]
+    return canonical in map(page_key, earlier)
 
 
 def state_of(ranking: Ranking, decision: Decision | None, has_changed: bool) -> State | None:
