@@ -102,9 +102,7 @@ class Stage(ABC):
 
     async def follow(self, item: ListPage, alone: Ranking) -> Followed:
         if (followed := await follower_for(self.crawler).follow(item, alone)) is None:
-            raise self.drop(
-                item.result(Outcome.DUPLICATE, "The page is part of a list that has been written.")
-            )
+            raise self.drop(item.result(Outcome.DUPLICATE, "The page is part of a list that has been read."))
         item.defect = item.defect or followed.defect
         return followed
 

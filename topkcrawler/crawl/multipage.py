@@ -43,8 +43,8 @@ class ListFollower:
         self._crawler = crawler
         self._renderer = renderer_for(crawler)
         self._thread = thread_for(crawler)
-        self._walked: dict[int, bool] = {}
-        """By the hash of its key, whether a page that was walked became part of a record."""
+        self._walked: dict[int, Outcome] = {}
+        """By the hash of its key, what came of the list over a page that was walked and its neighbours."""
         self._walking: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
 
     async def follow(self, item: ListPage, alone: Ranking) -> Followed | None:
@@ -56,10 +56,10 @@ class ListFollower:
         # A crawl meets a list's pages at about the same time. If each began a walk of its own, a slideshow
         # of 50 pages would cost 2,500 requests.
         async with self._walking.setdefault(site_of(page.url), asyncio.Lock()):
-            in_record = self._walked.get(_key(page))
-            if in_record:
+            walked = self._walked.get(_key(page))
+            if walked is Outcome.EXTRACTED or (walked is Outcome.DOUBTFUL and not alone.best):
                 return None
-            if in_record is not None:
+            if walked:
                 return Followed(*series.alone())
             defect = await self._walk(series, fetcher_for(self._crawler, page.url, item.request), page)
             ranking, complete = await self._thread.run(series.pages, series.conclude)
@@ -122,10 +122,11 @@ class ListFollower:
 
     def _remember(self, pages: Sequence[Page], ranking: Ranking) -> None:
         joined = ranking.found.pages
-        if ranking.best and len(joined) > 1:
-            self._walked.update(dict.fromkeys(map(_key, joined), True))
+        if (ranking.best or ranking.doubtful) and len(joined) > 1:
+            outcome = Outcome.EXTRACTED if ranking.best else Outcome.DOUBTFUL
+            self._walked.update(dict.fromkeys(map(_key, joined), outcome))
         elif len(pages) > 2 and not ranking.best:
-            self._walked.update(dict.fromkeys(map(_key, pages), False))
+            self._walked.update(dict.fromkeys(map(_key, pages), Outcome.NO_LIST))
 
 
 follower_for = once_per_crawler(ListFollower)

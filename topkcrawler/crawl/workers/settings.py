@@ -62,7 +62,7 @@ def _obstacle(spider: "ListSpider") -> str | None:
     settings = spider.settings
     if spider.arguments.shard.parts > 1 or redis_url(settings):
         return "it is one of several already"
-    if settings["TOPK_LLM_URL"] or os.environ.get("TOPK_LLM_URL"):
+    if settings.get("TOPK_LLM_URL", os.environ.get("TOPK_LLM_URL")):
         return "it counts the questions to the language model"
     for name in _COUNTING_PAGES:
         if settings.getint(f"CLOSESPIDER_{name}"):
