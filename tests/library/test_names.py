@@ -178,6 +178,13 @@ def test_near_misses_are_longer_or_misspelled_names_that_no_list_tells_apart():
     assert [(one.name, other.name) for one, other in near_misses(ranked, things)] == [names[:2], names[2:4]]
 
 
+def test_among_vendors_a_rare_word_in_common_makes_a_near_miss():
+    names = ("Project Jovia", "Jovia Notebook", "Zoho Desk", "Zoho Books", "Zoho Mail")
+    things = Things(lists_of("Tools", *names), Aliases())
+    pairs = near_misses(list(map(things.named, names)), things)
+    assert [(one.name, other.name) for one, other in pairs] == [names[:2]]
+
+
 def test_a_brands_longer_names_are_mentions_that_are_marked(library):
     library.add([made("a.example", "Zoho CRM"), made("b.example", "Zoho Books, Zohoo", concept="Ledgers")])
     found = mentions(library, "zoho", Aliases(), longer_names=True)

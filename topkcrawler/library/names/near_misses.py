@@ -21,11 +21,17 @@ def near_misses(ranked: Sequence[Thing], things: Things) -> Iterator[tuple[Thing
         for read in map(spelling, thing.names):
             for clue in (*read.words, *_with_a_letter_less(read.plain)):
                 alike[clue][place] = None
+    # "Project Jupyter" and "Jupyter Notebook" share a name that nothing else has.
+    rare = {word for word, group in alike.items() if len(group) == 2} if things.topic.of_vendors else set()
+    rare -= things.topic.terms
     groups = (group for group in alike.values() if len(group) <= _MOST_ALIKE)
     for first, second in sorted({pair for group in groups for pair in combinations(group, 2)}):
         one, other = ranked[first], ranked[second]
         if things.may_join(one, other) and any(
-            is_misspelled(ours, theirs) or is_longer(ours, theirs) or is_longer(theirs, ours)
+            is_misspelled(ours, theirs)
+            or is_longer(ours, theirs)
+            or is_longer(theirs, ours)
+            or _share_a_name(ours, theirs, rare)
             for ours in map(spelling, one.names)
             for theirs in map(spelling, other.names)
         ):
@@ -46,6 +52,11 @@ def is_misspelled(one: Spelling, other: Spelling) -> bool:
         and all(len(word) > 3 and not is_model_word(word) for word in differing)
         and not set(_with_a_letter_less(one.plain)).isdisjoint(_with_a_letter_less(other.plain))
     )
+
+
+def _share_a_name(one: Spelling, other: Spelling, rare: set[str]) -> bool:
+    words, others = set(one.words), set(other.words)
+    return any(map(is_coined, words & others & rare)) and not any(map(is_model_word, words ^ others))
 
 
 def _with_a_letter_less(key: str) -> Iterable[str]:
