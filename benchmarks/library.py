@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from topkcrawler.items import ListItem, TopKList, When, Where
 from topkcrawler.library.query import QueryReader
 from topkcrawler.library.records import read_feed, to_json
-from topkcrawler.library.search import search
+from topkcrawler.library.results import results
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import record_id
 
@@ -114,7 +114,7 @@ def compare_searches(path: Path) -> None:
     with Library.open(path) as library, closing(bare_index(library)) as bare:
 
         def ours(text: str) -> list[object]:
-            return list(search(library, reader.read(text), RESULTS))
+            return list(results(library, reader.read(text)).page(library, RESULTS))
 
         def theirs(words: str) -> list[object]:
             statement = "SELECT rowid, title FROM bare WHERE bare MATCH ? ORDER BY rank LIMIT ?"
@@ -125,7 +125,7 @@ def compare_searches(path: Path) -> None:
             for text, words in QUERIES.items()
         }
     times["all"] = (sum(pair[0] for pair in times.values()), sum(pair[1] for pair in times.values()))
-    print(f"\n{'query':28}{'search ms':>10}{'FTS5 ms':>10}{'ratio':>8}  (target: at most 5)")
+    print(f"\n{'query':28}{'search ms':>10}{'FTS5 ms':>10}{'ratio':>8}")
     for text, (own, plain) in times.items():
         print(f"{text:28}{own:10.2f}{plain:10.2f}{own / plain:8.1f}")
 

@@ -38,6 +38,7 @@ SAME = [
     ("Sewing Machines", "Aster X27", "Aster Sewing Machine X27"),
     ("Kettles", "Aster Swift Boil", "Aster Swift Boil ASB880"),
     ("Cars", "Aster Volt 5", "2026 Aster Volt 5"),
+    ("London Hotels", "The Marsh", "Marsh London"),
     ("Novels", "Salt", "Salt by Jo Marsh"),
 ]
 DIFFERENT = [
@@ -65,6 +66,8 @@ DIFFERENT = [
     ("Films", "Dune (Jo Marsh)", "Arrival (Jo Marsh)"),
     ("Phones", "Galaxy S25", "Galaxy S25 Edge"),
     ("Kettles", "Aster Swift Boil ASB880", "Aster Swift Boil ASB990"),
+    ("Analytics Tools", "Aster Analytics", "Aster Sites"),
+    ("Watches and Rings", "Aster Nova Watch", "Aster Nova Ring"),
     ("Emoji", "🔥", "🎉"),
 ]
 

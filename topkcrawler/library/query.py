@@ -18,6 +18,9 @@ from topkcrawler.titles.anchors import numbers
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.titles.tokens import LONGEST_TITLE, tokenise
 
+_THIS_YEAR = pattern(r"\b{library.this_year_words}\b", ALL_LANGUAGES)
+_LAST_YEAR = pattern(r"\b{library.last_year_words}\b", ALL_LANGUAGES)
+
 
 @dataclass(frozen=True, slots=True)
 class Query:
@@ -73,8 +76,8 @@ class QueryReader:
     def read(self, text: str) -> Query:
         """Any text is a query: none of its characters is syntax."""
         text = " ".join(text.encode("utf-8", "replace").decode().split())[:LONGEST_TITLE]
-        for years_ago, name in enumerate(("{library.this_year_words}", "{library.last_year_words}")):
-            text = pattern(rf"\b{name}\b", ALL_LANGUAGES).sub(str(date.today().year - years_ago), text)
+        year = date.today().year
+        text = _LAST_YEAR.sub(str(year - 1), _THIS_YEAR.sub(str(year), text))
         with self._lock:
             title = self._classifier.read_query(without_amounts(text))
         rest, k = _without_k(text, title)

@@ -66,17 +66,19 @@ def naming(
 
 
 def containing(library: Library, query: Query, limit: int | None = None) -> list[int]:
-    """The rows of the lists that have the query's words in their titles, sites and items' names together."""
+    """The rows of the lists whose titles, sites and items together have the words, the latest first."""
     if not query.terms:
         return []
     period, dates = _period(query)
-    place = "AND list IN (SELECT rowid FROM titles WHERE titles MATCH ?)" if query.where else ""
+    join = "CROSS JOIN lists ON list = contents.rowid" if query.when else ""
+    # The plus keeps SQLite from running the search once for each list of the place.
+    place = "AND +contents.rowid IN (SELECT rowid FROM titles WHERE titles MATCH ?)" if query.where else ""
     # "turbo tax" finds TurboTax by its key.
     wanted = f"words : ({_all([*query.terms, *query.small])}) OR spellings : {_all([''.join(query.terms)])}"
     return _rows(
         library,
-        f"SELECT list FROM contents CROSS JOIN lists ON list = contents.rowid "
-        f"WHERE contents MATCH ? AND {period} {place} AND gone_at IS NULL ORDER BY rank, list DESC",
+        f"SELECT contents.rowid FROM contents {join} WHERE contents MATCH ? AND {period} {place} "
+        f"AND contents.rowid NOT IN ({_GONE}) ORDER BY contents.rowid DESC",
         [wanted, *dates, *([_place(query.where)] if query.where else [])],
         limit,
     )

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby
 from typing import Self
 
 from topkcrawler.items import TopKList
+from topkcrawler.knowledge.lexicon import look_up
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, value
 from topkcrawler.library.names.terms import terms
 from topkcrawler.library.names.vocabulary import language_of, listed_terms, small_terms
 
 _BRACKETS = re.compile(r"\([^()]*\)")
 _SHARE_OF_VENDOR_LISTS = 0.25
+_KINDS_OF_VENDOR = ("library.software_words", "library.vague_words", "library.vendor_words")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,7 @@ class Topic:
 
     terms: frozenset[str]
     heads: frozenset[str]
+    """The terms that a name may end in, and mean no more than without."""
     of_vendors: bool
 
     @classmethod
@@ -91,14 +94,10 @@ class Topic:
         known = [concept for concept in concepts if concept.terms]
         vendors = sum(concept.ranks_vendors for concept in known)
         of_vendors = vendors > 0 and vendors >= _SHARE_OF_VENDOR_LISTS * len(known)
-        kinds = listed_terms("library.category_words") | (vague_terms() if of_vendors else frozenset())
+        lists = ["library.category_words", *(_KINDS_OF_VENDOR if of_vendors else ())]
+        kinds = frozenset().union(*map(listed_terms, lists))
         words = kinds.union(*(concept.terms for concept in known))
-        heads = kinds.union(*(concept.heads for concept in known))
-        return cls(words, words if of_vendors else heads, of_vendors)
-
-
-@cache
-def vague_terms() -> frozenset[str]:
-    """The words for a kind of thing that tell no product of a maker from another."""
-    lists = ("library.software_words", "library.vague_words", "library.vendor_words")
-    return frozenset().union(*map(listed_terms, lists))
+        # Among London hotels, "The Ritz London" is "The Ritz".
+        proper = (word for word in words if look_up(word).classes[:1] in ("", "N"))
+        heads = words if of_vendors else kinds.union(proper, *(concept.heads for concept in known))
+        return cls(words, heads, of_vendors)

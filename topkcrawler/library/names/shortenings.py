@@ -1,13 +1,13 @@
 """The ways in which a name may be a longer form of another. things.py tries them in the order of RULES."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from topkcrawler.knowledge.lexicon import look_up
 from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, entries
-from topkcrawler.library.names.concepts import Topic, vague_terms
+from topkcrawler.library.names.concepts import Topic
 from topkcrawler.library.names.spellings import Spelling
 from topkcrawler.library.names.terms import is_coined, terms
 from topkcrawler.library.names.vocabulary import listed_terms
@@ -74,7 +74,7 @@ def without_kind(name: Spelling, topic: Topic) -> Iterator[Shortening]:
             break
         ends.append(end)
     for end in ends:
-        category = frozenset(map(_term, words[end:])) - vague_terms() if topic.of_vendors else frozenset()
+        category = _category(words[end:], topic)
         yield Shortening("".join(words[:end]), category=category, is_implied=end == ends[-1])
 
 
@@ -88,7 +88,7 @@ def without_part_number(name: Spelling, topic: Topic) -> Iterator[Shortening]:
 def in_any_order(name: Spelling, topic: Topic) -> Iterator[Shortening]:
     """Bigin by Zoho is Zoho Bigin, and Aster Sewing Machine X27 is Aster X27."""
     if not name.aside and len(words := _telling_words(name, topic)) > 1:
-        category = frozenset(map(_term, set(name.words) - set(words))) & topic.heads - vague_terms()
+        category = _category(set(name.words) - set(words), topic)
         yield Shortening(" ".join(sorted(map(_term, words))), category=category, is_implied=True)
 
 
@@ -153,6 +153,11 @@ def _says_only_the_kind(word: str, name: Spelling, topic: Topic) -> bool:
     # "Wireless" may tell a model, unless it describes the noun after it.
     is_trait = word in listed_terms("library.trait_words") and _term(name.words[-1]) in topic.heads
     return is_trait or _term(word) in topic.terms
+
+
+def _category(dropped: Iterable[str], topic: Topic) -> frozenset[str]:
+    """Words such as "software" and "app" tell no product of a maker from another."""
+    return topic.heads.intersection(map(_term, dropped)) - listed_terms("library.software_words")
 
 
 def _telling_words(name: Spelling, topic: Topic) -> list[str]:
