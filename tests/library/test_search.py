@@ -80,6 +80,7 @@ def sites(library, text, *paging):
         ("noise cancelling", "quiet"),
         ("headphones under $1000", "quiet"),
         ("phones under 2000", "phones"),
+        ("phones $2,000", "phones"),
         ("phones in 2000", ""),
         ("best CRM tools", "new short old undated mail"),
         ("mail apps", "mail"),

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
-from topkcrawler.web.display import counted
+from topkcrawler.web.display import address, counted
 
 
 class Command(cli.Command):
@@ -41,7 +41,7 @@ class Command(cli.Command):
             elif not opts.output:
                 byline = (", ".join(gap.authors), (gap.modified or gap.published or "")[:10])
                 lines = (
-                    gap.url or gap.id,
+                    address(gap) or gap.id,
                     " · ".join(filter(None, (*byline, "" if gap.complete else "read only in part"))),
                     f"lists {', '.join(gap.rivals)}",
                 )

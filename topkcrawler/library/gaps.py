@@ -30,6 +30,7 @@ class Gap:
     modified: str | None
     complete: bool
     """False where a part of the list could not be reached, which may name the brand."""
+    canonical_url: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,4 +125,5 @@ def _gap(record: TopKList, rivals: list[str]) -> Gap:
         published=record.published,
         modified=record.modified,
         complete=record.complete,
+        canonical_url=record.canonical_url,
     )

@@ -84,10 +84,12 @@ class QueryReader:
         # A time without dates, such as "Christmas" or "all time", stays among the words.
         when = title.when if title.when and (title.when.start or title.when.end) else None
         filters = {term for part in (when, title.where) if part for term in terms(part.text)}
-        if when and when.relation != "during":
-            filters |= listed_terms("library.time_limit_words")
-            filters |= listed_terms("library.inclusive_time_limit_words")
         words = [word for word in written_words(folded(rest)) if not filters.issuperset(terms(word))]
+        if when and when.relation != "during":
+            limits = listed_words("library.time_limit_words") | listed_words(
+                "library.inclusive_time_limit_words"
+            )
+            words = [word for word in words if word not in limits]
         asked, small = _sorted_out(words)
         where = self._where(title.where)
         if not (asked or when or where):

@@ -1,6 +1,5 @@
 """The library: every version of every list, in one SQLite file."""
 
-import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -187,8 +186,8 @@ class Library:
 
     def ids(self, rows: Sequence[int]) -> dict[int, str]:
         """The record id of each of these rows of `lists`, in their order."""
-        statement = "SELECT list, lists.id FROM json_each(?) CROSS JOIN lists ON list = value"
-        return dict(self.select(statement, (json.dumps(rows),)))
+        statement = "SELECT id FROM lists WHERE list = ?"
+        return {row: list_id for row in rows for (list_id,) in self.select(statement, (row,))}
 
     def absences(self) -> dict[str, Absence]:
         """The lists that are gone, by id."""

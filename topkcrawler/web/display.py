@@ -10,6 +10,7 @@ from topkcrawler.page.addresses import is_web_url
 
 if TYPE_CHECKING:
     from topkcrawler.library.changes import Change
+    from topkcrawler.library.gaps import Gap
     from topkcrawler.library.merge import Appearance
 
 _COLUMNS = 7
@@ -21,6 +22,11 @@ _HEAT_UP_TO_RANK = (1, 2, 3, 5, 10)
 def web_url(url: str | None) -> str | None:
     """The address, if it is safe to link to: `javascript:` and `data:` are not."""
     return url if url and url.lower().startswith(("http://", "https://")) and is_web_url(url) else None
+
+
+def address(article: "TopKList | Gap") -> str | None:
+    """Its address on the web, where a saved page names one."""
+    return web_url(article.url) or article.canonical_url or article.url
 
 
 def heat(place: "Appearance") -> str:
@@ -91,6 +97,7 @@ def rating(value: Rating | None) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "web_url": web_url,
+    "address": address,
     "heat": heat,
     "table_columns": table_columns,
     "count_of": counted,

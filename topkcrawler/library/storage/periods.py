@@ -2,16 +2,17 @@
 
 import re
 from datetime import date, timedelta
-from functools import cache
 
 from topkcrawler.items import TopKList, When
-from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, entries
-from topkcrawler.library.names.terms import terms
-from topkcrawler.library.names.vocabulary import listed_terms
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, pattern
+from topkcrawler.library.names.terms import folded, written_words
+from topkcrawler.library.names.vocabulary import listed_words
 
 LONG_PERIOD = "#long"
 _MOST_YEARS = 10
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_AFTER_AN_AMOUNT_WORD = pattern(r"(\b{library.amount_words}\.? |[$€£¥₹] ?)\d{4}\b", ALL_LANGUAGES)
+_BEFORE_A_CURRENCY = pattern(r"\b\d{4}(?= ?(?:[$€£¥₹](?! ?\d)|{price.currency_words}$))", ALL_LANGUAGES)
 
 
 def year_terms(start: str | None, end: str | None) -> list[str]:
@@ -40,7 +41,7 @@ def _moved(day: str | None, days: int) -> str | None:
 
 
 def is_inclusive(title: str) -> bool:
-    return not listed_terms("library.inclusive_time_limit_words").isdisjoint(terms(title))
+    return not listed_words("library.inclusive_time_limit_words").isdisjoint(written_words(folded(title)))
 
 
 def period_of_list(record: TopKList) -> tuple[str | None, str | None]:
@@ -53,10 +54,4 @@ def period_of_list(record: TopKList) -> tuple[str | None, str | None]:
 
 def without_amounts(text: str) -> str:
     """The text with a number that is no year in place of the 2000 of "under 2000" and "2000 €"."""
-    return _amount().sub(lambda found: _YEAR.sub("999", found[0]), text)
-
-
-@cache
-def _amount() -> re.Pattern[str]:
-    words = "|".join(map(re.escape, entries("library.amount_words", ALL_LANGUAGES)))
-    return re.compile(rf"(?:\b(?:{words})\.? |[$€£¥₹] ?)\d{{4}}\b|\b\d{{4}} ?[$€£¥₹](?! ?\d)", re.IGNORECASE)
+    return _BEFORE_A_CURRENCY.sub("999", _AFTER_AN_AMOUNT_WORD.sub(r"\g<1>999", text))

@@ -14,6 +14,7 @@ from topkcrawler.library.changes import Change
 from topkcrawler.library.gaps import Gap
 from topkcrawler.library.merge import Appearance
 from topkcrawler.library.voting.matrix import row_table
+from topkcrawler.web.display import address
 from topkcrawler.web.report.standing import Standing
 
 _WIDEST = 60
@@ -69,7 +70,7 @@ def _ranks(standing: Standing) -> Iterator[list[object]]:
             yield [
                 record.site,
                 record.title,
-                record.url or record.canonical_url,
+                address(record),
                 place and (place.rank if place.ranked else "listed"),
                 place and place.name,
                 len(record.items),
