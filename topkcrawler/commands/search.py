@@ -76,6 +76,10 @@ class Command(cli.Command):
             shared.notice(f"{outcome_label(page.outcome)}  {verdict.title}  {verdict.url}  {page.reason}")
         if passed:
             shared.notice(f"Extracted {counted(len(records), 'list')} into {library}.")
+        tried = [page.outcome for verdict, page in zip(verdicts, pages, strict=True) if verdict.passed]
+        if tried and all(outcome.is_unread or outcome == "skipped" for outcome in tried):
+            shared.notice("error: None of the results could be read.")
+            self.exitcode = 1
         return records
 
 

@@ -26,11 +26,13 @@ class Source:
 class Standing:
     name: str
     topic: str | None
+    is_about_its_lists: bool
+    """Whether the lists were chosen for naming the brand or a rival."""
     day: str
     since: str | None
     merged: Merged
     own: list[Row]
-    """The brand's row, and those of its products, the best first."""
+    """The brand's row, and then those of its products."""
     sources: list[Source]
     gaps: Gaps
     changes: list[Change]
@@ -72,6 +74,7 @@ def standing(
         key=lambda source: min(((0, not place.ranked, place.rank) for place in source.places), default=(1,))
     )
     own = [row for row in merged.rows if is_brand(row.appearances[0].name, name, merged.things)]
+    own.sort(key=lambda row: merged.things.named(row.appearances[0].name) is not merged.things.named(name))
     found = gaps_in(merged.sources, merged.things, name, rivals)
     timeline = Timeline(library, aliases, since, everything=True)
     ids = {record.id for record in merged.sources} | {
@@ -81,4 +84,6 @@ def standing(
     changes = timeline.changes(name, among=None if selection.is_empty else ids)
     told = {(change.id, change.change, about) for change in changes for about in (change.name, None)}
     others = [each for each in timeline.changes(among=ids) if (each.id, each.change, each.name) not in told]
-    return Standing(name, topic, timestamp()[:10], since, merged, own, sources, found, changes, others)
+    return Standing(
+        name, topic, selection.is_empty, timestamp()[:10], since, merged, own, sources, found, changes, others
+    )

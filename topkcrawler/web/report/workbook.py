@@ -53,7 +53,10 @@ def _summary(standing: Standing) -> list[list[object]]:
         [f"Share of voice of {best.name}" if best else "Share of voice", best.share if best else 0],
         ["Place in the merged ranking", best.rank if best else "not listed"],
         ["First places", best.firsts if best else 0],
-        ["Lists that vote", len(standing.sources)],
+        [
+            "Lists with it or a rival" if standing.is_about_its_lists else "Lists that vote",
+            len(standing.sources),
+        ],
         ["Sites that vote", standing.merged.sites],
         ["Gaps", len(standing.gaps.rows)],
         ["Rivals", "; ".join(standing.gaps.rivals)],
