@@ -4,22 +4,18 @@ The rules were written while reading two thirds of the labelled topics. The othe
 its misses are never listed, so that its figures hold for new topics. The labels hold no links.
 """
 
-import argparse
-import runpy
 import zlib
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
+from benchmarks.corpus import Row, corpus_parser
 from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.merge import merge
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection
-
-Row = dict[str, Any]
 
 
 def is_unread(topic: Row) -> bool:
@@ -48,12 +44,10 @@ def merged_rows(topics: list[Row]) -> Iterator[Row]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    parser = corpus_parser(__doc__)
     parser.add_argument("--misses", action="store_true", help="list those of the topics that were read")
     options = parser.parse_args()
-    scorer = runpy.run_path(str(options.shared / "score.py"))
-    topics = scorer["read_rows"](options.shared / "corpus" / "things.jsonl")
+    scorer, topics = options.corpus.scorer, options.corpus.labels("things")
     rows = list(merged_rows(topics))
     read = [topic for topic in topics if not is_unread(topic)]
     print(f"{'':8}{'topics':>7}{'pairs':>7}{'precision':>11}{'recall':>8}")

@@ -46,13 +46,16 @@ def filled(request, tmp_path_factory):
 @pytest.mark.parametrize(
     ("texts", "expected"),
     [
-        (["Kopfhörer", "kopfhorer", "Kopfhoerer", "die besten Kopfhörer 2026"], "de1"),
+        (
+            ["Kopfhörer", "kopfhorer", "Kopfhoerer", "die 10 besten Kopfhörer 2026", "Kopfhörer vor 2030"],
+            "de1",
+        ),
         (["beste Kaffeemaschine", "kaffeemaschinen fur buro"], "de2"),
         (["Buchhaltungssoftware", "buchhaltung tools", "Buchhaltungsprogramm"], "de3 de4"),
         (["logiciel de comptabilite", "meilleurs outils comptabilité"], "fr1 fr2"),
         (["meilleur aspirateur", "l'aspirateur"], "fr4"),
         (["jeu de societe"], "fr5"),
-        (["hervidor", "los mejores hervidores"], "es1 es2"),
+        (["hervidor", "los 5 mejores hervidores"], "es1 es2"),
         (["hervidor electrico"], "es1"),
         (["melhor televisão", "televisoes"], "pt1"),
         (["libro di cucina", "migliori libri"], "it1"),

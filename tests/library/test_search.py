@@ -76,6 +76,8 @@ def sites(library, text, *paging):
         ("esports mouse", "mice"),
         ("iphone 16 cases", "sixteen"),
         ("turbo tax", "short"),
+        ("best gum in Paris", "paris"),
+        ("best gum in Boston", ""),
         ("crm cedar", "undated"),
         ("noise cancelling", "quiet"),
         ("headphones under $1000", "quiet"),

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from topkcrawler.items import TopKList
 from topkcrawler.library.names.terms import folded, terms, written_words
 from topkcrawler.library.query import Query
-from topkcrawler.library.search import containing, titled
+from topkcrawler.library.search import containing, search, titled
 from topkcrawler.library.store import Library
 
 _SHORTEST_CORRECTED = 4
@@ -67,9 +67,7 @@ def _unknown(library: Library, asked: Iterable[str]) -> list[str]:
 
 
 def _matching(library: Library, query: Query) -> Results:
-    by_title = titled(library, query)
-    known = set(by_title)
-    return Results(query, by_title, [row for row in containing(library, query) if row not in known])
+    return Results(query, titled(library, query), containing(library, query))
 
 
 def _with_fewer(library: Library, query: Query, unknown: list[str]) -> Results | None:
@@ -122,7 +120,7 @@ def _nearest_word(library: Library, term: str) -> str | None:
         (term[0], chr(ord(term[0]) + 1), len(term), _MOST_LETTERS_OFF),
     )
     for near in get_close_matches(term, [known for (known,) in rows], cutoff=_LEAST_LIKENESS):
-        for record in library.records(containing(library, Query(near, (near,)), 1)):
+        for record in search(library, Query(near, (near,)), 1):
             texts = [record.title, record.concept or "", *(item.name for item in record.items)]
             return _word_for(near, " ".join(texts)) or near
     return None

@@ -13,6 +13,7 @@ from topkcrawler.library.store import Library
 
 _TITLE_RELEVANCE = "bm25(titles, 3.0, 1.0, 0.0, 0.0, 0.5)"
 _SAME_LENGTH_BONUS = 0.1
+_TITLED = "SELECT rowid FROM titles WHERE titles MATCH ?"
 _GONE = "SELECT list FROM lists WHERE gone_at IS NOT NULL"
 
 
@@ -21,7 +22,7 @@ def search(library: Library, query: Query, limit: int | None = None, skip: int =
     limit = limit and limit + skip
     rows = titled(library, query, limit)
     if limit is None or len(rows) < limit:
-        rows = list(dict.fromkeys([*rows, *containing(library, query, limit)]))[:limit]
+        rows = [*rows, *containing(library, query, limit)][:limit]
     return list(library.records(rows[skip:]))
 
 
@@ -29,7 +30,7 @@ def titled(library: Library, query: Query, limit: int | None = None, gone: bool 
     """The rows of the lists whose titles match, the most relevant first. `gone` takes in the gone ones."""
     if query.is_empty:
         return []
-    wanted = [f"{{concept title forms}} : ({_words(query)})"] if query.terms else []
+    wanted = [_words(query)] if query.terms else []
     wanted += [_place(query.where)] if query.where else []
     period, dates = _period(query)
     hidden = "" if gone else _GONE
@@ -66,20 +67,21 @@ def naming(
 
 
 def containing(library: Library, query: Query, limit: int | None = None) -> list[int]:
-    """The rows of the lists whose titles, sites and items together have the words, the latest first."""
+    """The rows of the lists that have the query's words only with their items or site, the latest first."""
     if not query.terms:
         return []
     period, dates = _period(query)
     join = "CROSS JOIN lists ON list = contents.rowid" if query.when else ""
     # The plus keeps SQLite from running the search once for each list of the place.
-    place = "AND +contents.rowid IN (SELECT rowid FROM titles WHERE titles MATCH ?)" if query.where else ""
+    place = f"AND +contents.rowid IN ({_TITLED})" if query.where else ""
     # "turbo tax" finds TurboTax by its key.
     wanted = f"words : ({_all([*query.terms, *query.small])}) OR spellings : {_all([''.join(query.terms)])}"
     return _rows(
         library,
-        f"SELECT contents.rowid FROM contents {join} WHERE contents MATCH ? AND {period} {place} "
-        f"AND contents.rowid NOT IN ({_GONE}) ORDER BY contents.rowid DESC",
-        [wanted, *dates, *([_place(query.where)] if query.where else [])],
+        f"SELECT contents.rowid FROM contents {join} WHERE contents MATCH ? "
+        f"AND contents.rowid NOT IN ({_TITLED}) AND contents.rowid NOT IN ({_GONE}) AND {period} {place} "
+        "ORDER BY contents.rowid DESC",
+        [wanted, _words(query), *dates, *([_place(query.where)] if query.where else [])],
         limit,
     )
 
@@ -98,7 +100,7 @@ def _words(query: Query) -> str:
         conditions.append([term, *software, *(heads if term in query.vague else [])])
     for term in query.small:
         conditions.append([term, *(language_term(code) for code in languages() if term in small_terms(code))])
-    return " AND ".join(f"({_any(ways)})" for ways in conditions)
+    return "{concept title forms} : (" + " AND ".join(f"({_any(ways)})" for ways in conditions) + ")"
 
 
 def _all(wanted: Iterable[str]) -> str:
