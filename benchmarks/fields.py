@@ -4,22 +4,15 @@ The fields are read by rules, which were written while reading the pages of two 
 The other third is scored apart, and its misses are never listed, so that its figures hold for new sites.
 """
 
-import argparse
-import gzip
 import re
-import runpy
 import zlib
 from datetime import date
-from pathlib import Path
-from typing import Any
 
+from benchmarks.corpus import SETS, Corpus, Row, corpus_parser
 from topkcrawler.extraction import Extractor
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 
-Row = dict[str, Any]
-
-SETS = ("lists", "wild", "articles", "languages")
 PARTS = ("read", "unread")
 _WORDS_OF_A_CUT_LABEL = 8
 
@@ -28,15 +21,14 @@ def part_of(label: Row) -> str:
     return "unread" if zlib.crc32(label["site"].encode()) % 3 == 0 else "read"
 
 
-def right_lists(extractor: Extractor, folder: Path, labels: list[Row], scorer: Row) -> list[tuple[Row, Row]]:
+def right_lists(extractor: Extractor, corpus: Corpus, name: str) -> list[tuple[Row, Row]]:
     """The record and the label of each page whose list is found."""
     found = []
-    for label in labels:
+    for label in corpus.labels(name):
         if label["kind"] in ("counted", "uncounted"):
-            path = (folder / f"{label['id']}.html.gz").resolve()
-            page = Page(gzip.decompress(path.read_bytes()), path.as_uri())
+            page = Page(corpus.html(label, name), f"file:///{label['id']}.html")
             record = extractor.extract(page)
-            if record and scorer["is_right"](row := record.to_dict(), label):
+            if record and corpus.scorer["is_right"](row := record.to_dict(), label):
                 found.append((row, label | {"states_date": states_date(page, label)}))
     return found
 
@@ -86,19 +78,18 @@ def score(pairs: list[tuple[Row, Row]], scorer: Row, misses: list[str]) -> dict[
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds corpus/ and score.py")
+    parser = corpus_parser(__doc__)
     parser.add_argument("--set", choices=SETS, action="append", help="only this set; may be given again")
     parser.add_argument("--misses", action="store_true", help="list the wrong fields of the read sites")
     parser.add_argument(
         "--min-confidence", type=float, default=0.0, help="0, the default, gives the most lists to measure on"
     )
     args = parser.parse_args()
-    corpus, scorer = args.shared / "corpus", runpy.run_path(str(args.shared / "score.py"))
+    corpus, scorer = args.corpus, args.corpus.scorer
     extractor = Extractor(min_confidence=args.min_confidence)
     misses: list[str] = []
     for name in args.set or SETS:
-        pairs = right_lists(extractor, corpus / name, scorer["read_rows"](corpus / f"{name}.jsonl"), scorer)
+        pairs = right_lists(extractor, corpus, name)
         columns = [
             score(
                 [pair for pair in pairs if part_of(pair[1]) == part], scorer, misses if part == "read" else []
