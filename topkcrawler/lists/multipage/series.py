@@ -14,6 +14,7 @@ from topkcrawler.lists.multipage.parts import Part, counts_on, starts_over
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.document import Page
 from topkcrawler.page.pagination import Link, page_key
+from topkcrawler.page.tree import Element
 
 MAX_PAGES = 100
 
@@ -167,10 +168,13 @@ class Series:
         if ranking.best is None and self._has_gap:
             ranking = self._across_gap(ranking)
         if ranking.best is None:
-            # Font sizes may yet decide a close call.
-            return Outcome(ranking, not cut_off) if ranking.close_call and not self._alone.best else None
+            # Font sizes may yet decide a close call, and a second opinion needs all of a doubtful list.
+            is_open = ranking.close_call or (
+                ranking.doubtful and len(_roots(ranking.scored[0].candidate)) > 1
+            )
+            return Outcome(ranking, not cut_off) if is_open and not self._alone.best else None
         candidate = ranking.best.candidate
-        roots = {block.element.getroottree().getroot() for block in candidate.blocks}
+        roots = _roots(candidate)
         if own := self._alone.best and self._alone.best.candidate:
             k = self._title.k
             further_from_k = k and not self._title.open_ended and abs(len(candidate) - k) > abs(len(own) - k)
@@ -225,6 +229,10 @@ class Series:
 def is_doubtful(title: Title) -> bool:
     """The gate lets such titles by in case the page bears them out. They are worth no further request."""
     return title.confidence < _LEAST_TITLE_CONFIDENCE
+
+
+def _roots(candidate: Candidate) -> set[Element]:
+    return {block.element.getroottree().getroot() for block in candidate.blocks}
 
 
 def _starts_late(candidate: Candidate) -> bool:
