@@ -1,12 +1,13 @@
 """Accuracy of template clustering and of `--content`, beside TF-IDF + HDBSCAN and trafilatura.
 
-python -m benchmarks.templates --shared ../shared
+python -m benchmarks.templates --shared ../shared --packages packages
+
+templates_sites.py says how to fill the folder of packages, which the held-out sites need.
 """
 
-import argparse
-import json
 import random
 from collections import Counter, defaultdict
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 
@@ -18,7 +19,8 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_distances
 
-from topkcrawler.crawl.archives.files import SavedFile
+from benchmarks.corpus import corpus_parser
+from benchmarks.templates_sites import corpus_samples, further_samples, is_held_out
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 from topkcrawler.templates.clustering import METHODS, cluster
@@ -26,40 +28,68 @@ from topkcrawler.templates.collection import Collection
 from topkcrawler.templates.matrix import PathMatrix
 from topkcrawler.templates.survey import survey
 
-PEER = "TF-IDF + HDBSCAN"
-SITES_IN_A_DRAW = 7
+PEERS = {"HDBSCAN, size 5": 5, "HDBSCAN, size 3": 3}
+"""On TF-IDF, with that least size of a cluster."""
+PAGES_OF_A_TEMPLATE = (12, 5, 3)
+SITES_IN_A_DRAW = 12
 
 
-def peer_labels(matrix):
+def peer_labels(matrix, least_size):
     distances = cosine_distances(TfidfTransformer().fit_transform(matrix.cells)).astype(float)
-    labels = HDBSCAN(min_cluster_size=5, metric="precomputed", copy=True).fit_predict(distances)
+    labels = HDBSCAN(min_cluster_size=least_size, metric="precomputed", copy=True).fit_predict(distances)
     # What it calls noise is a cluster of one page each.
     return np.where(labels < 0, -1 - np.arange(len(labels)), labels)
 
 
-def rand_indexes(collection, labels, sites):
-    pages = [page for page, member in enumerate(collection.members) if labels[member.url]["site"] in sites]
+@contextmanager
+def collected(samples):
+    """The collection numbers its pages as they stand in `samples`."""
+    with Collection() as collection:
+        for number, sample in enumerate(samples):
+            collection.add(f"{number:06}", Page(sample.html))
+        yield collection
+
+
+def rand_indexes(collection, samples, pages):
     members = [collection.members[page] for page in pages]
-    originals = [pages.index(collection.originals[page]) for page in pages]
-    matrix = PathMatrix([member.paths for member in members], originals)
-    found = {method: cluster(matrix, method).labels for method in METHODS} | {PEER: peer_labels(matrix)}
-    truth = [labels[member.url]["template"] for member in members]
+    firsts = {}
+    originals = [firsts.setdefault(collection.originals[page], row) for row, page in enumerate(pages)]
+    matrix = PathMatrix(
+        [member.paths for member in members], originals, [member.extents for member in members]
+    )
+    found = {method: cluster(matrix, method).labels for method in METHODS}
+    found |= {name: peer_labels(matrix, size) for name, size in PEERS.items()}
+    truth = [samples[page].template for page in pages]
     return {
         name: adjusted_rand_score(truth, [got[i] for i in range(len(truth))]) for name, got in found.items()
     }
 
 
-def measure_clusters(collection, labels, draws):
-    sites = sorted({label["site"] for label in labels.values()})
+def draw(samples, most_pages, chance):
+    """Some pages of each template of some sites."""
+    sites = sorted({sample.site for sample in samples})
+    drawn = chance.sample(sites, min(SITES_IN_A_DRAW, len(sites)))
+    templates = defaultdict(list)
+    for page, sample in enumerate(samples):
+        if sample.site in drawn:
+            templates[sample.template].append(page)
+    return [
+        page for pages in templates.values() for page in chance.sample(pages, min(most_pages, len(pages)))
+    ]
+
+
+def measure_clusters(title, collection, samples, draws):
+    sites, templates = {sample.site for sample in samples}, {sample.template for sample in samples}
+    print(f"\n{title}: {len(samples)} pages, {len(sites)} sites, {len(templates)} templates")
     chance = random.Random(0)
-    drawn = []
-    for _ in range(draws):
-        some = chance.sample(sites, min(SITES_IN_A_DRAW, len(sites)))
-        drawn.append(rand_indexes(collection, labels, some))
-    print(f"{'Adjusted Rand index':20}{'all pages':>10}{f'mean of {draws} draws':>20}{'worst draw':>12}")
-    for name, whole in rand_indexes(collection, labels, sites).items():
-        figures = [draw[name] for draw in drawn]
-        print(f"{name:20}{whole:10.3f}{fmean(figures):20.3f}{min(figures):12.3f}")
+    columns = {"all pages": [range(len(samples))]} | {
+        f"{most} a template": [draw(samples, most, chance) for _ in range(draws)]
+        for most in PAGES_OF_A_TEMPLATE
+    }
+    results = [[rand_indexes(collection, samples, pages) for pages in sets] for sets in columns.values()]
+    print(f"{'Adjusted Rand index':20}" + "".join(f"{heading:>15}" for heading in columns))
+    for name in (*METHODS, *PEERS):
+        print(f"{name:20}" + "".join(f"{fmean(run[name] for run in runs):15.3f}" for runs in results))
 
 
 def labelled_words(page, selector):
@@ -79,7 +109,7 @@ def measure_content(collection, labels, by_template):
     templates = defaultdict(list)
 
     def score(content):
-        label = labels[collection.members[content.page].url]
+        label = labels[content.page]
         if selector := label.get("content_selector"):
             page = collection.page(content.page)
             wanted = labelled_words(page, selector)
@@ -96,22 +126,25 @@ def measure_content(collection, labels, by_template):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    parser = corpus_parser(__doc__)
+    parser.add_argument("--packages", type=Path, help="the folder of packages; without it, no held-out sites")
     parser.add_argument(
-        "--draws", type=int, default=30, help="random draws of seven sites; 0 skips clustering"
+        "--tuning", action="store_true", help="measure the further sites that are not held out"
     )
+    parser.add_argument("--draws", type=int, default=20, help="random draws of 12 sites; 0 skips clustering")
     parser.add_argument("--by-template", action="store_true", help="F1 of each template, not of trafilatura")
     options = parser.parse_args()
-    corpus = options.shared / "corpus"
-    rows = map(json.loads, (corpus / "templates.jsonl").read_text(encoding="utf-8").splitlines())
-    labels = {row["id"]: row for row in rows}
-    with Collection() as collection:
-        for name in labels:
-            collection.add(name, Page(SavedFile(corpus / "templates" / f"{name}.html.gz").read()))
+    if options.packages and options.draws:
+        further = further_samples(options.corpus, options.packages)
+        samples = [sample for sample in further if is_held_out(sample.site) != options.tuning]
+        with collected(samples) as collection:
+            title = "Further tuning sites" if options.tuning else "Held-out sites"
+            measure_clusters(title, collection, samples, options.draws)
+    samples = corpus_samples(options.corpus)
+    with collected(samples) as collection:
         if options.draws:
-            measure_clusters(collection, labels, options.draws)
-        measure_content(collection, labels, options.by_template)
+            measure_clusters("The corpus's sites, used in tuning", collection, samples, options.draws)
+        measure_content(collection, options.corpus.labels("templates"), options.by_template)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ python -m benchmarks.templates_scale --shared ../shared
 The pages are the corpus's, each time with a third of their longer texts changed, so that they are no copies.
 """
 
-import argparse
 import gzip
 import os
 import random
@@ -15,6 +14,8 @@ import sys
 import tempfile
 from itertools import cycle, islice
 from pathlib import Path
+
+from benchmarks.corpus import corpus_parser
 
 LONGER_TEXT = re.compile(rb">(?=[A-Z][a-z ,]{25})")
 
@@ -41,20 +42,20 @@ def measure(folder):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    parser = corpus_parser(__doc__)
     parser.add_argument("--pages", type=int, default=10_000)
     options = parser.parse_args()
-    files = sorted((options.shared / "corpus" / "templates").glob("*.html.gz"))
-    originals = [gzip.decompress(file.read_bytes()) for file in files]
-    times = []
+    originals = [html for _, html in options.corpus.pages("templates")]
+    times, clusters = [], []
     for count in (options.pages // 10, options.pages):
         with tempfile.TemporaryDirectory() as folder:
             write_pages(originals, Path(folder), count)
             seconds, megabytes, summary = measure(folder)
         times.append(seconds)
+        clusters.append(int(re.search(r"in ([\d,]+) cluster", summary)[1].replace(",", "")))
         print(f"{seconds:6.1f} s of CPU, {megabytes:5.0f} MB: {summary}", flush=True)
-    print(f"Ten times the pages take {times[1] / times[0]:.1f} times the time.")
+    print(f"Ten times the pages take {times[1] / times[0]:.1f} times the time,", end=" ")
+    print(f"and give {clusters[1] / clusters[0]:.2f} times the clusters.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import math
+import re
 from itertools import combinations
 
 import numpy as np
@@ -6,12 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.templates.sites import collection_of, news, prose, shop, surveyed
+from tests.templates.sites import collection_of, news, prose, shop, sidebar, surveyed
 from topkcrawler.errors import InputError
+from topkcrawler.page.document import Page
 from topkcrawler.templates import METHOD_NAMES, mdl
 from topkcrawler.templates.clustering import METHODS, cluster
 from topkcrawler.templates.cuts import best_cut
 from topkcrawler.templates.matrix import PathMatrix, rows
+from topkcrawler.templates.paths import nodes, page_paths, path_id, spelled
 
 each_method = pytest.mark.parametrize("method", METHOD_NAMES)
 
@@ -133,3 +136,57 @@ def test_copies_of_an_article_are_no_template_of_their_own():
         return news(seed, "".join(f"<p>{prose(f'{seed} {line}', 8)}</p>" for line in range(30)))
 
     assert clusters([article(seed) for seed in range(4)] * 4) == [list(range(16))]
+
+
+def test_revisions_of_an_article_are_no_template_of_their_own():
+    def revision(article, number):
+        lines = [prose(f"{article} {line} {number * (line % 3 == 0)}", 8) for line in range(30)]
+        return news(article, "".join(f"<p>{line}</p>" for line in lines))
+
+    pages = [revision(article, number) for article in range(4) for number in range(12)]
+    assert clusters(pages) == [list(range(48))]
+
+
+def test_the_menus_of_two_sections_do_not_split_a_template():
+    menus = [
+        sidebar([prose(f"{section} {entry}", 2) for entry in range(40)]) for section in ("sport", "arts")
+    ]
+    assert clusters([news(seed, side=menus[seed % 2]) for seed in range(12)]) == [list(range(12))]
+
+
+def test_markup_inside_prose_does_not_split_a_template():
+    code = "<pre>" + '<span class="name"><b>x</b></span><i class="sign"><u>=</u></i>' * 30 + "</pre>"
+    terms = "<dl>" + '<dt class="term"><em>x</em></dt><dd class="sense"><q>y</q></dd>' * 30 + "</dl>"
+    pages = [news(seed, f"<p>{prose(seed)}</p>{terms if seed % 2 else code}") for seed in range(12)]
+    assert clusters(pages) == [list(range(12))]
+
+
+@pytest.mark.parametrize("each", [3, 12])
+def test_two_layouts_in_one_frame_are_two_templates(each):
+    cards = '<ul class="cards">' + '<li class="card"><a href="/"><img src="a.png"></a></li>' * 20 + "</ul>"
+    rows = '<table class="results">' + '<tr class="result"><td><b>1</b></td></tr>' * 20 + "</table>"
+    pages = [news(seed, cards if seed < each else rows) for seed in range(2 * each)]
+    assert clusters(pages) == [list(range(each)), list(range(each, 2 * each))]
+
+
+@pytest.mark.parametrize("title", ["{} | {}", "{} — {}", "{1} - {0}", "{} ({} 2.1 API)"])
+def test_two_sites_with_one_theme_are_told_apart_by_name_and_files(title):
+    def page(seed, site):
+        html = news(seed).replace("news.css", f"{site}.css").replace("Harbour Gazette", site)
+        return re.sub("(?<=<title>)[^<]*", title.format(prose(seed, 3), site), html)
+
+    pages = [page(seed, "Gazette" if seed < 4 else "Courier") for seed in range(8)]
+    assert clusters(pages) == [[0, 1, 2, 3], [4, 5, 6, 7]]
+
+
+def test_the_names_of_two_sections_do_not_split_a_template():
+    pages = [news(seed, title=f"{prose(seed, 3)} | {'Sport' if seed % 2 else 'Arts'}") for seed in range(8)]
+    assert clusters(pages) == [list(range(8))]
+
+
+def test_a_path_extends_over_its_elements_outside_prose():
+    root = Page('<body class="topic"><div class="main"><p class="lead"><b>One</b></p></div><hr>').root
+    extents = dict(zip(*page_paths(root), strict=True))
+    found = {spelled(node): extents[path_id(node)] * len(list(root.iter())) for node in nodes(root)}
+    assert found["html/body/div.main"] == pytest.approx(3, abs=0.01)
+    assert found["html/body.topic"] == found["body/div/p.lead"] == found["div/p/b"] == 0

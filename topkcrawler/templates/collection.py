@@ -16,13 +16,13 @@ from topkcrawler.page import minhash
 from topkcrawler.page.document import Page
 from topkcrawler.templates.layout import Layout, layout_of
 from topkcrawler.templates.matrix import PathMatrix
-from topkcrawler.templates.paths import PathIds, page_paths
+from topkcrawler.templates.paths import Extents, PathIds, page_paths
 
 _TAG = re.compile(rb"<[A-Za-z][^<>]*>")
 _COPY = 0.9
 
 
-class _Extent(NamedTuple):
+class _Span(NamedTuple):
     offset: int
     size: int
 
@@ -33,9 +33,10 @@ class Member(NamedTuple):
     headline: int
     """A hash of its <title> and first <h1>."""
     paths: PathIds
+    extents: Extents
     line_keys: NDArray[np.int64]
-    layout: _Extent
-    html: _Extent
+    layout: _Span
+    html: _Span
 
 
 class Collection:
@@ -65,7 +66,7 @@ class Collection:
             url,
             title or heading[:200],
             hash((title, heading)),
-            page_paths(page.root),
+            *page_paths(page.root),
             np.unique(np.fromiter((line.key for line in layout.lines), dtype=np.int64)),
             self._put(msgspec.msgpack.encode(layout)),
             self._put(page.utf8),
@@ -90,7 +91,8 @@ class Collection:
         return originals
 
     def matrix(self) -> PathMatrix:
-        return PathMatrix([member.paths for member in self.members], self.originals)
+        paths = [member.paths for member in self.members]
+        return PathMatrix(paths, self.originals, [member.extents for member in self.members])
 
     def layout(self, page: int) -> Layout:
         return msgspec.msgpack.decode(self._get(self.members[page].layout), type=Layout)
@@ -98,9 +100,9 @@ class Collection:
     def page(self, page: int) -> Page:
         return Page(self._get(self.members[page].html).decode("utf-8", "replace"))
 
-    def _put(self, data: bytes) -> _Extent:
-        return _Extent(self._spool.seek(0, 2), self._spool.write(zlib.compress(data, 1)))
+    def _put(self, data: bytes) -> _Span:
+        return _Span(self._spool.seek(0, 2), self._spool.write(zlib.compress(data, 1)))
 
-    def _get(self, extent: _Extent) -> bytes:
-        self._spool.seek(extent.offset)
-        return zlib.decompress(self._spool.read(extent.size))
+    def _get(self, span: _Span) -> bytes:
+        self._spool.seek(span.offset)
+        return zlib.decompress(self._spool.read(span.size))

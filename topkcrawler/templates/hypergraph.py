@@ -4,6 +4,7 @@ The weight of a cut cannot tell when to stop: two templates of one site may shar
 one template. So this cuts finely, and then joins the parts whose templates differ only by optional pieces.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -12,24 +13,25 @@ import numpy as np
 from topkcrawler.templates.cuts import best_cut
 from topkcrawler.templates.matrix import Indexes, PathMatrix, grouped
 from topkcrawler.templates.parts import Part
+from topkcrawler.templates.paths import Kind
 
 _LEAST_DIFFERENCE = 0.05
 """A cut is made if this share of one side's template is missing from the other."""
 # Cut after lopsided cut would take quadratic time. A template that an even cut splits is joined again.
 _EVEN_SIDE = 0.1
 _MOST_LOPSIDED_CUTS = 12
-_ROUNDS = (0.8, 0.65, 0.5, 0.3, 0.0, 0.0)
-"""The most alike parts join first, so that a part is at its full size when it meets another template."""
+_ROUNDS = (0.25, 0.5, 1.0, 2.0, 2.0)
+"""The greatest distance in each. The nearest join first, to be whole when they meet another template."""
 _MOST_PARTS_OF_A_PATH = 30
-_MOST_NEIGHBOURS = 8
+_MOST_NEIGHBOURS = 6
 
 
 def cluster(matrix: PathMatrix) -> list[Indexes]:
     # A few copies of one article would look like a template of their own.
     matrix, places = matrix.without_copies()
     parts = list(_cut_up(matrix))
-    for least_likeness in _ROUNDS:
-        parts = _joined(parts, least_likeness)
+    for farthest in _ROUNDS:
+        parts = _joined(parts, farthest)
     labels = np.zeros(len(matrix), dtype=np.intp)
     for label, part in enumerate(parts):
         labels[part.pages] = label
@@ -67,20 +69,21 @@ def _sides(part: Part, least_side: float) -> list[Part]:
     return [Part(part.matrix, part.pages[fits]), Part(part.matrix, part.pages[~fits])]
 
 
-def _joined(parts: list[Part], least_likeness: float) -> list[Part]:
-    """Let each part join the most alike larger one of the same template."""
+def _joined(parts: list[Part], farthest: float) -> list[Part]:
+    """Let each part join the nearest larger one of the same template."""
     groups: list[list[Part]] = []
     groups_of_path: defaultdict[int, list[int]] = defaultdict(list)
     for part in sorted(parts, key=lambda part: -len(part.pages)):
-        paths = part.usual.tolist()
+        paths = part.usual[part.matrix.kinds[part.usual] != Kind.TEXT].tolist()
         votes = Counter(group for path in paths for group in groups_of_path.get(path, ()))
+        # Much of a lone page's markup is its own by chance, so it may be twice as far off.
+        limit = min(farthest, 1 + 1 / len(part.pages) ** 2)
         neighbours = [
-            (part.likeness(groups[group][0]), group) for group, _ in votes.most_common(_MOST_NEIGHBOURS)
+            (groups[group][0].distance(part), group) for group, _ in votes.most_common(_MOST_NEIGHBOURS)
         ]
-        for likeness, group in sorted(neighbours, reverse=True):
-            if likeness >= least_likeness and groups[group][0].admits(part):
-                groups[group].append(part)
-                break
+        distance, nearest = min(neighbours, default=(math.inf, 0))
+        if distance < limit:
+            groups[nearest].append(part)
         else:
             for path in paths:
                 if len(groups_of_path[path]) < _MOST_PARTS_OF_A_PATH:

@@ -1,70 +1,122 @@
-"""Some pages taken together: whether they have a template, and whether it is that of some others."""
+"""Some pages taken together: whether they have a template, and how far it is from that of some others."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topkcrawler.templates.matrix import Indexes, PathMatrix, find, path_counts
+from topkcrawler.templates.matrix import Indexes, PathMatrix, filled_cells, find
 from topkcrawler.templates.paths import Kind
 
 _USUAL = 0.8
-_RARE = 0.2
+_RARE = 0.15
 # An article's text brings its own elements, but hardly its own ids, style sheets or logo.
-_KIND_WEIGHTS = {Kind.ELEMENT: 0.5, Kind.CLASS: 1, Kind.ID: 2, Kind.TEXT: 1, Kind.RESOURCE: 3}
+_KIND_WEIGHTS = {Kind.ELEMENT: 0.5, Kind.CLASS: 1, Kind.ID: 2, Kind.TEXT: 1, Kind.RESOURCE: 3, Kind.NAME: 3}
 _WEIGHTS = np.array([_KIND_WEIGHTS[kind] for kind in Kind])
 _PRIOR_WEIGHT = 20
 """Added to a template's weight, so that a path or two cannot split a very plain one."""
-_LEAST_OWN_SHARE = 0.06
-_CHANCE_OWN_SHARE = 0.2
-"""How much more of a single page may be its own by chance. It falls with the number of pages."""
 _LEAST_MARK_WEIGHT = 7
 _MARKED_COVERAGE = 0.25
 _UNMARKED_COVERAGE = 0.6
 
 
+class Aspects(NamedTuple):
+    """A number for each aspect of a template. Paths inside prose belong to none."""
+
+    structure: float
+    """Its element paths."""
+    layout: float
+    """Its classes and ids, each by how much of the page it holds."""
+    resources: float
+    text: float
+
+
+_PRIORS = Aspects(structure=10, layout=3, resources=5, text=20)
+"""As `_PRIOR_WEIGHT`, for each aspect."""
+# Two templates each have paths that the other lacks. Of two variants of one, mostly the richer has.
+_ON_BOTH_SIDES = Aspects(structure=6, layout=3, resources=0.5, text=0.5)
+_ON_EITHER_SIDE = Aspects(structure=1, layout=1, resources=0, text=0)
+# Menus and files differ between two sections of one site as they do between two sites with one theme.
+_UNDER_TWO_NAMES = Aspects(structure=0, layout=0, resources=3, text=3)
+_TWO_NAMES = 0.7
+
+
 class Part:
     def __init__(self, matrix: PathMatrix, pages: Indexes) -> None:
-        paths, counts = path_counts(matrix.cells, pages)
+        cells = filled_cells(matrix.cells, pages)
+        paths, columns, counts = np.unique(
+            matrix.cells.indices[cells], return_inverse=True, return_counts=True
+        )
+        usual = counts >= _USUAL * len(pages)
         self.matrix = matrix
         self.pages = pages
-        self.usual = paths[counts >= _USUAL * len(pages)]
+        self.usual = paths[usual]
         """The paths that nearly all its pages have."""
         self.seen = paths[counts >= _RARE * len(pages)]
+        self._kinds = matrix.kinds[self.usual]
+        self._names = self.usual[self._kinds == Kind.NAME]
+        self._extents = np.bincount(columns, matrix.extents[cells])[usual] / counts[usual]
         self._markup_size = float(np.median(matrix.markup_sizes[pages]))
-        self.has_template = self._is_template(self.usual)
+        self.has_template = self._is_template(self._kinds)
 
     def fitting_pages(self) -> NDArray[np.bool_]:
-        """Which of its pages have nearly all the usual paths."""
-        held = self.matrix.cells[self.pages][:, self.usual].sum(axis=1)
-        return np.asarray(held >= _USUAL * len(self.usual))
-
-    def likeness(self, other: "Part") -> float:
-        """The Jaccard coefficient of the usual paths."""
-        shared = len(find(self.usual, other.usual))
-        return shared / max(len(self.usual) + len(other.usual) - shared, 1)
+        """Which of its pages have nearly all the usual paths, and the commonest name."""
+        cells = self.matrix.cells[self.pages]
+        fits = cells[:, self.usual].sum(axis=1) >= _USUAL * len(self.usual)
+        names = cells.indices[self.matrix.kinds[cells.indices] == Kind.NAME]
+        if len(names) and (counts := np.bincount(names)).max() > 1:
+            fits &= cells[:, [counts.argmax()]].sum(axis=1) > 0
+        return np.asarray(fits)
 
     def own_share(self, other: "Part") -> float:
         """How much of its template the other's pages lack."""
-        whole = self._weight(self.usual)
-        return (whole - self._weight(self._usual_in(other))) / (whole + _PRIOR_WEIGHT)
+        weights = _WEIGHTS[self._kinds]
+        return float(weights[self._missing_from(other)].sum() / (weights.sum() + _PRIOR_WEIGHT))
 
-    def admits(self, smaller: "Part") -> bool:
-        """Two templates each have paths that the other lacks. Of two variants, only the richer has."""
-        tolerance = _LEAST_OWN_SHARE + _CHANCE_OWN_SHARE / len(smaller.pages)
-        own = min(self.own_share(smaller), smaller.own_share(self))
-        return own < tolerance and self._is_template(self._usual_in(smaller))
+    def distance(self, other: "Part") -> float:
+        """How far the two templates are apart. From about 1 on, they are not the same.
 
-    def _usual_in(self, other: "Part") -> Indexes:
-        return other.seen[find(self.usual, other.seen)]
+        Prose and page counts do not enter into it, or the revisions of one article would be a template.
+        """
+        missing = self._missing_from(other)
+        if not self._is_template(self._kinds[~missing]):
+            return math.inf
+        ours, theirs = self._shares(missing), other._shares(other._missing_from(self))
+        both = np.minimum(ours, theirs)
+        distance = both @ _ON_BOTH_SIDES + (ours + theirs) @ _ON_EITHER_SIDE
+        if self._is_named_unlike(other) and other._is_named_unlike(self):
+            distance += _TWO_NAMES + both @ _UNDER_TWO_NAMES
+        return float(distance)
 
-    def _weight(self, paths: Indexes) -> float:
-        return float(_WEIGHTS[self.matrix.kinds[paths]].sum())
+    def _missing_from(self, other: "Part") -> NDArray[np.bool_]:
+        missing = np.ones(len(self.usual), dtype=np.bool_)
+        missing[find(other.seen, self.usual)] = False
+        return missing
 
-    def _is_template(self, paths: Indexes) -> bool:
-        """Whether the paths are more than any two pages share, such as `div/ul/li`.
+    def _is_named_unlike(self, other: "Part") -> bool:
+        return len(self._names) > 0 and not len(find(self._names, other.seen))
+
+    def _shares(self, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """How much of each aspect these usual paths make up."""
+        return np.asarray(self._aspects @ chosen / (self._aspects.sum(axis=1) + _PRIORS))
+
+    @cached_property
+    def _aspects(self) -> NDArray[np.float64]:
+        """What each usual path counts for in each of the `Aspects`."""
+        kinds, counted = self._kinds, self._extents > 0
+        layout = ((kinds == Kind.CLASS) | (kinds == Kind.ID)) * self._extents
+        structure, resources, text = (
+            (kinds == kind) & counted for kind in (Kind.ELEMENT, Kind.RESOURCE, Kind.TEXT)
+        )
+        return np.array([structure, layout, resources, text])
+
+    def _is_template(self, kinds: NDArray[np.uint8]) -> bool:
+        """Whether paths of these kinds are more than any two pages share, such as `div/ul/li`.
 
         They must cover much of a page's markup, or some of it and bear marks: classes, ids, texts or files.
         """
-        kinds = self.matrix.kinds[paths]
-        marked = self._weight(paths[kinds != Kind.ELEMENT]) >= _LEAST_MARK_WEIGHT
+        marked = _WEIGHTS[kinds[kinds != Kind.ELEMENT]].sum() >= _LEAST_MARK_WEIGHT
         least = (_MARKED_COVERAGE if marked else _UNMARKED_COVERAGE) * self._markup_size
-        return len(paths) > 0 and bool(np.count_nonzero(kinds <= Kind.CLASS) >= least)
+        return len(kinds) > 0 and bool(np.count_nonzero(kinds <= Kind.CLASS) >= least)
