@@ -55,13 +55,14 @@ def _print_groups(groups: Sequence[tuple[str, list[int]]], urls: Sequence[str]) 
         for page in pages[:_PAGES_SHOWN]:
             print(f"  {printable(urls[page])}")
         if len(pages) > _PAGES_SHOWN:
-            print(f"  and {len(pages) - _PAGES_SHOWN:,} more")
+            print(f"  and {len(pages) - _PAGES_SHOWN:,} more (--json and --report list them)")
     if len(groups) > _GROUPS_SHOWN:
         print(f"\nAnd {len(groups) - _GROUPS_SHOWN:,} more such groups. --json lists every page.")
 
 
 def print_comparison(runs: Sequence["Clustering"], as_json: bool) -> None:
     from topkcrawler.templates.clustering import cheapest
+    from topkcrawler.templates.comparison import verdict
 
     best = cheapest(runs)
     if as_json:
@@ -75,7 +76,7 @@ def print_comparison(runs: Sequence["Clustering"], as_json: bool) -> None:
         return
     rows = [(run.method, f"{len(run.clusters):,}", f"{run.cost:,.0f}", f"{run.seconds:.3f}") for run in runs]
     print_table([("Method", "Clusters", "Cost (bits)", "Seconds"), *rows], "<>>>")
-    print(f"\nBest by cost: {best.method}. Fastest: {min(runs, key=lambda run: run.seconds).method}.")
+    print(f"\n{verdict(runs)}")
 
 
 def tell_of_limits(pages: int, run: Container[str], compared: bool) -> None:

@@ -77,5 +77,5 @@ def cluster(matrix: PathMatrix, method: str = DEFAULT_METHOD) -> Clustering:
 
 
 def cheapest(runs: Sequence[Clustering]) -> Clustering:
-    """The paper's best method: the one of the lowest cost, and of those the fastest."""
-    return min(runs, key=lambda run: (round(run.cost, 3), run.seconds))
+    """The paper's best method: the one of the lowest cost, where the default wins a tie."""
+    return min(runs, key=lambda run: (round(run.cost, 3), run.method != DEFAULT_METHOD))

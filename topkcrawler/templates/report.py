@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from topkcrawler.templates.clustering import METHODS, Clustering, cheapest
+from topkcrawler.templates.clustering import METHODS, Clustering
 from topkcrawler.templates.collection import Collection
+from topkcrawler.templates.comparison import differing_clusters, disagreements, tied_for_cheapest, verdict
 from topkcrawler.templates.paths import Kind, nodes, path_id, spelled
 from topkcrawler.templates.survey import Survey
 
-_MOST_MATRIX_ROWS = 60
+_MOST_MATRIX_ROWS = 40
 _MOST_TEMPLATES = 200
-_MOST_LISTED = 100
-_SAMPLES = 5
+"""Spelling a template out takes parsing a page. The pages of further clusters are still listed."""
+_MOST_PATHS = 100
 
 
 class _Cells(NamedTuple):
@@ -24,27 +25,27 @@ class _Cells(NamedTuple):
     row: int
     column: int
     length: int
+    cluster: int
+    """0 in the row of the gathered clusters."""
 
 
 class _Matrix(NamedTuple):
     run: Clustering
-    rows: int
+    rows: list[int]
+    """The cluster of each row."""
     cells: list[_Cells]
     gathered: int
-    """How many clusters share the last row, where there are too many to draw."""
+    """How many clusters share one more row, where there are too many to draw."""
 
 
 class _Template(NamedTuple):
-    number: int
-    pages: list[int]
-    size: int
-    """How many paths it has."""
     texts: list[str]
     markup: list[str]
 
 
 def render(source: str, collection: Collection, found: Survey, runs: Sequence[Clustering]) -> str:
     chosen = found.clustering
+    chosen_first = sorted(runs, key=lambda run: run is not chosen)
     columns = [page for pages in chosen.clusters for page in pages]
     shared = [number for number, pages in enumerate(chosen.clusters, 1) if len(pages) > 1]
     environment = Environment(
@@ -55,19 +56,20 @@ def render(source: str, collection: Collection, found: Survey, runs: Sequence[Cl
         source=source,
         members=collection.members,
         chosen=chosen,
-        runs=runs,
+        runs=chosen_first,
         skipped={
             name: method.most_pages for name, method in METHODS.items() if not method.takes(len(collection))
         },
-        cheapest=cheapest(runs),
+        verdict=verdict(chosen_first),
+        cheapest=tied_for_cheapest(runs),
         fastest=min(runs, key=lambda run: run.seconds),
-        matrices=[_matrix(run, columns) for run in sorted(runs, key=lambda run: run is not chosen)],
+        disagreements=disagreements(chosen_first),
+        differing={run.method: differing_clusters(run, chosen) for run in runs},
+        matrices=[_matrix(run, columns) for run in chosen_first],
         template_count=len(shared),
-        templates=[_template(collection, chosen, number) for number in shared[:_MOST_TEMPLATES]],
-        alone=[pages[0] for pages in chosen.clusters if len(pages) == 1],
+        templates={number: _template(collection, chosen, number) for number in shared[:_MOST_TEMPLATES]},
         duplicates=found.duplicates,
-        samples=_SAMPLES,
-        most=_MOST_LISTED,
+        most=_MOST_PATHS,
     )
 
 
@@ -77,11 +79,10 @@ def _matrix(run: Clustering, columns: list[int]) -> _Matrix:
     drawn = dict.fromkeys(label for label in labels if label <= _MOST_MATRIX_ROWS)
     rows = {label: row for row, label in enumerate(drawn)}
     cells, column = [], 0
-    for row, pages in groupby(rows.get(label, len(rows)) for label in labels):
-        cells.append(_Cells(row, column, len(list(pages))))
+    for label, pages in groupby(label if label in rows else 0 for label in labels):
+        cells.append(_Cells(rows.get(label, len(rows)), column, len(list(pages)), label))
         column += cells[-1].length
-    gathered = len(run.clusters) - len(rows)
-    return _Matrix(run, len(rows) + bool(gathered), cells, gathered)
+    return _Matrix(run, list(rows), cells, len(run.clusters) - len(rows))
 
 
 def _template(collection: Collection, clustering: Clustering, number: int) -> _Template:
@@ -89,5 +90,5 @@ def _template(collection: Collection, clustering: Clustering, number: int) -> _T
     pages, paths = clustering.clusters[number - 1], set(clustering.templates[number - 1].tolist())
     held = {path: node for node in nodes(collection.page(pages[0]).root) if (path := path_id(node)) in paths}
     texts = dict.fromkeys(value for _, kind, value in held.values() if kind == Kind.TEXT and len(value) > 1)
-    markup = [spelled(node) for node in held.values() if node[1] != Kind.TEXT]
-    return _Template(number, pages, len(paths), list(texts), markup)
+    markup = [spelled(node) for node in held.values() if node[1] not in (Kind.TEXT, Kind.NAME)]
+    return _Template(list(texts), markup)
