@@ -9,7 +9,8 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.crawling import RealPages, Run, finished, options, start
+from benchmarks.corpus import corpus_parser
+from benchmarks.crawling import RealPages, Run, finished, start
 from tests.crawl.archives import record
 from topkcrawler.crawl.workers.settings import usable_cores
 
@@ -40,11 +41,11 @@ def crawl(source: Path, processes: object) -> tuple[Run, list[str]]:
 
 
 def main() -> None:
-    parser = options(__doc__)
+    parser = corpus_parser(__doc__)
     parser.add_argument("--pages", type=int, default=6000)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        sources = write_sources(RealPages(args.shared / "corpus"), args.pages, Path(folder))
+        sources = write_sources(RealPages(args.corpus), args.pages, Path(folder))
         (Path(folder) / "one.html").write_text("<title>Nothing</title>")
         start_up = crawl(Path(folder) / "one.html", 1)[0].cpu_seconds
         for name, source in sources.items():

@@ -1,14 +1,15 @@
 """Peak memory of a 20,000-page crawl, beside a 2,000-page one: `python -m benchmarks.crawl_memory`."""
 
-from benchmarks.crawling import RealPages, RealSite, crawl_site, options
+from benchmarks.corpus import corpus_parser
+from benchmarks.crawling import RealPages, RealSite, crawl_site
 from tests.server import Server
 
 
 def main() -> None:
-    parser = options(__doc__)
+    parser = corpus_parser(__doc__)
     parser.add_argument("--pages", type=int, default=2000, help="the size of the smaller crawl")
     args = parser.parse_args()
-    pages, peaks = RealPages(args.shared / "corpus"), []
+    pages, peaks = RealPages(args.corpus), []
     for size in (args.pages, 10 * args.pages):
         with Server(RealSite(pages, size)) as server:
             run = crawl_site(server.url())

@@ -11,7 +11,8 @@ from scrapy.linkextractors import LinkExtractor
 from scrapy.settings import BaseSettings, default_settings
 from scrapy.spiders import CrawlSpider, Rule
 
-from benchmarks.crawling import RealPages, RealSite, Run, crawl_site, finished, options, start
+from benchmarks.corpus import corpus_parser
+from benchmarks.crawling import RealPages, RealSite, Run, crawl_site, finished, start
 from tests.server import Server
 
 
@@ -44,12 +45,12 @@ def show(name: str, runs: list[Run]) -> tuple[float, float]:
 
 
 def main() -> None:
-    parser = options(__doc__)
+    parser = corpus_parser(__doc__)
     parser.add_argument("--pages", type=int, default=2000)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     ours, plain = [], []
-    with Server(RealSite(RealPages(args.shared / "corpus"), args.pages)) as server:
+    with Server(RealSite(RealPages(args.corpus), args.pages)) as server:
         for _ in range(args.rounds):
             ours.append(crawl_site(server.url()))
             plain.append(

@@ -1,7 +1,5 @@
 """What the crawl benchmarks share: a site made of the corpus's pages, and a measured crawl."""
 
-import argparse
-import gzip
 import json
 import os
 import re
@@ -15,6 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
+from benchmarks.corpus import Corpus
 from tests.server import Hit, StatsFile, command_line, environment
 from topkcrawler.page.addresses import site_of
 
@@ -29,20 +28,13 @@ _SETTINGS = {
 }
 
 
-def options(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds corpus/")
-    return parser
-
-
 class RealPages:
     """Any number of the corpus's pages, every tenth a list."""
 
-    def __init__(self, corpus: Path) -> None:
+    def __init__(self, corpus: Corpus) -> None:
         self.lists: list[tuple[str, bytes]] = []
         self.others: list[tuple[str, bytes]] = []
-        for row in map(json.loads, (corpus / "lists.jsonl").read_text("utf-8").splitlines()):
-            body = gzip.decompress((corpus / f"lists/{row['id']}.html.gz").read_bytes())
+        for row, body in corpus.pages():
             if row["kind"] != "partial":
                 (self.others if row["kind"] == "none" else self.lists).append((row["url"] or "", body))
 

@@ -15,8 +15,8 @@ from pathlib import Path
 from scrapy import Request
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
-from benchmarks.corpus import Corpus
-from benchmarks.crawling import crawl_site, options
+from benchmarks.corpus import Corpus, corpus_parser
+from benchmarks.crawling import crawl_site
 from tests.server import Server, hub, list_page
 from topkcrawler.page.text import words
 from topkcrawler.training.titles import page_examples, read_labelled, train_titles, unseen
@@ -88,7 +88,7 @@ def measure(name: str, site: dict[str, str], lists: set[str], **settings: object
 
 
 def main() -> None:
-    corpus = Corpus(options(__doc__).parse_args().shared)
+    corpus = corpus_parser(__doc__).parse_args().corpus
     with tempfile.TemporaryDirectory() as models:
         site, lists = generate(*hold_out(corpus, Path(models)))
         print("Lists fetched in the first 10%, 25% and 50% of fetches (target: 90% in the first 25%)")

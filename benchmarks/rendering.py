@@ -11,7 +11,8 @@ from statistics import median
 from scrapy import Request
 from scrapy.http import Response
 
-from benchmarks.crawling import RealPages, RealSite, Run, crawl_site, options
+from benchmarks.corpus import corpus_parser
+from benchmarks.crawling import RealPages, RealSite, Run, crawl_site
 from tests.server import Server
 from topkcrawler import settings
 
@@ -35,13 +36,13 @@ def show(mode: str, runs: list[Run]) -> float:
 
 
 def main() -> None:
-    parser = options(__doc__)
+    parser = corpus_parser(__doc__)
     parser.add_argument("--pages", type=int, default=2000)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     middlewares = json.dumps({**settings.DOWNLOADER_MIDDLEWARES, "benchmarks.rendering.OnlyLoopback": 1})
     runs: dict[str, list[Run]] = {"never": [], "auto": []}
-    with Server(RealSite(RealPages(args.shared / "corpus"), args.pages)) as server:
+    with Server(RealSite(RealPages(args.corpus), args.pages)) as server:
         for _ in range(args.rounds):
             for mode, done in runs.items():
                 done.append(crawl_site(server.url(), TOPK_RENDER=mode, DOWNLOADER_MIDDLEWARES=middlewares))

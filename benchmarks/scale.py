@@ -3,10 +3,7 @@
 The pages are the corpus's, one in ten a list. Times are CPU times, less that of starting up.
 """
 
-import argparse
-import gzip
 import io
-import json
 import re
 import resource
 import shutil
@@ -18,19 +15,19 @@ from pathlib import Path
 import redis
 from warcio.warcwriter import WARCWriter
 
+from benchmarks.corpus import Corpus, corpus_parser
 from tests.jobs.harness import crawl_arguments, redis_server
 from tests.server import Server, run
 
 _OTHER_HOST = re.compile(rb"https?://|(?<=[\"'=])//", re.IGNORECASE)
 
 
-def mixed_pages(corpus: Path) -> list[bytes]:
+def mixed_pages(corpus: Corpus) -> list[bytes]:
     """The corpus's pages, with every link turned to the server that they are put on."""
-    rows = [json.loads(line) for line in (corpus / "lists.jsonl").read_text("utf-8").splitlines()]
+    rows = corpus.labels()
     others = [row for row in rows if row["kind"] == "none"]
     lists = [row for row in rows if row["kind"] == "counted"][: len(others) // 9]
-    files = (corpus / f"lists/{row['id']}.html.gz" for row in others + lists)
-    return [_OTHER_HOST.sub(b"/", gzip.decompress(file.read_bytes())) for file in files]
+    return [_OTHER_HOST.sub(b"/", corpus.html(row)) for row in others + lists]
 
 
 def crawl_cost(folder: Path, seeds: object, *flags: str, **settings: object) -> tuple[float, int]:
@@ -59,11 +56,10 @@ def write_warc(path: Path, pages: list[bytes]) -> Path:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds corpus/")
+    parser = corpus_parser(__doc__)
     parser.add_argument("--pages", type=int, default=1000)
     options = parser.parse_args()
-    pages = mixed_pages(options.shared / "corpus")
+    pages = mixed_pages(options.corpus)
     print(f"A page: {sum(map(len, pages)) / len(pages) / 1000:.0f} kB")
 
     def answer(hit):

@@ -13,7 +13,8 @@ import time
 from pathlib import Path
 
 from benchmarks.cores import crawl, read_records, write_sources
-from benchmarks.crawling import RealPages, options
+from benchmarks.corpus import corpus_parser
+from benchmarks.crawling import RealPages
 from tests.server import ROOT
 
 _FILES = 4
@@ -34,14 +35,14 @@ def documented_job() -> str:
 
 
 def main() -> None:
-    parser = options(__doc__)
+    parser = corpus_parser(__doc__)
     parser.add_argument("--pages", type=int, default=4000)
     parser.add_argument("--pyspark", type=Path, default=sys.prefix, help="a virtual environment with PySpark")
     args = parser.parse_args()
     if not (submit := args.pyspark / "bin/spark-submit").exists():
         raise SystemExit(f"There is no {submit}. Install pyspark there, or name another environment.")
     [home] = args.pyspark.glob("lib/*/site-packages/pyspark")
-    pages = RealPages(args.shared / "corpus")
+    pages = RealPages(args.corpus)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (warcs := folder / "warcs").mkdir()

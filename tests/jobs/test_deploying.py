@@ -99,11 +99,13 @@ def test_scrapyd_runs_the_deployed_egg(tmp_path, checkout, python):
         deployed = call(sys.executable, "-m", "scrapyd_client.deploy", cwd=checkout)
         assert json.loads(deployed)["status"] == "ok", deployed
         shutil.rmtree(checkout)
-        settings = ["TOPK_RENDER=never", "JOBDIR=job"]
-        job = ask(
-            "schedule.json", project="topkcrawler", spider="seeds", seeds=server.url(), setting=settings
+        # A saved page goes to a worker process, which must find the egg too.
+        (saved := tmp_path / "saved.html").write_text(
+            many_lists(4)["/list/3"].replace('"/list/3', '"https://a.example/3')
         )
+        settings, seeds = ["TOPK_RENDER=never", "JOBDIR=job", "TOPK_PROCESSES=2"], f"{server.url()},{saved}"
+        job = ask("schedule.json", project="topkcrawler", spider="seeds", seeds=seeds, setting=settings)
         wait_until(lambda: ask("listjobs.json?project=topkcrawler")["finished"])
     log = (home / "logs/topkcrawler/seeds" / f"{job['jobid']}.log").read_text()
-    assert "3 extracted" in log, log + (home / "log").read_text()
-    assert list_numbers(home / "items/topkcrawler/seeds" / f"{job['jobid']}.jl") == [0, 1, 2]
+    assert "4 extracted" in log, log + (home / "log").read_text()
+    assert list_numbers(home / "items/topkcrawler/seeds" / f"{job['jobid']}.jl") == [0, 1, 2, 3]
