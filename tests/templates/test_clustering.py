@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from tests.templates.sites import collection_of, news, prose, shop, sidebar, surveyed
 from topkcrawler.errors import InputError
 from topkcrawler.page.document import Page
-from topkcrawler.templates import METHOD_NAMES, mdl
+from topkcrawler.templates import METHOD_NAMES
 from topkcrawler.templates.clustering import METHODS, cluster
-from topkcrawler.templates.cuts import best_cut
-from topkcrawler.templates.matrix import PathMatrix, rows
-from topkcrawler.templates.paths import nodes, page_paths, path_id, spelled
+from topkcrawler.templates.methods import mdl
+from topkcrawler.templates.methods.cuts import best_cut
+from topkcrawler.templates.methods.matrix import PathMatrix, rows
+from topkcrawler.templates.pages.paths import nodes, page_paths, path_id, spelled
 
 each_method = pytest.mark.parametrize("method", METHOD_NAMES)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from topkcrawler.page.document import Page
     from topkcrawler.templates.clustering import Clustering
     from topkcrawler.templates.collection import Collection
-    from topkcrawler.templates.separation import Content
+    from topkcrawler.templates.content.separation import Content
     from topkcrawler.templates.survey import Survey
 
 _LOGIN = re.compile(r"//[^/\s]*@")
@@ -43,7 +43,7 @@ class Command(cli.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.commands import _templates as output
         from topkcrawler.templates.collection import Collection
-        from topkcrawler.templates.filenames import content_names
+        from topkcrawler.templates.content.filenames import content_names
         from topkcrawler.templates.report import render
         from topkcrawler.templates.saved import SavedTemplates
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from topkcrawler.errors import InputError
-from topkcrawler.templates import DEFAULT_METHOD, dom, hypergraph, mdl, sketches
-from topkcrawler.templates.matrix import Indexes, PathMatrix
-from topkcrawler.templates.parts import Part
-from topkcrawler.templates.paths import PathIds
+from topkcrawler.templates import DEFAULT_METHOD
+from topkcrawler.templates.methods import dom, hypergraph, mdl, sketches
+from topkcrawler.templates.methods.matrix import Indexes, PathMatrix
+from topkcrawler.templates.methods.parts import Part
+from topkcrawler.templates.pages.paths import PathIds
 
 
 class Method(NamedTuple):

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from topkcrawler.errors import UnreadablePageError
 from topkcrawler.page import minhash
 from topkcrawler.page.document import Page
-from topkcrawler.templates.layout import Layout, layout_of
-from topkcrawler.templates.matrix import PathMatrix
-from topkcrawler.templates.paths import Extents, PathIds, page_paths
+from topkcrawler.templates.methods.matrix import PathMatrix
+from topkcrawler.templates.pages.layout import Layout, layout_of
+from topkcrawler.templates.pages.paths import Extents, PathIds, page_paths
 
 _TAG = re.compile(rb"<[A-Za-z][^<>]*>")
 _COPY = 0.9

@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 from topkcrawler.templates.clustering import METHODS, Clustering
 from topkcrawler.templates.collection import Collection
 from topkcrawler.templates.comparison import differing_clusters, disagreements, tied_for_cheapest, verdict
-from topkcrawler.templates.paths import Kind, nodes, path_id, spelled
+from topkcrawler.templates.pages.paths import Kind, nodes, path_id, spelled
 from topkcrawler.templates.survey import Survey
 
 _MOST_MATRIX_ROWS = 40

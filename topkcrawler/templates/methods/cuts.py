@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
-from topkcrawler.templates.matrix import Indexes
+from topkcrawler.templates.methods.matrix import Indexes
 
 Vector = NDArray[np.float64]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from topkcrawler.page import minhash
-from topkcrawler.templates.matrix import Indexes, PathMatrix, grouped, rows
+from topkcrawler.templates.methods.matrix import Indexes, PathMatrix, grouped, rows
 
 _LEAST_JACCARD = 0.6
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.sparse.csgraph import connected_components
 
-from topkcrawler.templates.matrix import Indexes, PathMatrix, grouped
+from topkcrawler.templates.methods.matrix import Indexes, PathMatrix, grouped
 
 MOST_PAGES = 5000
 """It compares every page with every other."""

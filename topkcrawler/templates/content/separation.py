@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from topkcrawler.templates.collection import Collection, Member
-from topkcrawler.templates.furniture import Furniture
-from topkcrawler.templates.layout import Box, Layout
-from topkcrawler.templates.regions import agreed_regions, choices
+from topkcrawler.templates.content.regions import agreed_regions, choices
+from topkcrawler.templates.pages.furniture import Furniture
+from topkcrawler.templates.pages.layout import Box, Layout
 from topkcrawler.templates.saved import SavedBlock, SavedTemplate
 
 _LEAST_SHARE = 0.35

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from topkcrawler.templates.cuts import best_cut
-from topkcrawler.templates.matrix import Indexes, PathMatrix, grouped
-from topkcrawler.templates.parts import Part
-from topkcrawler.templates.paths import Kind
+from topkcrawler.templates.methods.cuts import best_cut
+from topkcrawler.templates.methods.matrix import Indexes, PathMatrix, grouped
+from topkcrawler.templates.methods.parts import Part
+from topkcrawler.templates.pages.paths import Kind
 
 _LEAST_DIFFERENCE = 0.05
 """A cut is made if this share of one side's template is missing from the other."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topkcrawler.templates.paths import Extents, Kind, PathIds, kinds
+from topkcrawler.templates.pages.paths import Extents, Kind, PathIds, kinds
 
 Indexes = NDArray[np.intp]
 """Rows (pages) or columns (paths) of the matrix."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topkcrawler.templates.matrix import Indexes, PathMatrix, filled_cells, find
-from topkcrawler.templates.paths import Kind
+from topkcrawler.templates.methods.matrix import Indexes, PathMatrix, filled_cells, find
+from topkcrawler.templates.pages.paths import Kind
 
 _USUAL = 0.8
 _RARE = 0.15

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from topkcrawler.page.zones import Zone
-from topkcrawler.templates.layout import Box, Layout
+from topkcrawler.templates.pages.layout import Box, Layout
 
 _FRAME_ZONES = Zone.NAVIGATION | Zone.ASIDE | Zone.FOOTER
 

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from topkcrawler.page.zones import Zone
-from topkcrawler.templates.layout import Box, Layout, Line
+from topkcrawler.templates.pages.layout import Box, Layout, Line
 
 SIDE_ZONES = (
     Zone.NAVIGATION | Zone.FOOTER | Zone.ASIDE | Zone.COMMENTS | Zone.RELATED | Zone.ADVERT | Zone.CONTROL

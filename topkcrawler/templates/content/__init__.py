@@ -1,0 +1,1 @@
+"""Separates a cluster's pages into their template and their content."""

@@ -1,0 +1,1 @@
+"""The ways of clustering pages, and what they share."""
