@@ -18,7 +18,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache, wraps
-from pathlib import Path
+from importlib import resources
+from importlib.resources.abc import Traversable
 from typing import Any, TypeVar
 
 from topkcrawler.errors import InputError
@@ -28,7 +29,8 @@ BASE_LANGUAGE = "en"
 ALL_LANGUAGES = "*"
 
 _T = TypeVar("_T")
-_FOLDER = Path(__file__).with_name("languages")
+_FOLDER = resources.files("topkcrawler.knowledge") / "languages"
+_FILE_NAME = re.compile(r"[a-z]{2}\.toml")
 _REFERENCE = re.compile(r"\{([a-z_]+\.[a-z_.]+)\}")
 _NOTHING = "(?!)"
 _language = ContextVar("language", default=BASE_LANGUAGE)
@@ -38,14 +40,17 @@ current_language: Callable[[], str] = _language.get
 
 @cache
 def _files() -> dict[str, dict[str, Any]]:
-    return {path.stem: _read(path) for path in sorted(_FOLDER.glob("[a-z][a-z].toml"))}
+    names = sorted(file.name for file in _FOLDER.iterdir() if _FILE_NAME.fullmatch(file.name))
+    return {name.removesuffix(".toml"): _read(_FOLDER / name) for name in names}
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read(file: Traversable) -> dict[str, Any]:
     try:
-        return tomllib.loads("\n".join(read_lines(path)))
+        # On Scrapyd the package is a zipped egg.
+        with resources.as_file(file) as path:
+            return tomllib.loads("\n".join(read_lines(path)))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"The language file {path} is not valid TOML: {error}.") from None
+        raise InputError(f"The language file {file} is not valid TOML: {error}.") from None
 
 
 def languages() -> list[str]:
