@@ -4,6 +4,7 @@ import csv
 import json
 import marshal
 
+import openpyxl
 import pytest
 
 from tests.crawl.walls import CONSENT
@@ -143,6 +144,7 @@ def test_any_other_spider_gets_records_for_its_list_pages(project):
 
 
 def test_another_spiders_own_items_are_written_as_scrapy_writes_them(project):
+    (project / "both.lists.csv").write_text("rank,name\n1,Last week's\n")
     with Server({"/": list_page()}) as server:
         flags = ["-a", f"urls={server.url()}", "-a", "gives=lists,sizes", "-O", "both.csv"]
         result = scrapy(project, "crawl", "plain", *flags)
@@ -151,6 +153,20 @@ def test_another_spiders_own_items_are_written_as_scrapy_writes_them(project):
     ).read_bytes() == f"url,size\r\n{server.url()},{len(list_page())}\r\n".encode()
     assert [row["name"] for row in rows(project / "both.lists.csv")] == NAMES
     assert "both.lists.csv" in result.log
+
+
+def test_another_spider_adds_to_its_tables_and_our_crawl_command_knows_workbooks(project):
+    with (project / "shop/commands_too.py").open("w") as settings:
+        settings.write('from shop.settings import *\nCOMMANDS_MODULE = "topkcrawler.commands"\n')
+    with Server({"/": list_page()}) as server:
+        flags = ["-a", f"urls={server.url()}", "-a", "gives=lists", "-o", "twice.xlsx", "-o", "twice.csv"]
+        for _ in range(2):
+            env = {"SCRAPY_SETTINGS_MODULE": "shop.commands_too"}
+            assert run(project, "crawl", "plain", *flags, env=env).status == 0
+    assert [row["name"] for row in rows(project / "twice.csv")] == NAMES * 2
+    assert [cell.value for cell in openpyxl.load_workbook(project / "twice.xlsx").active["C"]][
+        1:
+    ] == NAMES * 2
 
 
 def test_without_the_addon_a_site_spider_says_what_to_add(project):

@@ -6,13 +6,14 @@ import json
 import zipfile
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.crawl.archives import har, mhtml, record, webarchive, zip_of, zipped
 from tests.crawl.walls import CLOUDFLARE
 from tests.pipelines.pages import RANKED, WALKS, paginated, part
 from tests.server import NAMES, Server, crawl, list_page, run
+from topkcrawler.crawl.archives.requests import response_of
 from topkcrawler.crawl.archives.saved import saved_entries
 from topkcrawler.crawl.seeds.arguments import Shard
 from topkcrawler.crawl.seeds.sources import read_seeds
@@ -29,6 +30,10 @@ FILES = {
     "a.webarchive": webarchive(URL, PAGE),
     "a.wacz": zip_of({"archive/data.warc.gz": WARC, "datapackage.json": "{}"}, zipfile.ZIP_STORED),
     "a.zip": zip_of({"page.html": PAGE, "crawl.warc.gz": WARC}),
+}
+TO_DAMAGE = FILES | {
+    f"{method}.zip": zip_of({"page": PAGE, "crawl.warc.gz": WARC}, method)
+    for method in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 }
 
 
@@ -134,7 +139,8 @@ def test_each_kind_is_read_and_no_request_is_made(folder):
 
 def test_what_is_passed_over_is_counted_and_named(folder):
     result, *_ = folder
-    assert "4 files and 4 records passed over" in result.log
+    assert "4 files and 3 records passed over" in result.log
+    assert "1 failed: not saved (1)." in result.log
     assert "3 skipped: 2 damaged, 1 too large." in result.log
     reasons = {
         "My%20page_files/frame.html": "a frame of My page.html",
@@ -213,6 +219,24 @@ def test_a_zip_file_without_pages_is_refused(tmp_path):
         read_seeds([str(tmp_path / "a.zip")])
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("empty.warc", b"", "without any page inside"),
+        ("text.warc.wet", record(URL, "Only text", kind="conversion"), "without any page inside"),
+        ("bodiless.har", har((URL, 200, {"size": -1})), "not saved"),
+    ],
+    ids=["empty", "wet", "bodiless"],
+)
+def test_an_archive_that_gives_no_page_fails_the_crawl_and_spares_the_feed(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    (tmp_path / "lists.jsonl").write_text('{"url": "last week"}\n')
+    result = crawl(tmp_path, seeds=name)
+    assert (result.status, result.urls) == (1, ["last week"])
+    assert f"Every seed failed ({cause})" in result.log
+    assert ("1 record passed over" in result.log) == name.endswith(".wet")
+
+
 def test_shards_share_out_the_files_and_the_warc_within_a_zip_file(tmp_path):
     for name, content in FILES.items():
         (tmp_path / name).write_bytes(content)
@@ -224,13 +248,30 @@ def test_shards_share_out_the_files_and_the_warc_within_a_zip_file(tmp_path):
     assert min(map(len, parts)) >= 6
 
 
-@given(st.sampled_from(list(FILES)), st.integers(0, 3000), st.integers(0, 50), st.binary(max_size=20))
+@example(f"{zipfile.ZIP_LZMA}.zip", 60, 4, b"junk")
+@given(st.sampled_from(list(TO_DAMAGE)), st.integers(0, 3000), st.integers(0, 50), st.binary(max_size=20))
 def test_damage_gives_only_the_packages_own_errors(tmp_path_factory, name, at, cut, junk):
     path = tmp_path_factory.mktemp("damaged") / name
-    at %= len(FILES[name])
-    path.write_bytes(FILES[name][:at] + junk + FILES[name][at + cut :])
+    at %= len(content := TO_DAMAGE[name])
+    path.write_bytes(content[:at] + junk + content[at + cut :])
     for entry in saved_entries([path]):
         try:
             assert entry.problem or isinstance(entry.body().data, bytes)
         except TopKError as error:
             assert str(error).endswith(".")
+
+
+@example("mimeType", 1)
+@example("mimeType", "text/html\ud800")
+@given(
+    st.sampled_from(["mimeType", "text", "size", "encoding"]),
+    st.none() | st.integers() | st.floats() | st.text(max_size=5) | st.lists(st.booleans(), max_size=1),
+)
+def test_any_value_in_a_har_entry_gives_a_response_or_a_problem(tmp_path_factory, field, value):
+    (path := tmp_path_factory.mktemp("har") / "a.har").write_bytes(
+        har((URL, 200, {"text": PAGE, field: value}))
+    )
+    entries = list(saved_entries([path]))
+    assert entries
+    for entry in entries:
+        assert entry.problem or entry.why_no_page or response_of(entry.capture).url == URL

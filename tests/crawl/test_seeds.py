@@ -2,6 +2,7 @@ import gzip
 import io
 import logging
 from contextlib import suppress
+from datetime import date
 
 import openpyxl
 import pytest
@@ -131,6 +132,30 @@ def test_reads_a_workbook_with_its_links_and_without_its_hidden_sheets(tmp_path)
     ]
     with pytest.raises(InputError, match=r"is no \.xlsx workbook"):
         seeds_in(tmp_path, saved.getvalue()[:500], "seeds.xlsx")
+
+
+def workbook(cells):
+    book = openpyxl.Workbook()
+    for place, value in cells.items():
+        book.active[place] = value
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def test_a_cell_far_below_the_rest_costs_no_more_than_another(tmp_path, caplog):
+    content = workbook({"A1": "Name", "C1": "URL", "C2": A, "C9": B, "CV1048576": "stray"})
+    assert seeds_in(tmp_path, content, "seeds.xlsx") == [A, B]
+    assert "line 1048576: 'stray'" in caplog.text
+
+
+@given(
+    st.dictionaries(
+        st.sampled_from(["A1", "B1", "A2", "C2", "B7"]),
+        st.sampled_from([B, "url", "# note", "=HYPERLINK(A1)", "=1/0", True, 1.5, date(2026, 1, 5)]),
+    )
+)
+def test_no_other_cell_keeps_a_workbooks_seed_from_being_read(tmp_path_factory, cells):
+    assert seeds_in(tmp_path_factory.mktemp("seeds"), workbook(cells | {"B9": A}), "seeds.xlsx")[-1] == A
 
 
 def test_a_line_that_is_no_seed_is_reported_by_number(tmp_path, caplog):

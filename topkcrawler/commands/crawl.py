@@ -10,6 +10,7 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.exceptions import UsageError
 
 from topkcrawler import cli
+from topkcrawler.addon import EXPORTERS
 from topkcrawler.cli import WrongUsage
 from topkcrawler.errors import TopKError
 
@@ -33,6 +34,8 @@ class Command(cli.Command, BaseRunSpiderCommand):
         return process.spider_loader.load(argument)
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        # In a user's own project, the add-on brings this format only after Scrapy has checked the endings.
+        self.settings["FEED_EXPORTERS"].setdefault("xlsx", EXPORTERS["xlsx"])
         formats = self.settings.getwithbase("FEED_EXPORTERS")
         for feeds in filter(None, (opts.output, opts.overwrite_output)):
             # Scrapy knows a format's ending in lower case only.

@@ -50,12 +50,14 @@ SKIP_CAUSES = {
     "not_a_page": "not HTML",
     "unreadable": "empty or binary",
     "damaged": "damaged",
+    "no_pages": "without any page inside",
     "size": "too large",
     "depth": "nested too deeply",
     "items": "with too many items",
 }
 _ROUTINE_CAUSES = ("robots", "offsite", "trap", "budget", "wait", "ignored", "not_a_page")
 UNREACHED_CAUSES = ("robots", "address", "wait")
+UNUSABLE_CAUSES = ("damaged", "no_pages")
 SAME_LIST = "The same list has been written."
 ERRORS = "topk/errors"
 """The stat for pages that ended in an unexpected error."""

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import Any, Self
@@ -231,18 +232,8 @@ class ListSpider(Spider):
 
     def _passed(self, response: Response, reason: str, title: str | None = None) -> None:
         """Give an address its row in the report, though no list is looked for there."""
-        result = PageResult(
-            response.url,
-            Outcome.SKIPPED,
-            reason,
-            "",
-            status_of(response),
-            title,
-            None,
-            response.request,
-            True,
-        )
-        announce(self.crawler, result)
+        result = PageResult(response.url, Outcome.SKIPPED, reason, status=status_of(response), title=title)
+        announce(self.crawler, replace(result, request=response.request, incidental=True))
 
     def _promise(self, text: str) -> float:
         return extractor_for(self.crawler).classifier.promise(text)

@@ -10,7 +10,7 @@ from scrapy.http import Response
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
 from topkcrawler.crawl.archives.saved import saved_entries
-from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.outcomes import PageEnded
 from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
@@ -37,7 +37,7 @@ def collect_pages(source: str, receive: Receiver, settings: Settings, **argument
             if not entry.why_no_page:
                 content_type = entry.capture.content_type if entry.capture else None
                 receive(entry.url, Page(entry.body().data, entry.url, content_type))
-        except (Skip, LimitError, UnreadablePageError) as error:
+        except (PageEnded, LimitError, UnreadablePageError) as error:
             logger.warning("Skipped %s: %s", entry.url, error)
 
 

@@ -1,8 +1,9 @@
 """Scrapy's item exporters for the four formats."""
 
 import logging
+import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, BinaryIO, ClassVar, Self, cast
 
@@ -95,7 +96,7 @@ class JsonExporter(JsonLinesExporter):
 
         with stop_on_failure(self._crawler, self._name), lines:
             if document := self.document(self._crawler.settings, self._options):
-                document.write(file, records, None)
+                _write(document, records, file)
             file.flush()
 
 
@@ -156,8 +157,9 @@ class MixedCsvExporter(CsvItemExporter):
                 'yourself, give each feed its "item_classes".',
                 path,
             )
-            with stop_on_failure(self._crawler, path), path.open("ab") as file:
-                self._lists.write_to(file)
+            mode = "wb" if is_local and getattr(self._file, "mode", None) == "wb" else "ab"
+            with stop_on_failure(self._crawler, path), path.open(mode) as file:
+                self._lists.write_to(cast("BinaryIO", file))
 
 
 class MarshalExporter(MarshalItemExporter):
@@ -165,6 +167,20 @@ class MarshalExporter(MarshalItemExporter):
 
     def export_item(self, item: Any) -> None:
         super().export_item(item.to_dict() if isinstance(item, TopKList) else item)
+
+
+def _write(document: Document, records: Callable[[], Iterator[Record]], file: BinaryIO) -> None:
+    """Scrapy's own storage appends bytes, and a second workbook behind the first would hide it."""
+    path = Path(str(getattr(file, "name", "")))
+    is_appended = getattr(file, "mode", None) == "ab" and path.suffix.lower() == f".{document.format}"
+    if not (is_appended and path.is_file() and path.stat().st_size):
+        document.write(file, records, None)
+        return
+    with tempfile.TemporaryFile() as whole:
+        document.write(cast("BinaryIO", whole), records, path)
+        whole.seek(0)
+        file.truncate(0)
+        shutil.copyfileobj(whole, file)
 
 
 def _plain(item: Any) -> Record:

@@ -16,6 +16,7 @@ from topkcrawler.crawl.outcomes import (
     LIMIT,
     SKIP_CAUSES,
     UNREACHED_CAUSES,
+    UNUSABLE_CAUSES,
     Outcome,
     PageResult,
     page_ended,
@@ -117,7 +118,9 @@ class Summary:
             self._blocked_sites[site_of(result.url) or "saved pages"] += 1
         if result.unknown_language:
             self._crawler.stats.inc_value(UNKNOWN_LANGUAGE + result.unknown_language)
-        if result.of_seed and (result.outcome.is_unread or result.cause in (*UNREACHED_CAUSES, "damaged")):
+        if result.of_seed and (
+            result.outcome.is_unread or result.cause in UNREACHED_CAUSES + UNUSABLE_CAUSES
+        ):
             self._crawler.stats.inc_value(SEEDS_FAILED)
             blocked = "blocked by a " * (result.outcome is Outcome.BLOCKED)
             self._seed_failures[blocked + SKIP_CAUSES.get(result.cause, result.cause)] += 1

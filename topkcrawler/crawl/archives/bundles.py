@@ -36,9 +36,14 @@ def read_bundle(file: SavedFile, format: Format) -> list[Capture]:
     name, reader = _READERS[format]
     data = file.read(MAX_BUNDLE_BYTES)
     try:
-        return [replace(capture, url=_web_address(capture.url) or file.url) for capture in reader(data)]
+        return [_tidied(capture, file) for capture in reader(data)]
     except Exception as error:  # a value of any type may stand anywhere, and each parser has its own errors
         raise UnreadablePageError(f"It is no {name} file, or it is damaged.") from error
+
+
+def _tidied(capture: Capture, file: SavedFile) -> Capture:
+    content_type = capture.content_type and capture.content_type.encode(errors="replace").decode()
+    return replace(capture, url=_web_address(capture.url) or file.url, content_type=content_type or None)
 
 
 def _web_address(text: str) -> str | None:
@@ -55,7 +60,7 @@ def _mhtml(data: bytes) -> Iterator[Capture]:
     start = message.get_param("start")
     main = next((part for part in pages if start and part["Content-ID"] == start), pages[0])
     fetched_at = None
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         fetched_at = timestamp(parsedate_to_datetime(str(message["Date"])))
     bodies = {str(part["Content-Location"]): _payload(part) for part in parts}
     # Chromium moves each <style> into a part of its own.
@@ -92,7 +97,8 @@ def _har(data: bytes) -> Iterator[Capture]:
                 status=200 if status == 304 and payload else status,
                 # Firefox saves only the first megabyte.
                 short=len(payload) < (content.get("size") or 0),
-                role=_har_role(entry) or ("saved without its body" if status == 200 and not payload else ""),
+                role=_har_role(entry) or ("saved in a file of its own" if "_file" in content else ""),
+                lacks_body=not payload and content.get("size") != 0,
             )
 
 

@@ -40,6 +40,8 @@ class Capture:
     """Whether there are fewer bytes than were announced, which may as well be a wrong announcement."""
     role: str = ""
     """What it is if it is no page of its own, such as "a part of a page"."""
+    lacks_body: bool = False
+    """Whether the server sent a body, which the archive does not hold."""
 
     @property
     def why_no_page(self) -> str | None:

@@ -1,6 +1,7 @@
 """Saved files, on the disk or within a zip file, which is read as if it were a folder."""
 
 import io
+import lzma
 import os
 import shutil
 import tempfile
@@ -24,7 +25,7 @@ from topkcrawler.textfiles import GZIP_MAGIC
 _MOST_EXPANSION = 200
 _LOCAL_HEADER = 30
 # An encrypted member raises RuntimeError, and one packed by an unknown method NotImplementedError.
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError)
 
 
 def path_of(url: str) -> Path:

@@ -10,10 +10,12 @@ from topkcrawler.crawl.archives.containers import captures_in
 from topkcrawler.crawl.archives.files import SavedFile, files_in
 from topkcrawler.crawl.archives.formats import Format, format_of
 from topkcrawler.crawl.downloads.compression import Decoded
-from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.outcomes import Failed, PageEnded, Skip
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
 from topkcrawler.errors import LimitError, TopKError
 from topkcrawler.page.addresses import page_of_folder
+
+_NO_BODY = "The archive holds its address without its body. Save it again, with the content."
 
 
 class SavedEntry(NamedTuple):
@@ -22,7 +24,7 @@ class SavedEntry(NamedTuple):
     file: SavedFile
     place: Place | None = None
     capture: Capture | None = None
-    problem: Skip | None = None
+    problem: PageEnded | None = None
     """Why the file, or a stretch of it, cannot be read."""
     why_no_page: str | None = None
     """Why it is passed over."""
@@ -91,14 +93,23 @@ def _page_that_holds(file: SavedFile, source: Path) -> Path | None:
 
 def captured(file: SavedFile, shard: Shard) -> Iterator[SavedEntry]:
     """The entries of a file that holds several pages."""
+    has_pages = False
     try:
         for place, capture in captures_in(file, shard):
-            if capture is None:
-                damage = Skip("damaged", f"The WARC record at byte {place.offset:,} is damaged.")
-                yield SavedEntry(file, problem=damage)
-            else:
-                yield SavedEntry(file, place, capture, why_no_page=capture.why_no_page)
+            yield (entry := _entry_at(file, place, capture))
+            has_pages = has_pages or not entry.why_no_page
     except TopKError as error:
-        yield SavedEntry(
-            file, problem=Skip("size" if isinstance(error, LimitError) else "damaged", str(error))
-        )
+        cause = "size" if isinstance(error, LimitError) else "damaged"
+        yield SavedEntry(file, problem=Skip(cause, str(error)))
+        return
+    if not has_pages and shard == WHOLE:
+        yield SavedEntry(file, problem=Skip("no_pages", "The archive holds no HTML page with status 200."))
+
+
+def _entry_at(file: SavedFile, place: Place, capture: Capture | None) -> SavedEntry:
+    if capture is None:
+        damage = Skip("damaged", f"The WARC record at byte {place.offset:,} is damaged.")
+        return SavedEntry(file, problem=damage)
+    if capture.lacks_body and not capture.why_no_page:
+        return SavedEntry(file, place, capture, problem=Failed("not saved", _NO_BODY, status=capture.status))
+    return SavedEntry(file, place, capture, why_no_page=capture.why_no_page)

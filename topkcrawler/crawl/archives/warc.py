@@ -28,6 +28,11 @@ _BLOCK = 64 * 1024
 _HEADER_LINES = 1000
 _RECORD_START = re.compile(rb"WARC/[01]\.\d{1,2}\r?\n[\w-]{1,60}:")
 _MEMBER_START = re.compile(GZIP_MAGIC + b"\x08")
+# The types of record that stand for an address, but do not hold its page.
+_ROLES = {
+    "revisit": "a note that an earlier capture is unchanged",
+    "conversion": "a page's text without its markup, as a WET file holds it",
+}
 # warcio raises AttributeError for a response without a target.
 _DAMAGE = (
     ArchiveLoadFailed,
@@ -122,7 +127,7 @@ def _capture(record: Any) -> Capture | None:
     status = "200"
     if record.rec_type == "response" and record.http_headers:
         header, status = record.http_headers.get_header, record.http_headers.get_statuscode()
-    elif record.rec_type in ("resource", "revisit"):
+    elif record.rec_type in ("resource", *_ROLES):
         header = record.rec_headers.get_header
     else:
         return None
@@ -137,7 +142,7 @@ def _capture(record: Any) -> Capture | None:
         encoding=header("Content-Encoding", ""),
         truncated=record.rec_headers.get_header("WARC-Truncated") is not None,
         short=length.isdecimal() and len(payload) < int(length),
-        role="a note that an earlier capture is unchanged" if record.rec_type == "revisit" else "",
+        role=_ROLES.get(record.rec_type, ""),
     )
 
 

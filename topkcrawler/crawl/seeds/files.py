@@ -59,7 +59,7 @@ def read_seed_file(path: Path, saved_source: Callable[[str], Path | None]) -> li
 def _workbook_seeds(path: Path, saved_source: Callable[[str], Path | None]) -> list[Seed]:
     seeds = []
     for name, cells in read_sheets(path):
-        rows = [_Row(number, list(map(visible_text, row))) for number, row in enumerate(cells, 1)]
+        rows = [_Row(number, list(map(visible_text, row))) for number, row in cells.items()]
         rows = [row for row in rows if any(row.cells) and not row.cells[0].startswith("# ")]
         seeds += _seeds_in(rows, f"{path}, sheet {name}", saved_source, in_cells=True)
     if not seeds:

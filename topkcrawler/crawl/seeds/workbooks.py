@@ -21,14 +21,22 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in (".xlsx", ".xlsm")
 
 
-def read_sheets(path: Path) -> Iterator[tuple[str, list[list[str]]]]:
-    """The name and rows of each visible sheet. A cell that is a link gives its address. Raises InputError."""
+def read_sheets(path: Path) -> Iterator[tuple[str, dict[int, list[str]]]]:
+    """Each visible sheet's name, and its rows by number. A link gives its address. Raises InputError."""
     values, formulas = (_load(path, data_only) for data_only in (True, False))
     for sheet, written in zip(values.worksheets, formulas.worksheets, strict=True):
         if sheet.sheet_state == "visible":
-            width = min(sheet.max_column, _MOST_COLUMNS)
-            pairs = zip(sheet.iter_rows(max_col=width), written.iter_rows(max_col=width), strict=False)
-            yield sheet.title, [list(map(_text, *pair)) for pair in pairs]
+            yield sheet.title, _rows(sheet, written)
+
+
+def _rows(sheet: Any, written: Any) -> dict[int, list[str]]:
+    rows: dict[int, list[str]] = {}
+    # iter_rows would make every cell up to the last, and one stray format may stand in row 1,048,576.
+    for (row, column), cell in sorted(written._cells.items()):
+        if column <= _MOST_COLUMNS and (text := _text(sheet.cell(row, column), cell)):
+            cells = rows.setdefault(row, [])
+            cells += [""] * (column - 1 - len(cells)) + [text]
+    return rows
 
 
 def _load(path: Path, data_only: bool) -> Any:
