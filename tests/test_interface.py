@@ -1,8 +1,10 @@
 """The names that other programs are written against. A release may add to them, but never take away."""
 
 import inspect
+import json
 import pkgutil
 import re
+import shutil
 from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
@@ -16,15 +18,19 @@ from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
 import topkcrawler
+from tests.server import run
 from topkcrawler import cli, commands, items, settings
 from topkcrawler.crawl.arguments import Arguments
+from topkcrawler.crawl.outcomes import Outcome
 from topkcrawler.crawl.site import SiteSpider
 from topkcrawler.exporters.tables import FIXED_COLUMNS
+from topkcrawler.extensions import report
 from topkcrawler.spiders.seeds import SeedsSpider
 from topkcrawler.web import review
 from topkcrawler.web.views import pages
 
 DOCS = Path(__file__).parent.parent / "docs"
+STORED = Path(__file__).with_name("stored")
 
 FUNCTIONS = {
     "extract": "(html, url=None, *, method='learned', uncounted=True, min_confidence=None, taxonomy=None, "
@@ -53,6 +59,14 @@ TABLE_COLUMNS = (
     "where_country ordering complete confidence price_period rating_value rating_best item_affiliate "
     "item_destination list_language list_authors list_published list_modified decided_by"
 )
+REPORT_COLUMNS = "url outcome reason status title confidence"
+OUTCOMES = "extracted duplicate doubtful no_list dropped_by_title blocked failed skipped"
+# By command line: a stored library that gives it a row, and the keys that the row has at least.
+ROWS = {
+    "merge crm": ("library-2.db", "name share firsts"),
+    "gaps Zinnia crm --rival Aster": ("library-2.db", "url site title rivals authors modified"),
+    "review": ("review-2/lists.db", "url title confidence"),
+}
 COMMANDS = {
     "changes": "--library --since --all --aliases -o --output --json",
     "crawl": "-a -o --output -O --overwrite-output",
@@ -103,8 +117,13 @@ SETTINGS = {
 }
 COMPONENTS = [
     "topkcrawler.middlewares.TitleGate",
+    "topkcrawler.middlewares.guard.AddressGuard",
+    "topkcrawler.pipelines.TitlePipeline",
     "topkcrawler.pipelines.CandidatesPipeline",
     "topkcrawler.pipelines.RankingPipeline",
+    "topkcrawler.pipelines.MultipagePipeline",
+    "topkcrawler.pipelines.ScriptsPipeline",
+    "topkcrawler.pipelines.FontSizePipeline",
     "topkcrawler.review_pipelines.SavedDecisionPipeline",
     "topkcrawler.review_pipelines.LanguageModelPipeline",
     "topkcrawler.review_pipelines.KeepPagePipeline",
@@ -196,12 +215,30 @@ def test_the_values_of_a_records_fields():
     assert record["schema"] == 1
     assert get_args(items.Ordering) == ("ranked", "countdown", "unnumbered")
     assert get_args(items.Relation) == ("before", "during", "after")
+    assert get_args(items.DecidedBy) == ("ranker", "model", "person")
     assert get_args(items.ColumnSource) == ("header", "pair", "concept")
     assert [topkcrawler.Title("", k).kind for k in (3, None)] == ["counted", "uncounted"]
 
 
 def test_the_fixed_columns_of_a_table():
     assert list(FIXED_COLUMNS) == TABLE_COLUMNS.split()
+
+
+def test_the_reports_columns_and_outcomes():
+    assert list(report.COLUMNS) == REPORT_COLUMNS.split()
+    assert [outcome.value for outcome in Outcome] == OUTCOMES.split()
+
+
+def test_the_way_into_any_project():
+    assert load_object("topkcrawler.Addon") is topkcrawler.Addon
+    assert arguments_of(topkcrawler.ListPage.from_response) == "(response, *, item_css=None)"
+
+
+@pytest.mark.parametrize("line", ROWS)
+def test_the_keys_of_a_commands_rows(tmp_path, line):
+    library, keys = ROWS[line]
+    result = run(tmp_path, *line.split(), "--json", "--library", shutil.copy(STORED / library, tmp_path))
+    assert set(json.loads(result.output.splitlines()[0])) >= set(keys.split())
 
 
 def test_the_commands():

@@ -275,3 +275,16 @@ def test_any_value_in_a_har_entry_gives_a_response_or_a_problem(tmp_path_factory
     assert entries
     for entry in entries:
         assert entry.problem or entry.why_no_page or response_of(entry.capture).url == URL
+
+
+@given(st.sampled_from(["mhtml", "har", "webarchive", "zip"]), st.text(st.characters(categories="LNPSZ")))
+def test_any_text_comes_out_of_an_archive_as_it_went_in(tmp_path_factory, kind, text):
+    page = f"<p>{text}</p>"
+    content = {
+        "mhtml": mhtml(URL, page),
+        "har": har((URL, 200, {"text": page})),
+        "webarchive": webarchive(URL, page, "utf-8"),
+        "zip": zip_of({"page.html": page}),
+    }
+    (path := tmp_path_factory.mktemp("archive") / f"a.{kind}").write_bytes(content[kind])
+    assert next(saved_entries([path])).body() == (page.encode(), True)

@@ -4,6 +4,8 @@ import asyncio
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError
@@ -99,3 +101,10 @@ def test_rules_are_read_again_after_a_day_and_stay_while_that_fails(monkeypatch)
 def test_an_unreachable_file_forbids_until_it_can_be_read(monkeypatch):
     answers = [DownloadTimeoutError(), (200, b"")]
     assert verdicts(monkeypatch, answers, [0, 0.1, 1]) == ["timed out", "timed out", True]
+
+
+@given(st.from_regex(r"[a-z-]{1,12}(/1\.0)?", fullmatch=True), st.binary(max_size=40), st.booleans())
+def test_no_other_crawlers_group_changes_what_we_may_fetch(name, comment, allowed):
+    theirs, ours = ("Disallow", "Allow") if allowed else ("Allow", "Disallow")
+    text = f"User-agent: {name}\n{theirs}: /\n\nUser-agent: *\n{ours}: /\n# ".encode() + comment
+    assert robots.Rules(text, "topkcrawler").allows(URL) == allowed

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scrapy.http import Response
 
 from tests.crawl.walls import CLOUDFLARE, CONSENT, page
@@ -123,3 +125,13 @@ def test_blocked_seeds_fail_the_crawl_spare_the_feed_and_are_tried_again(tmp_pat
         "dropped_by_title",
     ]
     assert (after.status, after.names) == (0, [NAMES])
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"<>/\"'&", "<!--", "<script>", "<h1>", "<a>", "captcha"]) | st.text(max_size=5)
+    )
+)
+def test_no_stray_markup_makes_an_article_a_wall_or_a_check_none(pieces):
+    assert cause(list_page(extra="".join(pieces))) is None
+    assert cause(CLOUDFLARE + "".join(pieces)) == "bot check"
