@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -72,8 +72,9 @@ def fold_models(corpus: Corpus, cache_folder: Path | None = None) -> Iterator[tu
             pages, lone = corpus.labelled_pages(*SETS), read_labelled(corpus.folder / "titles.jsonl")
             list(pool.map(partial(train_without, pages=pages, titles=lone), range(FOLDS), models))
             classifiers = list(map(TitleClassifier.load, models))
-            titles = [classifiers[fold_of(page.site)].classify_page(page.titles) for page in pages]
-            features.write_bytes(pickle.dumps(RankerTraining(pages, titles, each=pool.map)))
+            english = [page for page in pages if page.path.parent.name in ENGLISH]
+            titles = [classifiers[fold_of(page.site)].classify_page(page.titles) for page in english]
+            features.write_bytes(pickle.dumps(RankerTraining(english, titles, each=pool.map)))
         list(pool.map(partial(_write_ranker, features), range(FOLDS), models))
         yield models, pool
 
@@ -117,7 +118,9 @@ def _extract(labelled: LabelledPage, models: Path, paper: bool) -> Result:
     series = extractor.series(page, title)
     ranking, complete = series.conclude()
     record = extractor.build_record(ranking, complete=complete)
-    guess = record or _extractor(models=models, min_confidence=0).extract(page)
+    guess = record
+    if ranking.scored and not record:
+        guess = extractor.build_record(replace(ranking, reason=None), complete=complete)
     by_paper = _extractor(method="paper", models=models).extract(page) if paper else None
     records = (each and each.to_dict() for each in (record, guess, by_paper))
     return Result(label, *records, _candidates(extractor, series.alone().ranking, len(labelled.names)), True)

@@ -1,16 +1,13 @@
 """`extract()` beside trafilatura, and on ten times the usual input: `python -m benchmarks.extraction`."""
 
-import argparse
-import gzip
-import json
 import time
 import tracemalloc
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import trafilatura
 
 import topkcrawler
+from benchmarks.corpus import corpus_parser
 
 _ROUNDS = 3
 
@@ -45,15 +42,8 @@ def made_page(items: int, paragraphs: int) -> bytes:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds corpus/")
-    corpus = parser.parse_args().shared / "corpus"
-    labels = map(json.loads, (corpus / "lists.jsonl").read_text("utf-8").splitlines())
-    pages = [
-        gzip.decompress((corpus / f"lists/{row['id']}.html.gz").read_bytes())
-        for row in labels
-        if row.get("items")
-    ]
+    corpus = corpus_parser(__doc__).parse_args().corpus
+    pages = [html for label, html in corpus.pages() if label.get("items")]
     rivals = (topkcrawler.extract, trafilatura.extract)
     for work in rivals:
         cpu_seconds(work, pages[:5])

@@ -1,9 +1,11 @@
 """Turns the web's "10 best X" pages into data."""
 
+import gc
 import os
 import re
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib import import_module
 from os import PathLike
@@ -83,7 +85,8 @@ def extract(
         gate=gate,
     )
     try:
-        return extractor.extract(_page("extract", html, url))
+        with _without_collector():
+            return extractor.extract(_page("extract", html, url))
     except UnreadablePageError:
         return None
 
@@ -141,6 +144,18 @@ def _page(function: str, html: str | bytes, url: str | None) -> "Page":
                 stacklevel=3,
             )
     return Page(html, url)
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A page's many objects hold no cycles, so the garbage collector's search for them is time lost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _path(path: str | PathLike[str] | None) -> Path | None:

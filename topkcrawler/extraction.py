@@ -86,9 +86,18 @@ class Extractor:
         return title if title and (self.uncounted or title.k is not None) else None
 
     def find_candidates(
-        self, pages: Sequence[Page], title: Title, hint: str | None = None, partial: bool = False
+        self,
+        pages: Sequence[Page],
+        title: Title,
+        hint: str | None = None,
+        partial: bool = False,
+        *,
+        with_rivals: bool = False,
     ) -> CandidateSet:
-        """The candidates on the pages of one list. `hint` is a CSS selector of its items."""
+        """The candidates on the pages of one list. `hint` is a CSS selector of its items.
+
+        Headings that count from 1 to k are the only candidate, unless they are asked for `with_rivals`.
+        """
         # A hint, a template and the paper's rules may all pick out a menu, so for them none is skipped.
         read = [page.whole for page in pages] if hint or self.templates or self.ranker is None else pages
         with using_language(read[0].language):
@@ -97,7 +106,8 @@ class Extractor:
                 return CandidateSet(pages, title, outline, [hinted], partial)
             if self.ranker is None:
                 return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
-            return self.ranker.pick(outline, title, self.taxonomy, partial)
+            settled = None if partial or with_rivals else self.ranker.settle(outline, title, self.taxonomy)
+            return settled or self.ranker.pick(outline, title, self.taxonomy, partial)
 
     def _template_blocks(self, pages: Sequence[Page]) -> set[Block]:
         if self.templates is None:

@@ -78,7 +78,7 @@ def test_numbers_that_belong_to_names_stay():
 
 
 def test_min_confidence_refuses_a_list_and_says_why():
-    extractor, page = Extractor(min_confidence=1), Page(article(sections(numbered(NAMES))))
+    extractor, page = Extractor(min_confidence=1), Page(article(sections(NAMES)))
     ranking = extractor.rank(extractor.find_candidates([page], extractor.read_title(page)))
     assert ranking.best is None
     assert "is below 1" in ranking.reason
@@ -110,4 +110,4 @@ def test_a_ranker_file_outlives_a_new_feature(tmp_path):
     data = json.loads(read_model(RANKER_FILE))
     del data["candidates"]["counted"]["weights"]["gerund"]
     (tmp_path / RANKER_FILE).write_text(json.dumps(data))
-    assert names_of(extract(article(sections(numbered(NAMES))), models=tmp_path)) == NAMES
+    assert names_of(extract(article(sections(NAMES)), models=tmp_path)) == NAMES

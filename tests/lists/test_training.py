@@ -27,9 +27,9 @@ def labelled(folder, count, names):
 
 def test_a_trained_ranker_follows_the_users_labels(tmp_path):
     (tmp_path / "plain.html").write_text(article(PROSE * 4))
-    rows = [*labelled(tmp_path, 12, [{"name": note} for note in NOTES]), {"id": "plain", "kind": "none"}]
+    rows = [*labelled(tmp_path, 20, [{"name": note} for note in NOTES]), {"id": "plain", "kind": "none"}]
     summary = train_ranker(write_labels(tmp_path, rows), tmp_path, tmp_path / "models")
-    assert "12 pages with a list and 1 without" in summary
+    assert "20 pages with a list and 1 without" in summary
     page = page_with_two_lists("X")
     assert names_of(extract(page)) == [f"{name} X" for name in NAMES]
     assert [item.heading for item in extract(page, models=tmp_path / "models").items] == NOTES

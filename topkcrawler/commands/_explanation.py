@@ -82,6 +82,8 @@ def _candidates(ranking: "Ranking", decision: "Decision | None") -> list[str]:
     lines = [f"Candidates: {len(found.candidates):,}{where}, with font sizes {sizes}"]
     if found.partial:
         lines.append("  The list goes on beyond these pages, so k was left out of the ranking.")
+    if found.settled:
+        lines.append("  The headings count from 1 to k, so no other candidate was looked for.")
     if ranking.close_call:
         lines.append("  It is a close call, which a browser's font sizes could change.")
     if decision:

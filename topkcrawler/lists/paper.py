@@ -20,8 +20,7 @@ _HIGHLIGHTING_TAGS = ("b", "strong", *HEADING_LEVELS)
 
 def index_rule(candidate: Candidate) -> bool:
     """The numbers 1 to k stand in front of the items, in sequence."""
-    numbering = candidate.numbering
-    return numbering.steadiness == 1 and min(numbering.ranks) == 1 and numbering.source != "after"
+    return candidate.numbering.counts_from_one
 
 
 def highlight_rule(candidate: Candidate) -> bool:

@@ -9,8 +9,9 @@ from typing import Self
 from topkcrawler.errors import InputError
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.lists.arrays import Array, probability
+from topkcrawler.lists.arrays import Array, NamedRow, probability
 from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.candidates.numbered import numbered_headings
 from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.candidates.shortlist import GROUP_FEATURES, Groups
 from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, Choice, choose
@@ -20,6 +21,7 @@ from topkcrawler.lists.features.members import MEMBER_FEATURES
 from topkcrawler.lists.model import Model
 from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.ranking import CandidateSet, Ranking, Scored
+from topkcrawler.lists.scores import p_score
 from topkcrawler.modelfiles import read_model
 from topkcrawler.page.blocks import FontSizes
 
@@ -29,7 +31,7 @@ KINDS = ("counted", "uncounted")
 
 _FORMAT = 2
 _CANDIDATES_KEPT = 8
-_P_SCORE, _V_SCORE = FEATURES.index("p_score"), FEATURES.index("v_score")
+_COLUMNS = {name: column for column, name in enumerate(FEATURES)}
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Ranker:
     """Turns the winner's lead into the probability that it is right."""
     min_confidence: Mapping[str, float]
     """For each of KINDS."""
+    numbered_confidence: float | None = None
+    """How likely `numbered_headings` are the list. With None, they are ranked like any other candidate."""
 
     @classmethod
     def load(cls, models: Path | None = None) -> Self:
@@ -61,6 +65,7 @@ class Ranker:
                 {kind: Model.from_json(candidates[kind], FEATURES) for kind in KINDS},
                 Model.from_json(data["acceptance"], ACCEPTANCE_FEATURES),
                 {kind: float(data["min_confidence"][kind]) for kind in KINDS},
+                None if (numbered := data.get("numbered_confidence")) is None else float(numbered),
             )
         except InputError:
             raise
@@ -71,6 +76,7 @@ class Ranker:
         data = {
             "format": _FORMAT,
             "min_confidence": self.min_confidence,
+            "numbered_confidence": self.numbered_confidence,
             "acceptance": self.acceptance.to_json(ACCEPTANCE_FEATURES),
             "candidates": {kind: model.to_json(FEATURES) for kind, model in self.candidates.items()},
             "shortlist": self.picker.shortlist.to_json(GROUP_FEATURES),
@@ -78,6 +84,13 @@ class Ranker:
         }
         # A line for each feature, so that a retrained file's changes can be read.
         return json.dumps(data).replace('], "', '],\n"') + "\n"
+
+    def settle(self, outline: Outline, title: Title, taxonomy: Taxonomy) -> CandidateSet | None:
+        """The page's numbered headings alone, where they are its list. It is far quicker than `pick`."""
+        if self.numbered_confidence is None or (only := numbered_headings(outline, title)) is None:
+            return None
+        scored = Scored(only, self.numbered_confidence, p_score(only, title.concept, taxonomy), 1.0)
+        return CandidateSet(outline.pages, title, outline, [only], settled=scored)
 
     def pick(self, outline: Outline, title: Title, taxonomy: Taxonomy, partial: bool = False) -> CandidateSet:
         """The wide set of candidates, with their features."""
@@ -90,12 +103,14 @@ class Ranker:
 
     def rank(self, found: CandidateSet, font_sizes: FontSizes | None = None) -> Ranking:
         """The best candidates, and how likely the first is the list. Refusing it is left to the caller."""
+        if found.settled:
+            return Ranking(found, [found.settled], found.settled.score)
         if found.features is None:
             return Ranking(found, [], reason="the page has no run of blocks that are alike")
         model = self.candidates["uncounted" if found.partial else found.title.kind]
         choice = choose(found.candidates, found.features, model)
         rivals = close_rivals(choice, found.candidates)
-        v_scores = found.features[:, _V_SCORE].copy()
+        v_scores = found.features[:, _COLUMNS["v_score"]].copy()
         if font_sizes is not None and rivals:
             chances, close = choice.chances.copy(), [found.candidates[place] for place in rivals]
             chances[rivals], v_scores[rivals] = share_by_size(close, chances[rivals], font_sizes)
@@ -114,6 +129,5 @@ class Ranker:
 
 
 def _scored(model: Model, candidate: Candidate, chance: float, row: Array, v: float) -> Scored:
-    values, weighed = row.tolist(), (row * model.network.gradient(row)).tolist()
-    features, weights = (dict(zip(FEATURES, each, strict=True)) for each in (values, weighed))
-    return Scored(candidate, float(chance), values[_P_SCORE], float(v), features, weights)
+    features, weighed = NamedRow(_COLUMNS, row), NamedRow(_COLUMNS, row * model.network.gradient(row))
+    return Scored(candidate, float(chance), features["p_score"], float(v), features, weighed)

@@ -25,6 +25,8 @@ class CandidateSet:
     """Whether the list is known to go on elsewhere, so that its length says nothing."""
     features: Array | None = None
     """From the wide picker: a row of named features for each candidate."""
+    settled: "Scored | None" = None
+    """The list, where it is so plain that no other candidate was looked for."""
 
 
 @dataclass(frozen=True)

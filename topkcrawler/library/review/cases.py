@@ -96,7 +96,9 @@ class PageCase(Case):
 
     def __init__(self, kept: KeptPage, decision: StoredDecision | None, extractor: Extractor) -> None:
         verdict, self.kept, self._extractor = kept.verdict, kept, extractor
-        found = extractor.find_candidates(unpack(kept.copies), verdict.title, verdict.hint, verdict.partial)
+        found = extractor.find_candidates(
+            unpack(kept.copies), verdict.title, verdict.hint, verdict.partial, with_rivals=True
+        )
         self._ranking = extractor.rank(found)
         self._index, self._blocks = LineIndex(self._ranking), found.outline.blocks
         texts = "\n".join(block.text for block in self._blocks).encode(errors="replace")

@@ -27,6 +27,11 @@ class Numbering(NamedTuple):
     restarts: bool = False
     """Whether its sections each count from 1. The page then ranks no item against another section's."""
 
+    @property
+    def counts_from_one(self) -> bool:
+        """Whether the numbers 1 to n stand in front of the items, in sequence."""
+        return self.steadiness == 1 and min(self.ranks) == 1 and self.source != "after" and not self.restarts
+
 
 def read_numbering(blocks: Sequence[Block], outline: Outline) -> Numbering:
     """The steadiest of the ways in which the blocks may be numbered, else their places on the page."""

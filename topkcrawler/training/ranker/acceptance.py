@@ -37,6 +37,14 @@ def fit_acceptance(guesses: Sequence[Guess]) -> Model:
     return Model(fit_network(rows, logistic_loss(truth, np.ones(len(truth))), 10, prior=prior))
 
 
+def numbered_confidence(groups: Sequence[QueryGroup]) -> float | None:
+    """How often numbered headings are the list; None unless that is often enough to skip the ranking."""
+    outcomes = [each.numbered_is_right for each in groups if each.numbered_is_right is not None]
+    # Laplace's rule of succession, so that a few pages prove little.
+    share = (sum(outcomes) + 1) / (len(outcomes) + 2)
+    return round(share, 3) if share >= WANTED_PRECISION["counted"] else None
+
+
 def thresholds(guesses: Sequence[Guess], acceptance: Model) -> dict[str, float]:
     """For each kind of title, the lowest confidence at which the guesses have the wanted precision."""
     return {

@@ -8,6 +8,7 @@ import numpy as np
 
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.candidates.copies import Head
+from topkcrawler.lists.candidates.numbered import numbered_headings
 from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.features.candidates import FEATURES, candidate_features
 from topkcrawler.lists.model import Model
@@ -60,6 +61,8 @@ class QueryGroup(NamedTuple):
     candidates: Sequence[Heads]
     """Empty unless it is a trial."""
     is_part: bool
+    numbered_is_right: bool | None
+    """Whether its `numbered_headings` are its list; None unless it is a trial that has them."""
 
     @property
     def has_list(self) -> bool:
@@ -74,6 +77,7 @@ class QueryGroup(NamedTuple):
 def query_group(example: Example, picker: Picker) -> QueryGroup:
     batch = picker.pick(example.groups, example.title, example.answer.taxonomy)
     is_trial = example.form == REAL and example.passes_gate
+    numbered = numbered_headings(example.answer.outline, example.title) if is_trial else None
     return QueryGroup(
         example.page.site,
         example.fold,
@@ -83,6 +87,7 @@ def query_group(example: Example, picker: Picker) -> QueryGroup:
         batch.each(example.answer.grade),
         [Heads(candidate.heads) for candidate in batch.candidates] if is_trial else [],
         example.page.kind == "partial",
+        None if numbered is None else example.answer.grade(numbered) > 0,
     )
 
 

@@ -16,7 +16,13 @@ from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.ranker import Ranker
 from topkcrawler.training.folds import FOLDS, fold_of
 from topkcrawler.training.labelled_pages import LabelledPage
-from topkcrawler.training.ranker.acceptance import Guess, fit_acceptance, guess_of, thresholds
+from topkcrawler.training.ranker.acceptance import (
+    Guess,
+    fit_acceptance,
+    guess_of,
+    numbered_confidence,
+    thresholds,
+)
 from topkcrawler.training.ranker.examples import REAL, from_examples
 from topkcrawler.training.ranker.picking import PickerRows, fit_picker, picker_rows
 from topkcrawler.training.ranker.ranking import Models, QueryGroup, fit_candidates, query_group
@@ -52,7 +58,13 @@ class RankerTraining:
         guesses = list(self._guesses(left_out))
         acceptance = fit_acceptance(guesses)
         picker = fit_picker(self._rows) if without is None else self._pickers[without]
-        return Ranker(picker, self._candidates(left_out), acceptance, thresholds(guesses, acceptance))
+        return Ranker(
+            picker,
+            self._candidates(left_out),
+            acceptance,
+            thresholds(guesses, acceptance),
+            numbered_confidence(_without(self.groups, left_out)),
+        )
 
     def _candidates(self, left_out: frozenset[int]) -> Models:
         if left_out not in self._fitted:
