@@ -89,6 +89,28 @@ def test_the_queue_is_worked_through_by_keyboard(browser, app, library):
     assert (library.get(second), errors) == (None, [])
 
 
+def test_a_long_page_shows_its_items_at_once_and_unfolds_the_rest(browser, app, library):
+    facts = "<h3>Facts</h3>" + "".join(
+        f"<p>Fact {number} is that it boils water.</p>" for number in range(12)
+    )
+    page_id = crawled(library, article().replace("litres</p>", f"litres</p>{facts}", 4))
+    page = opened(browser, f"{app}/review/page/{page_id}")
+    for name in KETTLES:
+        expect(page.get_by_role("checkbox", name=name, checked=True)).to_be_in_viewport()
+    fact = page.get_by_role("checkbox", name="Fact 3")
+    expect(fact).to_have_count(0)
+    for key in ("j", "j", "j"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("checkbox", name=KETTLES[1])).to_be_focused()
+    for key in ("k", "Space", "j", "Space"):
+        page.keyboard.press(key)
+    expect(page.locator(".outline details :checked")).to_be_visible()
+    page.keyboard.press("a")
+    expect(fact).to_have_count(4)
+    go(page, "w")
+    expect(page.locator(".outline details")).to_have_count(0)
+
+
 def test_on_a_phone_a_stored_list_is_corrected_and_its_markup_stays_text(browser, app, library):
     names = [*KETTLES, MARKUP.replace("<", "&lt;"), "Unbroken" * 20]
     html = article(names, "The Best Kettles " + "Unbroken" * 12, 0.95, before="<script>alert(1)</script>")

@@ -19,6 +19,7 @@ from topkcrawler.library.review.decisions import (
     store_decision,
     undo_decision,
 )
+from topkcrawler.library.review.folding import Run, fold
 from topkcrawler.library.review.queue import QUEUES, queue_length, queued
 from topkcrawler.library.store import Library
 from topkcrawler.page.text import visible_text
@@ -70,15 +71,17 @@ def queue() -> ResponseReturnValue:
 def screen(page_id: str) -> ResponseReturnValue:
     with _opened(page_id) as (library, case):
         choice, whole = _choice(case), "whole" in request.args
-        ticked, name = case.choices[choice].numbers, _queue()
+        ticked, name = set(case.choices[choice].numbers), _queue()
+        lines = case.lines(whole)
         return render_template(
             "review/screen.html",
             case=case,
             choice=choice,
             whole=whole,
-            lines={line.number: line for line in case.lines(whole)},
-            ticked=set(ticked),
-            names=case.found_names(ticked) | case.edited_names,
+            lines={line.number: line for line in lines},
+            runs=[Run(lines)] if whole else fold(lines, ticked),
+            ticked=ticked,
+            names=case.found_names(sorted(ticked)) | case.edited_names,
             longest_name=_LONGEST_NAME,
             queue=name,
             left=name and queue_length(library, name),

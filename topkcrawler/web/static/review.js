@@ -12,19 +12,25 @@ function count() {
 }
 
 function currentBox() {
-  return document.activeElement.closest(".outline li")?.querySelector("[type=checkbox]");
+  return document.activeElement.closest(".outline .line")?.querySelector("[type=checkbox]");
 }
 
 function move(step) {
-  const current = currentBox();
-  const next = current ? boxes[boxes.indexOf(current) + step] : (boxes.find((box) => box.checked) ?? boxes[0]);
+  const stops = [...document.querySelectorAll(".outline :is(summary, [type=checkbox])")].filter(
+    (stop) => stop.matches("summary") || !stop.closest("details:not([open])"),
+  );
+  const place = stops.indexOf(currentBox() ?? document.activeElement);
+  const next = place < 0 ? (stops.find((stop) => stop.checked) ?? stops[0]) : stops[place + step];
   next?.focus();
 }
 
 function tickAlike(box) {
   const alike = boxes.filter((other) => rowOf(other).dataset.look === rowOf(box).dataset.look);
   const tick = !alike.every((other) => other.checked);
-  for (const other of alike) other.checked = tick;
+  for (const other of alike) {
+    other.checked = tick;
+    other.closest("details")?.setAttribute("open", "");
+  }
   count();
 }
 
@@ -42,7 +48,7 @@ function actionOf(key, target) {
     // Enter ends the edit. It must not decide the page by accident.
     return box && (key === "enter" || key === "escape") ? () => box.focus() : undefined;
   }
-  if (key === "enter" && target.matches("a, button")) return undefined;
+  if (key === "enter" && target.matches("a, button, summary")) return undefined;
   if (boxes.length && (key === "j" || key === "arrowdown")) return () => move(1);
   if (boxes.length && (key === "k" || key === "arrowup")) return () => move(-1);
   if (box && key === "a") return () => tickAlike(box);
