@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from topkcrawler.items import TopKList
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
+from topkcrawler.library.names.concepts import read_concept
 from topkcrawler.library.names.terms import folded, terms, written_words
 from topkcrawler.library.query import Query
 from topkcrawler.library.search import containing, search, titled
@@ -71,7 +73,7 @@ def _matching(library: Library, query: Query) -> Results:
 
 
 def _with_fewer(library: Library, query: Query, unknown: list[str]) -> Results | None:
-    """Drop the words that no list has, and then one at a time whatever leaves the narrowest answer."""
+    """Drop the words that no list has, and then one at a time whatever is missed least."""
     dropped = [*unknown, *query.small]
     fewer = replace(query, terms=tuple(term for term in query.terms if term not in unknown), small=())
     # "Software" alone is no answer to "dentist software".
@@ -88,10 +90,16 @@ def _with_fewer(library: Library, query: Query, unknown: list[str]) -> Results |
             ways[fewer.where.text] = replace(fewer, where=None)
         if not ways:
             break
-        totals = {word: _matching(library, way).total for word, way in reversed(ways.items())}
-        dropped.append(min(totals, key=lambda word: (not totals[word], word in fewer.terms, totals[word])))
+        losses = {word: _loss(word, query, _matching(library, way)) for word, way in reversed(ways.items())}
+        dropped.append(min(losses, key=losses.__getitem__))
         fewer = ways[dropped[-1]]
     return None
+
+
+def _loss(word: str, query: Query, left: Results) -> tuple[int, ...]:
+    """A key that sorts first what to drop: the time or the place, and of "cheap crms" the "cheap"."""
+    is_head = word in read_concept(query.concept, BASE_LANGUAGE).heads
+    return not left.total, word in query.terms, not left.by_title, is_head, left.total
 
 
 def _as_typed(term: str, query: Query) -> str:
