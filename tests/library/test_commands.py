@@ -71,6 +71,10 @@ def test_mentions_flags_the_publisher(folder):
     assert "klaviyo.com (lists itself)" in run(folder, "mentions", "Klaviyo").output
 
 
+def test_gaps_of_a_misspelled_brand_say_so(folder):
+    assert "Did you mean “hubspot”?" in run(folder, "gaps", "Hubspt", "crm").log
+
+
 def test_changes_as_rows_a_file_and_text(folder, tmp_path):
     found = rows(run(folder, "changes", "--json", "-o", tmp_path / "changes.csv"))
     assert [(row["name"], row["before"], row["after"]) for row in found] == [

@@ -103,8 +103,22 @@ def test_gaps_are_the_lists_with_rivals_and_without_the_brand(filled):
     assert [(gap.site, gap.rivals, gap.authors) for gap in found.rows] == [
         ("apps", ["Birch", "Cedar"], ["Jo"])
     ]
-    assert {gap.site for gap in gaps(filled, "Aster", selection(), Aliases()).rows} == {"apps", "rivals"}
     assert [gap.site for gap in gaps(filled, "Cedar", selection(), Aliases(), ["dune"]).rows] == ["tools"]
+
+
+@pytest.mark.parametrize("name", ["Aster", "aster.com"])
+def test_alternatives_to_the_brand_are_marked_and_come_last(filled, name):
+    rows = gaps(filled, name, selection(), Aliases(), ["Birch", "Hazel"]).rows
+    assert [(gap.site, gap.is_about_it) for gap in rows] == [("apps", False), ("rivals", True)]
+
+
+def test_a_long_list_is_offered_for_three_shared_things(library):
+    names = "Aster, Birch, Cedar, Dune, Elm, Fir, Gum, Hazel, Ivy, Juniper, Kapok, Larch, Maple"
+    library.add(
+        [made("a", "Cedar, Birch, Aster"), made("b", names, "13 Oak Alternatives", "Oak Alternatives")]
+    )
+    [related] = related_lists(library, merge(library, query("crm"), Aliases()), Aliases())
+    assert related.record.site == "b"
 
 
 def test_a_brand_that_no_list_names_has_the_leaders_for_rivals(filled):

@@ -61,6 +61,12 @@ def test_the_empty_librarys_commands_work_from_any_folder(tmp_path, monkeypatch)
     assert f"TOPK_LIBRARY={tmp_path / 'lists.db'}" in client_of(Path("lists.db")).get("/").text
 
 
+def test_gaps_tell_a_misspelled_brand_and_its_own_alternatives(client, library):
+    library.add([made("b.example", "Birch, Cedar", "HubSpot Alternatives", "HubSpot Alternatives")])
+    assert "ranks alternatives to it" in client.get("/gaps?q=HubSpot").text
+    assert page(client, "/gaps?q=Hubspt&topic=crm").css(".heading p > a::text").get() == "hubspot"
+
+
 def test_a_page_past_the_last_says_so(client):
     note = page(client, "/search?q=crm&page=3").css(".note")
     assert note.css("a::attr(href)").get() == "/search?q=crm&page=1"

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
-from topkcrawler.web.display import address, counted
+from topkcrawler.web.display import address, counted, gap_notes
 
 
 class Command(cli.Command):
@@ -22,6 +22,7 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.gaps import Gap, gaps
+        from topkcrawler.library.results import nearest_name
         from topkcrawler.library.voting.matrix import row_table
 
         name = shared.joined(args[:1], "a name", self.example)
@@ -33,6 +34,8 @@ class Command(cli.Command):
             if not found.lists:
                 query = selection.query
                 shared.notice(shared.no_match(library, query) if query else shared.no_mention(library, name))
+            elif not found.listed_in and (meant := nearest_name(library, name)):
+                shared.notice(f"No list names “{name}”. Did you mean “{meant}”?")
         if opts.output:
             shared.save_table(opts.output, *row_table(Gap, found.rows))
         for gap in found.rows:
@@ -42,7 +45,7 @@ class Command(cli.Command):
                 byline = (", ".join(gap.authors), (gap.modified or gap.published or "")[:10])
                 lines = (
                     address(gap) or gap.id,
-                    " · ".join(filter(None, (*byline, "" if gap.complete else "read only in part"))),
+                    " · ".join(filter(None, (*byline, *gap_notes(gap)))),
                     f"lists {', '.join(gap.rivals)}",
                 )
                 print(

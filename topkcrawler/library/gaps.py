@@ -8,9 +8,12 @@ from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.mentions import holds, lists_near
 from topkcrawler.library.merge import voter, voting_lists
+from topkcrawler.library.names.concepts import concept_of
 from topkcrawler.library.names.near_misses import is_longer
 from topkcrawler.library.names.spellings import Spelling, spelling
+from topkcrawler.library.names.terms import terms
 from topkcrawler.library.names.things import Thing, Things
+from topkcrawler.library.names.vocabulary import listed_terms
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection, dispraises
 
@@ -31,6 +34,8 @@ class Gap:
     complete: bool
     """False where a part of the list could not be reached, which may name the brand."""
     canonical_url: str | None
+    is_about_it: bool
+    """Whether it ranks alternatives to the brand, and so leaves it out on purpose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +50,7 @@ class Gaps:
 def gaps(
     library: Library, name: str, selection: Selection, aliases: Aliases, rivals: Sequence[str] = ()
 ) -> Gaps:
-    """Among the lists that vote. Those with the most rivals come first."""
+    """Among the lists that vote. Those with the most rivals come first, and alternatives to it last."""
     selection = market_of(library, name, selection, aliases, rivals)
     records, _, things = voting_lists(library, selection, aliases, [name, *rivals])
     return gaps_in(records, things, name, rivals)
@@ -72,8 +77,11 @@ def gaps_in(records: Sequence[TopKList], things: Things, name: str, rivals: Sequ
         elif named := [
             rival for item in record.items for rival in rivals if is_brand(item.name, rival, things)
         ]:
-            rows.append(_gap(record, list(dict.fromkeys(named))))
-    rows.sort(key=lambda gap: (len(gap.rivals), gap.modified or gap.published or ""), reverse=True)
+            rows.append(_gap(record, list(dict.fromkeys(named)), _is_about(record, name)))
+    rows.sort(
+        key=lambda gap: (not gap.is_about_it, len(gap.rivals), gap.modified or gap.published or ""),
+        reverse=True,
+    )
     return Gaps(list(rivals), rows, len(records), listed_in)
 
 
@@ -114,7 +122,15 @@ def _rivals(name: str, records: Iterable[TopKList], things: Things) -> list[str]
     return [thing.name for thing in ranked[:_RIVALS]]
 
 
-def _gap(record: TopKList, rivals: list[str]) -> Gap:
+def _is_about(record: TopKList, brand: str) -> bool:
+    concept = concept_of(record)
+    own = set(terms(" ".join(spelling(brand).words))) - listed_terms("library.category_words")
+    return (
+        bool(own) and own <= concept.terms and not concept.terms.isdisjoint(listed_terms("title.rival_words"))
+    )
+
+
+def _gap(record: TopKList, rivals: list[str], is_about_it: bool) -> Gap:
     return Gap(
         id=record.id,
         url=record.url or record.canonical_url,
@@ -126,4 +142,5 @@ def _gap(record: TopKList, rivals: list[str]) -> Gap:
         modified=record.modified,
         complete=record.complete,
         canonical_url=record.canonical_url,
+        is_about_it=is_about_it,
     )

@@ -63,6 +63,12 @@ def matched_by(names: Sequence[str]) -> str:
     )
 
 
+def gap_notes(gap: "Gap") -> list[str]:
+    """Why it may be no gap that can be closed."""
+    notes = {"read only in part": not gap.complete, "ranks alternatives to it": gap.is_about_it}
+    return [note for note, applies in notes.items() if applies]
+
+
 def outcome_label(outcome: str) -> str:
     return "not fetched" if outcome == "dropped_by_title" else outcome.replace("_", " ")
 
@@ -103,6 +109,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "count_of": counted,
     "quoted": quoted,
     "matched_by": matched_by,
+    "gap_notes": gap_notes,
     "outcome_label": outcome_label,
     "change_label": change_label,
     "by_list": by_list,

@@ -16,6 +16,8 @@ _LISTS_CONSIDERED = 100
 _LISTS_OFFERED = 10
 _FEWEST_SHARED = 2
 _LEAST_SHARE = 0.25
+_ENOUGH_SHARED = 3
+"""However long the list is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ def related_lists(library: Library, merged: Merged, aliases: Aliases) -> list[Re
     for record in records:
         listed = (things.named(item.name) for item in record.items)
         shared = list(dict.fromkeys(known[thing] for thing in listed if thing in known))
-        if len(shared) >= max(_FEWEST_SHARED, _LEAST_SHARE * len(record.items)):
+        if len(shared) >= max(_FEWEST_SHARED, min(_LEAST_SHARE * len(record.items), _ENOUGH_SHARED)):
             found.append(Related(record, shared))
     found.sort(key=lambda each: (-len(each.shared) / len(each.record.items), each.record.title))
     return found[:_LISTS_OFFERED]

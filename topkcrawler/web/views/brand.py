@@ -41,9 +41,10 @@ def gaps_page() -> ResponseReturnValue:
         return render_template("brand/gaps.html", found=None)
     with open_library() as library:
         found = gaps(library, name, asked_selection("topic"), read_aliases(library), _rivals())
+        meant = None if found.listed_in else nearest_name(library, name)
     if is_download():
         return download(f"gaps {name}", found.rows, lambda: row_table(Gap, found.rows))
-    return render_template("brand/gaps.html", found=found, page=paged(found.rows, _ROWS_A_PAGE))
+    return render_template("brand/gaps.html", found=found, page=paged(found.rows, _ROWS_A_PAGE), meant=meant)
 
 
 @pages.get("/changes")
