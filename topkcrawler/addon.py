@@ -1,10 +1,12 @@
 """The Scrapy add-on: the one place that switches the components on. docs/your-project.md shows its use."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings, Settings
+from scrapy.utils.conf import closest_scrapy_cfg
 from scrapy.utils.misc import load_object
 
 DEFAULTS: dict[str, Any] = {
@@ -175,6 +177,7 @@ class Addon:
             settings.setdict(CRAWL_DEFAULTS, "addon")
             _add_components(settings, CRAWL_COMPONENTS)
             _add_scheduler(settings)
+            _place_cache(settings)
             exporters = CRAWL_EXPORTERS
         _rewrite(settings, "FEED_EXPORTERS", exporters | settings.getdict("FEED_EXPORTERS"))
 
@@ -228,6 +231,13 @@ def _add_stages(settings: BaseSettings) -> None:
     for path in STAGES:
         if (own := named.get(load_object(path), order + 0.01)) is not None:
             _set_order(settings, "ITEM_PIPELINES", path, order := own)
+
+
+def _place_cache(settings: BaseSettings) -> None:
+    """Scrapy keeps its cache beside scrapy.cfg. Where it finds none, it switches the cache off in silence."""
+    if settings.getbool("HTTPCACHE_ENABLED") and not closest_scrapy_cfg():
+        folder = Path(".scrapy", settings["HTTPCACHE_DIR"]).absolute()
+        settings.set("HTTPCACHE_DIR", str(folder), settings.getpriority("HTTPCACHE_DIR") or 0)
 
 
 def _add_scheduler(settings: BaseSettings) -> None:

@@ -57,7 +57,7 @@ def test_a_seeds_proxy_covers_its_robots_txt_its_links_and_further_pages(tmp_pat
 
 def test_a_crawl_through_a_middlewares_proxy_is_replayed_offline_from_the_cache(tmp_path):
     cut = Reply(iter([list_page()[:400].encode()]))
-    settings = {**STUBBED, "HTTPCACHE_ENABLED": True, "HTTPCACHE_DIR": tmp_path / "cache"}
+    settings = {**STUBBED, "HTTPCACHE_ENABLED": True}
     seeds = f"{HOME}/".replace("//", "//ann:open-sesame@")
     with Server(SITE | {f"{HOME}/laptops": [cut, list_page()]}) as proxy:
         middlewares = f'{{"{__name__}.EveryRequestProxy": 350}}'
