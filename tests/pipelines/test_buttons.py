@@ -36,3 +36,13 @@ def test_presses_end_with_the_list_or_at_the_limit(labels, missing, presses, unf
 
     asyncio.run(buttons.load_more(tab, count_missing, lambda: asyncio.sleep(0)))
     assert (len(tab.pressed), tab.unfinished) == (presses, unfinished)
+
+
+def test_a_button_that_brings_nothing_leaves_a_short_list_unfinished():
+    tab = Tab(["Load more"])
+
+    async def count_missing(html):
+        return 2
+
+    asyncio.run(buttons.load_more(tab, count_missing, lambda: asyncio.sleep(0)))
+    assert (len(tab.pressed), tab.unfinished) == (2, True)

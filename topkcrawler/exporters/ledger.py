@@ -39,6 +39,16 @@ def list_key(record: TopKList | Record) -> bytes:
     return hashlib.sha256(json_text(identity)).digest()[:16]
 
 
+def prepare_database(db: sqlite3.Connection, version: int, schema: str) -> None:
+    """Give a new file of a job its schema. Raises sqlite3.Error for one of a later version."""
+    stored = db.execute("PRAGMA user_version").fetchone()[0]
+    if stored > version:
+        raise sqlite3.NotSupportedError("the job is from a later release of topkcrawler")
+    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+    if not stored:
+        db.executescript(schema)
+
+
 def _stored(name: str | Path) -> bytes:
     return str(name).encode(errors="surrogateescape")
 
@@ -50,12 +60,7 @@ class Ledger:
         folder.mkdir(parents=True, exist_ok=True)
         self._feeds = {_stored(feed) for feed in feeds}
         self._db = sqlite3.connect(folder / "feeds.sqlite")
-        version = self._db.execute("PRAGMA user_version").fetchone()[0]
-        if version > VERSION:
-            raise sqlite3.NotSupportedError("the job is from a later release of topkcrawler")
-        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-        if not version:
-            self._db.executescript(_SCHEMA)
+        prepare_database(self._db, VERSION, _SCHEMA)
 
     def catch_up(self) -> Iterator[LinesFeed]:
         """Note the last lists of each file that was never closed, and yield the file."""

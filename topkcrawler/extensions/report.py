@@ -20,6 +20,7 @@ from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.outcomes import Outcome, PageDropped, PageResult, page_ended, result_of
 from topkcrawler.errors import InputError
 from topkcrawler.exporters import replace_table
+from topkcrawler.exporters.ledger import prepare_database
 from topkcrawler.extensions.logs import Redactor
 from topkcrawler.fatal import fatal_error, stop
 from topkcrawler.page.addresses import without_credentials
@@ -53,12 +54,7 @@ class PageRows:
     def __init__(self, path: Path | None) -> None:
         # Without a name, SQLite makes a temporary file.
         self._db = sqlite3.connect(path or "", isolation_level=None)
-        version = self._db.execute("PRAGMA user_version").fetchone()[0]
-        if version > VERSION:
-            raise sqlite3.NotSupportedError("the job is from a later release of topkcrawler")
-        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-        if not version:
-            self._db.executescript(_SCHEMA)
+        prepare_database(self._db, VERSION, _SCHEMA)
 
     def note(self, result: PageResult) -> None:
         # A page that is fetched again, after a kill or as a link, is a duplicate of its own list.

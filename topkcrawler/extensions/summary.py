@@ -83,7 +83,7 @@ def summarise(stats: Mapping[str, Any], blocked_sites: Counter[str]) -> list[str
         lines.append(f"{failed.total():,} failed: {_tally(failed)}")
     passed = [counted(n, kind) for kind in ("file", "record") if (n := stats.get(f"{PASSED_OVER}{kind}s"))]
     if passed:
-        lines.append(f"{' and '.join(passed)} passed over, as no pages. TOPK_REPORT names them")
+        lines.append(f"{' and '.join(passed)} passed over: no page to read. TOPK_REPORT says why")
     if errors := stats.get("spider_exceptions/count", 0) + stats.get(ERRORS, 0):
         lines.append(f"{errors:,} ended in an unexpected error, logged above")
     return lines + summarise_calls(stats)

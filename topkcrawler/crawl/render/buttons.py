@@ -55,7 +55,7 @@ def may_load_more(ranking: Ranking) -> bool:
 
 
 def is_unfinished(page: Page) -> bool:
-    """Whether a rendered page's list was still growing when the presses or the time ran out."""
+    """Whether a rendered page's list was short of k after the last press, with a button left."""
     return page.root.get(_UNFINISHED) is not None
 
 
@@ -72,13 +72,13 @@ async def load_more(
         if turn is not None and missing is None:
             missing = await count_missing(await tab.evaluate(READ_PAGE))
         if turn is None or not missing:
-            await tab.evaluate(_MARK, False)
+            await tab.evaluate(_MARK, bool(places and missing))
             return
         await tab.evaluate(_PRESS, places[turn])
         await settle()
         before, missing = missing, await count_missing(await tab.evaluate(READ_PAGE))
         in_vain[turn] = 0 if missing < before else in_vain[turn] + 1
-        await tab.evaluate(_MARK, 0 < missing < before)
+        await tab.evaluate(_MARK, missing > 0)
 
 
 def _loading_more(labels: Iterable[str]) -> list[int]:
