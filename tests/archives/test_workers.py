@@ -168,7 +168,8 @@ def test_damage_at_the_start_of_a_stretch_is_reported_once(tmp_path):
 
 def test_a_warc_that_was_gzipped_whole_is_streamed_by_the_crawl_itself(tmp_path):
     (path := tmp_path / "a.warc.gz").write_bytes(gzip.compress(picture(1) + picture(2), 1))
-    assert [type(entry) for entry in batches.in_batches([path])] == [SavedEntry] * 2
+    *pictures, end = batches.in_batches([path])
+    assert ([type(entry) for entry in pictures], end.problem.cause) == ([SavedEntry] * 2, "no_pages")
 
 
 def test_a_new_file_changes_few_batches_and_few_pages_need_no_worker(tmp_path):
