@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -26,14 +27,17 @@ def test_json_holds_the_records_in_the_order_given(tmp_path):
 def test_explain_shows_the_reading_the_candidates_and_the_reason(tmp_path):
     (tmp_path / "list.html").write_text(list_page(title="The 5 Best Laptops\x1b[2J for Students"))
     (tmp_path / "soon.html").write_text(article("<p>They are coming soon.</p>", "10 Best Tents"))
-    result = extract(tmp_path, "list.html", "soon.html", "--explain")
+    (tmp_path / "plain.html").write_text(re.sub(r"<h2>\d\. ", "<h2>", list_page()))
+    result = extract(tmp_path, "list.html", "plain.html", "soon.html", "--explain")
     listed, _, refused = result.output.partition("soon.html")
     assert (result.status, result.log) == (0, "")
     assert "1. Aster Air" in listed
     assert ["k", "5"] in [line.split() for line in listed.splitlines()]
     assert "5 × <h2>, ranked  (chosen)" in listed
     assert "     rules " in listed
-    assert "     for " in listed
+    numbered, _, unnumbered = listed.partition("plain.html")
+    assert "no other candidate was looked for" in numbered
+    assert "     for " in unnumbered
     assert "No list: " in refused
     assert "(chosen)" not in refused
     assert "\x1b" not in result.output
