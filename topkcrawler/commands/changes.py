@@ -26,7 +26,7 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.changes import Change, changes
-        from topkcrawler.library.voting.matrix import row_table
+        from topkcrawler.library.tables import row_table
 
         with shared.open_library(opts, self.settings) as library:
             query = shared.optional_query(args, self.settings)

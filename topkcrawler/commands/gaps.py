@@ -23,7 +23,7 @@ class Command(cli.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.gaps import Gap, gaps
         from topkcrawler.library.results import nearest_name
-        from topkcrawler.library.voting.matrix import row_table
+        from topkcrawler.library.tables import row_table
 
         name = shared.joined(args[:1], "a name", self.example)
         with shared.open_library(opts, self.settings) as library:

@@ -19,7 +19,7 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.mentions import Mention, mentions
-        from topkcrawler.library.voting.matrix import row_table
+        from topkcrawler.library.tables import row_table
 
         name = shared.joined(args, "a name", self.example)
         with shared.open_library(opts, self.settings) as library:

@@ -18,7 +18,7 @@ class Command(cli.Command):
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.library.voting.matrix import row_table
+        from topkcrawler.library.tables import row_table
         from topkcrawler.web.refresh import Check, refresh, tally
 
         query = shared.optional_query(args, self.settings)

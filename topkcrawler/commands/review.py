@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.web.display import counted
 
 if TYPE_CHECKING:
     from topkcrawler.library.store import Library
@@ -62,7 +63,7 @@ def _export(library: "Library", folder: Path, as_json: bool) -> None:
     if as_json:
         cli.print_row({"labels": str(labels), "pages": str(pages), **done._asdict()})
     elif done.labelled:
-        print(f"Wrote {done.labelled:,} decided page{'s' * (done.labelled != 1)}. Train on them with:")
+        print(f"Wrote {counted(done.labelled, 'decided page')}. Train on them with:")
         print(f"topkcrawler train ranker --labels {_word(labels)} --pages {_word(pages)} --output my-models")
     else:
         shared.notice(f"No decided page to write, so {labels} is empty. Decide pages in `serve`, at /review.")

@@ -1,9 +1,8 @@
-"""Answers as tables: a merged ranking is one of things against sources."""
+"""A merged ranking as a table of things against sources."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.merge import Appearance, Merged, Row
@@ -65,13 +64,3 @@ def matrix(merged: Merged, most_rows: int | None, most_sources: int) -> Matrix:
         seen[label] += 1
         sources.append(Source(label if seen[label] == 1 else f"{label} ({seen[label]})", record))
     return Matrix(rows, sources)
-
-
-def row_table(kind: type[Any], rows: Iterable[Any]) -> tuple[list[str], Iterator[list[object]]]:
-    """The header and rows of a spreadsheet of dataclasses: one column for each field."""
-    names = [field.name for field in fields(kind)]
-    return names, ([_cell(getattr(row, name)) for name in names] for row in rows)
-
-
-def _cell(value: object) -> object:
-    return "; ".join(value) if isinstance(value, list) else value

@@ -13,7 +13,7 @@ from topkcrawler.exporters.workbooks import bold_font, fill_cell, saving
 from topkcrawler.library.changes import Change
 from topkcrawler.library.gaps import Gap
 from topkcrawler.library.merge import Appearance
-from topkcrawler.library.voting.matrix import row_table
+from topkcrawler.library.tables import row_table
 from topkcrawler.web.display import address
 from topkcrawler.web.report.standing import Standing
 

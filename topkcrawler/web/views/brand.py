@@ -9,7 +9,7 @@ from topkcrawler.library.gaps import Gap, gaps
 from topkcrawler.library.mentions import Mention, mentions
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.results import nearest_name
-from topkcrawler.library.voting.matrix import row_table
+from topkcrawler.library.tables import row_table
 from topkcrawler.web.display import by_list
 from topkcrawler.web.downloads import attachment, download, is_download
 from topkcrawler.web.report.page import report_page

@@ -6,7 +6,7 @@ from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from topkcrawler.errors import TopKError
-from topkcrawler.library.voting.matrix import row_table
+from topkcrawler.library.tables import row_table
 from topkcrawler.web.downloads import download, is_download
 from topkcrawler.web.jobs import Job
 from topkcrawler.web.live import extract_results, judge_results
