@@ -43,11 +43,10 @@ $(BIN)/python:
 # docs/training.md says how to get NLTK's data. Each step reads what the steps before it wrote.
 NLTK_DATA ?= $(HOME)/nltk_data
 CORPUS = $(SHARED)/corpus
-ENGLISH = lists wild articles
-# These sets of labelled pages, each one's labels under this flag.
-pages = $(foreach set,$(1),$(2) $(CORPUS)/$(set).jsonl --pages $(CORPUS)/$(set))
+# The labelled pages, each file of them under this flag.
+pages = $(foreach set,lists wild articles languages,$(1) $(CORPUS)/$(set).jsonl --pages $(CORPUS)/$(set))
 
 models: .venv/installed-models
 	$(BIN)/python -m topkcrawler.training.shipped --nltk-data $(NLTK_DATA) --output models
-	$(BIN)/topkcrawler train titles --labels $(CORPUS)/titles.jsonl $(call pages,$(ENGLISH) languages,--lists) --output models
-	$(BIN)/topkcrawler train ranker $(call pages,$(ENGLISH),--labels) --titles $(CORPUS)/titles.jsonl --output models
+	$(BIN)/topkcrawler train titles --labels $(CORPUS)/titles.jsonl $(call pages,--lists) --output models
+	$(BIN)/topkcrawler train ranker $(call pages,--labels) --titles $(CORPUS)/titles.jsonl --output models

@@ -72,9 +72,8 @@ def fold_models(corpus: Corpus, cache_folder: Path | None = None) -> Iterator[tu
             pages, lone = corpus.labelled_pages(*SETS), read_labelled(corpus.folder / "titles.jsonl")
             list(pool.map(partial(train_without, pages=pages, titles=lone), range(FOLDS), models))
             classifiers = list(map(TitleClassifier.load, models))
-            english = [page for page in pages if page.path.parent.name in ENGLISH]
-            titles = [classifiers[fold_of(page.site)].classify_page(page.titles) for page in english]
-            features.write_bytes(pickle.dumps(RankerTraining(english, titles, each=pool.map)))
+            titles = [classifiers[fold_of(page.site)].classify_page(page.titles) for page in pages]
+            features.write_bytes(pickle.dumps(RankerTraining(pages, titles, each=pool.map)))
         list(pool.map(partial(_write_ranker, features), range(FOLDS), models))
         yield models, pool
 

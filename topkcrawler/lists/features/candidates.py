@@ -1,7 +1,7 @@
 """The named features of a candidate, which the ranker weighs and `extract --explain` shows.
 
-Each gives a value for every candidate of a page. Beside these stand those of page.py, and each trait
-of batch.py: its mean over the candidate's blocks.
+Each gives a value for every candidate of a page. Beside these stand those of page.py and
+shared_names.py, and each trait of batch.py: its mean over the candidate's blocks.
 """
 
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from topkcrawler.lists.features import markup, names, surroundings, wording
 from topkcrawler.lists.features.batch import KEY_NAMES, VALUE_NAMES
 from topkcrawler.lists.features.candidate_batch import CandidateBatch
 from topkcrawler.lists.features.page import PAGE_FEATURES, title_log_odds
+from topkcrawler.lists.features.shared_names import NAME_FEATURES, SharedNames
 
 Feature = Callable[[CandidateBatch], Array | float]
 _F = TypeVar("_F", bound=Feature)
@@ -479,7 +480,11 @@ def groups_of_items(batch: CandidateBatch) -> Array:
 
 
 _FEATURES += PAGE_FEATURES
-FEATURES = [*(each.__name__ for each in _FEATURES), *VALUE_NAMES, *(f"same_{name}" for name in KEY_NAMES)]
+FEATURES = [
+    *(each.__name__ for each in (*_FEATURES, *NAME_FEATURES)),
+    *VALUE_NAMES,
+    *(f"same_{name}" for name in KEY_NAMES),
+]
 
 
 def candidate_features(batch: CandidateBatch) -> Array:
@@ -487,4 +492,8 @@ def candidate_features(batch: CandidateBatch) -> Array:
     own = np.empty((len(_FEATURES), len(batch.sizes)), dtype=np.float32)
     for row, each in enumerate(_FEATURES):
         own[row] = each(batch)
-    return np.hstack([own.T, batch.mean(batch.values), batch.mean(batch.likeness)], dtype=np.float32)
+    shared = SharedNames(batch)
+    by_name = np.array([each(shared) for each in NAME_FEATURES])
+    return np.hstack(
+        [own.T, by_name.T, batch.mean(batch.values), batch.mean(batch.likeness)], dtype=np.float32
+    )

@@ -11,7 +11,7 @@ from topkcrawler.lists.features.blocks import BlockFeatures
 from topkcrawler.page.text import words
 
 _CAPITALISED = re.compile(r"[A-ZÀ-Þ]\w+")
-_SHORTEST_PROSE = 60
+SHORTEST_PROSE = 60
 _MOST_PROSE = 40_000
 _MOST_NAME_WORDS = 6
 _MOST_MENTIONS = 60
@@ -25,9 +25,9 @@ class Names(NamedTuple):
     """For each of those words, the blocks that have it."""
 
 
-def _names(page: BlockFeatures) -> Names:
+def read_names(page: BlockFeatures) -> Names:
     heads = page.outline.heads
-    prose = " ".join([each.text for each in heads if not each.level and len(each.text) > _SHORTEST_PROSE])
+    prose = " ".join([each.text for each in heads if not each.level and len(each.text) > SHORTEST_PROSE])
     plain = {*prose[:_MOST_PROSE].split(), *words(page.title.text), *page.vocabulary.small}
     of_heads = [
         [word for word in _CAPITALISED.findall(opening)[:_MOST_NAME_WORDS] if word.lower() not in plain]
@@ -42,11 +42,11 @@ def _names(page: BlockFeatures) -> Names:
 
 
 def name_words(page: BlockFeatures) -> Array:
-    return page.of_heads([min(len(found), 3) / 3 for found in page.cached(_names).of_heads])
+    return page.of_heads([min(len(found), 3) / 3 for found in page.cached(read_names).of_heads])
 
 
 def opens_with_name(page: BlockFeatures) -> Array:
-    pairs = zip(page.cached(_names).of_heads, page.openings, strict=True)
+    pairs = zip(page.cached(read_names).of_heads, page.openings, strict=True)
     return page.of_heads([bool(found) and opening.find(found[0]) < 5 for found, opening in pairs])
 
 
@@ -63,7 +63,7 @@ class _Mentions(NamedTuple):
 
 
 def _mentions(page: BlockFeatures) -> _Mentions:
-    names, blocks, cells = page.cached(_names), page.blocks, page.outline.cells
+    names, blocks, cells = page.cached(read_names), page.blocks, page.outline.cells
     ends = page.section_end.tolist()
     rows = []
     for head, found in zip(page.heads, names.of_heads, strict=True):
@@ -83,7 +83,7 @@ def _mentions(page: BlockFeatures) -> _Mentions:
                     heading = 1
                 elif block in cells:
                     cell = 1
-                elif len(block.text) < _SHORTEST_PROSE:
+                elif len(block.text) < SHORTEST_PROSE:
                     line = 1
                 else:
                     outside += 1
@@ -128,7 +128,7 @@ def name_is_shared(page: BlockFeatures) -> Array:
 
 def names_other_sections(page: BlockFeatures) -> Array:
     """The text under this heading names the things of other headings, as a comparison or a verdict does."""
-    names, under, prose = page.cached(_names), page.under.tolist(), page.level == 0
+    names, under, prose = page.cached(read_names), page.under.tolist(), page.level == 0
     named: defaultdict[int, set[int]] = defaultdict(set)
     for head, found in zip(page.heads, names.of_heads, strict=True):
         if head.level and found:

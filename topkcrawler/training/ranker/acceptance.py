@@ -14,6 +14,8 @@ from topkcrawler.training.ranker.networks import fit_network, in_order
 from topkcrawler.training.ranker.ranking import Models, QueryGroup
 
 WANTED_PRECISION = {"counted": 0.95, "uncounted": 0.91}
+# The winner's lead says nearly all. With a lighter penalty, its other features only add noise.
+_PENALTY = 150
 _THRESHOLDS = np.arange(0.4, 0.91, 0.01).round(2)
 
 
@@ -34,7 +36,7 @@ def fit_acceptance(guesses: Sequence[Guess]) -> Model:
     rows = np.vstack([*(each.features for each in guesses), np.zeros((2, len(ACCEPTANCE_FEATURES)))])
     truth = np.array([*(each.is_right for each in guesses), True, False])
     prior = in_order({"log_odds": 1}, ACCEPTANCE_FEATURES)
-    return Model(fit_network(rows, logistic_loss(truth, np.ones(len(truth))), 10, prior=prior))
+    return Model(fit_network(rows, logistic_loss(truth, np.ones(len(truth))), _PENALTY, prior=prior))
 
 
 def numbered_confidence(groups: Sequence[QueryGroup]) -> float | None:
