@@ -41,7 +41,8 @@ SECOND_WEEK = FIRST_WEEK | {
     "/moved": redirect("/elsewhere", 301),
     "/elsewhere": FIRST_WEEK["/moved"],
     "/blocked": Reply("<title>Just a moment...</title>", 403, {"cf-mitigated": "challenge"}),
-    "/down": Reply(status=500),
+    "/down": redirect("/broken"),
+    "/broken": Reply(status=500),
     "/retitled": article("Ivy, Dune, Larkspur, Aster, Elm", "Notes from our sales desk"),
     "/login": redirect("/account"),
     "/account": hub("/", title="Sign in"),
@@ -83,6 +84,8 @@ def test_refresh_tells_what_is_gone_from_what_is_only_out_of_reach(market):
     }
     outcomes = {path(check): check["outcome"] for check in market.checks}
     assert [outcomes[page] for page in ("/gap", "/blocked", "/down")] == ["extracted", "blocked", "failed"]
+    [down] = (check for check in market.checks if path(check) == "/down")
+    assert down["reason"].startswith(f"It redirects to {market.url('/broken')}.")
 
 
 def test_a_gone_list_stops_voting_and_keeps_its_history(market):

@@ -23,6 +23,8 @@ class Meta:
     """The `proxy` that the seed was scheduled with, as it was before Scrapy took its login out."""
     BARE = "topk_bare"
     """True for a seed given without a scheme, which is tried over http if https is refused."""
+    ASKED_FOR = "topk_asked_for"
+    """For `refresh` and web search, the address that was given, whatever it redirects to."""
 
     # A sitemap or feed
     SITEMAP = "topk_sitemap"

@@ -12,6 +12,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import PageResult, page_ended
 from topkcrawler.crawl.seeds.urls import UrlSeed
 from topkcrawler.crawl.spider import ListSpider
@@ -19,7 +20,6 @@ from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 from topkcrawler.web.fetching import Fetched, Target
 
-_TARGET = "topk_target"
 _TEMPORARY = (302, 303, 307)
 _FEWEST_WORDS = 5
 
@@ -47,17 +47,17 @@ class FetchingSpider(ListSpider):
         urls = iter(self._targets)
         async for request in super().start():
             # Two addresses may lead to one page, and each needs its outcome.
-            yield request.replace(dont_filter=True, meta={**request.meta, _TARGET: next(urls)})
+            yield request.replace(dont_filter=True, meta={**request.meta, Meta.ASKED_FOR: next(urls)})
 
     def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
-        target = self._targets[response.meta[_TARGET]]
+        target = self._targets[response.meta[Meta.ASKED_FOR]]
         if target.names:
             self._names_left[target.url] = _count_names(target.names, page)
         return super().parse_page(page, response)
 
     def _page_ended(self, result: PageResult) -> None:
         meta = result.request.meta if result.request and not result.incidental else {}
-        if url := meta.get(_TARGET):
+        if url := meta.get(Meta.ASKED_FOR):
             redirects = meta.get("redirect_reasons", ())
             fetched = Fetched(
                 url=url,
