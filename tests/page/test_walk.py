@@ -130,7 +130,12 @@ def test_too_many_lines_are_refused(monkeypatch):
 
 @pytest.mark.parametrize(
     ("text", "seen"),
-    [(" A  b\xa0\n c ", "A b c"), ("We\xadth\u200ber \ue001", "Wether"), ("می\u200cروم", "می\u200cروم")],
+    [
+        (" A  b\xa0\n c ", "A b c"),
+        ("We\xadth\u200ber \ue001", "Wether"),
+        ("می\u200cروم", "می\u200cروم"),
+        ("Cafe\u0301", "Caf\xe9"),
+    ],
 )
 def test_text_is_what_is_drawn(text, seen):
     assert visible_text(text) == seen

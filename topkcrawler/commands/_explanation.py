@@ -4,6 +4,7 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from topkcrawler.items import ListItem, Title, TopKList
+from topkcrawler.page.text import clipped
 
 if TYPE_CHECKING:
     from topkcrawler.crawl.extract_spider import Finding
@@ -20,13 +21,13 @@ _LEAST_WEIGHT_SHOWN = 0.005
 def outcome(finding: "Finding") -> list[str]:
     if finding.record is None:
         return [
-            _clipped(next(filter(None, finding.page.titles), "(no title)")),
+            _line(next(filter(None, finding.page.titles), "(no title)")),
             finding.page.url or "",
             finding.reason,
         ]
     record = finding.record
     width = len(str(record.items[-1].rank))
-    lines = [_clipped(record.title), *record.pages, _summary(record), ""]
+    lines = [_line(record.title), *record.pages, _summary(record), ""]
     for item in record.items:
         lines += _item(item, width)
     return lines
@@ -45,16 +46,16 @@ def _summary(record: TopKList) -> str:
 
 
 def _item(item: ListItem, width: int) -> list[str]:
-    lines = [_clipped(f"{item.rank:>{width + 1}}. {item.name}" + (f" ({item.award})" if item.award else ""))]
+    lines = [_line(f"{item.rank:>{width + 1}}. {item.name}" + (f" ({item.award})" if item.award else ""))]
     if item.attributes:
         pairs = "; ".join(f"{name}: {value}" for name, value in item.attributes.items())
-        lines.append(_clipped(" " * (width + 3) + pairs))
+        lines.append(_line(" " * (width + 3) + pairs))
     return lines
 
 
 def explanation(finding: "Finding") -> list[str]:
     titles = zip(("<title>", "og:title", "<h1>"), finding.page.titles, strict=True)
-    lines = ["", "Titles", *(_clipped(f"  {place:<11}{text}") for place, text in titles if text)]
+    lines = ["", "Titles", *(_line(f"  {place:<11}{text}") for place, text in titles if text)]
     if finding.item is None or finding.item.title is None:
         return [*lines, "  The page goes no further than its titles, so there are no candidates."]
     ranking = finding.item.ranking
@@ -72,7 +73,7 @@ def _reading(title: Title) -> list[str]:
         "where": title.where and title.where.text,
     }
     heading = f"Reading: {title.kind}, confidence {title.confidence:.2f}"
-    return [heading, *(_clipped(f"  {name:<11}{value}") for name, value in fields.items() if value)]
+    return [heading, *(_line(f"  {name:<11}{value}") for name, value in fields.items() if value)]
 
 
 def _candidates(ranking: "Ranking", decision: "Decision | None") -> list[str]:
@@ -96,7 +97,7 @@ def _candidates(ranking: "Ranking", decision: "Decision | None") -> list[str]:
 
 def _candidate(place: int, scored: "Scored", chosen: bool) -> list[str]:
     candidate = scored.candidate
-    labels = [_clipped(label, 28) for label in candidate.labels[:_LABELS_SHOWN]]
+    labels = [clipped(label, 28) for label in candidate.labels[:_LABELS_SHOWN]]
     facts = f"{len(candidate):,} × <{candidate.blocks[0].tag}>, {candidate.numbering.ordering}"
     weighed = sorted(scored.weighed.items(), key=lambda pair: -abs(pair[1]))
     rows = {
@@ -119,5 +120,5 @@ def _features(scored: "Scored", weighed: list[tuple[str, float]]) -> str:
     )
 
 
-def _clipped(text: str, width: int = _WIDTH) -> str:
-    return text if len(text) <= width else f"{text[: width - 1]}…"
+def _line(text: str) -> str:
+    return clipped(text, _WIDTH)

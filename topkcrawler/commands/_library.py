@@ -203,7 +203,3 @@ def _width(text: str) -> int:
     return sum(
         1 + (unicodedata.east_asian_width(char) in "WF") for char in text if not unicodedata.combining(char)
     )
-
-
-def clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

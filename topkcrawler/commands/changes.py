@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.page.text import clipped
 from topkcrawler.web.display import by_list, change_label, counted, period
 
 if TYPE_CHECKING:
@@ -54,8 +55,6 @@ def _print(found: list["Change"]) -> None:
     first = found[0]
     print(cli.printable(first.title))
     print(cli.printable(f"{first.url or first.id}  ({period(first)})"))
-    lines = [
-        ["", change_label(change), shared.clipped(change.name or "", 60), change.summary] for change in found
-    ]
+    lines = [["", change_label(change), clipped(change.name or "", 60), change.summary] for change in found]
     shared.print_table(lines, "<<<<")
     print()

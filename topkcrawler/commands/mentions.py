@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.page.text import clipped
 
 
 class Command(cli.Command):
@@ -37,9 +38,9 @@ class Command(cli.Command):
             lines = [
                 [
                     str(place.rank) if place.ranked else "•",
-                    shared.clipped(place.name, 40) + " +" * place.longer_name,
+                    clipped(place.name, 40) + " +" * place.longer_name,
                     (place.site or "") + " (lists itself)" * place.self_listed,
-                    shared.clipped(place.title, 50),
+                    clipped(place.title, 50),
                     place.url or "",
                 ]
                 for place in found

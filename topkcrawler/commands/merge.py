@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
 from topkcrawler.items import TopKList
+from topkcrawler.page.text import clipped
 from topkcrawler.web.display import counted
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def _print(table: "Matrix", merged: "Merged") -> None:
     letters = string.ascii_uppercase[: len(table.sources)]
     lines = [["#", "Name", "Score", "Sites", "Share", "Firsts", *letters, "Also spelled"]]
     for row in table.rows:
-        fixed = [str(row.rank), shared.clipped(row.name, 40), f"{row.score:.2f}", str(row.sites)]
+        fixed = [str(row.rank), clipped(row.name, 40), f"{row.score:.2f}", str(row.sites)]
         fixed += [f"{row.share:.0%}", str(row.firsts)]
         lines.append([*fixed, *map(_cell, table.cells(row)), "; ".join(row.aliases)])
     if not any(row.aliases for row in table.rows):
@@ -75,7 +76,7 @@ def _print(table: "Matrix", merged: "Merged") -> None:
         [
             lettered.get(record.id, ""),
             record.site or "saved page",
-            shared.clipped(record.title, 70),
+            clipped(record.title, 70),
             record.id,
         ]
         for record in records

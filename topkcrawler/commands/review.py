@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.page.text import clipped
 from topkcrawler.web.display import counted
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def _list(library: "Library", queue: str, as_json: bool) -> None:
         for page in pages:
             cli.print_row(asdict(page))
     else:
-        rows = [[f"{p.confidence:.2f}", p.state, shared.clipped(p.title, 60), p.url or ""] for p in pages]
+        rows = [[f"{p.confidence:.2f}", p.state, clipped(p.title, 60), p.url or ""] for p in pages]
         shared.print_table([["Confidence", "State", "Title", "Address"], *rows], "><<<")
         shared.notice(f"Decide them at /review of: topkcrawler serve --library {_word(library.path)}")
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
 from topkcrawler.items import TopKList
+from topkcrawler.page.text import clipped
 from topkcrawler.web.display import counted, matched_by, outcome_label, quoted
 
 if TYPE_CHECKING:
@@ -98,10 +99,10 @@ def _print(record: TopKList, names: list[str] | None) -> None:
     print(cli.printable(record.title))
     print(cli.printable(f"  {record.url or record.canonical_url or 'a saved page'}  (id {record.id})"))
     if names is not None:
-        print(cli.printable(f"  {shared.clipped(matched_by(names), 100)}"))
+        print(cli.printable(f"  {clipped(matched_by(names), 100)}"))
     for item in record.items[:_ITEMS_PRINTED]:
         mark = "•" if record.ordering == "unnumbered" else f"{item.rank}."
-        print(cli.printable(f"  {mark:>4} {shared.clipped(item.name, 90)}"))
+        print(cli.printable(f"  {mark:>4} {clipped(item.name, 90)}"))
     if len(record.items) > _ITEMS_PRINTED:
         print(f"       and {len(record.items) - _ITEMS_PRINTED:,} more")
     print()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from topkcrawler.decisions.decision import best_guess
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.blocks import Block
+from topkcrawler.page.text import clipped
 
 # A line's number, tag and line break take as many tokens as this many bytes of text.
 _OVERHEAD = 18
@@ -36,10 +37,6 @@ def short_outline(ranking: Ranking, room: int) -> ShortOutline | None:
         lines |= fitting
         room -= _size(fitting)
     return dict(sorted(lines.items(), key=lambda line: line[0].index))
-
-
-def clipped(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 
 def _clip_all(blocks: Sequence[Block], width: int) -> ShortOutline:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from topkcrawler.decisions.decision import Decision
-from topkcrawler.decisions.outline import clipped, short_outline
+from topkcrawler.decisions.outline import short_outline
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.blocks import Block
-from topkcrawler.page.text import visible_text
+from topkcrawler.page.text import clipped, visible_text
 
 INSTRUCTIONS = """\
 You are given the outline of a web page. Each line is NUMBER TAG TEXT: a line number, an HTML tag, and the \

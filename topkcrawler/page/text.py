@@ -1,6 +1,7 @@
 """Text as a reader sees it."""
 
 import re
+import unicodedata
 
 # Soft hyphens, zero-width and direction marks, icon-font glyphs and control characters. The joiners
 # U+200C and U+200D stay: they shape Persian, Indic scripts and emoji.
@@ -12,8 +13,8 @@ _WORD = re.compile(r"\w+")
 
 
 def visible_text(text: str) -> str:
-    """The text with white space collapsed and without the characters that draw nothing."""
-    text = text.strip()
+    """The text with white space collapsed, accents composed, and no characters that draw nothing."""
+    text = text.strip() if text.isascii() else unicodedata.normalize("NFC", text.strip())
     # No white space but the plain space is printable, so most text needs no splitting.
     if text.isprintable() and "  " not in text:
         return text
@@ -24,3 +25,8 @@ def visible_text(text: str) -> str:
 def words(text: str) -> list[str]:
     """The text's words, in lower case."""
     return _WORD.findall(text.casefold())
+
+
+def clipped(text: str, length: int) -> str:
+    """The text, or as much of it as fits that length with an ellipsis."""
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

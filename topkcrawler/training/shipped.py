@@ -25,7 +25,7 @@ def main() -> None:
     try:
         wordnet.ensure_loaded()
         opinion_lexicon.ensure_loaded()
-    except LookupError as error:
+    except (LookupError, PermissionError) as error:
         sys.exit(f"{error}\nerror: NLTK cannot read its data in {args.nltk_data}. See docs/training.md.")
     try:
         write_words(wordnet, opinion_lexicon.words(), args.nltk_data, args.output / WORDS_FILE)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from topkcrawler.content.images.saved import point_to_saved_pictures
 from topkcrawler.decisions.decision import Decision, decided_record, found_names
-from topkcrawler.decisions.outline import clipped, short_outline
+from topkcrawler.decisions.outline import short_outline
 from topkcrawler.decisions.saved import LineIndex, save_decision, save_selection, selection, surviving
 from topkcrawler.extraction import Extractor
 from topkcrawler.items import TopKList
@@ -20,7 +20,7 @@ from topkcrawler.library.review.queue import KeptPage, kept_page
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import site_of
 from topkcrawler.page.blocks import Block
-from topkcrawler.page.text import words
+from topkcrawler.page.text import clipped, words
 
 _OUTLINE_BYTES = 8000
 _LINE_WIDTH = 160

@@ -67,11 +67,10 @@ class SharedNames(Segments):
         page = self.batch.page
         lengths = page[markup.content_length] * (page.length > SHORTEST_PROSE) * (page.level == 0)
         naming = np.zeros((len(page.blocks), len(self.sizes)), dtype=bool)
-        for word, holders, is_first in zip(
-            self._numbers, self._first_words[1:], self._first_words[1:].any(axis=1).tolist(), strict=True
-        ):
-            if is_first and len(blocks := self._names.mentions[word]) > 1:
-                naming[blocks] |= holders
+        words = list(self._numbers)
+        for number in np.flatnonzero(self._first_words.any(axis=1)).tolist():
+            if len(blocks := self._names.mentions[words[number - 1]]) > 1:
+                naming[blocks] |= self._first_words[number]
         naming[self.batch.index, self.batch.group] = False
         return np.einsum("b,bc->c", lengths, naming) / max(lengths.sum(), 1) * self.distinct
 
