@@ -69,10 +69,7 @@ def main() -> None:
     misses: list[str] = []
     show("Titles", corpus.scorer["score_titles"](rows, labels, misses))
     for part, own in read.items():
-        lists = [
-            (asdict(title), row) for row, title in own if title and row["kind"] in ("counted", "uncounted")
-        ]
-        show(f"{part} pages at the gate", gate_figures(own) | corpus.scorer["field_figures"](lists))
+        show(f"{part} pages at the gate", gate_figures(own))
     if args.misses:
         print(*misses, sep="\n")
 

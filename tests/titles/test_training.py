@@ -76,9 +76,20 @@ def test_a_bad_label_is_reported_with_its_line(tmp_path, row, cause):
 def test_each_title_of_a_page_is_labelled_by_what_it_states():
     row = {"kind": "counted", "k": 6, "concept": "Teas", "criterion": "Best"}
     assert page_examples(row, PageTitles("Best Teas | Shop", "5 Best Teas", "6 Best Teas")) == [
-        LabelledTitle("Best Teas | Shop", "uncounted", None, "Teas", "Best"),
-        LabelledTitle("6 Best Teas", "counted", 6, "Teas", "Best"),
+        LabelledTitle("Best Teas | Shop", "uncounted", None, "Teas", "Best", is_loose=True),
+        LabelledTitle("6 Best Teas", "counted", 6, "Teas", "Best", is_loose=True),
     ]
+
+
+def test_a_pages_label_may_leave_out_when_and_where_and_run_past_the_concept(tmp_path):
+    examples = []
+    for fruit in FRUITS:
+        for year in range(2015, 2025):
+            row = {"kind": "counted", "k": 6, "concept": f"{fruit} for Jam", "criterion": "Best"}
+            examples += page_examples(row, PageTitles(f"6 Best {fruit} for Jam in France {year}", "", ""))
+    train_titles(examples, tmp_path)
+    title = TitleClassifier.load(tmp_path).classify("6 Best Plums for Jam in France 2025")
+    assert (title.concept, title.where.country, title.when.text) == ("Plums", "FR", "2025")
 
 
 def test_held_out_titles_are_kept_from_training_whatever_their_site():

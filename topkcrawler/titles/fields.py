@@ -56,18 +56,23 @@ def _proposals(runs: dict[str, list[range]], reading: ParsedTitle, anchor: Ancho
     beside = [
         range(word.start, word.stop) for word in reading.ranking_words if 0 <= anchor.start - word.start <= 1
     ]
-    known = [
-        span for span, place in reading.places.items() if tie_of(tokens, span, anchor.start, place.doubtful)
-    ]
+    by_rules = times_and_places(reading, anchor)
     unknown = [
         span for span in runs["where"] if tie_of(tokens, span, anchor.start, doubtful=True) == "object"
     ]
     return {
         "concept": runs["concept"] or [noun_phrase(tokens, reading.roles, anchor)],
         "criterion": criteria or runs["criterion"] or beside,
-        "when": list(reading.times),
-        "where": known or unknown,
+        "when": by_rules["when"],
+        "where": by_rules["where"] or unknown,
     }
+
+
+def times_and_places(reading: ParsedTitle, anchor: Anchor) -> dict[str, list[range]]:
+    """The spans that the patterns propose for `when`, and the gazetteer for `where`."""
+    places = reading.places.items()
+    tied = [span for span, place in places if tie_of(reading.tokens, span, anchor.start, place.doubtful)]
+    return {"when": list(reading.times), "where": tied}
 
 
 def _likeliest(tagger: Any, label: str, spans: Iterable[range]) -> range | None:

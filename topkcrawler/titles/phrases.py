@@ -77,6 +77,17 @@ def complement(roles: list[str], phrase: range) -> range:
     return range(phrase.stop, stop)
 
 
+def without_qualifier(tokens: list[Token], roles: list[str], phrase: range, noun_first: bool) -> range:
+    """The phrase up to what narrows it: "shakes" of "shakes for weight loss". An infinitive stays."""
+    for at in phrase[1:]:
+        is_complement = roles[at] == "to" or (roles[at] == "of" and noun_first)
+        if roles[at] in _ROLES_PAST_A_PHRASE and not (
+            is_complement or _joins(tokens, roles, at, phrase.stop)
+        ):
+            return range(phrase.start, at)
+    return phrase
+
+
 def _selected(tokens: list[Token], roles: list[str], at: int) -> range:
     """What a selection is of mostly comes first: "gift ideas", "albums of the year", "kettles we love"."""
     first = clause_around(tokens, at).start

@@ -10,8 +10,10 @@ from topkcrawler.errors import InputError
 from topkcrawler.knowledge.places import Places
 from topkcrawler.titles.anchors import Anchor
 from topkcrawler.titles.crf import FIELDS, NO, NUMBERS, RANKINGS, TITLES_FILE, YES, write_crfs
+from topkcrawler.titles.fields import times_and_places
 from topkcrawler.titles.glossary import glossary_of
 from topkcrawler.titles.parsed import ParsedTitle
+from topkcrawler.titles.phrases import without_qualifier
 from topkcrawler.titles.tokens import tokens_within
 from topkcrawler.training.folds import fold_of
 from topkcrawler.training.labelled_pages import LabelledPage, Paths, listed, read_labelled_pages
@@ -97,11 +99,26 @@ def _true_anchor(example: LabelledTitle, reading: ParsedTitle) -> Anchor | None:
 
 
 def _field_labels(example: LabelledTitle, reading: ParsedTitle, anchor: Anchor) -> list[str]:
+    spans = {
+        name: min(_spans(piece, reading), key=lambda span: _gap(anchor, span), default=range(0))
+        for name, piece in example.fields.items()
+    }
     labels = [NO] * len(reading.tokens)
-    for name, piece in example.fields.items():
-        for at in min(_spans(piece, reading), key=lambda span: _gap(anchor, span), default=()):
-            labels[at] = name
+    for name, span in (_completed(spans, reading, anchor) if example.is_loose else spans).items():
+        labels[span.start : span.stop] = [name] * len(span)
     return labels
+
+
+def _completed(spans: dict[str, range], reading: ParsedTitle, anchor: Anchor) -> dict[str, range]:
+    """A loose label as a strict one would be. As it stands, it would teach that a year is no time."""
+    noun_first = bool(reading.glossary and reading.glossary.noun_first)
+    spans = spans | {
+        "concept": without_qualifier(reading.tokens, reading.roles, spans["concept"], noun_first)
+    }
+    for name, proposed in times_and_places(reading, anchor).items():
+        taken = set().union(*spans.values())
+        spans.setdefault(name, next(filter(taken.isdisjoint, proposed), range(0)))
+    return spans
 
 
 def _spans(piece: str | None, reading: ParsedTitle) -> list[range]:

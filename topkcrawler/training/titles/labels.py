@@ -30,6 +30,8 @@ class LabelledTitle:
     criterion: str | None = None
     when: str | None = None
     where: str | None = None
+    is_loose: bool = False
+    """True for a page's label, which may leave out when and where, and run on past the concept's noun."""
 
     @property
     def fields(self) -> dict[str, str]:
@@ -101,10 +103,10 @@ def page_examples(label_row: Mapping[str, Any], titles: PageTitles) -> list[Labe
             fields = {}
         stated = _stated_numbers(text)
         if k is not None and k in stated:
-            examples.append(LabelledTitle(text, "counted", k, **fields))
+            examples.append(LabelledTitle(text, "counted", k, is_loose=True, **fields))
         # Another number than the page's k may be an older k, and a part of a list may be labelled with none.
         elif not stated or kind == "uncounted":
-            examples.append(LabelledTitle(text, "uncounted", **fields))
+            examples.append(LabelledTitle(text, "uncounted", is_loose=True, **fields))
     return examples
 
 
