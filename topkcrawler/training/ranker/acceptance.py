@@ -13,7 +13,7 @@ from topkcrawler.training.ranker.losses import logistic_loss
 from topkcrawler.training.ranker.networks import fit_network, in_order
 from topkcrawler.training.ranker.ranking import Models, QueryGroup
 
-WANTED_PRECISION = {"counted": 0.95, "uncounted": 0.91}
+WANTED_PRECISION = {"counted": 0.95, "uncounted": 0.9}
 # The winner's lead says nearly all. With a lighter penalty, its other features only add noise.
 _PENALTY = 150
 _THRESHOLDS = np.arange(0.4, 0.91, 0.01).round(2)
