@@ -18,7 +18,8 @@ from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, Choice, choose
 from topkcrawler.lists.close_calls import close_rivals, share_by_size
 from topkcrawler.lists.features.candidates import FEATURES, candidate_features
 from topkcrawler.lists.features.members import MEMBER_FEATURES
-from topkcrawler.lists.model import Model
+from topkcrawler.lists.models.model import Model
+from topkcrawler.lists.models.threads import one_thread
 from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.ranking import CandidateSet, Ranking, Scored
 from topkcrawler.lists.scores import p_score
@@ -92,6 +93,7 @@ class Ranker:
         scored = Scored(only, self.numbered_confidence, p_score(only, title.concept, taxonomy), 1.0)
         return CandidateSet(outline.pages, title, outline, [only], settled=scored)
 
+    @one_thread
     def pick(self, outline: Outline, title: Title, taxonomy: Taxonomy, partial: bool = False) -> CandidateSet:
         """The wide set of candidates, with their features."""
         found = CandidateSet(outline.pages, title, outline, [], partial)
@@ -101,6 +103,7 @@ class Ranker:
         batch = self.picker.pick(groups, title, taxonomy)
         return replace(found, candidates=batch.candidates, features=candidate_features(batch))
 
+    @one_thread
     def rank(self, found: CandidateSet, font_sizes: FontSizes | None = None) -> Ranking:
         """The best candidates, and how likely the first is the list. Refusing it is left to the caller."""
         if found.settled:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.network import Network
-from topkcrawler.lists.trees import Trees
+from topkcrawler.lists.models.network import Network
+from topkcrawler.lists.models.trees import Trees
 
 
 @dataclass(frozen=True)
