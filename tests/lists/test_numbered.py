@@ -1,6 +1,7 @@
 """Headings that count from 1 to k are taken without ranking, and nothing less plain is."""
 
 import gc
+from dataclasses import replace
 
 import pytest
 
@@ -46,6 +47,12 @@ def test_numbered_headings_are_the_only_candidate(body):
 )
 def test_any_other_page_is_ranked(html):
     assert candidates(html).settled is None
+
+
+def test_a_doubtful_title_is_left_to_the_ranker():
+    extractor, page = Extractor(), Page(article(HEADINGS))
+    title = replace(extractor.read_title(page), confidence=0.3)
+    assert extractor.find_candidates([page], title).settled is None
 
 
 def test_numbered_advice_after_the_list_is_not_taken_for_it():

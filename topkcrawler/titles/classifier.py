@@ -21,7 +21,7 @@ from topkcrawler.titles.tokens import LONGEST_TITLE
 _SURE = 0.8
 _LIKELY = 0.7
 # A page that the gate drops is lost, while one that it passes still has to satisfy the ranker.
-_WORTH_A_LOOK = 0.02
+_WORTH_A_LOOK = 0.04
 
 _SLUG_JOINT = re.compile(r"[-_+/]+")
 

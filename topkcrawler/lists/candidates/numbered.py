@@ -7,6 +7,8 @@ from topkcrawler.lists.outline import Outline
 from topkcrawler.page.zones import Zone
 
 _SHORTEST = 3
+# "10 days in Japan" may have ten numbered headings too, and only the ranker weighs a doubtful title.
+_LEAST_TITLE_CONFIDENCE = 0.7
 # Numbered steps or buying advice may happen to be k too, but they are a small part of their page.
 _LEAST_SHARE_OF_TEXT = 0.4
 _MARGINS = Zone.ASIDE | Zone.RELATED | Zone.CONTROL | Zone.QUESTIONS | Zone.CONTENTS | Zone.ADVERT
@@ -15,6 +17,8 @@ _MARGINS = Zone.ASIDE | Zone.RELATED | Zone.CONTROL | Zone.QUESTIONS | Zone.CONT
 def numbered_headings(outline: Outline, title: Title) -> Candidate | None:
     """The page's only run of k headings that is numbered throughout, if it holds much of the text."""
     if title.k is None or title.open_ended or not _SHORTEST <= title.k <= len(outline.headings):
+        return None
+    if title.confidence < _LEAST_TITLE_CONFIDENCE:
         return None
     groups = {
         tuple(group)
