@@ -36,20 +36,27 @@ def decode(data: bytes, encodings: str, limit: int, *, only_start: bool = False)
     whole = True
     for encoding in reversed(encodings.lower().replace(",", " ").split()):
         if encoding in ENCODINGS and data:
-            plain = bytearray()
-            try:
-                for piece in _pieces(data, encoding, lambda: limit + 1 - len(plain)):  # noqa: B023
-                    plain += piece
-                    if len(plain) > limit:
-                        break
-            except (EOFError, zlib.error, brotli.error, zstd.ZstdError) as error:
-                if not (plain or isinstance(error, EOFError)):
-                    raise UnreadablePageError(f"The {encoding} data is damaged.") from error
-                whole = False
-            if len(plain) > limit and not only_start:
+            data, is_whole = _decompress(data, encoding, limit)
+            whole &= is_whole
+            if len(data) > limit and not only_start:
+                del data  # or the error's traceback keeps it in memory
                 raise LimitError("size", f"Decompressed, it is larger than the limit of {limit >> 20} MB.")
-            data = bytes(plain)
     return Decoded(data, whole)
+
+
+def _decompress(data: bytes, encoding: str, limit: int) -> Decoded:
+    """It stops just past the limit."""
+    plain = bytearray()
+    try:
+        for piece in _pieces(data, encoding, lambda: limit + 1 - len(plain)):
+            plain += piece
+            if len(plain) > limit:
+                break
+    except (EOFError, zlib.error, brotli.error, zstd.ZstdError) as error:
+        if not (plain or isinstance(error, EOFError)):
+            raise UnreadablePageError(f"The {encoding} data is damaged.") from error
+        return Decoded(bytes(plain), False)
+    return Decoded(bytes(plain), True)
 
 
 def gunzip(data: bytes, limit: int) -> bytes:
