@@ -18,6 +18,7 @@ from topkcrawler.items import ListItem, TopKList, When, Where
 from topkcrawler.library.query import QueryReader
 from topkcrawler.library.records import read_feed, to_json
 from topkcrawler.library.results import results
+from topkcrawler.library.search import search
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import record_id
 
@@ -114,6 +115,9 @@ def compare_searches(path: Path) -> None:
     with Library.open(path) as library, closing(bare_index(library)) as bare:
 
         def ours(text: str) -> list[object]:
+            return list(search(library, reader.read(text), RESULTS))
+
+        def with_total(text: str) -> list[object]:
             return list(results(library, reader.read(text)).page(library, RESULTS))
 
         def theirs(words: str) -> list[object]:
@@ -121,13 +125,15 @@ def compare_searches(path: Path) -> None:
             return bare.execute(statement, (words, RESULTS)).fetchall()
 
         times = {
-            text: (milliseconds(partial(ours, text)), milliseconds(partial(theirs, words)))
+            text: [
+                *map(milliseconds, (partial(theirs, words), partial(ours, text), partial(with_total, text)))
+            ]
             for text, words in QUERIES.items()
         }
-    times["all"] = (sum(pair[0] for pair in times.values()), sum(pair[1] for pair in times.values()))
-    print(f"\n{'query':28}{'search ms':>10}{'FTS5 ms':>10}{'ratio':>8}")
-    for text, (own, plain) in times.items():
-        print(f"{text:28}{own:10.2f}{plain:10.2f}{own / plain:8.1f}")
+    times["all"] = [sum(column) for column in zip(*times.values(), strict=True)]
+    print(f"\n{'query':28}{'FTS5 ms':>10}{'search ms':>11}{'ratio':>7}{'with the total':>16}{'ratio':>7}")
+    for text, (plain, own, counted) in times.items():
+        print(f"{text:28}{plain:10.2f}{own:11.2f}{own / plain:7.1f}{counted:16.2f}{counted / plain:7.1f}")
 
 
 def main() -> None:
