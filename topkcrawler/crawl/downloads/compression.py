@@ -49,7 +49,7 @@ def _decompress(data: bytes, encoding: str, limit: int) -> Decoded:
     plain = bytearray()
     try:
         for piece in _pieces(data, encoding, lambda: limit + 1 - len(plain)):
-            plain += piece
+            plain.extend(piece)
             if len(plain) > limit:
                 break
     except (EOFError, zlib.error, brotli.error, zstd.ZstdError) as error:
