@@ -63,7 +63,7 @@ def _from_row(row: dict[str, Any]) -> LabelledTitle:
     k = _whole_number(k) if kind == "counted" else None
     if kind == "counted" and k not in _stated_numbers(row["title"]):
         raise InputError(f'"k" must be a number from 2 up that the title states, which {k} is not')
-    fields = {}
+    fields: dict[str, Any] = {}
     for name in FIELD_NAMES:
         piece = row[name].get("text") if isinstance(row.get(name), dict) else row.get(name)
         if piece and not (isinstance(piece, str) and piece.lower() in row["title"].lower()):

@@ -65,4 +65,4 @@ def _filled(
 
     text = _SLOT.sub(fill, pattern)
     text = re.sub(r"(?<![\w'])[a-z]", lambda letter: letter[0].upper(), text, count=chance.choice([0, 1]))
-    return LabelledTitle(text, kind, k if kind == "counted" else None, **fields)
+    return LabelledTitle(text, kind, k if kind == "counted" else None, **fields, is_loose=False)
