@@ -218,7 +218,8 @@ def test_a_job_loses_nothing_to_a_dead_worker_or_a_kill(tmp_path):
         assert (process.returncode == 1 and "A worker process died" in log) == (victim == "worker")
     result = crawl(tmp_path, seeds=pages, settings=settings)
     assert result.urls == [(pages / f"{number:04}.html").as_uri() for number in range(0, 1500, 5)]
-    assert result.stats["topk/fetched"] < 1500
+    # Either kill may come before the job's first checkpoint, so only a whole run shows that batches are kept.
+    assert crawl(tmp_path, seeds=pages, settings=settings).stats.get("topk/fetched", 0) == 0
 
 
 def test_a_site_spiders_attributes_reach_the_workers_but_its_own_code_keeps_the_pages(tmp_path):
