@@ -17,12 +17,13 @@ _TITLED = "SELECT rowid FROM titles WHERE titles MATCH ?"
 _GONE = "SELECT list FROM lists WHERE gone_at IS NOT NULL"
 
 
-def search(library: Library, query: Query, limit: int | None = None) -> list[TopKList]:
+def search(library: Library, query: Query, limit: int | None = None, skip: int = 0) -> list[TopKList]:
     """Lists whose titles match, the most relevant first; then those that match with their items' names."""
+    limit = limit and limit + skip
     rows = titled(library, query, limit)
     if limit is None or len(rows) < limit:
         rows = [*rows, *containing(library, query, limit)][:limit]
-    return list(library.records(rows))
+    return list(library.records(rows[skip:]))
 
 
 def titled(library: Library, query: Query, limit: int | None = None, gone: bool = False) -> list[int]:
