@@ -30,7 +30,7 @@ class Numbering(NamedTuple):
     @property
     def counts_from_one(self) -> bool:
         """Whether the numbers 1 to n stand in front of the items, in sequence."""
-        return self.steadiness == 1 and min(self.ranks) == 1 and self.source != "after" and not self.restarts
+        return self.steadiness == 1 and min(self.ranks) == 1 and self.source != "after"
 
 
 def read_numbering(blocks: Sequence[Block], outline: Outline) -> Numbering:

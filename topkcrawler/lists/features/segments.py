@@ -57,12 +57,7 @@ class Segments:
         """For each member and column of keys, a number that it shares with the same keys in its group."""
         count = keys.shape[1]
         unique = (keys * count + np.arange(count)) * len(self.sizes) + self.group[:, None]
-        # As np.unique's inverse. Sorting values with their places in the low bits is quicker than argsort.
-        bits = keys.size.bit_length()
-        packed = np.sort(unique.ravel() << bits | np.arange(keys.size))
-        kinds = np.empty(keys.size, dtype=np.intp)
-        kinds[packed & (1 << bits) - 1] = np.cumsum(np.diff(packed >> bits, prepend=0) > 0)
-        return kinds.reshape(keys.shape)
+        return np.unique(unique.ravel(), return_inverse=True)[1].reshape(keys.shape)
 
     def alike(self, kinds: Array, weights: Array) -> Array:
         """For each member and column of `kinds`, the weighted share of the others that are of its kind."""
