@@ -22,7 +22,6 @@ import topkcrawler
 from benchmarks.corpus import ENGLISH, SETS, Corpus, Row, corpus_parser
 from topkcrawler.content.processor import process_names
 from topkcrawler.extraction import Extractor
-from topkcrawler.knowledge.wordlists import using_language
 from topkcrawler.lists.ranker import RANKER_FILE
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.titles.classifier import TitleClassifier
@@ -134,8 +133,7 @@ def _candidates(extractor: Extractor, ranking: Ranking, length: int) -> list[Row
         for each in found.candidates
         if len(each) == length
     )
-    with using_language(found.pages[0].language):
-        return [{"items": [asdict(item) for item in items]} for items in lists]
+    return [{"items": [asdict(item) for item in items]} for items in lists]
 
 
 def is_unread(result: Result) -> bool:

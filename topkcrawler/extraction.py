@@ -9,7 +9,6 @@ from topkcrawler.content.processor import process
 from topkcrawler.errors import InputError, LimitError
 from topkcrawler.items import Scores, Title, TopKList
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.knowledge.wordlists import using_language
 from topkcrawler.lists import paper
 from topkcrawler.lists.candidates.candidate import MAX_ITEMS
 from topkcrawler.lists.candidates.hint import HINT_RULE, hinted_candidate, matched_elements
@@ -100,14 +99,13 @@ class Extractor:
         """
         # A hint, a template and the paper's rules may all pick out a menu, so for them none is skipped.
         read = [page.whole for page in pages] if hint or self.templates or self.ranker is None else pages
-        with using_language(read[0].language):
-            outline = Outline(read, self._template_blocks(read))
-            if hint and (hinted := hinted_candidate(outline, hint)):
-                return CandidateSet(pages, title, outline, [hinted], partial)
-            if self.ranker is None:
-                return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
-            settled = None if partial or with_rivals else self.ranker.settle(outline, title, self.taxonomy)
-            return settled or self.ranker.pick(outline, title, self.taxonomy, partial)
+        outline = Outline(read, self._template_blocks(read))
+        if hint and (hinted := hinted_candidate(outline, hint)):
+            return CandidateSet(pages, title, outline, [hinted], partial)
+        if self.ranker is None:
+            return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
+        settled = None if partial or with_rivals else self.ranker.settle(outline, title, self.taxonomy)
+        return settled or self.ranker.pick(outline, title, self.taxonomy, partial)
 
     def _template_blocks(self, pages: Sequence[Page]) -> set[Block]:
         if self.templates is None:
@@ -116,12 +114,11 @@ class Extractor:
 
     def rank(self, found: CandidateSet, font_sizes: FontSizes | None = None) -> Ranking:
         """Pick the list among the candidates, or say why there is none."""
-        with using_language(found.outline.pages[0].language):
-            if self.ranker is None or any(HINT_RULE in candidate.rules for candidate in found.candidates):
-                ranking, least = paper.rank(found, self.taxonomy, font_sizes), 0.0
-            else:
-                ranking = self.ranker.rank(found, font_sizes)
-                least = self.ranker.min_confidence[found.title.kind]
+        if self.ranker is None or any(HINT_RULE in candidate.rules for candidate in found.candidates):
+            ranking, least = paper.rank(found, self.taxonomy, font_sizes), 0.0
+        else:
+            ranking = self.ranker.rank(found, font_sizes)
+            least = self.ranker.min_confidence[found.title.kind]
         least = least if self.min_confidence is None else self.min_confidence
         if ranking.best and ranking.confidence < least:
             reason = f"the best candidate's confidence, {ranking.confidence:.2f}, is below {least:g}"
@@ -137,15 +134,14 @@ class Extractor:
         if len(best.candidate) > MAX_ITEMS:
             raise LimitError("items", f"The list has more than {MAX_ITEMS:,} items, which is the limit.")
         found, title, first = ranking.found, ranking.found.title, ranking.found.outline.pages[0]
-        with using_language(first.language):
-            items, columns = process(
-                found.outline.blocks,
-                best.candidate.entries,
-                title,
-                self.taxonomy,
-                tables=found.outline.tables,
-                page=first,
-            )
+        items, columns = process(
+            found.outline.blocks,
+            best.candidate.entries,
+            title,
+            self.taxonomy,
+            tables=found.outline.tables,
+            page=first,
+        )
         return TopKList(
             id=record_id(first.canonical_url or "\n".join([title.text, *(item.name for item in items)])),
             url=first.url and without_credentials(first.url),

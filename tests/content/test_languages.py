@@ -5,13 +5,25 @@ from typing import NamedTuple
 import pytest
 
 from topkcrawler import extract
-from topkcrawler.content.prices.offers import read_offer
-from topkcrawler.content.ratings.scores import find_score
 from topkcrawler.items import Price, Rating
-from topkcrawler.knowledge.wordlists import using_language
 from topkcrawler.page.document import Page
-from topkcrawler.page.numbering import leading_number
 from topkcrawler.page.pagination import is_pager_link, read_pagination
+
+FIVE_NAMES = ["Aster", "Birch", "Cedar", "Dahlia", "Elder"]
+
+
+def short_page(language, heading, price, countdown=False):
+    """Five items, each with this form of heading and this text under the label of a price."""
+    wording = WORDINGS.get(language)
+    label = wording.price.partition(":")[0] if wording else "Price"
+    prose = wording.prose if wording else "is an app that you can use on the way to work and at your desk."
+    ordinals = ["Erstens", "Zweitens", "Drittens", "Viertens", "Fünftens"]
+    items = [
+        f"<h2>{heading.format(n=n, name=name, ordinal=ordinal)}</h2>"
+        f"<p>{name} {prose}</p><p>{label}: {price}</p>"
+        for n, (name, ordinal) in enumerate(zip(FIVE_NAMES, ordinals, strict=True), 1)
+    ][:: -1 if countdown else 1]
+    return f"<html lang={language}><title>Top 5 apps</title><h1>Top 5 apps</h1>{''.join(items)}"
 
 
 class Wording(NamedTuple):
@@ -166,32 +178,31 @@ def test_the_next_page_is_told_from_the_next_article(wording):
     ],
 )
 def test_a_price(language, text, amount, period):
-    with using_language(language):
-        offer = read_offer([text])
-    assert (offer.amount, offer.period) == (amount, period)
+    [first, *_] = extract(short_page(language, "{n}. {name}", text)).items
+    assert (first.price.amount, first.price.period) == (amount, period)
 
 
 def test_a_language_s_words_mean_nothing_on_an_english_page():
-    assert read_offer(["Kostenlos"]) is None
-    assert find_score("4,5 von 5") is None
-    assert leading_number("Platz 3 Aster") is None
+    record = extract(short_page("en", "{n}. {name}", "Kostenlos</p><p>4,5 von 5"))
+    assert [(item.price, item.rating) for item in record.items] == [(None, None)] * 5
 
 
 @pytest.mark.parametrize(
     ("language", "line"),
     [
-        ("de", "Platz 3: Aster"),
-        ("de", "3. Platz: Aster"),
-        ("de", "Drittens: Aster"),
-        ("fr", "N°3 : Aster"),
-        ("fr", "3ème place – Aster"),
-        ("es", "3.-Aster"),
-        ("es", "3.º Aster"),
-        ("pt", "3º lugar: Aster"),
-        ("it", "3° posto: Aster"),
-        ("nl", "Nummer 3 Aster"),
+        ("de", "Platz {n}: {name}"),
+        ("de", "{n}. Platz: {name}"),
+        ("de", "{ordinal}: {name}"),
+        ("fr", "N°{n} : {name}"),
+        ("fr", "{n}ème place – {name}"),
+        ("es", "{n}.-{name}"),
+        ("es", "{n}.º {name}"),
+        ("pt", "{n}º lugar: {name}"),
+        ("it", "{n}° posto: {name}"),
+        ("nl", "Nummer {n} {name}"),
     ],
 )
-def test_a_rank(language, line):
-    with using_language(language):
-        assert leading_number(line)[:2] == (3, "Aster")
+def test_a_countdown_is_numbered_in_the_page_s_language(language, line):
+    record = extract(short_page(language, line, "5 €", countdown=True))
+    assert (record.language, record.ordering) == (language, "countdown")
+    assert [item.name for item in record.items] == FIVE_NAMES

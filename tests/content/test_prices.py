@@ -4,11 +4,14 @@ from tests.content.marked import field, read, sections
 from topkcrawler.content.prices.currencies import PageCurrencies
 from topkcrawler.content.prices.offers import read_offer
 from topkcrawler.items import Price
+from topkcrawler.knowledge.wordlists import Language
 
 
 def read_price(text):
-    offer = read_offer([text])
-    return offer and Price(offer.amount, PageCurrencies([], None).code_of(offer.sign), offer.period)
+    offer = read_offer([text], Language("en"))
+    return offer and Price(
+        offer.amount, PageCurrencies([], None, Language("en")).code_of(offer.sign), offer.period
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,11 @@
 import gc
-from threading import Thread
 
 import pytest
 
 import topkcrawler.extraction  # noqa: F401
 from topkcrawler.errors import InputError
 from topkcrawler.knowledge import wordlists
-from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, using_language
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, Language
 
 FILES = {
     "en": {
@@ -31,43 +30,28 @@ def test_a_list_is_one_language_s_or_all_together(two_languages):
     assert wordlists.word_set("shop.buy_words", "yy") == {"kauf"}
 
 
-def test_a_list_follows_the_current_language_and_keeps_the_base_language_s_words(two_languages):
-    words, days = wordlists.word_set("shop.buy_words"), wordlists.meanings("shop.day_words")
-    calls = wordlists.pattern("{shop.calls}")
-    with using_language("yy"):
-        assert set(words) == {"buy", "buy it.", "kauf"}
-        assert dict(days) == {"mo": "1", "di": "2", "mon": "2"}
-        assert calls.fullmatch("KAUF now")
-        assert calls.fullmatch("buy now")
-    for other in (None, "zz"):
-        with using_language(other):
-            assert ("kauf" in words, dict(days), calls.match("kauf now")) == (False, {"mon": "1"}, None)
+def test_a_page_s_language_keeps_the_base_language_s_words(two_languages):
+    words, days = wordlists.local_words("shop.buy_words"), wordlists.local_meanings("shop.day_words")
+    calls, own = wordlists.local_pattern("{shop.calls}"), wordlists.reading_language("yy")
+    assert words[own] == {"buy", "buy it.", "kauf"}
+    assert days[own] == {"mo": "1", "di": "2", "mon": "2"}
+    assert calls[own].fullmatch("KAUF now")
+    assert calls[own].fullmatch("buy now")
+    for other in map(wordlists.reading_language, (None, "zz")):
+        assert ("kauf" in words[other], days[other], calls[other].match("kauf now")) == (
+            False,
+            {"mon": "1"},
+            None,
+        )
 
 
-def test_the_current_language_is_each_thread_s_own_and_ends_with_an_error(two_languages):
-    seen = []
-
-    def fail_in_another_language():
-        with using_language("yy"):
-            thread = Thread(target=lambda: seen.append(wordlists.current_language()))
-            thread.start()
-            thread.join()
-            raise LookupError
-
-    with pytest.raises(LookupError):
-        fail_in_another_language()
-    assert [*seen, wordlists.current_language()] == ["en", "en"]
-
-
-def test_a_cached_answer_is_not_given_for_another_language(two_languages):
-    is_known = wordlists.cache_per_language(maxsize=8)(wordlists.word_set("shop.buy_words").__contains__)
-    with using_language("yy"):
-        assert is_known("kauf")
-    assert not is_known("kauf")
+def test_a_language_without_a_file_is_not_taken_for_english(two_languages):
+    with pytest.raises(KeyError, match="no language file for 'zz'"):
+        wordlists.local_words("shop.buy_words")[Language("zz")]
 
 
 def test_a_pattern_takes_words_literally_and_the_longest_first(two_languages):
-    words = wordlists.pattern("{shop.buy_words}")
+    words = wordlists.pattern("{shop.buy_words}", "en")
     assert (words.match("Buy it.")[0], words.match("Buy its")[0]) == ("Buy it.", "Buy")
 
 
@@ -77,7 +61,7 @@ def test_a_list_that_a_language_leaves_out_matches_nothing(two_languages):
 
 def test_a_name_that_no_language_has_is_an_error(two_languages):
     with pytest.raises(KeyError, match=r"shop\.sell_words"):
-        wordlists.entries("shop.sell_words")
+        wordlists.entries("shop.sell_words", "en")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -92,7 +76,7 @@ def test_a_fault_in_a_file_is_named(tmp_path, monkeypatch):
         wordlists._read(tmp_path / "sv.toml")
     monkeypatch.setattr(wordlists, "_files", lambda: {"en": {"shop": {"buy_words": "buy"}}})
     with pytest.raises(InputError, match=r"shop\.buy_words must be a list"):
-        wordlists.entries("shop.buy_words")
+        wordlists.entries("shop.buy_words", "en")
 
 
 @pytest.mark.parametrize("language", wordlists.languages())
@@ -104,17 +88,15 @@ def test_a_shipped_file_keeps_to_the_format(language):
             if key.endswith("words"):
                 assert all(word == word.lower().strip() for word in wordlists.word_set(name, language)), name
             else:
-                with using_language(language):
-                    assert wordlists.pattern(f"{{{name}}}|").match("").groups() == (), name
+                assert wordlists.pattern(f"{{{name}}}|", Language(language)).match("").groups() == (), name
 
 
 # The patterns of the modules imported above, before any test has made one of its own.
-PATTERNS = [each for each in gc.get_objects() if type(each) is wordlists.LanguagePattern]
+PATTERNS = [each for each in gc.get_objects() if type(each) is wordlists.PerLanguage]
 
 
 @pytest.mark.parametrize("language", wordlists.languages())
 def test_every_pattern_of_the_code_compiles_in_each_language(language):
     assert len(PATTERNS) > 50
-    with using_language(language):
-        for each in PATTERNS:
-            each.search("")
+    for each in PATTERNS:
+        assert each[Language(language)] is not None

@@ -1,6 +1,9 @@
 import pytest
 
+from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.numbering import bare_rank, counted_in_letters, leading_number, without_counters
+
+ENGLISH = Language("en")
 
 
 @pytest.mark.parametrize(
@@ -10,7 +13,7 @@ from topkcrawler.page.numbering import bare_rank, counted_in_letters, leading_nu
     "|3\ufe0f\u20e3 |３．|3、|③ |❸|⑶ |Ⅲ. |🥉 |🥉 3. ".split("|"),
 )
 def test_a_marked_number_is_read(lead):
-    number = leading_number(f"{lead}Wether Law")
+    number = leading_number(f"{lead}Wether Law", ENGLISH)
     assert (number.value, number.rest, number.marked) == (3, "Wether Law", True)
 
 
@@ -18,7 +21,7 @@ def test_a_marked_number_is_read(lead):
     ("text", "value"), [("3", 3), ("=3", 3), ("3rd", 3), ("3[a]", 3), ("3†", 3), ("🔟", 10)]
 )
 def test_a_number_may_stand_alone(text, value):
-    assert leading_number(text)[:2] == (value, "")
+    assert leading_number(text, ENGLISH)[:2] == (value, "")
 
 
 @pytest.mark.parametrize(
@@ -35,12 +38,12 @@ def test_a_number_may_stand_alone(text, value):
     ],
 )
 def test_a_name_has_no_number(name):
-    assert leading_number(name) is None
+    assert leading_number(name, ENGLISH) is None
 
 
 @pytest.mark.parametrize("name", ["7-Eleven", "7 Wonders", "=3 Wether Law", "21st Century Fox"])
 def test_only_its_neighbours_can_make_a_rank_of_an_unmarked_number(name):
-    assert not leading_number(name).marked
+    assert not leading_number(name, ENGLISH).marked
 
 
 @pytest.mark.parametrize(
@@ -58,7 +61,7 @@ def test_only_its_neighbours_can_make_a_rank_of_an_unmarked_number(name):
     ],
 )
 def test_letters_count_only_in_a_sequence(lines, values):
-    numbers = counted_in_letters(lines.split("|"))
+    numbers = counted_in_letters(lines.split("|"), ENGLISH)
     assert [numbers[n].value if n in numbers else None for n in range(len(values))] == values
 
 
@@ -66,12 +69,12 @@ def test_letters_count_only_in_a_sequence(lines, values):
     "text", ["3", "3.", "#3", "No. 3", "3rd", "=3", "T-3", "Rank 3", "3 of 10", "3/10", "🥉"]
 )
 def test_a_rank_may_stand_alone(text):
-    assert bare_rank(text) == 3
+    assert bare_rank(text, ENGLISH) == 3
 
 
 @pytest.mark.parametrize("text", ["3 Idiots", "Step 3", "3.5", "$3", ""])
 def test_other_short_lines_are_no_rank(text):
-    assert bare_rank(text) is None
+    assert bare_rank(text, ENGLISH) is None
 
 
 @pytest.mark.parametrize(
@@ -83,4 +86,4 @@ def test_other_short_lines_are_no_rank(text):
     ],
 )
 def test_counters_go_where_the_whole_list_has_them(lines, wanted):
-    assert "|".join(without_counters(lines.split("|"))) == wanted
+    assert "|".join(without_counters(lines.split("|"), ENGLISH)) == wanted

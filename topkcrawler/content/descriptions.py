@@ -9,14 +9,14 @@ from topkcrawler.content.attributes.labels import Pair
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, DESCRIPTION_LABEL, PROS_OR_CONS
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line
 
 SHORTEST_PARAGRAPH = 120
 _LONGEST_QUOTED = 2000
 _LONGEST_ASIDE = 160
-_POINTER = pattern(r"\W{0,3}{article.pointers}")
-_CREDIT = pattern(r"{article.credit_endings}[.)]{0,2}$")
+_POINTER = local_pattern(r"\W{0,3}{article.pointers}")
+_CREDIT = local_pattern(r"{article.credit_endings}[.)]{0,2}$")
 _AGENCY = re.compile(
     r"(?:Getty(?: Images)?|Shutterstock(?:\.com)?|iStock(?:photo)?|Alamy(?: Stock Photo)?|Unsplash|Pexels"
     r"|Pixabay|Flickr|Wikimedia(?: Commons)?|WireImage|Adobe Stock|Dreamstime|CC[ -]BY[\w .-]{0,10}"
@@ -34,22 +34,26 @@ def find_descriptions(
     descriptions = []
     for section, opening, own_pairs in zip(sections, openings, pairs, strict=True):
         lines = [line for line in section.body if counts[line.text] <= most and _is_prose(line)]
-        descriptions.append("\n".join(_paragraphs(opening, lines, own_pairs)) or None)
+        descriptions.append("\n".join(_paragraphs(opening, lines, own_pairs, section.language)) or None)
     return descriptions
 
 
-def _paragraphs(opening: str, lines: Sequence[Line], pairs: Sequence[Pair]) -> list[str]:
+def _paragraphs(opening: str, lines: Sequence[Line], pairs: Sequence[Pair], language: Language) -> list[str]:
     """A labelled paragraph is an attribute, but it is prose as well if it is long or there is no other."""
     pair_of = {line: pair for pair in pairs for line in pair.lines}
     has_own = bool(opening) or any(line not in pair_of and line.is_sentence for line in lines)
-    has_own = has_own or any(DESCRIPTION_LABEL.fullmatch(pair.label) for pair in pairs)
+    has_own = has_own or any(DESCRIPTION_LABEL[language].fullmatch(pair.label) for pair in pairs)
     paragraphs = [opening] if opening else []
     for line in lines:
         if (pair := pair_of.get(line)) is None:
             paragraphs.append(line.text)
-        elif DESCRIPTION_LABEL.fullmatch(pair.label):
+        elif DESCRIPTION_LABEL[language].fullmatch(pair.label):
             paragraphs.append(pair.value if len(pair.lines) == 1 else line.text)
-        elif line.is_sentence and line.block.list_item is None and not PROS_OR_CONS.fullmatch(pair.label):
+        elif (
+            line.is_sentence
+            and line.block.list_item is None
+            and not PROS_OR_CONS[language].fullmatch(pair.label)
+        ):
             is_long = len(line.text) > (2 * SHORTEST_PARAGRAPH if has_own else SHORTEST_PARAGRAPH / 2)
             paragraphs += [line.text] * is_long
     # A last line with a colon announces what is no prose, such as a table or a video.
@@ -64,30 +68,38 @@ def _is_pull_quote(text: str, before: str) -> bool:
     return SHORTEST_PARAGRAPH / 2 < len(text) <= len(before) < _LONGEST_QUOTED and text.strip('“”"') in before
 
 
-def _is_a_credit(text: str) -> bool:
+def _is_a_credit(text: str, language: Language) -> bool:
     """Whether it is a caption that no markup sets off, but which ends in its picture's source."""
-    return _AGENCY.search(text, max(len(text) - 50, 0)) is not None or _CREDIT.search(text) is not None
+    return (
+        _AGENCY.search(text, max(len(text) - 50, 0)) is not None or _CREDIT[language].search(text) is not None
+    )
 
 
 def _is_a_pointer(line: Line) -> bool:
-    return any(run.link is not None for run in line.runs) and _POINTER.match(line.text) is not None
+    return (
+        any(run.link is not None for run in line.runs)
+        and _POINTER[line.language].match(line.text) is not None
+    )
 
 
 def _is_prose(line: Line) -> bool:
+    language = line.language
     text, block = line.text, line.block
     if block.level:
         return False
     if len(text) < _LONGEST_ASIDE and (
-        _is_a_pointer(line) or (line.block.list_item is None and _is_a_credit(text))
+        _is_a_pointer(line) or (line.block.list_item is None and _is_a_credit(text, language))
     ):
         return False
     if len(text) > SHORTEST_PARAGRAPH:
         return True
-    if is_price_line(text) or sum(map(str.isalpha, text[:30])) < 3:
+    if is_price_line(text, language) or sum(map(str.isalpha, text[:30])) < 3:
         return False
     if line.is_sentence:
-        return not (line.is_link and CALL_TO_ACTION.match(text))
-    if line.is_link or (CALL_TO_ACTION.match(text) and any(run.link is not None for run in line.runs)):
+        return not (line.is_link and CALL_TO_ACTION[language].match(text))
+    if line.is_link or (
+        CALL_TO_ACTION[language].match(text) and any(run.link is not None for run in line.runs)
+    ):
         return False
     is_subheading = line.is_bold or text.endswith(":")
     is_text = block.list_item is not None or block.tag in ("p", "dd", "li")

@@ -123,4 +123,4 @@ def _rows(
 
 def _heading(section: Section) -> str:
     text = section.entry.block.text
-    return text if len(text) <= LONGEST_HEADLINE else first_sentence(text)
+    return text if len(text) <= LONGEST_HEADLINE else first_sentence(text, section.language)

@@ -39,11 +39,11 @@ def process(
     """
     if not entries:
         return [], []
-    tables = Tables(blocks) if tables is None else tables
+    tables, language = Tables(blocks) if tables is None else tables, entries[0].block.language
     first = draft_items(blocks, entries, title, tables, taxonomy)
     items = [draft.item for draft in first]
-    names = NameIndex([item.name for item in items])
-    schema = Schema(items, taxonomy)
+    names = NameIndex([item.name for item in items], language)
+    schema = Schema(items, taxonomy, language)
     schema.add_drafts(dict(enumerate(first)))
     drafts = [[draft] for draft in first]
 
@@ -59,17 +59,21 @@ def process(
 
     links = [next((draft.link for draft in own if draft.link), None) for own in drafts]
     own_tables = {tables.round(entry.block) for entry in entries}
-    for place, cell, row in summary_rows((table for table in tables if table not in own_tables), names):
+    for place, cell, row in summary_rows(
+        (table for table in tables if table not in own_tables), names, language
+    ):
         schema.add_row(place, row)
         first[place].summary_rows.append(row)
         links[place] = links[place] or link_in(cell.lines)
     for place, heading in group_headings(blocks, entries).items():
         schema.add_section(place, heading)
 
-    prices = find_prices(items, drafts, title, PageCurrencies(blocks, page))
-    ratings = find_ratings(items, drafts, page)
+    prices = find_prices(items, drafts, title, PageCurrencies(blocks, page, language), language)
+    ratings = find_ratings(items, drafts, page, language)
     for item, entry, link, price, rating in zip(items, entries, links, prices, ratings, strict=True):
-        described = (value for label, value in item.attributes.items() if DESCRIPTION_LABEL.fullmatch(label))
+        described = (
+            value for label, value in item.attributes.items() if DESCRIPTION_LABEL[language].fullmatch(label)
+        )
         item.description = item.description or next(described, None)
         item.price, item.rating = price, rating
         if link:

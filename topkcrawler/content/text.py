@@ -19,7 +19,7 @@ def closing_button(line: Line, text: str) -> str:
         return ""
     button = undecorated(visible_text("".join(run.text for run in line.runs if run.link is link)))
     ends_it = text.endswith(button) and any(map(str.isalnum, text.removesuffix(button)))
-    return button if ends_it and button[:1].isalpha() and CALL_TO_ACTION.match(button) else ""
+    return button if ends_it and button[:1].isalpha() and CALL_TO_ACTION[line.language].match(button) else ""
 
 
 def undecorated(text: str) -> str:

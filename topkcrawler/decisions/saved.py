@@ -12,6 +12,7 @@ from functools import cached_property
 from topkcrawler.decisions.decision import Decision, best_guess, found_names
 from topkcrawler.extraction import Extractor
 from topkcrawler.items import ListItem
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, Language
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.numbering import without_rank
@@ -170,7 +171,8 @@ def _in_order(blocks: Iterable[Block]) -> list[Block]:
 
 
 def _opening(text: str) -> str:
-    return " ".join(words(without_rank(text)[:_OPENING]))
+    """Stored decisions hold these openings, so their numbers are read in English in every language."""
+    return " ".join(words(without_rank(text, Language(BASE_LANGUAGE))[:_OPENING]))
 
 
 def _fingerprint(*parts: object) -> int:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import local_pattern
 from topkcrawler.page.blocks import Block
 
-_LABEL = pattern(r"\W*(?:{list.advert_words}|{list.advert_labels})\W*")
-_MARK = pattern(r"^{list.advert_words} ?[:|–—-] |[(\[]{list.advert_words}[)\]]")
+_LABEL = local_pattern(r"\W*(?:{list.advert_words}|{list.advert_labels})\W*")
+_MARK = local_pattern(r"^{list.advert_words} ?[:|–—-] |[(\[]{list.advert_words}[)\]]")
 _LONGEST_LABEL = 30
 _LONGEST_HEADING = 100
 _REACH = 2
@@ -14,9 +14,13 @@ _REACH = 2
 
 def find_adverts(blocks: Sequence[Block]) -> set[Block]:
     """The blocks that bear an advert's mark, and those beside its label in the same small card."""
-    found = {block for block in blocks if len(block.text) < _LONGEST_HEADING and _MARK.search(block.text)}
+    found = {
+        block
+        for block in blocks
+        if len(block.text) < _LONGEST_HEADING and _MARK[block.language].search(block.text)
+    }
     for block in blocks:
-        if len(block.text) < _LONGEST_LABEL and _LABEL.fullmatch(block.text):
+        if len(block.text) < _LONGEST_LABEL and _LABEL[block.language].fullmatch(block.text):
             is_card = block.tag in ("div", "li", "section") and len(block.element) > 0
             card = block.element if is_card else block.element.getparent()
             near = blocks[max(block.index - _REACH, 0) : block.index + _REACH + 1]

@@ -167,5 +167,7 @@ def _joined(pages: Sequence[Page], template: Collection[Block]) -> tuple[list[Bl
         start = 0 if page is pages[0] else own[0] if own else len(page.blocks)
         end = len(page.blocks) if page is pages[-1] else own[-1] + 1 if own else 0
         kept += page.blocks[start:end]
-    blocks = [replace(block, index=index) for index, block in enumerate(kept)]
+    blocks = [
+        replace(block, index=index, language=pages[0].reading_language) for index, block in enumerate(kept)
+    ]
     return blocks, [block for block, original in zip(blocks, kept, strict=True) if original not in template]

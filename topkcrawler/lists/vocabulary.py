@@ -1,16 +1,17 @@
 """Words that tell an item's heading from the other headings of a page. knowledge/languages/ holds them."""
 
+from functools import cache
 from typing import NamedTuple
 
-from topkcrawler.knowledge.wordlists import cache_per_language, current_language, entries, pattern, value
+from topkcrawler.knowledge.wordlists import Language, entries, local_pattern, value
 from topkcrawler.page.text import words
 
-STOCK_HEADING = pattern("(?:{list.stock_lead_in_words} )?{list.stock_headings}", flags=0)
+STOCK_HEADING = local_pattern("(?:{list.stock_lead_in_words} )?{list.stock_headings}", flags=0)
 """The headings that any article may have, matched against a line's words joined by spaces."""
 
 
 class Vocabulary(NamedTuple):
-    """The lists of en.toml's table `list` by the same names, in the current language and in English."""
+    """The lists of en.toml's table `list` by the same names, in one language and in English."""
 
     abstract: frozenset[str]
     question: frozenset[str]
@@ -31,13 +32,18 @@ class Vocabulary(NamedTuple):
         return frozenset(found[:1] if self.noun_first else found[-1:])
 
 
-@cache_per_language(maxsize=1)
-def current_vocabulary() -> Vocabulary:
+@cache
+def vocabulary_of(language: Language) -> Vocabulary:
     def listed(name: str) -> frozenset[str]:
-        return frozenset(word.casefold() for word in entries(f"list.{name}_words"))
+        return frozenset(word.casefold() for word in entries(f"list.{name}_words", language))
 
     # Short forms such as "sun" and "mar" are other words too.
-    dates = (word for name in ("month", "weekday") for word in entries(f"date.{name}_words") if len(word) > 3)
+    dates = (
+        word
+        for name in ("month", "weekday")
+        for word in entries(f"date.{name}_words", language)
+        if len(word) > 3
+    )
     return Vocabulary(
         abstract=listed("abstract"),
         question=listed("question"),
@@ -50,5 +56,5 @@ def current_vocabulary() -> Vocabulary:
         calendar=listed("recent").union(dates),
         verdict=tuple(listed("verdict")),
         shop=tuple(listed("shop")),
-        noun_first=bool(value("title.noun_first", current_language())),
+        noun_first=bool(value("title.noun_first", language.code)),
     )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.numbering import Number
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.tree import Element
@@ -13,6 +14,8 @@ FontSizes = Mapping[Element, float]
 
 SEAM = "\u2029"
 """The text of a run that stands for a gap which only CSS makes. It reads as a space."""
+
+_UNDETECTED = Language("")
 
 
 class Image(NamedTuple):
@@ -60,12 +63,14 @@ class Block:
     """The list item (`<li>`, `<dt>`, `role=listitem`) whose first block this is."""
     marker: int | None
     """The number that the browser draws before it, as the first block of an item of an `<ol>`."""
-    number: Number | None
-    """The number that its text starts with."""
     images: list[Image]
     """The pictures in it, and between it and the block before. Those in `<noscript>` count."""
     base_url: str | None
     """What its links are relative to."""
+    language: Language = _UNDETECTED
+    """Its page's. This and `number` are set after the walk, since the blocks tell the language."""
+    number: Number | None = None
+    """The number that its text starts with."""
 
     @property
     def bold_lead(self) -> str:

@@ -3,6 +3,7 @@
 import copy
 from functools import cached_property
 
+from topkcrawler.knowledge.wordlists import Language, reading_language
 from topkcrawler.page.addresses import absolute_url, base_of, canonical_url, is_web_url, saved_address
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.decoding import as_utf8
@@ -10,7 +11,7 @@ from topkcrawler.page.metadata.language import detect_language, language_tags, s
 from topkcrawler.page.metadata.structured import StructuredData
 from topkcrawler.page.sniff import PageTitles, sniff_titles
 from topkcrawler.page.tree import Element, parse
-from topkcrawler.page.walk.reader import read_blocks
+from topkcrawler.page.walk.reader import number_blocks, read_blocks
 
 
 class Page:
@@ -36,6 +37,10 @@ class Page:
     @cached_property
     def blocks(self) -> list[Block]:
         """Its visible text. Of a menu, a footer or a comment thread, only the first blocks are read."""
+        return number_blocks(self._walked, self.reading_language)
+
+    @cached_property
+    def _walked(self) -> list[Block]:
         return read_blocks(self.root, self.base_url, self._skim)
 
     @cached_property
@@ -46,7 +51,11 @@ class Page:
     def language(self) -> str | None:
         """The ISO 639-1 code of the language that its text is in, whatever `<html lang>` says."""
         declared = next(iter(language_tags(self.root, self.structured_data)), None)
-        return detect_language(f"{next(filter(None, self.titles), '')} {sample_text(self.blocks)}", declared)
+        return detect_language(f"{next(filter(None, self.titles), '')} {sample_text(self._walked)}", declared)
+
+    @property
+    def reading_language(self) -> Language:
+        return reading_language(self.language)
 
     @property
     def whole(self) -> "Page":
@@ -58,6 +67,7 @@ class Page:
         whole = copy.copy(self)
         whole.root, whole._skim = self.root, False
         vars(whole).pop("blocks", None)
+        vars(whole).pop("_walked", None)
         return whole
 
     @cached_property

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.blocks import SEAM, Block, Run
 from topkcrawler.page.text import visible_text
 
-_FOOTNOTE = pattern(r"\[ ?(?:(?:# ?)?\d{1,3}|[a-z]{1,2}|{article.footnotes}) ?\]|[†‡]", flags=re.NOFLAG)
+_FOOTNOTE = local_pattern(r"\[ ?(?:(?:# ?)?\d{1,3}|[a-z]{1,2}|{article.footnotes}) ?\]|[†‡]", flags=re.NOFLAG)
 _RAISED_MARK = re.compile(r"[\s\[\]()*†‡§,]*(?:\d{1,3}(?:, ?\d{1,3})*|[a-z])?[\s\[\]()*†‡§,]*")
 _TAKES_A_POWER = re.compile(r"(?:(?<![^\W\d])(?:[kcm]?m|ft|mi|in|yd|s)|\b10)$")
 _CENTS = re.compile(r"\d\d\s?")
@@ -27,6 +27,10 @@ class Line:
     block: Block
     text: str
     runs: list[Run]
+
+    @property
+    def language(self) -> Language:
+        return self.block.language
 
     @property
     def is_link(self) -> bool:
@@ -53,7 +57,11 @@ class Line:
                 found[-1].append(text)
             elif is_open := bool(key):
                 found.append([text])
-        return [shown for texts in found if (shown := without_footnotes(visible_text("".join(texts))))]
+        return [
+            shown
+            for texts in found
+            if (shown := without_footnotes(visible_text("".join(texts)), self.language))
+        ]
 
 
 def line_of(block: Block) -> Line:
@@ -67,15 +75,19 @@ def line_of(block: Block) -> Line:
             if runs != block.runs:
                 text = visible_text("".join(run.text for run in runs))
             break
-    return Line(block, without_footnotes(text), runs)
+    return Line(block, without_footnotes(text, block.language), runs)
 
 
 def _is_permalink(run: Run) -> bool:
     return run.link is not None and run.text.strip() in _PERMALINKS
 
 
-def without_footnotes(text: str) -> str:
-    return " ".join(_FOOTNOTE.sub("", text).split()) if "[" in text or "†" in text or "‡" in text else text
+def without_footnotes(text: str, language: Language) -> str:
+    return (
+        " ".join(_FOOTNOTE[language].sub("", text).split())
+        if "[" in text or "†" in text or "‡" in text
+        else text
+    )
 
 
 def _current_runs(runs: list[Run]) -> list[Run]:

@@ -5,15 +5,15 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from topkcrawler.knowledge.wordlists import meanings, pattern, word_set
+from topkcrawler.knowledge.wordlists import Language, local_meanings, local_pattern, local_words
 
-_CARDINALS = meanings("number.cardinal_words")
-_ORDINALS = meanings("number.ordinal_words")
+_CARDINALS = local_meanings("number.cardinal_words")
+_ORDINALS = local_meanings("number.ordinal_words")
 _ORDINAL = "(?i:{number.ordinal_ending_words})"
 _SIGN = "(?i:{number.sign_words})"
 _KEYCAP = "\ufe0f\u20e3"
 
-_DIGITS = pattern(
+_DIGITS = local_pattern(
     rf"""[^\w$£€"“'‘+-]{{0,4}}                                   # a bullet, a bracket or "#"
     (?: (?P<word> [^\W\d]{{2,14}} (?:(?:\ [^\W\d]{{2,14}}){{1,2}}(?=\ \#|\ \d+:))? )
         (?:\.?\ |-(?=\d{{1,2}}:))(?:\#\ ?|{_SIGN}\.\ ?)?
@@ -28,7 +28,7 @@ _DIGITS = pattern(
     \ ?(?:\((?i:{{number.tie_words}})\)[.:]?\ ?)?(?:[:|–—-]\ )?""",
     flags=re.VERBOSE,
 )
-_WORDS = pattern(
+_WORDS = local_pattern(
     r"(?:(?P<word>[^\W\d]{2,14}) )?(?P<value>{number.cardinal_words}|{number.ordinal_words})"
     r"(?: {number.place_words})?"
     r"(?P<mark>[.:)]| [–—-]) "
@@ -56,12 +56,12 @@ _INITIAL = re.compile(r"[A-Z]\.")
 _SHORTEST_SEQUENCE = 3
 _LONGEST_BARE_RANK = 20
 _LONG_COUNTER = re.compile(r"[^:#]{3,40}#\d{1,3}[:.] ")
-_OUT_OF = pattern(r"(?<=\d) ?(?:{number.of_words}|/) ?\d{1,4}$")
+_OUT_OF = local_pattern(r"(?<=\d) ?(?:{number.of_words}|/) ?\d{1,4}$")
 # Few lines have either of these so early, and a search for them is far cheaper than the patterns above.
 _find_digit = re.compile(r"\d").search
 _find_mark = re.compile(r"[.:)–—-] ").search
-_NUMBER_WORDS = word_set("number.rank_words")
-_is_counter = pattern("{number.rank_words}|{number.counted_thing_words}|{list.abstract_words}").fullmatch
+_NUMBER_WORDS = local_words("number.rank_words")
+_is_counter = local_pattern("{number.rank_words}|{number.counted_thing_words}|{list.abstract_words}")
 
 
 class Number(NamedTuple):
@@ -76,42 +76,46 @@ class Number(NamedTuple):
     """Whether punctuation sets it off, as in "7. Wonders" but not in "7 Wonders"."""
 
 
-def leading_number(text: str) -> Number | None:
+def leading_number(text: str, language: Language) -> Number | None:
     """The number in digits, words or a sign. Letters count only in a sequence: see `counted_in_letters`."""
-    match = _DIGITS.match(text) if _find_digit(text, 0, 56) else None
+    match = _DIGITS[language].match(text) if _find_digit(text, 0, 56) else None
     if match is None and text[:1] in _SIGNS:
         return Number(_SIGNS[text[0]], text[1:].lstrip("\ufe0f.):–—- "), "", True)
-    if match is None and not (match := _find_mark(text, 3, 32) and _WORDS.match(text)):
+    if match is None and not (match := _find_mark(text, 3, 32) and _WORDS[language].match(text)):
         return None
     written = match["value"].lower()
-    value = int(written if written.isdecimal() else _CARDINALS.get(written) or _ORDINALS.get(written, "0"))
+    value = int(
+        written
+        if written.isdecimal()
+        else _CARDINALS[language].get(written) or _ORDINALS[language].get(written, "0")
+    )
     word = (match["word"] or "").lower()
-    marked = bool(match["mark"]) or "#" in match[0] or word in _NUMBER_WORDS
+    marked = bool(match["mark"]) or "#" in match[0] or word in _NUMBER_WORDS[language]
     rest = text[match.end() :]
     if match[0].endswith("-") and rest[:1].isalpha() and match[0][-2].isdecimal():
         marked = False  # "7-Eleven" is a name, unless "6-" stands before it
-    if word and not _is_counter(word) and not (marked and (rest or "#" in match[0])):
+    if word and not _is_counter[language].fullmatch(word) and not (marked and (rest or "#" in match[0])):
         return None  # a name: "Xbox 360", "Pixel 9 Pro"
-    return Number(value, rest, "" if word in _NUMBER_WORDS else word, marked)
+    return Number(value, rest, "" if word in _NUMBER_WORDS[language] else word, marked)
 
 
-def bare_rank(text: str) -> int | None:
+def bare_rank(text: str, language: Language) -> int | None:
     """The rank of a line that holds nothing else: "3.", "#3", "3rd", "Rank 3", "3 of 10"."""
     if len(text) > _LONGEST_BARE_RANK:
         return None
-    number = leading_number(_OUT_OF.sub("", text))
+    number = leading_number(_OUT_OF[language].sub("", text), language)
     return number.value if number and not number.rest and not number.word else None
 
 
-def without_rank(text: str) -> str:
+def without_rank(text: str, language: Language) -> str:
     """A line without the number that punctuation sets off at its start."""
-    number = leading_number(text)
+    number = leading_number(text, language)
     return number.rest if number and number.marked and number.rest else text
 
 
-def without_counters(lines: Sequence[str]) -> Sequence[str]:
+def without_counters(lines: Sequence[str], language: Language) -> Sequence[str]:
     """The lines of one list without the counters that nearly all start with: "b.", "Reason to go #2:"."""
-    counter = _LETTERS if counted_in_letters(lines) else _LONG_COUNTER
+    counter = _LETTERS if counted_in_letters(lines, language) else _LONG_COUNTER
     matches = list(map(counter.match, lines))
     if sum(map(bool, matches)) <= 0.8 * len(lines):
         return lines
@@ -123,7 +127,7 @@ def starts_with_letters(text: str) -> bool:
     return _LETTERS.match(text) is not None
 
 
-def counted_in_letters(lines: Sequence[str]) -> dict[int, Number]:
+def counted_in_letters(lines: Sequence[str], language: Language) -> dict[int, Number]:
     """By place, the numbers of those lines that count I, II, III or A, B, C, upward or downward.
 
     Alone, "I. M. Pei" or "C. elegans" would pass for numbered.
@@ -131,7 +135,8 @@ def counted_in_letters(lines: Sequence[str]) -> dict[int, Number]:
     matches = [
         (place, match)
         for place, line in enumerate(lines)
-        if (match := _LETTERS.match(line)) and (not match["word"] or _is_counter(match["word"]))
+        if (match := _LETTERS.match(line))
+        and (not match["word"] or _is_counter[language].fullmatch(match["word"]))
     ]
     numbers: dict[int, Number] = {}
     for values, step in ((_ALPHABET, 1), (_ALPHABET, -1), (_ROMAN, 1), (_ROMAN, -1)):
@@ -143,7 +148,9 @@ def counted_in_letters(lines: Sequence[str]) -> dict[int, Number]:
             if value == len(sequences[-1]) + 1:
                 word = (match["word"] or "").lower()
                 rest = lines[place][match.end() :]
-                sequences[-1][place] = Number(value, rest, "" if word in _NUMBER_WORDS else word, True)
+                sequences[-1][place] = Number(
+                    value, rest, "" if word in _NUMBER_WORDS[language] else word, True
+                )
         for sequence in sequences:
             if sum(not _INITIAL.match(number.rest) for number in sequence.values()) >= _SHORTEST_SEQUENCE:
                 numbers |= sequence

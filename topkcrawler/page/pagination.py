@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, pattern, using_language
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, Language, local_pattern, pattern
 from topkcrawler.page.addresses import absolute_url, base_of, is_web_url, site_of, without_tracking
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import visible_text, words
@@ -24,9 +24,9 @@ _NUMBER_IN_PATH = pattern(
     ALL_LANGUAGES,
 )
 _PATH_ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp)(?:\.gz)?$|/$")
-_MAY_COUNT = pattern(r"(?:{pagination.page_words}|paged|pg)[/=_-]?\d", flags=re.NOFLAG)
+_MAY_COUNT = local_pattern(r"(?:{pagination.page_words}|paged|pg)[/=_-]?\d", flags=re.NOFLAG)
 
-_WORDED = pattern(
+_WORDED = local_pattern(
     r"\W{0,6}{pagination.lead_ins}(?:{pagination.page_words} (?!\d))?"
     r"(?:(?P<next>{pagination.next_words}|{pagination.onward})|{pagination.previous_words}|{pagination.back})\b"
 )
@@ -35,14 +35,14 @@ _MORE_TEASERS = pattern("{pagination.more_teasers}", ALL_LANGUAGES)
 _ARROWS = dict.fromkeys("›→>❯▶►»", 1) | dict.fromkeys("‹←<❮◀◄«", -1)
 _NAMED = re.compile(r"(?<![a-z])(?:(?P<next>next)|prev|previous)(?:page|slide|link|btn|button)?(?![a-z])")
 _NEIGHBOUR = "(?:{pagination.next_words}|{pagination.previous_words})"
-_NAMES_A_PAGE = pattern(
+_NAMES_A_PAGE = local_pattern(
     rf"\b(?:{_NEIGHBOUR} {{pagination.page_words}}|{{pagination.page_words}} {_NEIGHBOUR})\b"
 )
-_NAMES_AN_ARTICLE = pattern(
+_NAMES_AN_ARTICLE = local_pattern(
     rf"\b(?:{_NEIGHBOUR}\W{{pagination.article_words}}|{{pagination.article_words}} {_NEIGHBOUR}\W*$)"
 )
 _PAGE_LABEL = pattern(r"(?:{pagination.lead_ins}{pagination.part_words} ?)?(\d{1,3})", ALL_LANGUAGES)
-_RANGE_LABEL = pattern(r"\D{0,20}(\d{1,4}) ?(?:[–—-]|{price.range_words}) ?#?(\d{1,4})\W{0,3}")
+_RANGE_LABEL = local_pattern(r"\D{0,20}(\d{1,4}) ?(?:[–—-]|{price.range_words}) ?#?(\d{1,4})\W{0,3}")
 _LONGEST_LABEL = 120
 _ELEMENTS_OF_A_LABEL = 8
 _ANCESTORS_READ = 3
@@ -83,11 +83,7 @@ class _Place(NamedTuple):
 
 def read_pagination(page: Page) -> Pagination:
     """The page's links to its neighbours, within its site."""
-    with using_language(page.language):
-        return _read_links(page)
-
-
-def _read_links(page: Page) -> Pagination:
+    language = page.reading_language
     addresses = [url for url in (page.url, page.canonical_url) if url]
     own: dict[str, _Place] = {}
     for url in addresses:
@@ -104,15 +100,15 @@ def _read_links(page: Page) -> Pagination:
         if not href or href.startswith("#"):
             continue
         label = _label(element)
-        direction, ranks = _direction(element, label), _RANGE_LABEL.fullmatch(label)
-        if not (direction or ranks or _PAGE_LABEL.fullmatch(label) or _MAY_COUNT.search(href)):
+        direction, ranks = _direction(element, label, language), _RANGE_LABEL[language].fullmatch(label)
+        if not (direction or ranks or _PAGE_LABEL.fullmatch(label) or _MAY_COUNT[language].search(href)):
             continue
         url = (absolute_url(href, base_url) or "").partition("#")[0]
         if not url or page_key(url) == here or not _stays_within(url, sites):
             continue
         if _is_about_comments(element, url):
             continue
-        if link := _link(url, label, direction, own, address_known=bool(sites)):
+        if link := _link(url, label, direction, own, address_known=bool(sites), language=language):
             links.append(link)
         if ranks:
             ranges.append(RangeLink(url, int(ranks[1]), int(ranks[2])))
@@ -153,13 +149,13 @@ def _label(element: Element) -> str:
     return (text or element.get("aria-label") or element.get("title") or "")[:_LONGEST_LABEL].lower()
 
 
-def _direction(element: Element, label: str) -> int:
+def _direction(element: Element, label: str, language: Language) -> int:
     if (rel := element.get("rel")) and (named := _NAMED.search(rel.lower())):
         return 1 if named["next"] else -1
     if element.tag == "link":
         return 0
     for text in (label, element.get("aria-label")):
-        if text and (worded := _WORDED.match(text.lower())):
+        if text and (worded := _WORDED[language].match(text.lower())):
             return 1 if worded["next"] else -1
     parent = element.getparent()
     around = parent.get("class", "") if parent is not None and element.getnext() is None else ""
@@ -183,10 +179,12 @@ def _is_about_comments(element: Element, url: str) -> bool:
     return any(zones_of(tag, name) & Zone.COMMENTS for tag, name in names)
 
 
-def _link(url: str, label: str, direction: int, own: dict[str, _Place], address_known: bool) -> Link | None:
+def _link(
+    url: str, label: str, direction: int, own: dict[str, _Place], address_known: bool, language: Language
+) -> Link | None:
     labelled = _PAGE_LABEL.fullmatch(label)
     number = int(labelled[1]) if labelled else None
-    names_a_page = bool(_NAMES_A_PAGE.search(label))
+    names_a_page = bool(_NAMES_A_PAGE[language].search(label))
     places = list(_places(url))
     for place in places:
         mine = own.get(place.stem)
@@ -197,10 +195,10 @@ def _link(url: str, label: str, direction: int, own: dict[str, _Place], address_
             return None  # a slideshow that starts over
         if direction or number is not None or (says_page and step == 1):
             sure = says_page or names_a_page or number == place.number or place.bare or mine.bare
-            sure = sure and not _NAMES_AN_ARTICLE.search(label)
+            sure = sure and not _NAMES_AN_ARTICLE[language].search(label)
             # "»" may lead to the next page or to the last, so there the address says how far.
             return Link(url, direction if direction and label not in _ARROWS else step, sure, numbered=True)
-    if _NAMES_AN_ARTICLE.search(label):
+    if _NAMES_AN_ARTICLE[language].search(label):
         return None
     # Without the page's own address to compare, a link to a second page is taken at its word.
     counted = [place for place in places if not (place.bare or address_known)]

@@ -10,6 +10,7 @@ from topkcrawler.content.tables.rows import TableRow
 from topkcrawler.content.text import is_usual, key_of
 from topkcrawler.items import Column, ColumnSource, ListItem
 from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.knowledge.wordlists import Language
 
 SECTION = "section"
 
@@ -17,7 +18,8 @@ SECTION = "section"
 class Schema:
     """Gives the items their attributes. Labels that differ only in case or punctuation are one column."""
 
-    def __init__(self, items: Sequence[ListItem], taxonomy: Taxonomy) -> None:
+    def __init__(self, items: Sequence[ListItem], taxonomy: Taxonomy, language: Language) -> None:
+        self.language = language
         self._items = items
         self._taxonomy = taxonomy
         self._by_key: dict[str, Column] = {}
@@ -57,18 +59,22 @@ class Schema:
                 columns.setdefault(key, {})[place] = value
         for values in columns.values():
             is_column = len(values) > 0.7 * len(drafts) and len(set(values.values())) > 1
-            if is_column and (concept := concept_of(list(values.values()), self._taxonomy)):
+            if is_column and (concept := concept_of(list(values.values()), self._taxonomy, self.language)):
                 self._add_concept(concept, values)
 
     def _add_field(self, key: str, values: dict[int, str]) -> None:
         """Adds the values that share a place in the items' lines, under the best name that there is."""
-        pairs = {place: pair for place, value in values.items() if (pair := split_pair(value))}
+        pairs = {place: pair for place, value in values.items() if (pair := split_pair(value, self.language))}
         if key in (BYLINE, SOURCE):
             pairs = {place: (key, value) for place, value in values.items()}
         if len({label for label, _ in pairs.values()}) <= len(pairs) / 2 and len(pairs) > len(values) / 2:
             for place, (label, value) in pairs.items():
                 self._add(place, label, value, "pair")
-        elif concept := PRICE if key == PRICE else concept_of(list(values.values()), self._taxonomy):
+        elif (
+            concept := PRICE
+            if key == PRICE
+            else concept_of(list(values.values()), self._taxonomy, self.language)
+        ):
             self._add_concept(concept, values)
         elif not is_usual(value.count(" ") > 2 for value in values.values()):
             if len(set(values.values())) > 1:

@@ -1,37 +1,36 @@
 """Names for values that no label names: the paper's conceptualisation of a column."""
 
-import re
 from collections.abc import Sequence
 
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.text import is_usual
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.knowledge.wordlists import AnyPattern, pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 
 # The taxonomy holds no numbers, so these concepts are known by their form.
-_FORMS: dict[str, AnyPattern] = {
-    "year": pattern(r"(?:1\d|20)\d\d(?: ?[–—/-] ?(?:\d\d|\d{4}|{date.present_words})?)?"),
-    "date": pattern(
+_FORMS = {
+    "year": local_pattern(r"(?:1\d|20)\d\d(?: ?[–—/-] ?(?:\d\d|\d{4}|{date.present_words})?)?"),
+    "date": local_pattern(
         r"(?:\d\d?\w{0,2}(?:[–-]\d\d?)? {date.month_words}\b\.?|{date.month_words}\.? \d)[\w ,–—-]{0,24}"
         r"|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}"
     ),
-    "percentage": re.compile(r"[+−-]?\d{1,4}(?:\.\d{1,3})? ?%"),
+    "percentage": local_pattern(r"[+−-]?\d{1,4}(?:\.\d{1,3})? ?%"),
 }
 PRICE = "price"
 _MOST_VALUES_SAMPLED = 50
 _MOST_WORDS_IN_AN_INSTANCE = 5
 
 
-def concept_of(values: Sequence[str], taxonomy: Taxonomy) -> str | None:
+def concept_of(values: Sequence[str], taxonomy: Taxonomy, language: Language) -> str | None:
     """What a column's values are instances of."""
     values = values[:_MOST_VALUES_SAMPLED]
     for concept, form in _FORMS.items():
-        if is_usual(map(form.fullmatch, values), 0.7):
+        if is_usual(map(form[language].fullmatch, values), 0.7):
             return concept
-    if is_usual(map(is_score, values), 0.7):
+    if is_usual((is_score(each, language) for each in values), 0.7):
         return "rating"
-    if is_usual((len(value) < 25 and is_price_line(value) for value in values), 0.7):
+    if is_usual((len(value) < 25 and is_price_line(value, language) for value in values), 0.7):
         return PRICE
     if is_usual(value.count(" ") >= _MOST_WORDS_IN_AN_INSTANCE or value[:1].isdigit() for value in values):
         return None

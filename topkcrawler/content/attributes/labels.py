@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.text import in_bold, undecorated
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, FURNITURE, PROS_OR_CONS
-from topkcrawler.knowledge.wordlists import cache_per_language, pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line
 from topkcrawler.page.text import visible_text
 
@@ -21,11 +22,11 @@ _NEXT_PAIR = re.compile(r"[|•·;] ?(?=[^:|•·;]{1,45}: )")
 _NEXT_IN_A_SERIES = re.compile(r"(?<!\b[A-Z][a-z])[,.] (?=[A-Z][^:,.]{1,25}: )")
 _AFTER_PROSE = re.compile(r"[.!?] (?=[A-Z][a-z]{1,15}(?: \w{1,15}){0,2}: )")
 _DASHED = re.compile(r"(?P<label>[^\W\d][^:–—]{1,30}?) [–—-] (?P<value>.+)")
-_CREDIT = pattern("(?P<label>{label.without_colon}) (?P<value>.+)", flags=re.NOFLAG)
-_SENTENCE = pattern(
+_CREDIT = local_pattern("(?P<label>{label.without_colon}) (?P<value>.+)", flags=re.NOFLAG)
+_SENTENCE = local_pattern(
     r"\w \w+[.!?] [A-Z]|[!?] |^[\"“‘'(]|^(?:{grammar.pronoun_words}|{grammar.sentence_opener_words})[ '’]"
 )
-_REMARK = pattern("{label.remarks}")
+_REMARK = local_pattern("{label.remarks}")
 # The second is what is left of a widget for voting.
 _GAP = re.compile(r"[\s\-–—?.]*|1;? 2;? 3;? 4;? 5(?:;? 6;? 7;? 8;? 9;? 10)?")
 
@@ -54,15 +55,19 @@ def tidy_label(text: str) -> str:
     return undecorated(text).strip(" :：*-–—")
 
 
-@cache_per_language(maxsize=4096)
-def as_label(text: str) -> str:
+@lru_cache(maxsize=4096)
+def as_label(text: str, language: Language) -> str:
     """A short text as an attribute's name, or nothing if it reads like a sentence or a value."""
     label = tidy_label(text)
-    if PROS_OR_CONS.fullmatch(label):
+    if PROS_OR_CONS[language].fullmatch(label):
         return label
     if not 1 < len(label) <= LONGEST_LABEL or label.partition(" (")[0].count(" ") >= _MOST_WORDS_IN_A_LABEL:
         return ""
-    if _SENTENCE.search(label) or _REMARK.fullmatch(label) or FURNITURE.match(f"{label}:"):
+    if (
+        _SENTENCE[language].search(label)
+        or _REMARK[language].fullmatch(label)
+        or FURNITURE[language].match(f"{label}:")
+    ):
         return ""
     return label if sum(map(str.isalpha, label)) > sum(map(str.isdigit, label)) / 2 else ""
 
@@ -72,21 +77,26 @@ def is_gap(value: str) -> bool:
     return _GAP.fullmatch(value) is not None
 
 
-def split_pair(text: str) -> tuple[str, str] | None:
+def split_pair(text: str, language: Language) -> tuple[str, str] | None:
     match = _LABELLED.match(text) if ":" in text or "：" in text else None
     if match is None:
         return None
-    label = as_label(match["label"])
-    if not label and _REMARK.fullmatch(word := tidy_label(match["label"])) and is_score(match["value"]):
+    label = as_label(match["label"], language)
+    if (
+        not label
+        and _REMARK[language].fullmatch(word := tidy_label(match["label"]))
+        and is_score(match["value"], language)
+    ):
         label = word  # "Note" opens an aside in one language, and a score in another.
     return (label, match["value"]) if label else None
 
 
 def inline_pairs(line: Line) -> list[Pair]:
+    language = line.language
     text = line.text
     if line.block.tag == "dt":
         return []
-    if first := split_pair(text):
+    if first := split_pair(text, language):
         if not first[1] or (line.is_link and not line.block.level):
             return []
         parts = _parts(line, text) if ":" in first[1] else [first]
@@ -96,8 +106,8 @@ def inline_pairs(line: Line) -> list[Pair]:
     if len(text) > 2 * _LONGEST_SERIES or line.block.level:
         return []
     has_dash = " - " in text or "–" in text or "—" in text
-    if match := _CREDIT.match(text) or (has_dash and _DASHED.match(text)):
-        label = as_label(match["label"])
+    if match := _CREDIT[language].match(text) or (has_dash and _DASHED.match(text)):
+        label = as_label(match["label"], language)
         return [Pair(label, match["value"], Form.HEADING, [line])] if label else []
     return _set_off_pair(line) if len(line.runs) > 1 else []
 
@@ -116,13 +126,16 @@ def _parts(line: Line, text: str) -> list[tuple[str, str]]:
     cuts = [0]
     for span in line.spans(in_bold):
         label = span.strip(" |•·:")[: LONGEST_LABEL + 1]
-        if as_label(label) and (start := text.find(f"{label}:", cuts[-1] + 1, cuts[-1] + 2000)) > 0:
+        if (
+            as_label(label, line.language)
+            and (start := text.find(f"{label}:", cuts[-1] + 1, cuts[-1] + 2000)) > 0
+        ):
             cuts.append(start)
     pieces = [text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
     pieces = [part.strip() for piece in pieces for part in _NEXT_PAIR.split(piece)]
     if len(pieces) == 1 and len(text) < _LONGEST_SERIES and not line.runs[0].bold:
         pieces = _NEXT_IN_A_SERIES.split(text)
-    return list(filter(None, map(split_pair, pieces)))
+    return list(filter(None, (split_pair(each, line.language) for each in pieces)))
 
 
 def _set_off_pair(line: Line) -> list[Pair]:
@@ -131,8 +144,13 @@ def _set_off_pair(line: Line) -> list[Pair]:
     is_plain = first.element is line.block.element and first.text[-1] == " " and not rest[-1].bold
     if is_plain or first.link is not None or len(first.text.strip()) > LONGEST_LABEL:
         return []
-    label = as_label(visible_text(first.text))
+    label = as_label(visible_text(first.text), line.language)
     value = visible_text("".join(run.text for run in rest)).lstrip("–—- ") if label else ""
-    if not value or not label[0].isupper() or value[0] in ",.;’'" or CALL_TO_ACTION.match(label):
+    if (
+        not value
+        or not label[0].isupper()
+        or value[0] in ",.;’'"
+        or CALL_TO_ACTION[line.language].match(label)
+    ):
         return []
     return [] if line.is_sentence and value[0].islower() else [Pair(label, value, Form.PLACE, [line])]

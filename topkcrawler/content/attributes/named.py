@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from topkcrawler.content.sections.section import Section
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line
 
-_AFTER_A_NAME = pattern(r"(?:{label.possessive_words})?:? (?P<label>\w.*)")
-_BEFORE_A_NAME = pattern(r"(?P<label>.+?) {label.before_names} $")
+_AFTER_A_NAME = local_pattern(r"(?:{label.possessive_words})?:? (?P<label>\w.*)")
+_BEFORE_A_NAME = local_pattern(r"(?P<label>.+?) {label.before_names} $")
 _LONGEST_LABEL = 70
 _MOST_WORDS = 3
 
@@ -20,7 +20,7 @@ def drop_names_from_labels(sections: Sequence[Section], names: Sequence[str]) ->
         {
             line: label
             for line in section.body
-            if _may_be_a_label(line) and (label := _without_name(line.text, name))
+            if _may_be_a_label(line) and (label := _without_name(line.text, name, line.language))
         }
         for section, name in zip(sections, names, strict=True)
     ]
@@ -43,14 +43,14 @@ def _may_be_a_label(line: Line) -> bool:
     )
 
 
-def _without_name(text: str, name: str) -> str:
+def _without_name(text: str, name: str, language: Language) -> str:
     colon, text = ":" * text.endswith(":"), text.rstrip(":")
     for form in dict.fromkeys((name, name.partition(" ")[0])):
         match: re.Match[str] | None = None
         if text.startswith(form):
-            match = _AFTER_A_NAME.fullmatch(text, len(form))
+            match = _AFTER_A_NAME[language].fullmatch(text, len(form))
         elif text.endswith(form):
-            match = _BEFORE_A_NAME.match(text.removesuffix(form))
+            match = _BEFORE_A_NAME[language].match(text.removesuffix(form))
         if match and (label := match["label"]).count(" ") < _MOST_WORDS:
             return label[0].upper() + label[1:] + colon
     return ""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from topkcrawler.content.attributes.labels import (
     LONGEST_LABEL,
@@ -23,10 +24,10 @@ from topkcrawler.content.vocabulary import (
     PROS_OR_CONS,
     RANK_WORDS,
 )
-from topkcrawler.knowledge.wordlists import cache_per_language, pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line
 
-_MAY_BE_A_PRICE = pattern(r"[\d$£€¥₹]|{price.unpriced_words}")
+_MAY_BE_A_PRICE = local_pattern(r"[\d$£€¥₹]|{price.unpriced_words}")
 _LONGEST_SHORT_VALUE = 80
 _LONGEST_POINT = 160
 _LONGEST_PARAGRAPH_VALUE = 300
@@ -34,6 +35,7 @@ _LONGEST_PARAGRAPH_VALUE = 300
 
 def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
     """Each item's pairs. A label counts where it recurs from item to item, as in the paper."""
+    language = sections[0].language
     bodies = [[*section.above, *section.body] for section in sections]
     texts = Counter(
         text for body in bodies for text in {x.text for x in body if len(x.text) <= LONGEST_LABEL}
@@ -41,7 +43,7 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
     often = max(2, len(bodies) / 3)
     stock = {text for text, count in texts.items() if count >= often}
     found = [
-        _of_the_whole([*closing_pairs(section.head), *_pairs_in(body, stock)])
+        _of_the_whole([*closing_pairs(section.head), *_pairs_in(body, stock)], language)
         for section, body in zip(sections, bodies, strict=True)
     ]
     keys = {label: key_of(label) for label in {pair.label for pairs in found for pair in pairs}}
@@ -55,13 +57,15 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
 
     def is_believed(pair: Pair) -> bool:
         count = counts[keys[pair.label]]
-        if pair.form is Form.TABLE or _is_verdict(pair.label):
+        if pair.form is Form.TABLE or _is_verdict(pair.label, language):
             return True
         # Any sentence may have a colon, and two lists of features may share a word by chance.
         if pair.form is Form.COLON:
-            if is_price_line(pair.value):
+            if is_price_line(pair.value, language):
                 # Two products may both have a plan called "Plus".
-                return count >= (often if PRICE_LABEL.search(pair.label) else max(often, len(bodies) / 2))
+                return count >= (
+                    often if PRICE_LABEL[language].search(pair.label) else max(often, len(bodies) / 2)
+                )
             return count >= (max(2, min(len(bodies) / 4, 4)) if _is_short(pair) else often)
         # Where a value usually follows its label in the line, a sentence below a bare label is none.
         if inline[pair.label] > count / 2 and pair.lines[-1].is_sentence:
@@ -70,10 +74,13 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
         return count >= often and (len(values[pair.label]) > 1 or len(pair.value) <= len("Yes"))
 
     common = {label for label, key in keys.items() if counts[key] > max(1, len(bodies) / 2)}
-    return [pairs and _without_groups(_with_neighbours(pairs, is_believed, common)) for pairs in found]
+    return [
+        pairs and _without_groups(_with_neighbours(pairs, is_believed, common, language), language)
+        for pairs in found
+    ]
 
 
-def _without_groups(pairs: list[Pair]) -> list[Pair]:
+def _without_groups(pairs: list[Pair], language: Language) -> list[Pair]:
     """Without a heading such as "Details" whose lines are all attributes already."""
     own = {line for pair in pairs if pair.form is Form.COLON for line in pair.lines}
     return [
@@ -82,12 +89,14 @@ def _without_groups(pairs: list[Pair]) -> list[Pair]:
         if pair.form is not Form.HEADING
         or len(pair.lines) < 3
         or not own.issuperset(pair.lines[1:])
-        or _is_verdict(pair.label)
-        or PRICE_LABEL.search(pair.label)
+        or _is_verdict(pair.label, language)
+        or PRICE_LABEL[language].search(pair.label)
     ]
 
 
-def _with_neighbours(pairs: list[Pair], is_believed: Callable[[Pair], bool], common: set[str]) -> list[Pair]:
+def _with_neighbours(
+    pairs: list[Pair], is_believed: Callable[[Pair], bool], common: set[str], language: Language
+) -> list[Pair]:
     """A rare label with a short value counts too beside a common one, or in a run of specifications."""
     runs: list[list[Pair]] = []
     last = None
@@ -101,16 +110,16 @@ def _with_neighbours(pairs: list[Pair], is_believed: Callable[[Pair], bool], com
     beside = {
         id(pair)
         for run in runs
-        if any(pair.label in common for pair in run) or _are_specifications(run)
+        if any(pair.label in common for pair in run) or _are_specifications(run, language)
         for pair in run
     }
     return [pair for pair in pairs if id(pair) in beside or is_believed(pair)]
 
 
-def _are_specifications(run: Sequence[Pair]) -> bool:
+def _are_specifications(run: Sequence[Pair], language: Language) -> bool:
     """Whether the values are figures and names, and not a list of features or of plans with their prices."""
     are_terse = is_usual(pair.value.count(" ") < 4 for pair in run)
-    return len(run) > 2 and are_terse and not is_usual(is_price_line(pair.value) for pair in run)
+    return len(run) > 2 and are_terse and not is_usual(is_price_line(pair.value, language) for pair in run)
 
 
 def _is_short(pair: Pair) -> bool:
@@ -118,21 +127,23 @@ def _is_short(pair: Pair) -> bool:
     return pair.form is Form.COLON and len(pair.value) <= _LONGEST_SHORT_VALUE and not is_sentence
 
 
-def _of_the_whole(pairs: list[Pair]) -> list[Pair]:
+def _of_the_whole(pairs: list[Pair], language: Language) -> list[Pair]:
     """Without the labels that have three values or more: those speak of the item's parts, each in turn."""
     if not pairs:
         return pairs
     counts = Counter(label for label, _ in {(pair.label, pair.value) for pair in pairs})
-    return [pair for pair in pairs if counts[pair.label] < 3 and pair.label.casefold() not in RANK_WORDS]
+    return [
+        pair for pair in pairs if counts[pair.label] < 3 and pair.label.casefold() not in RANK_WORDS[language]
+    ]
 
 
-def _is_verdict(text: str) -> bool:
-    return len(text) <= LONGEST_LABEL and _is_pros_or_cons(text)
+def _is_verdict(text: str, language: Language) -> bool:
+    return len(text) <= LONGEST_LABEL and _is_pros_or_cons(text, language)
 
 
-@cache_per_language(maxsize=256)
-def _is_pros_or_cons(text: str) -> bool:
-    return PROS_OR_CONS.fullmatch(tidy_label(text)) is not None
+@lru_cache(maxsize=256)
+def _is_pros_or_cons(text: str, language: Language) -> bool:
+    return PROS_OR_CONS[language].fullmatch(tidy_label(text)) is not None
 
 
 def _pairs_in(body: Sequence[Line], stock: set[str]) -> Iterator[Pair]:
@@ -147,7 +158,9 @@ def _pairs_in(body: Sequence[Line], stock: set[str]) -> Iterator[Pair]:
         elif len(line.text) <= LONGEST_LABEL + 5 and (pair := _labelled_lines(body, place, stock)):
             yield pair
             # Under any other heading, the lines may be pairs themselves.
-            if pair.lines[0] is line and (pair.form is not Form.HEADING or _is_verdict(pair.label)):
+            if pair.lines[0] is line and (
+                pair.form is not Form.HEADING or _is_verdict(pair.label, body[0].language)
+            ):
                 place += len(pair.lines) - 1
         place += 1
 
@@ -156,7 +169,7 @@ def _labelled_lines(body: Sequence[Line], place: int, stock: set[str]) -> Pair |
     """The pair whose label is a line of its own."""
     line = body[place]
     form = _form_of(line, stock)
-    if form is None or not (label := as_label(line.text)) or line.is_link:
+    if form is None or not (label := as_label(line.text, body[0].language)) or line.is_link:
         return None
     if form is Form.PLACE and place and _are_a_tile(body, place - 1):
         return Pair(label, body[place - 1].text, form, body[place - 1 : place + 1])
@@ -170,7 +183,7 @@ def _labelled_lines(body: Sequence[Line], place: int, stock: set[str]) -> Pair |
 def _form_of(line: Line, stock: set[str]) -> Form | None:
     if line.block.tag == "dt":
         return Form.TABLE
-    if line.text[-1] == ":" or line.block.level or _is_verdict(line.text):
+    if line.text[-1] == ":" or line.block.level or _is_verdict(line.text, line.language):
         return Form.HEADING
     if line.text not in stock or line.is_sentence:
         return None
@@ -221,48 +234,57 @@ def _bullets(body: Sequence[Line], start: int) -> list[Line]:
 
 def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> list[Line]:
     """The lines that the label at this place heads."""
+    language = body[0].language
     head, first = body[place], body[place + 1]
     if first.block.list_item is not None:
         bullets = _bullets(body, place + 1)
-        return [] if all(map(_is_short_pair, bullets)) and not _is_verdict(head.text) else bullets
+        return [] if all(map(_is_short_pair, bullets)) and not _is_verdict(head.text, language) else bullets
     if first.block.index > head.block.index + 2 or _is_label(first) or _is_short_pair(first):
         return []
-    if _is_verdict(head.text):
+    if _is_verdict(head.text, language):
         return _run_of(body, place + 1, lambda line: _is_point(line, first)) or [first]
     if form is Form.PLACE:
         is_stock = (
             first.text in stock and len(first.text) > len("Yes") and not any(map(str.isdigit, first.text))
         )
         # "Shop", "Price", "Acme", "$5" is a table that only CSS draws, and "Acme" is no price.
-        if head.text.casefold() in PLAIN_PRICE_LABELS and not _MAY_BE_A_PRICE.search(first.text):
+        if head.text.casefold() in PLAIN_PRICE_LABELS[language] and not _MAY_BE_A_PRICE[language].search(
+            first.text
+        ):
             return []
         return [] if is_stock or first.is_link or len(first.text) > _LONGEST_SHORT_VALUE else [first]
-    longest = _LONGEST_PARAGRAPH_VALUE * (2 if PRICE_LABEL.search(head.text) else 1)
-    if len(first.text) > longest or (first.is_link and CALL_TO_ACTION.match(first.text)):
+    longest = _LONGEST_PARAGRAPH_VALUE * (2 if PRICE_LABEL[language].search(head.text) else 1)
+    if len(first.text) > longest or (first.is_link and CALL_TO_ACTION[language].match(first.text)):
         return []
     if first.text.endswith(":"):
         return [first, *_bullets(body, place + 2)]
     opens_prose = (
         len(first.text) > _LONGEST_SHORT_VALUE
         and any(_is_paragraph_after(first, line) for line in body[place + 2 : place + 3])
-        and not PRICE_LABEL.search(head.text)
+        and not PRICE_LABEL[language].search(head.text)
     )
     return [] if opens_prose else [first]
 
 
 def _is_paragraph_after(first: Line, line: Line) -> bool:
-    return line.block.path == first.block.path and line.is_sentence and not split_pair(line.text)
+    return (
+        line.block.path == first.block.path and line.is_sentence and not split_pair(line.text, first.language)
+    )
 
 
 def _is_short_pair(line: Line) -> bool:
-    pair = split_pair(line.text)
+    pair = split_pair(line.text, line.language)
     return pair is not None and _is_short(Pair(*pair, Form.COLON))
 
 
 def _is_label(line: Line) -> bool:
     text = line.text
     is_heading = line.block.level and not any(map(str.isdigit, text[:2]))
-    return bool(is_heading) or (text.endswith(":") and len(text) <= LONGEST_LABEL) or _is_verdict(text)
+    return (
+        bool(is_heading)
+        or (text.endswith(":") and len(text) <= LONGEST_LABEL)
+        or _is_verdict(text, line.language)
+    )
 
 
 def _is_point(line: Line, first: Line) -> bool:

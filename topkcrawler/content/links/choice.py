@@ -12,14 +12,14 @@ from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import is_usual, key_of
 from topkcrawler.content.vocabulary import CALL_TO_ACTION
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import local_pattern
 from topkcrawler.page.lines import Line, line_of
 from topkcrawler.page.text import words
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone
 
-_LINK_LABEL = pattern("{label.links}")
-_RIVALS = pattern(r"[/-](?:{title.rival_words}|vs)\b")
+_LINK_LABEL = local_pattern("{label.links}")
+_RIVALS = local_pattern(r"[/-](?:{title.rival_words}|vs)\b")
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
 _CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
 _MOST_LINKS = 40
@@ -169,7 +169,9 @@ def _plainly_own(section: Section, name: _Name, anchors: Sequence[_Anchor]) -> I
 def _is_a_reference(anchor: _Anchor, section: Section) -> bool:
     """Whether it leads from the item's text to a post that it quotes, or to an article on its rivals."""
     is_in_text = anchor.line is not section.head and anchor.line is not section.name_line
-    return is_in_text and (is_a_post(anchor.href) or _RIVALS.search(anchor.href, 0, 200) is not None)
+    return is_in_text and (
+        is_a_post(anchor.href) or _RIVALS[anchor.line.language].search(anchor.href, 0, 200) is not None
+    )
 
 
 def _host_of_a_lone_link(anchor: _Anchor) -> str:
@@ -199,7 +201,7 @@ def _is_its_site(anchor: _Anchor, name: _Name) -> bool:
     host = _HOST.match(anchor.href)
     if host and len(name.key) > 3 and name.key in (key_of(host[1]), *map(key_of, host[1].split(".")[:-1])):
         return True
-    return _LINK_LABEL.fullmatch(anchor.line.text[:50].partition(":")[0]) is not None
+    return _LINK_LABEL[anchor.line.language].fullmatch(anchor.line.text[:50].partition(":")[0]) is not None
 
 
 def _is_a_button(anchor: _Anchor, name: _Name) -> bool:
@@ -213,7 +215,9 @@ def _is_a_button(anchor: _Anchor, name: _Name) -> bool:
 def _calls(anchor: _Anchor, name: _Name) -> bool:
     """A long call that does not name the item promotes another article."""
     is_short = len(anchor.text.split()) <= _MOST_WORDS_ON_A_BUTTON
-    return CALL_TO_ACTION.match(anchor.text) is not None and (is_short or name.key[:6] in key_of(anchor.text))
+    return CALL_TO_ACTION[anchor.line.language].match(anchor.text) is not None and (
+        is_short or name.key[:6] in key_of(anchor.text)
+    )
 
 
 def _has_most_of_the_name(anchor: _Anchor, name: _Name) -> bool:
@@ -222,7 +226,9 @@ def _has_most_of_the_name(anchor: _Anchor, name: _Name) -> bool:
 
 
 def _is_a_price_or_an_address(anchor: _Anchor, name: _Name) -> bool:
-    return is_price_line(anchor.text) or (anchor.line.is_link and anchor.text.startswith(("http", "www.")))
+    return is_price_line(anchor.text, anchor.line.language) or (
+        anchor.line.is_link and anchor.text.startswith(("http", "www."))
+    )
 
 
 def _mentions_the_name(anchor: _Anchor, name: _Name) -> bool:
@@ -250,9 +256,9 @@ def _calls_from_prose(anchor: _Anchor, name: _Name) -> bool:
     """Whether it follows a call such as "See it now:", or is one within a paragraph."""
     text = anchor.line.text
     label, colon, _ = text[:50].partition(":")
-    if _LINK_LABEL.fullmatch(anchor.text) and " " in anchor.text:
+    if _LINK_LABEL[anchor.line.language].fullmatch(anchor.text) and " " in anchor.text:
         return True
-    if colon and label.count(" ") < 3 and CALL_TO_ACTION.match(label):
+    if colon and label.count(" ") < 3 and CALL_TO_ACTION[anchor.line.language].match(label):
         return True
     return (
         text.rstrip(".!").endswith(anchor.text.rstrip(".!"))

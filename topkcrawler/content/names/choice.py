@@ -14,7 +14,7 @@ from topkcrawler.content.text import closing_button, in_bold, in_italics, in_lin
 from topkcrawler.content.vocabulary import AWARD, CALL_TO_ACTION, PLAIN_AWARD, PROS_OR_CONS
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.knowledge.wordlists import pattern, word_set
+from topkcrawler.knowledge.wordlists import Language, local_pattern, local_words
 from topkcrawler.page.blocks import SEAM
 from topkcrawler.page.lines import Line, without_footnotes
 from topkcrawler.page.numbering import without_counters, without_rank
@@ -22,12 +22,12 @@ from topkcrawler.page.text import visible_text, words
 
 _NEARBY_LINES = 4
 _MOST_RUNS_IN_A_HEADING = 12
-_WORKS = pattern(r"\b{name.work_words}\b")
-_RECORDINGS = pattern(r"\b{name.recording_words}$")
-_LEAD_IN = pattern("{name.lead_ins}")
-_AWARD_LABELS = word_set("award.label_words")
-_REVIEW = word_set("name.review_words")
-_TAIL = pattern(r"(?<=[^a-z ]|\w)(?: [a-z]+){1,4}$| (?i:{name.review_words})$", flags=re.NOFLAG)
+_WORKS = local_pattern(r"\b{name.work_words}\b")
+_RECORDINGS = local_pattern(r"\b{name.recording_words}$")
+_LEAD_IN = local_pattern("{name.lead_ins}")
+_AWARD_LABELS = local_words("award.label_words")
+_REVIEW = local_words("name.review_words")
+_TAIL = local_pattern(r"(?<=[^a-z ]|\w)(?: [a-z]+){1,4}$| (?i:{name.review_words})$", flags=re.NOFLAG)
 _BULLETS = ("* ", "+ ", "- ")
 _WRAPPED = re.compile(
     r"[“„«»]([^“”„«»]+)[”“»«]|\"([^\"]+)\"|['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)|(?<=[sn])['’](?= ))+)['’]"
@@ -36,23 +36,24 @@ _WRAPPED = re.compile(
 
 def read_headlines(sections: Sequence[Section], title: Title, taxonomy: Taxonomy) -> list[Headline]:
     """The headline of each section. Lines that prove to be a name or an award leave the section's body."""
+    language = sections[0].language
     labels = _without_buttons(sections, [_label(section) for section in sections])
-    labels = _without_bullets(without_counters(labels))
+    labels = _without_bullets(without_counters(labels, language))
     labels = _with_seams(sections, labels)
     headlines = apart_from_prose(sections, labels)
     for section, headline in zip(sections, headlines, strict=True):
         _add_evidence(headline, section.head, section)
     in_cells = is_usual(section.cells for section in sections)
-    are_works = _WORKS.search(title.concept or "") is not None
-    are_recordings = _RECORDINGS.search(title.concept or "") is not None
+    are_works = _WORKS[language].search(title.concept or "") is not None
+    are_recordings = _RECORDINGS[language].search(title.concept or "") is not None
     whole_at = ":–—-" if in_cells else ":" if are_works else ""
-    split_fields(headlines, taxonomy, whole_at, with_maker=are_recordings)
+    split_fields(headlines, taxonomy, language, whole_at, with_maker=are_recordings)
     _find_names_by_awards(sections, headlines, taxonomy)
     _find_awards_by_names(sections, headlines)
-    _drop_concept(headlines, title)
+    _drop_concept(headlines, title, language)
     for section, headline in zip(sections, headlines, strict=True):
-        headline.name = _tidy(headline.name) or section.entry.label or section.head.block.text
-        headline.award = headline.award and _tidy(headline.award)
+        headline.name = _tidy(headline.name, language) or section.entry.label or section.head.block.text
+        headline.award = headline.award and _tidy(headline.award, language)
     return headlines
 
 
@@ -61,7 +62,7 @@ def _label(section: Section) -> str:
     if head.text and head.text != head.block.text and head.block.text.endswith(label):
         number = head.block.text.removesuffix(label)
         label = head.text.removeprefix(number.strip()).strip()
-    return undecorated(without_footnotes(label))
+    return undecorated(without_footnotes(label, section.language))
 
 
 def _without_buttons(sections: Sequence[Section], labels: Sequence[str]) -> list[str]:
@@ -107,7 +108,12 @@ def _parted(section: Section, label: str) -> str | None:
         is_smaller = right.size < left.size
         # A line break may only wrap a long name.
         is_phrase = is_new_line and not section.cells and (rest.count(" ") > 1 or not is_titled(rest))
-        if is_glued or is_phrase or is_smaller or bool(AWARD.match(start)) != bool(AWARD.match(rest)):
+        if (
+            is_glued
+            or is_phrase
+            or is_smaller
+            or bool(AWARD[section.language].match(start)) != bool(AWARD[section.language].match(rest))
+        ):
             return f"{start} | {rest}"
     return None
 
@@ -123,14 +129,15 @@ def _find_names_by_awards(
     sections: Sequence[Section], headlines: Sequence[Headline], taxonomy: Taxonomy
 ) -> None:
     """Where the heads are awards, the names are the nearest lines that look alike from item to item."""
-    bare = [headline.award is None and bool(AWARD.match(headline.name)) for headline in headlines]
+    language = sections[0].language
+    bare = [headline.award is None and bool(AWARD[language].match(headline.name)) for headline in headlines]
     all_are = is_usual(bare) or is_usual(
         not any(map(str.isalpha, h.name)) and len(h.name) < 4 for h in headlines
     )
     wanted = [
         (section, headline)
         for section, headline in zip(sections, headlines, strict=True)
-        if headline.award is None and (all_are or PLAIN_AWARD.match(headline.name))
+        if headline.award is None and (all_are or PLAIN_AWARD[language].match(headline.name))
     ]
     if not wanted:
         return
@@ -141,7 +148,7 @@ def _find_names_by_awards(
     for (section, headline), lines in zip(wanted, choices, strict=True):
         line = max(lines, key=lambda x: (bool(x.block.level), paths[x.block.path]), default=None)
         if line is not None and (line.block.level or all_are):
-            name = without_rank(line.text)
+            name = without_rank(line.text, language)
             section.take(line)
             section.name_line = line
         elif not (name := _marked_name(section) if all_are else ""):
@@ -149,10 +156,11 @@ def _find_names_by_awards(
         headline.award = headline.name if any(map(str.isalpha, headline.name)) else None
         headline.name = undecorated(name[:LONGEST_HEADLINE])
         named.append(headline)
-    split_fields(named, taxonomy)
+    split_fields(named, taxonomy, language)
 
 
 def _name_lines(section: Section, repeats: Counter[str]) -> list[Line]:
+    language = section.language
     return [
         line
         for line in (*section.body[:_NEARBY_LINES], *reversed(section.above))
@@ -160,9 +168,13 @@ def _name_lines(section: Section, repeats: Counter[str]) -> list[Line]:
         and repeats[line.text] < 3
         and (line.block.level or line.is_bold or line.is_link or not line.is_sentence)
         and any(map(str.isalpha, line.text))
-        and not (PLAIN_AWARD.match(line.text) or PROS_OR_CONS.fullmatch(line.text) or line.text.endswith(":"))
-        and not (CALL_TO_ACTION.match(line.text) and not line.block.level)
-        and not (is_price_line(line.text) and not line.text[0].isalpha())
+        and not (
+            PLAIN_AWARD[language].match(line.text)
+            or PROS_OR_CONS[language].fullmatch(line.text)
+            or line.text.endswith(":")
+        )
+        and not (CALL_TO_ACTION[language].match(line.text) and not line.block.level)
+        and not (is_price_line(line.text, language) and not line.text[0].isalpha())
     ]
 
 
@@ -176,6 +188,7 @@ def _marked_name(section: Section) -> str:
 
 
 def _find_awards_by_names(sections: Sequence[Section], headlines: Sequence[Headline]) -> None:
+    language = sections[0].language
     nearby = [
         next((x for x in (*reversed(section.above), *section.body[:2]) if _is_award_line(x)), None)
         for section in sections
@@ -184,42 +197,52 @@ def _find_awards_by_names(sections: Sequence[Section], headlines: Sequence[Headl
     for section, headline, line in zip(sections, headlines, nearby, strict=True):
         if line is None and usual:
             line = next((x for x in reversed(section.above) if x.block.level), None)
-        if line is not None and headline.award is None and (usual or PLAIN_AWARD.match(line.text)):
-            headline.award = without_rank(line.text)
+        if line is not None and headline.award is None and (usual or PLAIN_AWARD[language].match(line.text)):
+            headline.award = without_rank(line.text, language)
             section.take(line)
         elif usual and headline.award is None and section.above:
             # A badge may share the award's line, with only CSS between them.
             line = section.above[-1]
             last = next((text for run in reversed(line.runs) if (text := visible_text(run.text))), "")
-            if len(line.text) <= LONGEST_NAME and not line.is_sentence and AWARD.match(last):
+            if len(line.text) <= LONGEST_NAME and not line.is_sentence and AWARD[language].match(last):
                 headline.award = last
                 section.take(line)
 
 
 def _is_award_line(line: Line) -> bool:
-    text = without_rank(line.text[: LONGEST_NAME + 10])
-    if len(text) > LONGEST_NAME or ":" in text or not AWARD.match(text) or text.casefold() in _AWARD_LABELS:
+    language = line.language
+    text = without_rank(line.text[: LONGEST_NAME + 10], language)
+    if (
+        len(text) > LONGEST_NAME
+        or ":" in text
+        or not AWARD[language].match(text)
+        or text.casefold() in _AWARD_LABELS[language]
+    ):
         return False
     return not line.is_sentence or bool(line.block.level) or line.is_bold
 
 
-def _drop_concept(headlines: Sequence[Headline], title: Title) -> None:
+def _drop_concept(headlines: Sequence[Headline], title: Title, language: Language) -> None:
     """Drops what many lines add to their names: "Aster review", "Aster tutoring platform"."""
     concept = {word.removesuffix("s") for word in words(title.concept or "")}
-    tails = [_TAIL.search(h.name[-60:]) for h in headlines]
+    tails = [_TAIL[language].search(h.name[-60:]) for h in headlines]
     for tail, count in Counter(match[0] for match in tails if match).most_common(2):
         terms = {word.removesuffix("s") for word in words(tail)}
-        is_review = tail.strip().casefold() in _REVIEW and count > 1 and concept.isdisjoint(_REVIEW)
+        is_review = (
+            tail.strip().casefold() in _REVIEW[language]
+            and count > 1
+            and concept.isdisjoint(_REVIEW[language])
+        )
         if is_review or (count > 2 and len(terms) > 1 and terms <= concept):
             for headline in headlines:
                 headline.name = headline.name.removesuffix(tail)
 
 
-def _tidy(name: str) -> str:
+def _tidy(name: str, language: Language) -> str:
     name = undecorated(name.strip(" :|–—,;").removesuffix(" -"))
-    if lead_in := _LEAD_IN.match(name):
+    if lead_in := _LEAD_IN[language].match(name):
         name = name[lead_in.end() :]
-    if name.endswith(".") and not ABBREVIATION.search(name[-7:]):
+    if name.endswith(".") and not ABBREVIATION[language].search(name[-7:]):
         name = name[:-1]
     if name.endswith("*") and name.count("*") == len(name) - len(name.rstrip("*")) and len(name) > 4:
         name = name.rstrip("* ")

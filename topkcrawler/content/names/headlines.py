@@ -8,7 +8,7 @@ from topkcrawler.content.prices.amounts import CURRENCY_SYMBOL, is_price_line
 from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.text import undecorated
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
-from topkcrawler.knowledge.wordlists import AnyPattern, pattern, word_set
+from topkcrawler.knowledge.wordlists import Language, local_pattern, local_words
 from topkcrawler.page.lines import Line
 
 BYLINE = "by"
@@ -21,21 +21,21 @@ QUOTED = re.compile(
     r"[“„][^“”„]{1,160}[”“]|[«»][^«»]{1,160}[»«]|\"[^\"]{1,160}\"|(?<!\S)['‘].{1,160}?['’](?![^\s,:])"
 )
 _ENCLOSED = re.compile(rf"{QUOTED.pattern}|\([^()]{{1,160}}\)|\[[^\[\]]{{1,160}}\]")
-_ANY_SEPARATOR = pattern("[-–—|•·:,]| (?:{name.by_words}|{name.from_words}) ", flags=re.NOFLAG)
-_BEFORE_A_PART = pattern(BREAK.pattern + "|, (?=(?i:{award.after_comma_words}) )", flags=re.NOFLAG)
+_BEFORE_A_PART = local_pattern(BREAK.pattern + "|, (?=(?i:{award.after_comma_words}) )", flags=re.NOFLAG)
 _BRACKET = re.compile(r" ?[(\[]((?:[^()\[\]]|\([^()]{0,60}\)){1,160})[)\]](?P<score> \d[\d.]*(?:%|/\d+))?$")
-_PRICE_TAIL = pattern(
+_PRICE_TAIL = local_pattern(
     r"(?:,| {price.after_name_words}|) (?=(?:\S{0,3}[$£€¥₹] ?\d[\d.,]*|\d[\d.,]* ?€)(?:/\w+)?$)",
     flags=re.NOFLAG,
 )
 _RATING_TAIL = re.compile(r" (?=\d\d?[.,]\d\d? ?/ ?(?:5|10)$)")
-_BEFORE_A_SUM = word_set("price.phrase_words")
+_BEFORE_A_SUM = local_words("price.phrase_words")
 
 
 @dataclass(slots=True, eq=False)
 class Headline:
     """An item's line, taken apart step by step: what is left in `name` is the thing alone."""
 
+    language: Language
     name: str
     award: str | None = None
     price: str | None = None
@@ -55,10 +55,8 @@ class Headline:
         return part.casefold() in " ".join(text[:400] for text in texts).casefold()
 
 
-def breaks(text: str, separator: AnyPattern) -> list[re.Match[str]]:
+def breaks(text: str, separator: re.Pattern[str]) -> list[re.Match[str]]:
     """The separators that stand outside brackets and quotation marks."""
-    if not _ANY_SEPARATOR.search(text):
-        return []
     found = [match for match in separator.finditer(text) if match.start() and match.end() < len(text)]
     if not found:
         return found
@@ -71,25 +69,26 @@ def last_bracket(text: str) -> re.Match[str] | None:
 
 
 def take_plain_parts(headline: Headline) -> None:
+    language = headline.language
     for _ in range(3):
         name = headline.name
         if bracket := last_bracket(name):
             start, part = bracket.start(), bracket[1]
-        elif cuts := breaks(name, _BEFORE_A_PART):
+        elif cuts := breaks(name, _BEFORE_A_PART[language]):
             start, part = cuts[-1].start(), name[cuts[-1].end() :]
         else:
             start, part = 0, ""
-        if start and BADGE.fullmatch(part):
+        if start and BADGE[language].fullmatch(part):
             pass
-        elif start and PLAIN_AWARD.match(undecorated(part)) and not AWARD.match(name):
+        elif start and PLAIN_AWARD[language].match(undecorated(part)) and not AWARD[language].match(name):
             headline.award = undecorated(part)
-        elif start and is_price_line(part) and (bracket or not part[0].isalpha() or len(part) < 20):
+        elif start and is_price_line(part, language) and (bracket or not part[0].isalpha() or len(part) < 20):
             headline.price = part
-        elif start and is_score(part):
+        elif start and is_score(part, language):
             headline.fields[SCORE] = part
         elif "/" in name and (tail := _RATING_TAIL.search(name)):
             start, headline.fields[SCORE] = tail.start(), name[tail.end() :]
-        elif tail := _price_tail(name):
+        elif tail := _price_tail(name, language):
             start, headline.price = tail.start(), name[tail.end() :]
         else:
             return
@@ -97,13 +96,13 @@ def take_plain_parts(headline: Headline) -> None:
         headline.had_brackets |= bracket is not None
 
 
-def _price_tail(name: str) -> re.Match[str] | None:
+def _price_tail(name: str, language: Language) -> re.Match[str] | None:
     """The price that ends a line, unless it completes a phrase, as in "Gifts under $50"."""
-    tail = _PRICE_TAIL.search(name) if CURRENCY_SYMBOL.search(name) else None
+    tail = _PRICE_TAIL[language].search(name) if CURRENCY_SYMBOL.search(name) else None
     if tail is None or tail[0] != " ":
         return tail
     last = name[: tail.start()].rpartition(" ")[2]
-    return None if last.islower() or last.casefold() in _BEFORE_A_SUM else tail
+    return None if last.islower() or last.casefold() in _BEFORE_A_SUM[language] else tail
 
 
 def is_titled(text: str) -> bool:

@@ -2,18 +2,19 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from price_parser.parser import parse_number
 
 from topkcrawler.content.prices.currencies import CODES, SIGNS
-from topkcrawler.knowledge.wordlists import cache_per_language, meanings, pattern
+from topkcrawler.knowledge.wordlists import Language, local_meanings, local_pattern
 
 _SIGN = "|".join(map(re.escape, sorted(SIGNS, key=len, reverse=True)))
 _NUMBER = r"(?:(?<![$£])\d{1,3}(?:[ '’]\d{3}){1,4}(?!\d)(?:[.,]\d\d?)?|\d{1,12}(?:[.,]\d{1,3}){0,5}|\.\d\d)"
 _SIGN_OR_NAME = f"(?i:{{price.currency_words}})|{_SIGN}"
-_MULTIPLES = meanings("price.multiple_words")
-_HUNDREDTHS = meanings("price.hundredth_words")
+_MULTIPLES = local_meanings("price.multiple_words")
+_HUNDREDTHS = local_meanings("price.hundredth_words")
 _MULTIPLE = r"(?:[kKMB]|bn|m| (?i:{price.multiple_words}))\b"
 _SHORT_MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9}
 _RANGE = "(?:[–—-]|{price.range_words})"
@@ -31,29 +32,29 @@ _SIGN_LAST = (
     r"(?![A-Za-z]| ?\d(?![\d.,]{0,15} ?(?P=after)))"
 )
 _SIGN_AS_POINT = r"(?<![\w.,€])(?P<whole>\d{1,5})(?P<point>€)(?P<cents>\d\d)(?![\d€]|[.,]\d)"
-_AMOUNT = pattern(f"{_SIGN_AS_POINT}|{_SIGN_FIRST}|{_SIGN_LAST}", flags=re.NOFLAG)
+_AMOUNT = local_pattern(f"{_SIGN_AS_POINT}|{_SIGN_FIRST}|{_SIGN_LAST}", flags=re.NOFLAG)
 # "60p" is a frame rate too, so it is a sum only where a price is expected.
-_MINOR_AMOUNT = pattern(
+_MINOR_AMOUNT = local_pattern(
     r"(?<![\w.,$£€])(?P<bare>\d\d?) ?(?P<after>{price.hundredth_words})(?!\w|\.\w)", flags=re.NOFLAG
 )
 CURRENCY_SYMBOL = re.compile("[$£€¥₹]")
-_CURRENCY = pattern(rf"(?<![A-Za-z])(?:{_SIGN_OR_NAME})(?![A-Za-z])", flags=re.NOFLAG)
+_CURRENCY = local_pattern(rf"(?<![A-Za-z])(?:{_SIGN_OR_NAME})(?![A-Za-z])", flags=re.NOFLAG)
 # Without look-arounds it is many times faster to search for.
-_find_sign = pattern(f"{_SIGN_OR_NAME}|¢", flags=re.NOFLAG).search
+_find_sign = local_pattern(f"{_SIGN_OR_NAME}|¢", flags=re.NOFLAG)
 _FIGURE = re.compile(r"[0-9][0-9.,]*")
 _LONGEST_SIGN = 22
 _DIGIT = re.compile(r"\d")
-_BARE_NUMBER = pattern(rf"(?:{{price.from_words}} )?({_NUMBER})(?: ?[–—-] ?{_NUMBER})?")
-_PERIODS = meanings("price.period_words")
-_PERIODIC = meanings("price.periodic_words")
+_BARE_NUMBER = local_pattern(rf"(?:{{price.from_words}} )?({_NUMBER})(?: ?[–—-] ?{_NUMBER})?")
+_PERIODS = local_meanings("price.period_words")
+_PERIODIC = local_meanings("price.periodic_words")
 _PER = r"(?: ?/ ?|,? {price.per_words}[ -]|-{price.per_words}-)"
-_PERIOD_AFTER = pattern(
+_PERIOD_AFTER = local_pattern(
     r"\*?(?: ?\(?{price.tax_words}\)?)?"
     rf"(?:(?:{_PER}[\w-]{{1,14}}(?: \w{{1,14}})??){{0,2}}?{_PER}(?P<unit>{{price.period_words}})"
     r"|,? \(?(?:{price.billed_words} )?(?P<adverb>{price.periodic_words})"
     r"| ?(?P<short>{price.period_words}))(?!\w)"
 )
-_PERIOD_OF_LABEL = pattern(
+_PERIOD_OF_LABEL = local_pattern(
     rf"(?:{_PER}(?P<unit>{{price.period_words}})|\b(?P<adverb>{{price.periodic_words}}))\b"
 )
 _LONGEST_TEXT = 1500
@@ -77,24 +78,28 @@ class Sum(NamedTuple):
     """Whether it counts thousands or millions, as few prices do."""
 
 
-@cache_per_language(maxsize=1024)
-def may_hold_a_sum(text: str) -> bool:
+@lru_cache(maxsize=1024)
+def may_hold_a_sum(text: str, language: Language) -> bool:
     """Whether a currency stands beside a number: a quick test that spares most lines the search for sums."""
     return any(
-        _find_sign(text, max(figure.start() - 6, 0), figure.end() + _LONGEST_SIGN)
+        _find_sign[language].search(text, max(figure.start() - 6, 0), figure.end() + _LONGEST_SIGN)
         for figure in _FIGURE.finditer(text)
     )
 
 
-def find_sums(text: str, expected: bool = False) -> list[Sum]:
+def find_sums(text: str, language: Language, expected: bool = False) -> list[Sum]:
     """The sums in the text's order. Where a price is `expected`, "35p" and "99c" are sums too."""
-    matches = list(_AMOUNT.finditer(text, 0, _LONGEST_TEXT)) if may_hold_a_sum(text) else []
+    matches = (
+        list(_AMOUNT[language].finditer(text, 0, _LONGEST_TEXT)) if may_hold_a_sum(text, language) else []
+    )
     if expected:
-        matches = sorted([*matches, *_MINOR_AMOUNT.finditer(text, 0, _LONGEST_TEXT)], key=re.Match.start)
-    return [found for match in matches if (found := _sum_of(match))]
+        matches = sorted(
+            [*matches, *_MINOR_AMOUNT[language].finditer(text, 0, _LONGEST_TEXT)], key=re.Match.start
+        )
+    return [found for match in matches if (found := _sum_of(match, language))]
 
 
-def _sum_of(match: re.Match[str]) -> Sum | None:
+def _sum_of(match: re.Match[str], language: Language) -> Sum | None:
     parts = match.groupdict()
     amount = _number(parts.get("number") or parts["bare"] or f"{parts['whole']}.{parts['cents']}")
     if amount is None:
@@ -103,13 +108,15 @@ def _sum_of(match: re.Match[str]) -> Sum | None:
     if (upper := _number(parts.get("upper") or "")) and not amount <= upper <= amount * _WIDEST_RANGE:
         amount, start = upper, match.start("upper")  # "Aster 15 – 899 €" is no range.
     sign = parts.get("code") or parts.get("before") or parts["after"] or parts["point"]
-    if sign in _HUNDREDTHS:
-        amount, sign = amount / 100, _HUNDREDTHS[sign]
+    if sign in _HUNDREDTHS[language]:
+        amount, sign = amount / 100, _HUNDREDTHS[language][sign]
     word = (parts.get("multiple") or "").strip().lower()
-    multiple = _SHORT_MULTIPLES.get(word) or float(_MULTIPLES.get(word, 1))
+    multiple = _SHORT_MULTIPLES.get(word) or float(_MULTIPLES[language].get(word, 1))
     period, end = None, match.end()
-    if (after := _PERIOD_AFTER.match(match.string, end)) and len(after["short"] or "") <= _LONGEST_SHORT_UNIT:
-        period, end = _period(after), after.end()
+    if (after := _PERIOD_AFTER[language].match(match.string, end)) and len(
+        after["short"] or ""
+    ) <= _LONGEST_SHORT_UNIT:
+        period, end = _period(after, language), after.end()
     return Sum(round(amount * multiple, 4), sign, period, start, end, multiple > 1)
 
 
@@ -118,31 +125,31 @@ def _number(text: str) -> float | None:
     return float(amount) if amount is not None and math.isfinite(amount) else None
 
 
-def _period(match: re.Match[str]) -> str | None:
+def _period(match: re.Match[str], language: Language) -> str | None:
     word = next(filter(None, match.groups())).lower()
-    return _PERIODS.get(word) or _PERIODIC.get(word)
+    return _PERIODS[language].get(word) or _PERIODIC[language].get(word)
 
 
-def period_of_label(label: str) -> str | None:
+def period_of_label(label: str, language: Language) -> str | None:
     """That of "Monthly price" or "Price per night"."""
-    match = _PERIOD_OF_LABEL.search(label)
-    return _period(match) if match else None
+    match = _PERIOD_OF_LABEL[language].search(label)
+    return _period(match, language) if match else None
 
 
-def unsigned_sum(label: str, value: str) -> Sum | None:
+def unsigned_sum(label: str, value: str, language: Language) -> Sum | None:
     """A bare number, with the currency that its label may name: "Price (EUR)"."""
-    number, sign = _BARE_NUMBER.fullmatch(value), _CURRENCY.search(label)
+    number, sign = _BARE_NUMBER[language].fullmatch(value), _CURRENCY[language].search(label)
     amount = _number(number[1]) if number else None
     return None if amount is None else Sum(amount, sign[0] if sign else None)
 
 
-def is_price_line(text: str) -> bool:
+def is_price_line(text: str, language: Language) -> bool:
     """Whether a line is a price tag, as "$58 at Acme" is, and no sentence that mentions a sum."""
     if len(text) > _LONGEST_PRICE_LINE or not _DIGIT.search(text):
         return False
-    if not may_hold_a_sum(text):
-        return _MINOR_AMOUNT.fullmatch(text) is not None
-    rest, amounts = _AMOUNT.subn(" ", text)
+    if not may_hold_a_sum(text, language):
+        return _MINOR_AMOUNT[language].fullmatch(text) is not None
+    rest, amounts = _AMOUNT[language].subn(" ", text)
     if not amounts:
         return False
     most = 2 if text.endswith(".") else _MOST_WORDS_BY_A_PRICE

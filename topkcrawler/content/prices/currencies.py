@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from topkcrawler.knowledge.wordlists import meanings, pattern
+from topkcrawler.knowledge.wordlists import Language, local_meanings, local_pattern
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.region import currencies_of
@@ -21,7 +21,7 @@ _SHARED: dict[str, tuple[str | None, ...]] = {
     "kr": (None, "SEK", "NOK", "DKK", "ISK"),
 }
 """The first is what the sign means on a page that says nothing else."""
-_NAMES = meanings("price.currency_words")
+_NAMES = local_meanings("price.currency_words")
 SIGNS = {
     **{sign: sign for sign in (*CODES, *_SHARED)},
     **{f"{code}$": code for code in ("USD", "CAD", "AUD", "NZD", "SGD")},
@@ -34,19 +34,22 @@ SIGNS = {
 }
 """Each sign of a currency, with its code or the shared sign that it stands for."""
 
-_NOTE = pattern(rf"{{price.currency_notes}} ?\(?\$?(?P<name>{{price.currency_words}}|{'|'.join(CODES)})")
+_NOTE = local_pattern(
+    rf"{{price.currency_notes}} ?\(?\$?(?P<name>{{price.currency_words}}|{'|'.join(CODES)})"
+)
 _LONGEST_NOTE = 300
 
 
 class PageCurrencies:
     """Reads the page only when a shared sign is asked about."""
 
-    def __init__(self, blocks: Sequence[Block], page: Page | None) -> None:
+    def __init__(self, blocks: Sequence[Block], page: Page | None, language: Language) -> None:
+        self.language = language
         self._blocks = blocks
         self._page = page
 
     def code_of(self, sign: str | None) -> str | None:
-        meaning = sign and (SIGNS.get(sign) or _NAMES.get(sign.lower()))
+        meaning = sign and (SIGNS.get(sign) or _NAMES[self.language].get(sign.lower()))
         if meaning is None or meaning not in _SHARED:
             return meaning
         return next((code for code in self._stated if code in _SHARED[meaning]), _SHARED[meaning][0])
@@ -54,13 +57,16 @@ class PageCurrencies:
     @cached_property
     def _stated(self) -> list[str]:
         """A note such as "All prices are in AUD" goes before what the markup and the address say."""
+        language = self.language
         texts = [block.text for block in self._blocks if len(block.text) < _LONGEST_NOTE]
-        notes = (_NOTE.search(text) for text in texts if _may_name_one(text))
-        noted = [_NAMES.get(note["name"].casefold(), note["name"].upper()) for note in notes if note]
+        notes = (_NOTE[language].search(text) for text in texts if _may_name_one[language].search(text))
+        noted = [
+            _NAMES[language].get(note["name"].casefold(), note["name"].upper()) for note in notes if note
+        ]
         return noted + (currencies_of(self._page) if self._page else [])
 
 
-_may_name_one = pattern(
+_may_name_one = local_pattern(
     "|".join(["{price.currency_words}", *(code for codes in _SHARED.values() for code in codes if code)]),
     flags=re.NOFLAG,
-).search
+)

@@ -1,40 +1,43 @@
 """Which of the sums in a text is what the thing costs now."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from topkcrawler.content.prices.amounts import Sum, find_sums, period_of_label, unsigned_sum
 from topkcrawler.content.vocabulary import PLAIN_PRICE_LABELS, PRICE_LABEL
-from topkcrawler.knowledge.wordlists import cache_per_language, pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 
 FREE = Sum(0.0)
 
-_NOT_THE_PRICE_BEFORE = pattern(r"(?:\b{price.before_other_sums}\W{0,3}|(?<![\w%)] )[+±] ?|\w \+ ?)$")
-_NOT_THE_PRICE_AFTER = pattern(r" ?{price.after_other_sums}\b")
-_NOW = pattern(r"\b{price.now}\W{0,3}$")
-_FORMER_LABEL = pattern(r"\b{price.former_label_words}\b")
-_OTHER_LABEL = pattern(r"\b{price.other_labels}\b")
-_PLAIN_LABEL = pattern(r"\b{price.plain_label_words}")
-_ONLY_FREE = pattern(r"\W{0,3}{price.only_free}")
-_PAID = pattern(r"\b{price.paid}\b")
-_PLANS = pattern(r"\b{price.plans}\b")
-_PER_UNIT = pattern(r"(?: ?/ ?| {price.per_words} )(?!{price.buyer_words})\w")
+_NOT_THE_PRICE_BEFORE = local_pattern(r"(?:\b{price.before_other_sums}\W{0,3}|(?<![\w%)] )[+±] ?|\w \+ ?)$")
+_NOT_THE_PRICE_AFTER = local_pattern(r" ?{price.after_other_sums}\b")
+_NOW = local_pattern(r"\b{price.now}\W{0,3}$")
+_FORMER_LABEL = local_pattern(r"\b{price.former_label_words}\b")
+_OTHER_LABEL = local_pattern(r"\b{price.other_labels}\b")
+_PLAIN_LABEL = local_pattern(r"\b{price.plain_label_words}")
+_ONLY_FREE = local_pattern(r"\W{0,3}{price.only_free}")
+_PAID = local_pattern(r"\b{price.paid}\b")
+_PLANS = local_pattern(r"\b{price.plans}\b")
+_PER_UNIT = local_pattern(r"(?: ?/ ?| {price.per_words} )(?!{price.buyer_words})\w")
 _PLAN_PERIODS = (None, "month", "year")
 _LONGEST_SERIES = 160
 _REACH = 40
 
 
-def payable_sums(text: str, expected: bool = False) -> list[Sum]:
+def payable_sums(text: str, language: Language, expected: bool = False) -> list[Sum]:
     """The sums of a text but for former prices, savings, surcharges and conversions."""
     found: list[Sum] = []
     last_end = None
-    for each in find_sums(text, expected):
+    for each in find_sums(text, language, expected):
         before = text[max(last_end or 0, each.start - _REACH) : each.start]
         restates = bool(found) and found[-1].end == last_end and before.strip(" ~≈") in ("(", "/")
         last_end = each.end
-        if _NOW.search(before):
+        if _NOW[language].search(before):
             return [each]
         if not (
-            restates or _NOT_THE_PRICE_BEFORE.search(before) or _NOT_THE_PRICE_AFTER.match(text, each.end)
+            restates
+            or _NOT_THE_PRICE_BEFORE[language].search(before)
+            or _NOT_THE_PRICE_AFTER[language].match(text, each.end)
         ):
             found.append(each)
     # Of two sums side by side, a style sheet strikes out the higher.
@@ -43,33 +46,35 @@ def payable_sums(text: str, expected: bool = False) -> list[Sum]:
     return found
 
 
-def read_offer(texts: Sequence[str]) -> Sum | None:
+def read_offer(texts: Sequence[str], language: Language) -> Sum | None:
     """The price that these lines state: of plans the cheapest paid one, else the first.
 
     It is zero only if they speak of nothing that is paid for.
     """
-    stated = [(text, payable_sums(text, expected=True)) for text in texts]
+    stated = [(text, payable_sums(text, language, expected=True)) for text in texts]
     # Sentences beside a list of plans speak of its extras.
     listed = [(text, sums) for text, sums in stated if not text.endswith(".") and any(s.amount for s in sums)]
     sums = [each for _, found in stated for each in found]
-    paid = [each for text, found in listed or stated for each in _of_plans(text, found)]
-    are_plans = any(each.period for each in paid) or any(map(_PLANS.search, texts))
+    paid = [each for text, found in listed or stated for each in _of_plans(text, found, language)]
+    are_plans = any(each.period for each in paid) or any(map(_PLANS[language].search, texts))
     if paid and are_plans:
         return cheapest(paid)
-    if sums and (sums[0].amount or not any(map(speaks_of_paying, texts))):
+    if sums and (sums[0].amount or not any(speaks_of_paying(each, language) for each in texts)):
         return sums[0]
-    is_free = any(map(_ONLY_FREE.match, texts)) and not any(map(speaks_of_paying, texts))
+    is_free = any(map(_ONLY_FREE[language].match, texts)) and not any(
+        speaks_of_paying(each, language) for each in texts
+    )
     return FREE if is_free else None
 
 
-def _of_plans(text: str, sums: Sequence[Sum]) -> list[Sum]:
+def _of_plans(text: str, sums: Sequence[Sum], language: Language) -> list[Sum]:
     """A line's first paid sum, and those of its other plans. A price for each gigabyte or serving is none."""
     paid = [each for each in sums if each.amount]
     return paid[:1] + [
         each
         for each in paid[1:]
         if len(text) < _LONGEST_SERIES
-        and not _PER_UNIT.match(text, each.end)
+        and not _PER_UNIT[language].match(text, each.end)
         and each.period in _PLAN_PERIODS
     ]
 
@@ -86,33 +91,40 @@ def cheapest(sums: Sequence[Sum]) -> Sum:
     return min(plans, key=lambda each: each.amount, default=first)
 
 
-def speaks_of_paying(text: str) -> bool:
-    return _PAID.search(text) is not None
+def speaks_of_paying(text: str, language: Language) -> bool:
+    return _PAID[language].search(text) is not None
 
 
-def is_other_label(label: str) -> bool:
+def is_other_label(label: str, language: Language) -> bool:
     """Whether the sum under this label is no price, as a prize or a salary is not."""
-    return _OTHER_LABEL.search(label) is not None
+    return _OTHER_LABEL[language].search(label) is not None
 
 
-@cache_per_language(maxsize=1024)
-def is_price_label(label: str) -> bool:
-    return PRICE_LABEL.search(label) is not None and not is_other_label(label)
+@lru_cache(maxsize=1024)
+def is_price_label(label: str, language: Language) -> bool:
+    return PRICE_LABEL[language].search(label) is not None and not is_other_label(label, language)
 
 
-def labelled_offer(attributes: Iterable[tuple[str, str]]) -> Sum | None:
+def labelled_offer(attributes: Iterable[tuple[str, str]], language: Language) -> Sum | None:
     """The price among an item's labels and values. A list price counts only where there is no other."""
     free = None
-    for label, value in sorted((pair for pair in attributes if is_price_label(pair[0])), key=_distance):
-        offer = read_offer([value])
-        if offer is None and (bare := unsigned_sum(label, value)):
-            offer = bare if bare.sign or label.casefold() in PLAIN_PRICE_LABELS else None
+    for label, value in sorted(
+        (pair for pair in attributes if is_price_label(pair[0], language)),
+        key=lambda pair: _distance(pair, language),
+    ):
+        offer = read_offer([value], language)
+        if offer is None and (bare := unsigned_sum(label, value, language)):
+            offer = bare if bare.sign or label.casefold() in PLAIN_PRICE_LABELS[language] else None
         if offer and offer.amount:
-            return offer._replace(period=offer.period or period_of_label(label))
+            return offer._replace(period=offer.period or period_of_label(label, language))
         free = free or offer
     return free
 
 
-def _distance(attribute: tuple[str, str]) -> tuple[bool, bool, bool]:
+def _distance(attribute: tuple[str, str], language: Language) -> tuple[bool, bool, bool]:
     label = attribute[0]
-    return bool(_FORMER_LABEL.search(label)), not _NOW.search(label), not _PLAIN_LABEL.search(label)
+    return (
+        bool(_FORMER_LABEL[language].search(label)),
+        not _NOW[language].search(label),
+        not _PLAIN_LABEL[language].search(label),
+    )

@@ -11,6 +11,7 @@ from topkcrawler.content.ratings.scores import find_score, number_of
 from topkcrawler.content.sections.cards import holds
 from topkcrawler.content.sections.section import Section
 from topkcrawler.items import Rating
+from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.metadata.structured import Node, StructuredData, text_of
 from topkcrawler.page.tree import Element
 
@@ -34,7 +35,9 @@ def drawn_rating(section: Section) -> Rating | None:
     """That of the first widget in the item's markup which tells its value."""
     for holder in _elements_of(section):
         for element in _widgets(holder)[:20]:
-            if element.tag not in ("input", "label", "button", "option") and (rating := _told_by(element)):
+            if element.tag not in ("input", "label", "button", "option") and (
+                rating := _told_by(element, section.language)
+            ):
                 return rating
     return None
 
@@ -51,18 +54,18 @@ def _elements_of(section: Section) -> Iterator[Element]:
                     return
 
 
-def _told_by(element: Element) -> Rating | None:
+def _told_by(element: Element, language: Language) -> Rating | None:
     for name in ("aria-label", "title", "alt"):
-        if len(label := element.get(name, "")) < _LONGEST_LABEL and (found := find_score(label)):
+        if len(label := element.get(name, "")) < _LONGEST_LABEL and (found := find_score(label, language)):
             # Each star of a form for voting has a label of its own.
-            is_one_of_several = any(find_score(each.get(name, "")) for each in _neighbours(element))
+            is_one_of_several = any(find_score(each.get(name, ""), language) for each in _neighbours(element))
             return None if is_one_of_several else found[0]
     if element.get("itemprop") == "ratingValue":
         scope = next((each for each in element.iterancestors() if each.get("itemscope") is not None), element)
         best = scope.find(".//*[@itemprop='bestRating']")
-        return _rating(_content(element), "" if best is None else _content(best))
+        return _rating(_content(element), "" if best is None else _content(best), language)
     if element.get("data-rating") and not any(each.get("data-rating") for each in _neighbours(element)):
-        return _rating(element.get("data-rating", ""), "")
+        return _rating(element.get("data-rating", ""), "", language)
     return _counted_icons(element)
 
 
@@ -90,32 +93,37 @@ def _counted_icons(element: Element) -> Rating | None:
     return Rating(float(value), float(_STARS_IN_A_ROW)) if value else None
 
 
-def declared_ratings(data: StructuredData, names: Sequence[str]) -> dict[int, Rating]:
+def declared_ratings(data: StructuredData, names: Sequence[str], language: Language) -> dict[int, Rating]:
     """By the item's place, the rating in the page's JSON-LD: the reviewer's, else the customers' average."""
     rated = [
         node for node in data.nodes if "reviewRating" in node or "review" in node or "aggregateRating" in node
     ]
-    index, found = NameIndex(names), {}
+    index, found = NameIndex(names, language), {}
     for node in sorted(rated, key=lambda node: "reviewRating" not in node):
         subject = next(iter(data.nodes_under(node, "itemReviewed")), {} if "reviewRating" in node else node)
         place = index.find(name) if (name := text_of(subject, "name")) else None
-        if place is not None and place not in found and (rating := _of_node(data, node)):
+        if place is not None and place not in found and (rating := _of_node(data, node, language)):
             found[place] = rating
     return found
 
 
-def _of_node(data: StructuredData, node: Node) -> Rating | None:
+def _of_node(data: StructuredData, node: Node, language: Language) -> Rating | None:
     reviews = data.nodes_under(node, "review")
     holders = [node, *reviews] if len(reviews) == 1 else [node]
     scores = [each for holder in holders for each in data.nodes_under(holder, "reviewRating")]
     scores += data.nodes_under(node, "aggregateRating")
     return next(
-        filter(None, (_rating(text_of(s, "ratingValue"), text_of(s, "bestRating")) for s in scores)), None
+        filter(
+            None, (_rating(text_of(s, "ratingValue"), text_of(s, "bestRating"), language) for s in scores)
+        ),
+        None,
     )
 
 
-def _rating(value: str, best: str) -> Rating | None:
+def _rating(value: str, best: str, language: Language) -> Rating | None:
     if not _NUMBER.fullmatch(value):
         return None
-    rating = Rating(round(number_of(value), 2), number_of(best) if _NUMBER.fullmatch(best) else None)
+    rating = Rating(
+        round(number_of(value, language), 2), number_of(best, language) if _NUMBER.fullmatch(best) else None
+    )
     return rating if 0 < rating.value <= (rating.best or 100) else None

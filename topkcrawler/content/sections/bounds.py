@@ -9,7 +9,7 @@ from statistics import median_low
 from topkcrawler.content.sections.cards import MOST_LINES_ABOVE, Card, end_of
 from topkcrawler.content.text import in_italics, is_usual
 from topkcrawler.content.vocabulary import AWARD, CONCLUSION, PROS_OR_CONS, RANK_LABEL
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.numbering import bare_rank, without_rank
 from topkcrawler.page.text import words
@@ -20,11 +20,11 @@ INSET_ZONES = Zone.NAVIGATION | Zone.COMMENTS | Zone.RELATED | Zone.ADVERT | Zon
 
 _CLOSING_ZONES = Zone.FOOTER | Zone.COMMENTS
 _LONGEST_LINE_ABOVE = 90
-_CLOSING_HINT = pattern("{article.closing_hints}")
+_CLOSING_HINT = local_pattern("{article.closing_hints}")
 _END_OF_NAME = re.compile(r"[:(–—|]| - ")
 
 
-def find_bounds(blocks: Sequence[Block], cards: Sequence[Card]) -> list[tuple[int, int]]:
+def find_bounds(blocks: Sequence[Block], cards: Sequence[Card], language: Language) -> list[tuple[int, int]]:
     """The start and the end of each card's item."""
     # Where nothing stands between the cards, what follows the last one is no part of it either.
     closed = is_usual(card.is_list_item for card in cards) or is_usual(
@@ -42,7 +42,9 @@ def find_bounds(blocks: Sequence[Block], cards: Sequence[Card]) -> list[tuple[in
         for card, limit in zip(cards, limits, strict=True)
         for opening in {_opening(block) for block in blocks[card.head + 1 : limit] if block.level}
     )
-    ends = [_end(blocks, card, limit, subheadings) for card, limit in zip(cards, limits, strict=True)]
+    ends = [
+        _end(blocks, card, limit, subheadings, language) for card, limit in zip(cards, limits, strict=True)
+    ]
     if bodies := [blocks[c.head + 1 : end] for c, end in zip(cards, ends, strict=True) if not c.ends_page]:
         usual = _UsualBody(bodies)
         for n, card in enumerate(cards):
@@ -62,7 +64,11 @@ def _starts(blocks: Sequence[Block], cards: Sequence[Card]) -> list[int]:
     floors = [0, *(card.head + 1 for card in cards[:-1])]
     for _ in range(2):
         above = {n: blocks[start - 1] for n, start in enumerate(starts) if start > floors[n]}
-        ranks = {n: rank for n, block in above.items() if (rank := bare_rank(block.text)) is not None}
+        ranks = {
+            n: rank
+            for n, block in above.items()
+            if (rank := bare_rank(block.text, block.language)) is not None
+        }
         # "4/5" at the end of an item is its score, unless the numbers count the items.
         are_counted = is_usual(abs(a - b) == 1 for a, b in pairwise(ranks.values())) or len(ranks) == 1
         opening = [n for n, block in above.items() if (are_counted if n in ranks else _opens_an_item(block))]
@@ -74,11 +80,17 @@ def _starts(blocks: Sequence[Block], cards: Sequence[Card]) -> list[int]:
 
 
 def _opens_an_item(block: Block) -> bool:
+    language = block.language
     if len(block.text) > _LONGEST_LINE_ABOVE:
         return False
-    text = without_rank(block.text)
-    is_award = AWARD.match(text) and ": " not in text and not text.endswith(".") and block.list_item is None
-    return bool(block.level > 1 or is_award or RANK_LABEL.fullmatch(text))
+    text = without_rank(block.text, language)
+    is_award = (
+        AWARD[language].match(text)
+        and ": " not in text
+        and not text.endswith(".")
+        and block.list_item is None
+    )
+    return bool(block.level > 1 or is_award or RANK_LABEL[language].fullmatch(text))
 
 
 def _opening(block: Block) -> str:
@@ -86,7 +98,9 @@ def _opening(block: Block) -> str:
     return " ".join(block.text[:60].casefold().split(None, 2)[:2])
 
 
-def _end(blocks: Sequence[Block], card: Card, limit: int, subheadings: Counter[str]) -> int:
+def _end(
+    blocks: Sequence[Block], card: Card, limit: int, subheadings: Counter[str], language: Language
+) -> int:
     """The first heading that opens something other than a part of the item."""
     head = blocks[card.head]
     level = head.level or 6
@@ -97,12 +111,14 @@ def _end(blocks: Sequence[Block], card: Card, limit: int, subheadings: Counter[s
             return place
         if not 0 < block.level <= level or zones & INSET_ZONES:
             continue
-        recurs = subheadings[_opening(block)] > (1 if head.level else 2) and not AWARD.match(block.text)
+        recurs = subheadings[_opening(block)] > (1 if head.level else 2) and not AWARD[language].match(
+            block.text
+        )
         is_part = (
             (place < card.end and (place == card.head + 1 or block.path != head.path))
             or (recurs and head.level in (0, block.level))
             or (block.list_item is not None and head.list_item is None)
-            or PROS_OR_CONS.fullmatch(block.text.rstrip(":"))
+            or PROS_OR_CONS[language].fullmatch(block.text.rstrip(":"))
             or (block.level == level and _mentions(block, head))
         )
         if not is_part:
@@ -111,7 +127,7 @@ def _end(blocks: Sequence[Block], card: Card, limit: int, subheadings: Counter[s
 
 
 def _mentions(block: Block, head: Block) -> bool:
-    name = words(_END_OF_NAME.split(without_rank(head.text[:120]), 1)[0])
+    name = words(_END_OF_NAME.split(without_rank(head.text[:120], block.language), 1)[0])
     return bool(name) and set(name) <= set(words(block.text[:300]))
 
 
@@ -138,7 +154,11 @@ class _UsualBody:
             if paragraphs > self._most_paragraphs and not _mentions(block, head):
                 break
             is_extra = paragraphs > max(self._usual_paragraphs, 1) and _is_paragraph(block)
-            if is_extra and _CLOSING_HINT.search(block.text[:400]) and not _mentions(block, head):
+            if (
+                is_extra
+                and _CLOSING_HINT[head.language].search(block.text[:400])
+                and not _mentions(block, head)
+            ):
                 break
             if place and self._opens_another_part(block, head):
                 break
@@ -160,7 +180,9 @@ class _UsualBody:
             return True
         is_new_heading = block.level and block.path not in self._paths
         return bool(
-            is_new_heading or CONCLUSION.match(block.text) or (not self._has_rules and _follows_a_rule(block))
+            is_new_heading
+            or CONCLUSION[block.language].match(block.text)
+            or (not self._has_rules and _follows_a_rule(block))
         )
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from topkcrawler.content.sections.bounds import INSET_ZONES
 from topkcrawler.content.text import undecorated
+from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.blocks import Block, Entry
 from topkcrawler.page.lines import line_of
 from topkcrawler.page.numbering import bare_rank
@@ -18,7 +19,7 @@ def group_headings(blocks: Sequence[Block], entries: Sequence[Entry]) -> dict[in
     # Block.index counts within one page, and these blocks may be those of several.
     places = dict(zip(blocks, range(len(blocks)), strict=True))
     heads = [places[entry.block] for entry in entries]
-    starts = _starts([_number_of(blocks, head) for head in heads])
+    starts = _starts([_number_of(blocks, head, entries[0].block.language) for head in heads])
     if len(starts) < 2:
         return {}
     floors = [0, *(heads[start - 1] + 1 for start in starts[1:])]
@@ -38,14 +39,14 @@ def group_headings(blocks: Sequence[Block], entries: Sequence[Entry]) -> dict[in
     return found
 
 
-def _number_of(blocks: Sequence[Block], place: int) -> int | None:
+def _number_of(blocks: Sequence[Block], place: int, language: Language) -> int | None:
     head = blocks[place]
     if head.number and head.number.rest and (head.number.marked or head.marker is None):
         return head.number.value
     if head.marker is not None or not place:
         return head.marker
     before = blocks[place - 1]
-    return bare_rank(before.text) if before.marker is None else before.marker
+    return bare_rank(before.text, language) if before.marker is None else before.marker
 
 
 def _starts(numbers: Sequence[int | None]) -> list[int]:

@@ -15,7 +15,7 @@ def find_repeats(blocks: Sequence[Block], names: NameIndex, taken: Collection[Bl
     by_level: dict[int, dict[int, Entry]] = {}
     for block in blocks:
         if block.level and not block.zones & _ELSEWHERE and block not in taken:
-            label = without_rank(block.text)
+            label = without_rank(block.text, block.language)
             if (place := names.find(label)) is not None:
                 by_level.setdefault(block.level, {}).setdefault(place, Entry(place + 1, block, label))
     found = max(by_level.values(), key=len, default={})

@@ -8,6 +8,7 @@ from topkcrawler.content.sections.bounds import INSET_ZONES, find_bounds
 from topkcrawler.content.sections.cards import find_cards
 from topkcrawler.content.text import is_usual
 from topkcrawler.content.vocabulary import FURNITURE
+from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.blocks import Block, Entry
 from topkcrawler.page.lines import Line, line_of
 from topkcrawler.page.tree import Element
@@ -40,6 +41,10 @@ class Section:
     following: Block | None = None
     """The block after it, which carries the pictures that end it."""
 
+    @property
+    def language(self) -> Language:
+        return self.head.language
+
     def take(self, line: Line) -> None:
         """Removes a line that a field of the item now holds."""
         self.above = [other for other in self.above if other is not line]
@@ -52,7 +57,7 @@ def cut_sections(blocks: Sequence[Block], entries: Sequence[Entry]) -> list[Sect
     places = dict(zip(blocks, range(len(blocks)), strict=True))
     entries = sorted(entries, key=lambda entry: places[entry.block])
     cards = find_cards(blocks, [places[entry.block] for entry in entries])
-    bounds = find_bounds(blocks, cards)
+    bounds = find_bounds(blocks, cards, entries[0].block.language)
     own_zones = _zones_of_fact_boxes(
         [blocks[card.head : end] for card, (_, end) in zip(cards, bounds, strict=True)]
     )
@@ -83,7 +88,7 @@ def _zones_of_fact_boxes(bodies: Sequence[Sequence[Block]]) -> int:
 
 
 def _is_fact(block: Block) -> bool:
-    return block.tag in ("dt", "dd", "td", "th") or split_pair(block.text) is not None
+    return block.tag in ("dt", "dd", "td", "th") or split_pair(block.text, block.language) is not None
 
 
 def closing_captions(blocks: Sequence[Block]) -> Sequence[Block]:
@@ -106,7 +111,7 @@ def own_lines(blocks: Sequence[Block], head: Block, own_zones: int = 0) -> list[
         for line in lines:
             if line.runs[0].link is link:
                 line.runs = [run._replace(link=None) for run in line.runs]
-    return [line for line in lines if line.text and not FURNITURE.match(line.text)]
+    return [line for line in lines if line.text and not FURNITURE[head.language].match(line.text)]
 
 
 def _is_own_control(block: Block, foreign: int) -> bool:

@@ -49,7 +49,7 @@ def _take_row(section: Section, labels: Sequence[str]) -> TableRow:
     for box, label, value in zip(card, labels, _texts(card, section.blocks), strict=True):
         if label and not holds(box, section.head.block.element):
             section.tabled += [line for line in section.body if holds(box, line.block.element)]
-            if not is_gap(value) and not RANK_LABEL.fullmatch(label):
+            if not is_gap(value) and not RANK_LABEL[section.language].fullmatch(label):
                 row.labelled[label] = value
     section.above, section.body = [], [line for line in section.body if line not in section.tabled]
     return row

@@ -11,14 +11,14 @@ from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section, own_lines
 from topkcrawler.content.text import closing_button, is_usual
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, RANK_LABEL, RANK_WORDS
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.blocks import Entry
 from topkcrawler.page.grid import Cell, Cells, Grid, Table, Tables, is_banner
 from topkcrawler.page.lines import line_of
 from topkcrawler.page.numbering import bare_rank
 from topkcrawler.page.tree import Element
 
-_REFERENCE_LABEL = pattern("{label.references}")
+_REFERENCE_LABEL = local_pattern("{label.references}")
 _MOST_COLUMNS_BEFORE_A_NAME = 3
 _LARGEST_ICON = 40
 
@@ -42,7 +42,7 @@ def read_rows(entries: Sequence[Entry], tables: Tables) -> list[tuple[Section, T
     found: dict[Entry, tuple[Section, TableRow]] = {}
     for table, by_cell in heads.items():
         if grid := _with_items_as_rows(table.grid, by_cell):
-            found.update(_rows_of(grid, by_cell))
+            found.update(_rows_of(grid, by_cell, entries[0].block.language))
     if len(found) < 0.9 * len(entries):
         return None
     return [found.get(e) or (Section(e, line_of(e.block), blocks=[e.block]), TableRow()) for e in entries]
@@ -65,7 +65,9 @@ def _headed(grid: Grid, first: int) -> Grid:
     return Grid(grid.rows, first if is_header else min(grid.head, first))
 
 
-def _rows_of(grid: Grid, heads: dict[Element, Entry]) -> dict[Entry, tuple[Section, TableRow]]:
+def _rows_of(
+    grid: Grid, heads: dict[Element, Entry], language: Language
+) -> dict[Entry, tuple[Section, TableRow]]:
     found: dict[Entry, tuple[Section, TableRow]] = {}
     notes: list[tuple[Section, Cell]] = []
     last = None
@@ -79,10 +81,10 @@ def _rows_of(grid: Grid, heads: dict[Element, Entry]) -> dict[Entry, tuple[Secti
                 notes.append((last, note))
             last = None
         elif (entry := heads[cell.element]) in found:
-            _add_values(found[entry][1], _row_of(grid, row, cell))
+            _add_values(found[entry][1], _row_of(grid, row, cell, language))
         else:
             last = _section_of(entry, cell, row)
-            found[entry] = last, _row_of(grid, row, cell)
+            found[entry] = last, _row_of(grid, row, cell, language)
     # A wide row under each item describes it. Under a few, it is an advert or a group's heading.
     for section, note in notes if len(notes) > 0.75 * len(found) else ():
         section.body += own_lines(note.blocks, section.head.block)
@@ -111,19 +113,19 @@ def _section_of(entry: Entry, cell: Cell, row: Cells) -> Section:
     )
 
 
-def _row_of(grid: Grid, row: Cells, name: Cell) -> TableRow:
+def _row_of(grid: Grid, row: Cells, name: Cell, language: Language) -> TableRow:
     found = TableRow()
     name_column = row.index(name)
     for column, (label, cell) in enumerate(zip(_column_names(tuple(grid.labels)), row, strict=True)):
-        if cell is name or _REFERENCE_LABEL.fullmatch(label):
+        if cell is name or _REFERENCE_LABEL[language].fullmatch(label):
             continue
         if column and cell is row[column - 1] and grid.labels[column] == grid.labels[column - 1]:
             continue
-        value = _without_button(cell) if cell.lines else _pictured(cell)
+        value = _without_button(cell, language) if cell.lines else _pictured(cell)
         is_rank = column < name_column and (
-            RANK_LABEL.fullmatch(label) or (not label and bare_rank(value) is not None)
+            RANK_LABEL[language].fullmatch(label) or (not label and bare_rank(value, language) is not None)
         )
-        if is_gap(value) or is_rank or label.casefold() in RANK_WORDS:
+        if is_gap(value) or is_rank or label.casefold() in RANK_WORDS[language]:
             continue
         if label:
             found.labelled[label] = value
@@ -143,14 +145,14 @@ def _column_names(labels: tuple[str, ...]) -> list[str]:
     return names
 
 
-def _without_button(cell: Cell) -> str:
+def _without_button(cell: Cell, language: Language) -> str:
     """The cell's text without a link such as "View at Amazon", on a line of its own or after a price."""
     last = cell.lines[-1]
-    if last.text[0].isalpha() and last.is_link and CALL_TO_ACTION.match(last.text):
+    if last.text[0].isalpha() and last.is_link and CALL_TO_ACTION[language].match(last.text):
         return cell.text.removesuffix(last.text).rstrip("; ")
     if button := closing_button(last, cell.text):
         rest = cell.text.removesuffix(button).rstrip()
-        return rest if is_price_line(rest) else cell.text
+        return rest if is_price_line(rest, language) else cell.text
     return cell.text
 
 
@@ -162,7 +164,9 @@ def _pictured(cell: Cell) -> str:
     return " ".join(image.get("alt", "").split())[:40]
 
 
-def summary_rows(tables: Iterable[Table], names: NameIndex) -> Iterator[tuple[int, Cell, TableRow]]:
+def summary_rows(
+    tables: Iterable[Table], names: NameIndex, language: Language
+) -> Iterator[tuple[int, Cell, TableRow]]:
     """The rows of tables that repeat the list, each with its item's place and the cell that names it."""
     for table in tables:
         if not _mentions_items(table, names) or table.grid.width < 2:
@@ -176,7 +180,7 @@ def summary_rows(tables: Iterable[Table], names: NameIndex) -> Iterator[tuple[in
         if len(matches) >= max(2, min(len(grid.rows) - 1, names.size) * 0.5):
             grid = _headed(grid, min(matches.values()))
             for place, y in matches.items():
-                yield place, grid.rows[y][column], _row_of(grid, grid.rows[y], grid.rows[y][column])
+                yield place, grid.rows[y][column], _row_of(grid, grid.rows[y], grid.rows[y][column], language)
 
 
 def _mentions_items(table: Table, names: NameIndex) -> bool:

@@ -7,6 +7,7 @@ from topkcrawler.content.names.matching import NameIndex
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.text import is_usual, undecorated
 from topkcrawler.content.vocabulary import PRICE_LABEL, PROS_OR_CONS
+from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.grid import Cells, Grid, Table, Tables, is_banner
 
 _MOST_LINES_IN_A_VALUE = 12
@@ -18,14 +19,16 @@ def take_specifications(section: Section, name: str, tables: Tables) -> list[Pai
         return []
     around = tables.round(section.head.block)
     within = dict.fromkeys(tables.round(line.block) for line in section.body)
-    data = dict.fromkeys(table for table in within if table and table is not around and _holds_data(table))
+    data = dict.fromkeys(
+        table for table in within if table and table is not around and _holds_data(table, section.language)
+    )
     if data:
         section.tabled += [line for line in section.body if tables.round(line.block) in data]
         section.body = [line for line in section.body if tables.round(line.block) not in data]
     return [
         Pair(label, value, Form.TABLE)
         for table in data
-        for heading, value in _specifications(table.grid.without_empty_columns(), name)
+        for heading, value in _specifications(table.grid.without_empty_columns(), name, section.language)
         if _is_name(label := tidy_label(heading)) and not is_gap(value)
     ]
 
@@ -34,7 +37,7 @@ def _is_name(label: str) -> bool:
     return len(label) <= LONGEST_LABEL + 15 and any(map(str.isalpha, label))
 
 
-def _holds_data(table: Table) -> bool:
+def _holds_data(table: Table, language: Language) -> bool:
     """Whether it is more than a frame for a picture and its text, for links, or for labelled boxes."""
     cells = table.cells.values()
     if len(cells) < 2 or any(len(blocks) > _MOST_LINES_IN_A_VALUE for blocks in cells):
@@ -42,19 +45,19 @@ def _holds_data(table: Table) -> bool:
     if all(blocks[0].runs[0].link is not None for blocks in cells):
         return False
     boxes = (
-        ": " in b[0].text[:40] or (len(b) > 1 and PROS_OR_CONS.fullmatch(tidy_label(b[0].text)))
+        ": " in b[0].text[:40] or (len(b) > 1 and PROS_OR_CONS[language].fullmatch(tidy_label(b[0].text)))
         for b in cells
     )
     return not is_usual(boxes, 0.6) and table.grid.width > 1
 
 
-def _specifications(grid: Grid, name: str) -> Iterator[tuple[str, str]]:
+def _specifications(grid: Grid, name: str, language: Language) -> Iterator[tuple[str, str]]:
     rows = [row for row in grid.rows if not is_banner(row) and any(cell.blocks for cell in row)]
     if not rows:
         return
     top = [tidy_label(cell.text) for cell in rows[0]]
     body = [row for row in grid.rows[grid.head :] if not is_banner(row)]
-    if all(PROS_OR_CONS.fullmatch(text) for text in top):
+    if all(PROS_OR_CONS[language].fullmatch(text) for text in top):
         for column, label in enumerate(top):
             yield label, "; ".join(undecorated(row[column].text) for row in rows[1:] if row[column].text)
     elif all(map(_alternates, rows)):
@@ -63,10 +66,10 @@ def _specifications(grid: Grid, name: str) -> Iterator[tuple[str, str]]:
         yield from zip(grid.labels, (cell.text for cell in body[0]), strict=True)
     elif grid.width == 2:
         # Under the header "Price", the rows are plans or shops, not attributes.
-        if not (grid.head and PRICE_LABEL.search(top[1])):
+        if not (grid.head and PRICE_LABEL[language].search(top[1])):
             yield from ((label.text, value.text) for label, value in (body if grid.head else rows))
     else:
-        index = NameIndex([name])
+        index = NameIndex([name], language)
         own = [column for column in range(1, grid.width) if index.find(top[column]) is not None]
         yield from ((row[0].text, row[own[0]].text) for row in rows[1:] if len(own) == 1)
 

@@ -10,7 +10,7 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.features.declared import read_declared
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.vocabulary import current_vocabulary
+from topkcrawler.lists.vocabulary import vocabulary_of
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import words
 
@@ -27,7 +27,8 @@ class BlockFeatures:
         self, outline: Outline, title: Title, taxonomy: Taxonomy, groups: Iterable[Sequence[Block]]
     ) -> None:
         self.outline, self.blocks, self.title, self.taxonomy = outline, outline.blocks, title, taxonomy
-        self.vocabulary = current_vocabulary()
+        self.language = outline.pages[0].reading_language
+        self.vocabulary = vocabulary_of(self.language)
         self.noun = self.vocabulary.noun_of(title.concept)
         self.declared = read_declared(outline.pages)
         self.zones = np.array(outline.zones)

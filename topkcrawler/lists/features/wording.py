@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from topkcrawler.knowledge.lexicon import look_up, singular
-from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, current_language
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.features import markup
 from topkcrawler.lists.features.blocks import OPENING_LENGTH, BlockFeatures, numbered_keys
@@ -76,7 +76,7 @@ def asks(page: BlockFeatures) -> Array:
 
 
 def stock_heading(page: BlockFeatures) -> Array:
-    stock = [STOCK_HEADING.match(" ".join(found[:6])) is not None for found in page.words]
+    stock = [STOCK_HEADING[page.language].match(" ".join(found[:6])) is not None for found in page.words]
     return page.of_heads(stock) * (1 - page[markup.numbered])
 
 
@@ -117,7 +117,7 @@ def coined(page: BlockFeatures) -> Array:
 
 def _coined_test(page: BlockFeatures) -> Callable[[str], bool]:
     """The dictionary is English. In another language, the page's running text stands in for one."""
-    if current_language() == BASE_LANGUAGE:
+    if page.language.code == BASE_LANGUAGE:
         return _is_coined
     used = page.cached(_running_words) | page.vocabulary.small
     return lambda word: word not in used and _is_coined(word)

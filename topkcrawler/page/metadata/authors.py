@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from topkcrawler.knowledge.wordlists import pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.addresses import site_of
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
@@ -22,20 +22,22 @@ _METAS = (
     "dcterms.creator",
     "byl",
 )
-_CREDIT = pattern(r"(?:^|(?<=[\d|•·,–—/-] )|(?<=[|•·]))(?:{byline.credits})(?: ?: ?| |$|(?-i:(?=[A-Z])))")
-_PLAIN_CREDIT = pattern(r"{byline.plain_credits}:? ?")
+_CREDIT = local_pattern(
+    r"(?:^|(?<=[\d|•·,–—/-] )|(?<=[|•·]))(?:{byline.credits})(?: ?: ?| |$|(?-i:(?=[A-Z])))"
+)
+_PLAIN_CREDIT = local_pattern(r"{byline.plain_credits}:? ?")
 _OTHERS_ZONES = Zone.NAVIGATION | Zone.COMMENTS | Zone.RELATED | Zone.ADVERT | Zone.LIST | Zone.TABLE
 _LONGEST_CREDIT = 90
-_OTHER_ROLE = pattern(r"{byline.other_roles}:?$")
-_END = pattern(
+_OTHER_ROLE = local_pattern(r"{byline.other_roles}:?$")
+_END = local_pattern(
     r" ?[|•·●▪(/@]| [–—-] |[–—]| (?-i:{byline.ending_words})\b|(?:\b|(?-i:(?=[A-Z])))"
     r"(?:{date.month_words}\.? ?\d|{date.modified_words}|{date.published_words}|{byline.other_roles})| ?\d"
 )
-_BETWEEN_NAMES = pattern(r"(?: ?,)? (?:{byline.and_words}|&) | ?[,;] ?")
+_BETWEEN_NAMES = local_pattern(r"(?: ?,)? (?:{byline.and_words}|&) | ?[,;] ?")
 _NEXT_SENTENCE = re.compile(r"(?<=[a-z]{3})\. ")
-_JOB = pattern(r"\b{byline.job_words}\b")
-_WEEKDAY = pattern(r"{date.weekday_words}\b")
-_NOBODY = pattern(r"{byline.nobody_words}\b")
+_JOB = local_pattern(r"\b{byline.job_words}\b")
+_WEEKDAY = local_pattern(r"{date.weekday_words}\b")
+_NOBODY = local_pattern(r"{byline.nobody_words}\b")
 _PARTICLES = frozenset("al bin da de del della den der di dos du el la le ten ter van von y".split())  # noqa: SIM905
 _NO_PART_OF_A_NAME = re.compile(r"[^\w .,'’&-]")
 _MARKS_AN_AUTHOR = re.compile(r"author|byline|writer|contributor")
@@ -54,8 +56,10 @@ def read_authors(
     data, domain = page.structured_data, (site_of(page.canonical_url) or "").partition(".")[0]
     site = {_key(name) for name in data.meta("og:site_name", "application-name")}
     fallback: list[str] = []
-    for names in _sources(data, articles, byline, rest):
-        names = list(dict.fromkeys(name for name in names if not _NOBODY.match(name)))[:_MOST_AUTHORS]
+    for names in _sources(data, articles, byline, rest, page.reading_language):
+        names = list(dict.fromkeys(name for name in names if not _NOBODY[page.reading_language].match(name)))[
+            :_MOST_AUTHORS
+        ]
         others = [name for name in names if _key(name) not in site]
         if any(" " in name and _key(name) != _key(domain) for name in others):
             return _with_coauthors(others, byline)
@@ -67,27 +71,33 @@ def _with_coauthors(names: list[str], byline: Sequence[Block]) -> list[str]:
     """Markup often declares only the first of the authors whom the byline names."""
     for block in byline if len(names) == 1 else ():
         if (start := block.text.find(names[0])) >= 0:
-            shown = _names(_with_breaks(block, start))
+            shown = _names(_with_breaks(block, start), block.language)
             if len(shown) > 1 and shown[0] == names[0]:
                 return shown[:_MOST_AUTHORS]
     return names
 
 
 def _sources(
-    data: StructuredData, articles: Sequence[Node], byline: Sequence[Block], rest: Sequence[Block]
+    data: StructuredData,
+    articles: Sequence[Node],
+    byline: Sequence[Block],
+    rest: Sequence[Block],
+    language: Language,
 ) -> Iterator[list[str]]:
     declared = [data.nodes_under(article, "author") for article in articles]
     for authors in declared:
-        yield _declared(text_of(each, "name") for each in authors if "Organization" not in types_of(each))
-    yield from _credited(byline, _CREDIT.search)
+        yield _declared(
+            (text_of(each, "name") for each in authors if "Organization" not in types_of(each)), language
+        )
+    yield from _credited(byline, _CREDIT[language].search)
     for name in _METAS:
-        yield _declared(data.meta(name))
+        yield _declared(data.meta(name), language)
     yield from _marked(byline)
     yield from _above_a_job(byline)
-    if any(map(_CREDIT.fullmatch, data.meta("twitter:label1"))):
-        yield _declared(data.meta("twitter:data1"))
+    if any(map(_CREDIT[language].fullmatch, data.meta("twitter:label1"))):
+        yield _declared(data.meta("twitter:data1"), language)
     short = [block for block in rest if len(block.text) < _LONGEST_CREDIT and not block.zones & _OTHERS_ZONES]
-    credits = {tuple(names) for names in _credited(short, _PLAIN_CREDIT.match) if names}
+    credits = {tuple(names) for names in _credited(short, _PLAIN_CREDIT[language].match) if names}
     if len(credits) == 1:  # Several are those of the items, as in a list of books.
         yield list(credits.pop())
     profiles = {
@@ -96,18 +106,18 @@ def _sources(
         if (link := b.runs[0].link) is not None and _PROFILE.search(link.get("href", ""))
     }
     if len(profiles) == 1:  # Several are those of teasers.
-        yield _names(profiles.pop())
+        yield _names(profiles.pop(), language)
     for authors in declared:
-        yield _declared(text_of(each, "name") for each in authors)
+        yield _declared((text_of(each, "name") for each in authors), language)
 
 
-def _declared(values: Iterable[str]) -> list[str]:
+def _declared(values: Iterable[str], language: Language) -> list[str]:
     """The names in fields that are meant to hold nothing else. One word in lower case may be a pen name."""
     names = []
     for value in map(visible_text, values):
         if "://" not in value and "@" not in value:
-            credit = _CREDIT.match(value)
-            names += _names(value[credit.end() :] if credit else value) or [value] * value.isalnum()
+            credit = _CREDIT[language].match(value)
+            names += _names(value[credit.end() :] if credit else value, language) or [value] * value.isalnum()
     return names
 
 
@@ -116,7 +126,10 @@ def _credited(byline: Sequence[Block], find: Callable[[str], re.Match[str] | Non
     for place, block in enumerate(byline):
         if credit := find(block.text):
             rest = _with_breaks(block, credit.end())
-            yield _names(rest or next((_with_breaks(line, 0) for line in byline[place + 1 : place + 2]), ""))
+            yield _names(
+                rest or next((_with_breaks(line, 0) for line in byline[place + 1 : place + 2]), ""),
+                block.language,
+            )
 
 
 def _with_breaks(block: Block, start: int) -> str:
@@ -126,24 +139,26 @@ def _with_breaks(block: Block, start: int) -> str:
         name = visible_text(run.text)
         if run.link is not None and " " in name and text.startswith(name):
             rest = text[len(name) :]
-            return text if _BETWEEN_NAMES.match(rest) else f"{name}|{rest}"
+            return text if _BETWEEN_NAMES[block.language].match(rest) else f"{name}|{rest}"
     return text
 
 
 def _marked(byline: Sequence[Block]) -> Iterator[list[str]]:
     """The names in elements whose class, `rel` or link says that they hold an author."""
     for place, block in enumerate(byline):
-        if place and _OTHER_ROLE.search(byline[place - 1].text):
+        if place and _OTHER_ROLE[block.language].search(byline[place - 1].text):
             continue
         names: list[str] = []
         for run in block.runs:
             text = visible_text(run.text)
-            if _OTHER_ROLE.search(text):
+            if _OTHER_ROLE[block.language].search(text):
                 break
             is_profile = run.link is not None and _PROFILE.search(run.link.get("href", ""))
             if len(text) > 2 and (is_profile or _MARKS_AN_AUTHOR.search(names_round(run.element, 2))):
-                is_date = _WEEKDAY.match(text)
-                found = [] if is_date or _CREDIT.fullmatch(text) else _names(text)
+                is_date = _WEEKDAY[block.language].match(text)
+                found = (
+                    [] if is_date or _CREDIT[block.language].fullmatch(text) else _names(text, block.language)
+                )
                 names += found if is_profile or not names else []
         if names:
             yield names
@@ -153,27 +168,31 @@ def _above_a_job(byline: Sequence[Block]) -> Iterator[list[str]]:
     """A name that is a line of its own, over one such as "Senior Editor"."""
     for place, (block, below) in enumerate(pairwise(byline)):
         is_introduced = (
-            below.index == block.index + 1 and len(below.text) < _LONGEST_CREDIT and _JOB.search(below.text)
+            below.index == block.index + 1
+            and len(below.text) < _LONGEST_CREDIT
+            and _JOB[block.language].search(below.text)
         )
         if (
             is_introduced
             and 0 < block.text.count(" ") < 3
-            and not _JOB.search(block.text)
+            and not _JOB[block.language].search(block.text)
             and _is_name(block.text)
         ):
-            yield [] if place and _OTHER_ROLE.search(byline[place - 1].text) else [block.text]
+            yield [] if place and _OTHER_ROLE[block.language].search(byline[place - 1].text) else [block.text]
 
 
-def _names(text: str) -> list[str]:
+def _names(text: str, language: Language) -> list[str]:
     """The names that a text starts with, without the job, date or section that follows them."""
-    text = text[credit.end() :] if (credit := _CREDIT.match(text)) and credit[0][-1] in ": " else text
-    end = _END.search(text)
+    text = (
+        text[credit.end() :] if (credit := _CREDIT[language].match(text)) and credit[0][-1] in ": " else text
+    )
+    end = _END[language].search(text)
     text = text[: end.start()] if end else text
     text = _NEXT_SENTENCE.split(text, 1)[0]
     names: list[str] = []
-    for part in _BETWEEN_NAMES.split(text.strip(" ,:")):
+    for part in _BETWEEN_NAMES[language].split(text.strip(" ,:")):
         name = part.strip(" .,:")
-        if names and (" " not in name or _JOB.search(name)):
+        if names and (" " not in name or _JOB[language].search(name)):
             continue
         if not _is_name(name):
             break

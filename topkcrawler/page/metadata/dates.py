@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from topkcrawler.knowledge.wordlists import meanings, pattern
+from topkcrawler.knowledge.wordlists import Language, local_meanings, local_pattern
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.byline import names_round
@@ -24,15 +24,15 @@ _MODIFIED_METAS = (
     "article:modified_time og:article:modified_time article:modified datemodified og:updated_time "  # noqa: SIM905
     "dcterms.modified dc.date.modified lastmod".split()
 )
-_MONTHS = meanings("date.month_words")
+_MONTHS = local_meanings("date.month_words")
 _DAY = r"(?P<day>\d\d?)(?:{number.ordinal_ending_words}|[.º°])?"
 _MONTH = r"(?P<month>{date.month_words})\.?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _FORMS = (
-    re.compile(rf"(?<!\d){_YEAR}(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?!\d)"),
-    re.compile(rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?!\d)"),
-    pattern(rf"{_MONTH} ?{_DAY}(?:, ?| ){_YEAR}"),
-    pattern(
+    local_pattern(rf"(?<!\d){_YEAR}(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?!\d)"),
+    local_pattern(rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?!\d)"),
+    local_pattern(rf"{_MONTH} ?{_DAY}(?:, ?| ){_YEAR}"),
+    local_pattern(
         rf"(?<!\d){_DAY}[ -](?:{{date.joining_words}} )?{_MONTH},?[ -](?:{{date.joining_words}} )?{_YEAR}"
     ),
 )
@@ -41,8 +41,8 @@ _HAS_A_YEAR = re.compile(_YEAR)
 _IN_AN_ADDRESS = re.compile(rf"/{_YEAR}[/-](?P<month>\d\d)[/-](?P<day>\d\d)[/-]")
 # In JSON-LD that is broken, or in the data from which a script builds the page.
 _IN_A_SCRIPT = re.compile(rb'datePublished\\?" ?: ?\\?"([\w ,/-]{8,20})')
-_SAYS_MODIFIED = pattern(r"{date.modified_words}")
-_SAYS_PUBLISHED = pattern(r"{date.published_words}")
+_SAYS_MODIFIED = local_pattern(r"{date.modified_words}")
+_SAYS_PUBLISHED = local_pattern(r"{date.published_words}")
 _LONGEST_BARE_LINE = 110
 _OTHERS_ZONES = Zone.COMMENTS | Zone.RELATED | Zone.ASIDE | Zone.NAVIGATION
 _LABEL_REACH = 30
@@ -66,13 +66,16 @@ def read_dates(
     page: Page, articles: Sequence[Node], byline: Sequence[Block], day_first: bool
 ) -> tuple[str | None, str | None]:
     """The ISO dates of publication and of the last change. `day_first` says how 03/04/2025 reads."""
+    language = page.reading_language
     data = page.structured_data
     published = _first(
-        [*(text_of(node, "datePublished") for node in articles), *data.meta(*_PUBLISHED_METAS)]
+        [*(text_of(node, "datePublished") for node in articles), *data.meta(*_PUBLISHED_METAS)], language
     )
-    modified = _first([*(text_of(node, "dateModified") for node in articles), *data.meta(*_MODIFIED_METAS)])
+    modified = _first(
+        [*(text_of(node, "dateModified") for node in articles), *data.meta(*_MODIFIED_METAS)], language
+    )
     if not published and (b"datePublished" in page.utf8 or b"dc:date" in page.utf8):
-        published = _first(_marked_up(page.root))
+        published = _first(_marked_up(page.root), language)
     # Markup often gives the time in UTC, which may be the day before or after the one that readers are told.
     for place, (found, is_change, is_labelled) in enumerate(_shown_dates(byline, day_first)):
         if is_change:
@@ -85,9 +88,9 @@ def read_dates(
             published = found  # Some sites stamp both dates in their markup anew with every change.
         elif not place and found > published and not modified:
             modified = found
-    published = published or _first(_dates_of_the_entry(page))
+    published = published or _first(_dates_of_the_entry(page), language)
     if not published and (match := _IN_AN_ADDRESS.search(page.canonical_url or "")):
-        published = _iso(match["year"], match["month"], match["day"])
+        published = _iso(match["year"], match["month"], match["day"], language)
     return published, None if published and modified and modified < published else modified
 
 
@@ -104,10 +107,11 @@ def _dates_of_the_entry(page: Page) -> Iterator[str]:
         if len(block.text) < _LONGEST_BARE_LINE
         and not block.zones & _OTHERS_ZONES
         and _HAS_A_YEAR.search(block.text)
-        and _SAYS_PUBLISHED.search(block.text)
+        and _SAYS_PUBLISHED[page.reading_language].search(block.text)
     ]
     for texts in (marked, labelled, (match[1].decode() for match in _IN_A_SCRIPT.finditer(page.utf8))):
-        if len(found := set(filter(None, (_first([text]) for text in texts)))) == 1:  # Several are teasers'.
+        found = set(filter(None, (_first([text], page.reading_language) for text in texts)))
+        if len(found) == 1:  # Multiple dates belong to teasers of related articles.
             yield found.pop()
 
 
@@ -115,28 +119,29 @@ def _are_adjacent(one: str, other: str) -> bool:
     return abs((date.fromisoformat(one) - date.fromisoformat(other)).days) == 1
 
 
-def _first(texts: Iterable[str]) -> str | None:
-    return next((found for text in texts for _, found in dates_in(text[:100], day_first=False)), None)
+def _first(texts: Iterable[str], language: Language) -> str | None:
+    return next((found for text in texts for _, found in dates_in(text[:100], False, language)), None)
 
 
-def dates_in(text: str, day_first: bool) -> list[tuple[int, str]]:
+def dates_in(text: str, day_first: bool, language: Language) -> list[tuple[int, str]]:
     """Each full date in a text, as its place and its ISO form."""
     if not _HAS_A_YEAR.search(text):
         return []
     found = [
-        (m.start(), _iso(m["year"], m["month"], m["day"])) for form in _FORMS for m in form.finditer(text)
+        (m.start(), _iso(m["year"], m["month"], m["day"], language))
+        for form in _FORMS
+        for m in form[language].finditer(text)
     ]
     for match in _IN_DIGITS.finditer(text):
         orders = [(match[3], match[1]), (match[1], match[3])][:: 1 if day_first or match[2] == "." else -1]
-        found.append(
-            (match.start(), next(filter(None, (_iso(match["year"], *each) for each in orders)), None))
-        )
+        dates = (_iso(match["year"], month, day, language) for month, day in orders)
+        found.append((match.start(), next(filter(None, dates), None)))
     return sorted((place, iso) for place, iso in found if iso)
 
 
-def _iso(year: str, month: str, day: str) -> str | None:
+def _iso(year: str, month: str, day: str, language: Language) -> str | None:
     try:
-        found = date(int(year), int(_MONTHS.get(month.casefold(), month)), int(day))
+        found = date(int(year), int(_MONTHS[language].get(month.casefold(), month)), int(day))
     except ValueError:
         return None
     return found.isoformat() if found.year >= _FIRST_YEAR else None
@@ -147,14 +152,14 @@ def _shown_dates(byline: Sequence[Block], day_first: bool) -> Iterator[_Shown]:
         text = block.text
         before = byline[place - 1].text if place and byline[place - 1].index == block.index - 1 else ""
         label = before if len(before) < _LABEL_REACH and not _HAS_A_YEAR.search(before) else ""
-        found = dates_in(text, day_first) or _dates_of_time_elements(block)
+        found = dates_in(text, day_first, block.language) or _dates_of_time_elements(block)
         for n, (start, iso) in enumerate(found):
             lead = (text[found[n - 1][0] : start] if n else f"{label} {text[:start]}")[-_LABEL_REACH:]
             names = names_round(block.element, 1)
-            if _SAYS_MODIFIED.search(lead):
+            if _SAYS_MODIFIED[block.language].search(lead):
                 yield _Shown(iso, is_change=True, is_labelled=True)
                 continue
-            is_labelled = _SAYS_PUBLISHED.search(lead) is not None
+            is_labelled = _SAYS_PUBLISHED[block.language].search(lead) is not None
             if is_labelled or (len(text) < _LONGEST_BARE_LINE and not _is_prose(block)):
                 is_change = (n > 0 and iso > found[0][1]) or (len(found) == 1 and "modified" in names)
                 yield _Shown(iso, is_change, is_labelled)
@@ -169,5 +174,5 @@ def _is_prose(block: Block) -> bool:
 def _dates_of_time_elements(block: Block) -> list[tuple[int, str]]:
     """For a line such as "3 days ago"."""
     elements = dict.fromkeys(run.element for run in block.runs if run.element.tag == "time")
-    stamps = (_first([element.get("datetime", "")]) for element in elements)
+    stamps = (_first([element.get("datetime", "")], block.language) for element in elements)
     return [(len(block.text), stamp) for stamp in stamps if stamp][:1]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, using_language
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.authors import read_authors
 from topkcrawler.page.metadata.byline import byline_blocks, find_headline
@@ -33,9 +33,8 @@ def read_metadata(page: Page, title: str) -> PageMetadata:
     # Only the United States puts the month first, and it has most of the English pages that name no country.
     country = country_of(page)
     day_first = country != "US" if country else page.language not in (BASE_LANGUAGE, None)
-    with using_language(page.language):
-        authors = read_authors(page, articles, byline, blocks[headline:])
-        return PageMetadata(page.language, authors, *read_dates(page, articles, byline, day_first))
+    authors = read_authors(page, articles, byline, blocks[headline:])
+    return PageMetadata(page.language, authors, *read_dates(page, articles, byline, day_first))
 
 
 def _articles(nodes: Sequence[Node]) -> list[Node]:

@@ -10,6 +10,7 @@ from typing import Any
 from lxml import etree
 
 from topkcrawler.errors import LimitError
+from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.blocks import SEAM, Block, Image, Run
 from topkcrawler.page.css.sheets import Sheet
 from topkcrawler.page.css.styles import BASE_FONT_SIZE, Flow
@@ -51,7 +52,6 @@ def read_blocks(root: Element, base_url: str | None, skim: bool = False) -> list
     blocks, skimmed = _walk(root, base_url, sheet, skim)
     if skimmed and _may_be_content(skimmed, blocks):
         blocks, _ = _walk(root, base_url, sheet, skim=False)
-    _number_letters(blocks)
     return blocks
 
 
@@ -81,7 +81,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                 blocks.append(
                     Block(
                         index, element, tag, level, path, text, line, run_zones, before,
-                        item, marker, leading_number(text), images, base_url,
+                        item, marker, images, base_url,
                     )
                 )  # fmt: skip
                 images, item, marker = [], None, None
@@ -233,11 +233,14 @@ def _lines(runs: list[Run]) -> Iterator[list[Run]]:
         yield line
 
 
-def _number_letters(blocks: list[Block]) -> None:
+def number_blocks(blocks: list[Block], language: Language) -> list[Block]:
+    """Gives the blocks their language, and the numbers that they start with in it."""
     alike: defaultdict[int, list[Block]] = defaultdict(list)
     for block in blocks:
+        block.language, block.number = language, leading_number(block.text, language)
         if starts_with_letters(block.text):
             alike[block.path].append(block)
     for group in alike.values():
-        for place, number in counted_in_letters([block.text for block in group]).items():
+        for place, number in counted_in_letters([block.text for block in group], language).items():
             group[place].number = number
+    return blocks

@@ -12,7 +12,6 @@ from typing import TypeVar
 
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.knowledge.wordlists import using_language
 from topkcrawler.lists.candidates.shortlist import Groups
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
@@ -53,10 +52,9 @@ def from_examples(
     if not (title or labelled.names):
         return []
     page, read = labelled.read(), title or Title(next(filter(None, labelled.titles), ""), confidence=0.5)
-    with using_language(page.language):
-        forms = _forms(labelled, page, read, taxonomy)
-        examples = (Example(labelled, *form, passes_gate=title is not None) for form in forms)
-        return [features(example) for example in examples if example.groups.rules]
+    forms = _forms(labelled, page, read, taxonomy)
+    examples = (Example(labelled, *form, passes_gate=title is not None) for form in forms)
+    return [features(example) for example in examples if example.groups.rules]
 
 
 def _forms(
