@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topkcrawler.page.css.media import holds_on_desktop
+from topkcrawler.page.css.rules import holds_on_desktop
 from topkcrawler.page.document import Page
 from topkcrawler.page.lines import line_of
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from topkcrawler.page.blocks import Block
-from topkcrawler.page.css.styles import look_of
+from topkcrawler.page.css.looks import look_of
 from topkcrawler.page.lines import Line, line_of
 from topkcrawler.page.tree import Element
 from topkcrawler.page.walk.elements import CELL_ROLES, HEADER_ROLES, TABLE_ROLES, integer

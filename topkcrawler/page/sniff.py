@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from topkcrawler.page.css.styles import look_of
+from topkcrawler.page.css.looks import look_of
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.walk.elements import INLINE_TAGS
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from topkcrawler.page.blocks import Image
-from topkcrawler.page.css.styles import look_of
+from topkcrawler.page.css.looks import look_of
 from topkcrawler.page.tree import Element
 
 _LAZY_SOURCE = re.compile(r"(?!.*(?:fallback|error|hover|pin|placeholder)).+-src|data-(?:original|lazy|url)")

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from topkcrawler.page.blocks import HEADING_LEVELS
-from topkcrawler.page.css.sheets import Sheet
-from topkcrawler.page.css.styles import PLAIN, Look, look_of
+from topkcrawler.page.css.cascade import Sheet
+from topkcrawler.page.css.looks import PLAIN, Look, look_of
 from topkcrawler.page.tree import Element
 from topkcrawler.page.walk.unfolding import is_unfolded
 from topkcrawler.page.zones import Zone, zones_of

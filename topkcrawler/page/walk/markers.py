@@ -1,7 +1,7 @@
 """The numbers that a browser draws before the items of a list."""
 
-from topkcrawler.page.css.sheets import Sheet
-from topkcrawler.page.css.styles import Look
+from topkcrawler.page.css.cascade import Sheet
+from topkcrawler.page.css.looks import Look
 from topkcrawler.page.tree import Element
 from topkcrawler.page.walk.elements import integer, kind_of
 

@@ -12,8 +12,8 @@ from lxml import etree
 from topkcrawler.errors import LimitError
 from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.blocks import SEAM, Block, Image, Run
-from topkcrawler.page.css.sheets import Sheet
-from topkcrawler.page.css.styles import BASE_FONT_SIZE, Flow
+from topkcrawler.page.css.cascade import Sheet
+from topkcrawler.page.css.looks import BASE_FONT_SIZE, Flow
 from topkcrawler.page.numbering import counted_in_letters, leading_number, starts_with_letters
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.tree import Element

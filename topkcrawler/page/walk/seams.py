@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from topkcrawler.page.css.styles import Flow
+from topkcrawler.page.css.looks import Flow
 from topkcrawler.page.tree import Element
 from topkcrawler.page.walk.elements import INLINE_TAGS
 

@@ -4,10 +4,101 @@ import re
 from collections.abc import Mapping
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from topkcrawler.page.css.declarations import PICTURE, declarations
-from topkcrawler.page.css.frameworks import style_of_classes
+import tinycss2
+
+_PROPERTIES = frozenset(
+    "display visibility opacity position left right top margin-left text-indent width height overflow clip "  # noqa: SIM905
+    "clip-path transform transition animation font-size font-weight text-decoration text-decoration-line "
+    "vertical-align white-space list-style list-style-type flex-direction flex-flow background "
+    "background-image".split()
+)
+_DECLARATION = re.compile(r"""(?:[^;("']++|\([^)]*+\)?|"[^"]*+"?|'[^']*+'?)++""")
+_PLAIN_VALUE = re.compile(r"[\w .%-]*")
+_LONGEST_DECLARATION = 2000
+PICTURE = "background-image"
+
+
+def declarations(style: str) -> dict[str, str]:
+    """The value that wins for each property, in lower case. That of PICTURE is an address, as it is."""
+    found: dict[str, str] = {}
+    important: dict[str, str] = {}
+    for text in _DECLARATION.findall(style):
+        name, _, value = text.partition(":")
+        if (name := name.strip().lower()) in _PROPERTIES and len(text) < _LONGEST_DECLARATION:
+            name = PICTURE if name == "background" else name
+            # tinycss2 takes thirty times as long, which a keyword or a length is not worth.
+            if _PLAIN_VALUE.fullmatch(value):
+                found[name] = "" if name == PICTURE else value.strip().lower()
+            elif name != PICTURE or "url(" in value.lower():
+                value, is_important = _parsed(name, value)
+                (important if is_important else found)[name] = value
+    return found | important
+
+
+@lru_cache(maxsize=1024)
+def _parsed(name: str, value: str) -> tuple[str, bool]:
+    if value.count("(") + value.count("[") + value.count("{") > 20:  # They are written out by recursion.
+        return "", False
+    declaration = tinycss2.parse_one_declaration(f"{name}:{value}", skip_comments=True)
+    if declaration.type != "declaration":
+        return "", False
+    if name == PICTURE:
+        return _address(declaration.value), declaration.important
+    return " ".join(tinycss2.serialize(declaration.value).lower().split()), declaration.important
+
+
+def _address(tokens: list[Any]) -> str:
+    for token in tokens:
+        if token.type in ("url", "string"):
+            return str(token.value)
+        if token.type == "function" and token.lower_name.endswith(("url", "image-set")):
+            return _address(token.arguments)
+    return ""
+
+
+_STYLES = {
+    **dict.fromkeys(
+        "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr "  # noqa: SIM905
+        "element-invisible offscreen a-offscreen sortkey visible-xs visible-xs-block visible-xs-inline "
+        "hidden-lg hidden-desktop hide-desktop hide-on-desktop mobile-only show-for-small-only "
+        "elementor-hidden-desktop".split(),
+        "display:none!important",
+    ),
+    **dict.fromkeys(
+        ("bold", "font-bold", "font-semibold", "fw-bold", "font-weight-bold"), "font-weight:bold"
+    ),
+    **dict.fromkeys(
+        ("line-through", "strikethrough", "strike", "text-decoration-line-through"),
+        "text-decoration:line-through",
+    ),
+    **dict.fromkeys(("align-super", "superscript"), "vertical-align:super"),
+    **dict.fromkeys(("flex", "d-flex"), "display:flex"),
+    **dict.fromkeys(("inline-flex", "d-inline-flex"), "display:inline-flex"),
+    **dict.fromkeys(("flex-col", "flex-column"), "flex-direction:column"),
+    **dict.fromkeys(("block", "d-block"), "display:block"),
+}
+_BREAKPOINTS = ("sm", "md", "lg", "xl")
+# Tailwind's "md:hidden" and Bootstrap's "d-md-none" hold from that width on, and the widest wins.
+_DISPLAYS = {"hidden": "none", "none": "none", "block": "block", "flex": "flex", "grid": "grid"}
+_OTHER_DISPLAYS = ("inline", "inline-block", "inline-flex", "table", "table-cell", "table-row", "contents")
+_RESPONSIVE = {
+    form.format(breakpoint, name): (width, f"display:{_DISPLAYS.get(name, 'revert')}")
+    for width, breakpoint in enumerate(_BREAKPOINTS)
+    for name in (*_DISPLAYS, *_OTHER_DISPLAYS)
+    for form in ("{}:{}", "d-{}-{}")
+}
+_KNOWN = frozenset({*_STYLES, *_RESPONSIVE})
+
+
+def style_of_classes(classes: str) -> str:
+    if _KNOWN.isdisjoint(names := classes.split()):
+        return ""
+    responsive = sorted(_RESPONSIVE[name] for name in names if name in _RESPONSIVE)
+    styles = [*(_STYLES[name] for name in names if name in _STYLES), *(style for _, style in responsive)]
+    return "".join(f"{style};" for style in styles)
+
 
 BASE_FONT_SIZE = 16.0
 _LARGEST_FONT_SIZE = 200.0
