@@ -12,7 +12,7 @@ from scrapy.settings import Settings
 
 from topkcrawler.cli import WrongUsage, printable
 from topkcrawler.errors import TopKError
-from topkcrawler.web.display import quoted
+from topkcrawler.library.display import quoted
 
 if TYPE_CHECKING:
     from topkcrawler.library.aliases import Aliases

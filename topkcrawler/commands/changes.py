@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.library.display import by_list, change_label, counted, period
 from topkcrawler.page.text import clipped
-from topkcrawler.web.display import by_list, change_label, counted, period
 
 if TYPE_CHECKING:
     from topkcrawler.library.changes import Change

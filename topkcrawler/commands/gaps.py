@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
-from topkcrawler.web.display import address, counted, gap_notes
+from topkcrawler.library.display import address, counted, gap_notes
 
 
 class Command(cli.Command):

@@ -10,8 +10,8 @@ from topkcrawler import cli
 from topkcrawler.commands import _library as shared
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
+from topkcrawler.library.display import counted
 from topkcrawler.textfiles import STANDARD_INPUT
-from topkcrawler.web.display import counted
 
 _BAD_LINES_SHOWN = 100
 

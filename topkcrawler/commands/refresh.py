@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
-from topkcrawler.web.display import counted
+from topkcrawler.library.display import counted
 
 
 class Command(cli.Command):
@@ -19,7 +19,7 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.tables import row_table
-        from topkcrawler.web.refresh import Check, refresh, tally
+        from topkcrawler.tracking.refresh import Check, refresh, tally
 
         query = shared.optional_query(args, self.settings)
         checks = refresh(shared.library_path(opts, self.settings), query, self.settings)

@@ -25,9 +25,9 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.exporters import replacing
-        from topkcrawler.web.report.page import report_page
-        from topkcrawler.web.report.standing import standing
-        from topkcrawler.web.report.workbook import report_workbook
+        from topkcrawler.tracking.report.page import report_page
+        from topkcrawler.tracking.report.standing import standing
+        from topkcrawler.tracking.report.workbook import report_workbook
 
         name = shared.joined(args[:1], "a name", self.example)
         forms = {".html": report_page, ".htm": report_page, ".xlsx": report_workbook}

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.library.display import counted
 from topkcrawler.page.text import clipped
-from topkcrawler.web.display import counted
 
 if TYPE_CHECKING:
     from topkcrawler.library.store import Library

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
 from topkcrawler.items import TopKList
+from topkcrawler.library.display import counted, matched_by, outcome_label, quoted
 from topkcrawler.page.text import clipped
-from topkcrawler.web.display import counted, matched_by, outcome_label, quoted
 
 if TYPE_CHECKING:
     from topkcrawler.library.query import Query, QueryReader
@@ -67,7 +67,7 @@ class Command(cli.Command):
             _explain(query, found, len(stored))
 
     def _from_the_web(self, text: str, reader: "QueryReader", library: Path) -> list[TopKList]:
-        from topkcrawler.web.live import extract_results, judge_results
+        from topkcrawler.tracking.web_search import extract_results, judge_results
 
         verdicts = judge_results(text, reader, self.settings)
         passed = sum(verdict.passed for verdict in verdicts)

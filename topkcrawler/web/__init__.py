@@ -1,1 +1,1 @@
-"""The web app over a library."""
+"""The web app over a library: its views, templates and static files."""

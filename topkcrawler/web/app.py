@@ -7,10 +7,11 @@ from scrapy.settings import BaseSettings
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from topkcrawler.errors import TopKError
+from topkcrawler.library import display
 from topkcrawler.library.query import QueryReader
-from topkcrawler.web import display, protection, views
+from topkcrawler.web import protection, views
 from topkcrawler.web.review import add_review
-from topkcrawler.web.sources import Sources
+from topkcrawler.web.views.sources import Sources
 
 
 def create_app(library: Path, aliases: Path | None, reader: QueryReader, settings: BaseSettings) -> Flask:

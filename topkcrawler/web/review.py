@@ -23,7 +23,7 @@ from topkcrawler.library.review.folding import Run, fold
 from topkcrawler.library.review.queue import QUEUES, queue_length, queued
 from topkcrawler.library.store import Library
 from topkcrawler.page.text import visible_text
-from topkcrawler.web.sources import open_library
+from topkcrawler.web.views.sources import open_library
 
 _PAGES_LISTED = 50
 _DECISIONS_LISTED = 10

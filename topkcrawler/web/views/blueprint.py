@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from flask import Blueprint, request, url_for
 
 from topkcrawler.crawl.seeds.websearch import is_set_up
-from topkcrawler.web.sources import asked, sources
+from topkcrawler.web.views.sources import asked, sources
 
 T = TypeVar("T")
 

@@ -5,18 +5,18 @@ from flask.typing import ResponseReturnValue
 
 from topkcrawler.errors import InputError
 from topkcrawler.library.changes import Change, changes
+from topkcrawler.library.display import by_list
 from topkcrawler.library.gaps import Gap, gaps
 from topkcrawler.library.mentions import Mention, mentions
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.results import nearest_name
 from topkcrawler.library.tables import row_table
-from topkcrawler.web.display import by_list
-from topkcrawler.web.downloads import attachment, download, is_download
-from topkcrawler.web.report.page import report_page
-from topkcrawler.web.report.standing import standing
-from topkcrawler.web.report.workbook import report_workbook
-from topkcrawler.web.sources import asked, asked_query, asked_selection, open_library, read_aliases
+from topkcrawler.tracking.report.page import report_page
+from topkcrawler.tracking.report.standing import standing
+from topkcrawler.tracking.report.workbook import report_workbook
 from topkcrawler.web.views.blueprint import paged, pages
+from topkcrawler.web.views.downloads import attachment, download, is_download
+from topkcrawler.web.views.sources import asked, asked_query, asked_selection, open_library, read_aliases
 
 _ROWS_A_PAGE = 100
 _CARDS_A_PAGE = 24

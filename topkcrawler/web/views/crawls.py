@@ -7,12 +7,12 @@ from flask.typing import ResponseReturnValue
 
 from topkcrawler.errors import TopKError
 from topkcrawler.library.tables import row_table
-from topkcrawler.web.downloads import download, is_download
-from topkcrawler.web.jobs import Job
-from topkcrawler.web.live import extract_results, judge_results
-from topkcrawler.web.refresh import Check, refresh, tally
-from topkcrawler.web.sources import sources
+from topkcrawler.tracking.background import Job
+from topkcrawler.tracking.refresh import Check, refresh, tally
+from topkcrawler.tracking.web_search import extract_results, judge_results
 from topkcrawler.web.views.blueprint import paged, pages
+from topkcrawler.web.views.downloads import download, is_download
+from topkcrawler.web.views.sources import sources
 
 _ROWS_A_PAGE = 100
 

@@ -11,9 +11,9 @@ from topkcrawler.library import overview
 from topkcrawler.library.changes import list_changes
 from topkcrawler.library.merge import appearances_in
 from topkcrawler.library.results import results
-from topkcrawler.web.downloads import download, is_download
-from topkcrawler.web.sources import asked, asked_query, open_library, read_aliases, sources
 from topkcrawler.web.views.blueprint import paged, pages
+from topkcrawler.web.views.downloads import download, is_download
+from topkcrawler.web.views.sources import asked, asked_query, open_library, read_aliases, sources
 
 _LISTS_A_PAGE = 24
 _TOPICS = 10

@@ -10,9 +10,9 @@ from topkcrawler.library.search import search
 from topkcrawler.library.voting.matrix import FILE_SOURCES, matrix
 from topkcrawler.library.voting.related import related_lists
 from topkcrawler.page.text import visible_text
-from topkcrawler.web.downloads import download, is_download
-from topkcrawler.web.sources import asked, asked_query, asked_selection, open_library, read_aliases
 from topkcrawler.web.views.blueprint import pages, same_question
+from topkcrawler.web.views.downloads import download, is_download
+from topkcrawler.web.views.sources import asked, asked_query, asked_selection, open_library, read_aliases
 
 _HEAT_MAP_ROWS = 100
 _HEAT_MAP_SOURCES = 24

@@ -17,7 +17,7 @@ from topkcrawler.library.query import Query
 from topkcrawler.library.search import containing, titled
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import is_web_url
-from topkcrawler.web.fetching import Fetched, Target, fetch
+from topkcrawler.tracking.fetching import Fetched, Target, fetch
 
 State = Literal["gone", "unchecked", "changed", "back", "unchanged"]
 """An unchecked list stays as the library had it."""

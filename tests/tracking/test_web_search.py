@@ -1,7 +1,7 @@
 from scrapy.settings import Settings
 
 from tests.server import Server, list_page
-from topkcrawler.web.live import Verdict, extract_results
+from topkcrawler.tracking.web_search import Verdict, extract_results
 
 
 def test_a_result_from_the_open_web_cannot_lead_to_this_machine(tmp_path):

@@ -11,7 +11,7 @@ from topkcrawler.crawl.outcomes import Outcome
 from topkcrawler.crawl.seeds.websearch import result_seeds, search_web
 from topkcrawler.items import TopKList
 from topkcrawler.library.query import QueryReader
-from topkcrawler.web.fetching import Fetched, Target, fetch
+from topkcrawler.tracking.fetching import Fetched, Target, fetch
 
 _LONGEST_CRAWL = 180
 """In seconds."""

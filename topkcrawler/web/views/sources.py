@@ -10,7 +10,7 @@ from topkcrawler.library.aliases import Aliases, aliases_of
 from topkcrawler.library.query import Query, QueryReader
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection
-from topkcrawler.web.jobs import Jobs
+from topkcrawler.tracking.background import Jobs
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from importlib import resources
 
 from jinja2 import Environment, PackageLoader
 
-from topkcrawler.web.display import FILTERS
-from topkcrawler.web.report.standing import Standing
+from topkcrawler.library.display import FILTERS
+from topkcrawler.tracking.report.standing import Standing
 
 
 def report_page(standing: Standing) -> bytes:

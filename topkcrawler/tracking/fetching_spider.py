@@ -18,7 +18,7 @@ from topkcrawler.crawl.seeds.urls import UrlSeed
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
-from topkcrawler.web.fetching import Fetched, Target
+from topkcrawler.tracking.fetching import Fetched, Target
 
 _TEMPORARY = (302, 303, 307)
 _FEWEST_WORDS = 5

@@ -11,11 +11,11 @@ from openpyxl.utils import get_column_letter
 
 from topkcrawler.exporters.workbooks import bold_font, fill_cell, saving
 from topkcrawler.library.changes import Change
+from topkcrawler.library.display import address
 from topkcrawler.library.gaps import Gap
 from topkcrawler.library.merge import Appearance
 from topkcrawler.library.tables import row_table
-from topkcrawler.web.display import address
-from topkcrawler.web.report.standing import Standing
+from topkcrawler.tracking.report.standing import Standing
 
 _WIDEST = 60
 _BRAND_COLOUR, _RIVAL_COLOUR = "0B6B66", "B8C4C2"

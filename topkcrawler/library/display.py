@@ -1,4 +1,4 @@
-"""The templates' filters."""
+"""Formats a library's answers for people, in commands, templates and the report."""
 
 import shlex
 from collections.abc import Callable, Iterable, Sequence
@@ -87,18 +87,15 @@ def by_list(changes: Iterable["Change"]) -> list[list["Change"]]:
 
 
 def price(value: Price | None) -> str:
-    # The commands import this module to start, which the library would slow down.
+    # Imported late, so that the commands start quickly.
     from topkcrawler.library.changes import price_text
 
     return price_text(value) if value else ""
 
 
 def rating(value: Rating | None) -> str:
-    return (
-        " / ".join(f"{number:g}" for number in (value.value, value.best) if number is not None)
-        if value
-        else ""
-    )
+    numbers = (value.value, value.best) if value else ()
+    return " / ".join(f"{number:g}" for number in numbers if number is not None)
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
