@@ -11,7 +11,7 @@ from topkcrawler import extract
 from topkcrawler.extraction import Extractor
 from topkcrawler.page.document import Page
 
-SITE = "https://example.com/lists/"
+SAVED_IN = "file:///lists/"
 FOLDER = Path(__file__).parent / "cases"
 CASES = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
 
@@ -23,7 +23,7 @@ def saved_page(url):
 
 def record_of(case):
     """The case's record. Its further pages are handed in as a crawl would fetch them."""
-    extractor, page = Extractor(), saved_page(f"{SITE}{case['id']}.html")
+    extractor, page = Extractor(), saved_page(f"{SAVED_IN}{case['id']}.html")
     series = extractor.series(page, extractor.read_title(page))
     walk = series.walk()
     with suppress(StopIteration):
@@ -39,9 +39,13 @@ def test_an_awkward_page_gives_its_answer(case):
     record = record_of(case).to_dict()
     assert (record["k"], record["ordering"], record["complete"]) == (case["k"], case["ordering"], True)
     assert [item["name"] for item in record["items"]] == [item["name"] for item in case["items"]]
+    assert (
+        record.items() >= {key: case[key] for key in ("site", "authors", "published") if key in case}.items()
+    )
     for item, wanted in zip(record["items"], case["items"], strict=True):
         assert item["attributes"].items() >= wanted.get("attributes", {}).items()
         assert item["attributes"].keys().isdisjoint(wanted.get("absent", []))
+        assert item["destination"] == wanted.get("destination", item["destination"])
         assert (item["image"] or "").endswith(wanted.get("image", ""))
         assert (item["price"] or {}).items() >= wanted.get("price", {}).items()
 
@@ -54,5 +58,7 @@ def test_every_layout_gives_the_same_list(layout):
     assert (record.ordering, tuple(item.rank for item in record.items)) == (layout.ordering, layout.ranks)
     assert [item.attributes.get("Height") for item in record.items] == [height for _, height, _ in PEAKS]
     for item, (_, _, text) in zip(record.items, PEAKS, strict=True):
-        assert item.description is None or item.description.partition("\n")[0] == text
+        # In a table, the text is a column like any other, and some tables leave it out.
+        described = item.attributes.get("Notes") if ">Notes" in layout.body else item.description
+        assert (described or "").partition("\n")[0] == (text if text in layout.body else "")
         assert "take a map" not in (item.description or "")

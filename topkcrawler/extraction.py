@@ -16,7 +16,7 @@ from topkcrawler.lists.multipage.series import Series
 from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.ranker import Ranker
 from topkcrawler.lists.ranking import CandidateSet, Ranking
-from topkcrawler.page.addresses import record_id, site_of, without_credentials
+from topkcrawler.page.addresses import record_id, without_credentials
 from topkcrawler.page.blocks import Block, FontSizes
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.reader import read_metadata
@@ -146,7 +146,7 @@ class Extractor:
             id=record_id(first.canonical_url or "\n".join([title.text, *(item.name for item in items)])),
             url=first.url and without_credentials(first.url),
             canonical_url=first.canonical_url,
-            site=site_of(first.canonical_url),
+            site=first.site,
             pages=[without_credentials(page.url) for page in found.pages if page.url],
             fetched_at=fetched_at,
             title=title.text,

@@ -73,3 +73,15 @@ def test_links_are_made_absolute(reference, base, wanted):
 )
 def test_the_address_that_a_saved_page_notes(top, address):
     assert saved_address(top.encode()) == address
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        "https://web.archive.org/web/20250314093000id_/",
+        "https://webarchive.example/wayback/archive/20250314093000/",
+        "https://archive.ph/2025.03.14-093000/",
+    ],
+)
+def test_an_archive_s_copy_has_the_site_of_the_original(prefix):
+    assert Page("<p>A", f"{prefix}https://www.example.org/stoves").site == "example.org"

@@ -41,3 +41,9 @@ def test_masked_text_is_restored(masked, text):
     [block] = Page(f"<p>At <a href=/cdn-cgi/l/email-protection data-cfemail={masked}>[hidden]</a>.").blocks
     assert block.text == f"At {text}."
     assert any(run.link is not None for run in block.runs) == (text == "[hidden]")
+
+
+def test_a_shadow_root_as_chromium_saves_it_is_drawn():
+    page = Page("<x-card><template shadowmode=open><h1>Ash</h1></template></x-card>")
+    assert [block.text for block in page.blocks] == ["Ash"]
+    assert "Ash" in page.titles

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from topkcrawler.page.css.rules import holds_on_desktop
+from topkcrawler.page.css.selectors import Matcher
 from topkcrawler.page.document import Page
 from topkcrawler.page.lines import line_of
 
@@ -156,7 +157,123 @@ def test_a_background_is_a_picture(html):
     assert [image.background for image in Page(html + "<p>A").blocks[0].images] == ["A;b.jpg"]
 
 
+SELECTED = "<div class='a b'><p lang=en-GB>1</p><p>2<b></b></p><h3>3</h3><p id=z>4</p></div><p>5</p>"
+
+
+@pytest.mark.parametrize(
+    ("selector", "left"),
+    [
+        (".a p", "3|5"),
+        ("body > p", "1|2|3|4"),
+        ("h3 + p, h3 ~ h3", "1|2|3|5"),
+        ("[lang|=en] ~ p", "1|3|5"),
+        ("p:not(#z):not([lang])", "1|3|4"),
+        (".a > p:nth-child(even)", "1|3|5"),
+        (".a p:nth-last-of-type(-n+2)", "1|3|5"),
+        (".a p:first-child, .a p:last-child", "2|3|5"),
+        ("p:has(> b)", "1|3|4|5"),
+        ("p:has(~ h3)", "3|4|5"),
+        ("body:has(#z) :is(.b, .c) h3", "1|2|4|5"),
+        ("body:has(#y) p, p:hover, p:unknown", "1|2|3|4|5"),
+    ],
+)
+def test_a_selector_matches_as_in_a_browser(selector, left):
+    assert shown(f"<style>{selector}{{display:none}}</style>{SELECTED}") == left
+
+
+@pytest.mark.parametrize(
+    "selector", ["body:has(.open) .r", ".open ~ .r", ".r:has(~ .open)", ".r:nth-last-child(n+999)"]
+)
+def test_a_selector_s_work_grows_in_step_with_the_page(selector, monkeypatch):
+    calls, matches = [], Matcher._matches
+    monkeypatch.setattr(Matcher, "_matches", lambda *args: calls.append(1) or matches(*args))
+    assert len(Page(f"<style>{selector}{{display:none}}</style>" + "<p class=r>A" * 500).blocks) == 500
+    assert 500 <= len(calls) < 20 * 500
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        'a[href="/*"]{color:red}',
+        'b::after{content:"} \\" {"}',
+        "b{background:url(//a.example/*.png)}",
+        "/* it's { */",
+        "b{color:red;i{display:block}}",
+    ],
+)
+def test_strings_and_comments_end_where_a_browser_ends_them(css):
+    assert shown(f"<style>{css} .a{{display:none}} /* */</style><p class=a>x<p>A") == "A"
+
+
+@pytest.mark.parametrize(
+    ("css", "html", "markers"),
+    [
+        (
+            "h2:before{counter-increment:n;content:counter(n)}",
+            "<h2>A</h2><h2 hidden>x</h2><h2>B</h2>",
+            [1, 2],
+        ),
+        (
+            "ol{list-style:none}li{counter-increment:n -1}li::before{content:'#' counter(n,upper-roman)}",
+            "<ol style='counter-reset:n 11'><li>A<li>B</ol>",
+            [10, 9],
+        ),
+        (
+            "ul{counter-reset:n}li{counter-increment:n}li::marker{content:counters(n,'.')}",
+            "<ul><li>A<ul><li>a<li>b</ul><li>B</ul><ul><li>C</ul>",
+            [1, 1, 2, 2, 1],
+        ),
+        (
+            ".c{counter-increment:n 1}.c i::before{content:counter(n)}",
+            "<div class=c><i></i><h2>A</h2></div><div class=c><i></i><h2>B</h2></div>",
+            [1, 2],
+        ),
+        ("h2::before{content:attr(data-n) '.'}", "<h2 data-n=7>A</h2><h2 data-n=new>B</h2>", [7, None]),
+        (".two::before{content:'2.'}", "<h2 class=two>A</h2>", [2]),
+        ("a::before{counter-increment:n;content:counter(n)}", "<p>A<a>note</a><p>B", [None, None]),
+    ],
+)
+def test_css_draws_numbers(css, html, markers):
+    assert [block.marker for block in Page(f"<style>{css}</style>{html}").blocks] == markers
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p>A <i class='material-symbols-outlined'>star</i>",
+        "<p>A <mat-icon>launch</mat-icon>",
+        "<style>.i{font-family:'Material Icons'}</style><p>A <span class=i>check</span>",
+        f"{LINKED}<p>A <span class=link-icon>open_in_new</span>",
+    ],
+)
+def test_an_icon_s_ligature_is_no_text(html):
+    assert shown(html) == "A"
+
+
+def boxed(pieces, tag="div", attributes="style='display:inline-block'"):
+    return "".join(f"<{tag} {attributes}>{piece}</{tag}>" for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    ("html", "wanted"),
+    [
+        (f"<h2>{boxed(map(boxed, ['Paper', 'Kite', 'Company']))}</h2>", "Paper Kite Company"),
+        (f"<h2><div>{boxed('Paperweight')}</div><div>{boxed('Kite')}</div></h2>", "Paperweight Kite"),
+        (f"<h2>{boxed(['Oak', 'Works'], 'span', 'class=inline-block')}", "Oak Works"),
+        (
+            f"<style>.word{{display:inline-block}}</style>{boxed(['Oak', 'Co'], 'div', 'class=word')}",
+            "Oak Co",
+        ),
+        (boxed(["Oak Works", "Studio Vell"]), "Oak Works|Studio Vell"),
+        (boxed(["Oak", "Vell"], attributes="class='card inline-block'"), "Oak|Vell"),
+    ],
+)
+def test_text_that_is_split_into_inline_blocks_is_one_line(html, wanted):
+    assert shown(html) == wanted
+
+
 PIECES = [*"(){};:,>[|\\' <\x01p", "@media", ".a", "/*", "1e999px", "display:none", "width", "url(", ":not"]
+PIECES += [":has(", ":nth-child(", "::before{content:counter(", "counter-reset:"]
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)

@@ -138,3 +138,9 @@ JSON = st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(KEYS
 def test_odd_structured_data_gives_a_value_that_can_be_written(value):
     found = metadata(head=linked_data(value, {"@type": "Article", "author": value, "datePublished": value}))
     assert json.loads(json.dumps(found, ensure_ascii=False).encode())[2:] == [None, None]
+
+
+@pytest.mark.parametrize("time", ["10:05 am", "10:05pm EST", "4 p.m.", "22:05 GMT", "3 days ago"])
+def test_an_author_may_follow_the_time_of_a_dateline(time):
+    page = Page(f"<h1>The 5 best graters</h1><div>Monday {time} by Orla Penhale</div>")
+    assert read_metadata(page, "The 5 best graters").authors == ["Orla Penhale"]

@@ -1,6 +1,7 @@
 import pytest
 
 from topkcrawler.knowledge.wordlists import Language
+from topkcrawler.page.document import Page
 from topkcrawler.page.numbering import bare_rank, counted_in_letters, leading_number, without_counters
 
 ENGLISH = Language("en")
@@ -10,7 +11,7 @@ ENGLISH = Language("en")
     "lead",
     "3. |3.|03) |(3) |#3 |#3: |# 3 |No. 3 |No.3: |Nº 3. |Number 3: |Tip 3: |Step #3 – |3 – "  # noqa: SIM905
     "|3rd: |3RD. |3rd place – |=3. |3=. |T3. |3. (tie) |Third: |Three. "
-    "|3\ufe0f\u20e3 |３．|3、|③ |❸|⑶ |Ⅲ. |🥉 |🥉 3. ".split("|"),
+    "|3\ufe0f\u20e3 |３．|3、|③ |❸|⑶ |Ⅲ. |🥉 |🥉 3. |ᐊ 3 ᐅ |ᐅ 3. |3 ➤ |★ 3 ★ |【3】|~3~ |꧁3꧂ ".split("|"),
 )
 def test_a_marked_number_is_read(lead):
     number = leading_number(f"{lead}Wether Law", ENGLISH)
@@ -24,6 +25,12 @@ def test_a_number_may_stand_alone(text, value):
     assert leading_number(text, ENGLISH)[:2] == (value, "")
 
 
+def test_pictures_of_emoji_are_read_as_the_number_that_they_show():
+    keycaps = "".join(f"<img alt='{digit}\ufe0f\u20e3' src=e.svg>" for digit in "12")
+    blocks = Page(f"<h2>{keycaps} Ash</h2><h2><img alt=🥈 src=e.svg>Elm</h2><h2><img alt=3>Oak</h2>").blocks
+    assert [block.number and block.number[:2] for block in blocks] == [(12, "Ash"), (2, "Elm"), None]
+
+
 @pytest.mark.parametrize(
     "name",
     [
@@ -35,6 +42,7 @@ def test_a_number_may_stand_alone(text, value):
         "1,000 Places",
         "10:30 start",
         "I. M. Pei",
+        "★ 4.5 ★",
     ],
 )
 def test_a_name_has_no_number(name):

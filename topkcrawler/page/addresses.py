@@ -23,6 +23,11 @@ _SAVED_FROM = re.compile(
     rb"<!--\s*(?:saved from url=\(\d+\)|(?:Page saved with|Archive processed by) SingleFile\s+url:\s*)"
     rb"(https?://\S+?)(?:\s|-->)"
 )
+# The Wayback Machine and its like put a timestamp before the original address, and archive.today an id.
+_ARCHIVED = re.compile(
+    r"https?://(?:[^/?#]+(?:/[\w-]+){0,3}/\d{14}(?:[a-z]{2}_)?|web\.archive\.org/web/[\w*]+"
+    r"|archive\.(?:today|ph|is|li|md)/(?:o/\w+|[\d.-]+))/(https?):/{1,2}(.+)"
+)
 _SAVED_FROM_REACH = 8192
 # What browsers, in their several languages, add to a page's name for the folder of its parts.
 _PARTS_FOLDER = re.compile(
@@ -92,6 +97,11 @@ def without_tracking(url: str) -> str:
 
 def _is_tracking(name: str) -> bool:
     return name in _TRACKING_PARAMETERS or name.startswith(_TRACKING_PREFIXES)
+
+
+def original_url(url: str) -> str:
+    """The address that a web archive's address is a copy of. Any other stays as it is."""
+    return f"{copy[1]}://{copy[2]}" if (copy := _ARCHIVED.fullmatch(url)) else url
 
 
 def site_of(url: str | None) -> str | None:

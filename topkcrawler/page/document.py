@@ -4,7 +4,15 @@ import copy
 from functools import cached_property
 
 from topkcrawler.knowledge.wordlists import Language, reading_language
-from topkcrawler.page.addresses import absolute_url, base_of, canonical_url, is_web_url, saved_address
+from topkcrawler.page.addresses import (
+    absolute_url,
+    base_of,
+    canonical_url,
+    is_web_url,
+    original_url,
+    saved_address,
+    site_of,
+)
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.decoding import as_utf8
 from topkcrawler.page.metadata.language import detect_language, language_tags, sample_text
@@ -82,6 +90,11 @@ class Page:
         if url and url.startswith("file:") and is_web_url(self.canonical_url):
             url = self.canonical_url
         return base_of(self.root, url)
+
+    @property
+    def site(self) -> str | None:
+        """Who published it, also where a web archive serves the copy."""
+        return site_of(self.canonical_url and original_url(self.canonical_url))
 
     @cached_property
     def canonical_url(self) -> str | None:

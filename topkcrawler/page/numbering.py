@@ -44,6 +44,14 @@ _SIGNS = {
     "🥉": 3,
     "🔟": 10,
 }
+_KEYCAPS = re.compile(f"(?:\\d[{_KEYCAP}]{{1,2}}){{2,3}}")
+# Symbols, and the letters of other scripts that are used as such, but no punctuation, currency or fraction.
+_ORNAMENT = "(?:[^\x00-\u052f\u1e00-\u218f]|[~*=_<>{}«»])"
+_POINTER = "[\u1400-\u167f\u2190-\u21ff\u25b6-\u25bb\u276f\u2794-\u27bf»›]"
+_ORNAMENTED = re.compile(
+    rf"(?:(?P<opening>{_ORNAMENT}{{1,3}}) ?)?#?(?P<value>\d{{1,3}})"
+    rf"(?(opening)(?:[.)]? ?{_ORNAMENT}{{1,3}}|[.):](?= ))|[.)]? ?{_POINTER}\ufe0f?) ?(?!\d)"
+)
 _LETTERS = re.compile(
     r"(?:(?P<word>[A-Z][a-z]{1,13}) )?\(?(?P<value>[IVXLC]{1,8}|[ivxlc]{1,8}|[A-Za-z])"
     r"(?:[.:)\]]| [–—-])(?: |$)"
@@ -78,7 +86,13 @@ class Number(NamedTuple):
 
 def leading_number(text: str, language: Language) -> Number | None:
     """The number in digits, words or a sign. Letters count only in a sequence: see `counted_in_letters`."""
-    match = _DIGITS[language].match(text) if _find_digit(text, 0, 56) else None
+    match = None
+    if _find_digit(text, 0, 56):
+        if keycaps := _KEYCAPS.match(text):
+            text = "".join(filter(str.isdecimal, keycaps[0])) + _KEYCAP + text[keycaps.end() :]
+        if ornamented := _ORNAMENTED.match(text):
+            return Number(int(ornamented["value"]), text[ornamented.end() :], "", True)
+        match = _DIGITS[language].match(text)
     if match is None and text[:1] in _SIGNS:
         return Number(_SIGNS[text[0]], text[1:].lstrip("\ufe0f.):–—- "), "", True)
     if match is None and not (match := _find_mark(text, 3, 32) and _WORDS[language].match(text)):
@@ -97,6 +111,11 @@ def leading_number(text: str, language: Language) -> Number | None:
     if word and not _is_counter[language].fullmatch(word) and not (marked and (rest or "#" in match[0])):
         return None  # a name: "Xbox 360", "Pixel 9 Pro"
     return Number(value, rest, "" if word in _NUMBER_WORDS[language] else word, marked)
+
+
+def is_rank_sign(text: str) -> bool:
+    """Whether it is one emoji or sign for a number, such as a keycap or a medal."""
+    return (text[-1:] == _KEYCAP[-1] and text[0].isdecimal()) or text.rstrip(_KEYCAP) in _SIGNS
 
 
 def bare_rank(text: str, language: Language) -> int | None:

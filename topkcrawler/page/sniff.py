@@ -10,6 +10,8 @@ from topkcrawler.page.css.looks import look_of
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.walk.elements import INLINE_TAGS
 
+_SHADOW_MODE = re.compile(rb"shadow(?:root|mode)")
+
 
 class PageTitles(NamedTuple):
     """The three places where a page states its title. A missing one is empty."""
@@ -81,7 +83,7 @@ def sniff_titles(utf8: bytes) -> PageTitles:
             svgs = max(svgs + (-1 if tag == b"/svg" else not match[2].endswith(b"/>")), 0)
         elif tag.endswith(b"template"):
             # A declarative shadow root is a template that is drawn.
-            templates = max(templates + (-1 if tag == b"/template" else b"shadowroot" not in match[2]), 0)
+            templates = max(templates + (-1 if tag == b"/template" else not _SHADOW_MODE.search(match[2])), 0)
         elif templates:
             continue
         elif tag == b"meta":

@@ -18,7 +18,6 @@ from topkcrawler.library.review.copies import unpack
 from topkcrawler.library.review.decisions import Ruling, StoredDecision, decisions_on
 from topkcrawler.library.review.queue import KeptPage, kept_page
 from topkcrawler.library.store import Library
-from topkcrawler.page.addresses import site_of
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import clipped, words
 
@@ -161,7 +160,7 @@ class PageCase(Case):
         names = [] if kind == "partial" else [edited.get(line, name) for line, name in found.items()]
         return {
             "id": self.id,
-            "site": site_of(pages[0].canonical_url),
+            "site": pages[0].site,
             "url": self.url,
             "title": self.title,
             "kind": kind,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -12,41 +13,26 @@ _PROPERTIES = frozenset(
     "display visibility opacity position left right top margin-left text-indent width height overflow clip "  # noqa: SIM905
     "clip-path transform transition animation font-size font-weight text-decoration text-decoration-line "
     "vertical-align white-space list-style list-style-type flex-direction flex-flow background "
-    "background-image".split()
+    "background-image font-family content counter-reset counter-increment counter-set".split()
 )
-_DECLARATION = re.compile(r"""(?:[^;("']++|\([^)]*+\)?|"[^"]*+"?|'[^']*+'?)++""")
-_PLAIN_VALUE = re.compile(r"[\w .%-]*")
-_LONGEST_DECLARATION = 2000
+_NAMES_A_PROPERTY = re.compile("|".join(_PROPERTIES), re.IGNORECASE)
 PICTURE = "background-image"
 
 
+@lru_cache(maxsize=2048)
 def declarations(style: str) -> dict[str, str]:
     """The value that wins for each property, in lower case. That of PICTURE is an address, as it is."""
+    nodes = tinycss2.parse_blocks_contents(style) if _NAMES_A_PROPERTY.search(style) else []
+    read = [node for node in nodes if node.type == "declaration" and node.lower_name in _PROPERTIES]
     found: dict[str, str] = {}
-    important: dict[str, str] = {}
-    for text in _DECLARATION.findall(style):
-        name, _, value = text.partition(":")
-        if (name := name.strip().lower()) in _PROPERTIES and len(text) < _LONGEST_DECLARATION:
-            name = PICTURE if name == "background" else name
-            # tinycss2 takes thirty times as long, which a keyword or a length is not worth.
-            if _PLAIN_VALUE.fullmatch(value):
-                found[name] = "" if name == PICTURE else value.strip().lower()
-            elif name != PICTURE or "url(" in value.lower():
-                value, is_important = _parsed(name, value)
-                (important if is_important else found)[name] = value
-    return found | important
-
-
-@lru_cache(maxsize=1024)
-def _parsed(name: str, value: str) -> tuple[str, bool]:
-    if value.count("(") + value.count("[") + value.count("{") > 20:  # They are written out by recursion.
-        return "", False
-    declaration = tinycss2.parse_one_declaration(f"{name}:{value}", skip_comments=True)
-    if declaration.type != "declaration":
-        return "", False
-    if name == PICTURE:
-        return _address(declaration.value), declaration.important
-    return " ".join(tinycss2.serialize(declaration.value).lower().split()), declaration.important
+    with suppress(RecursionError):  # Brackets are nested a thousand deep.
+        for node in sorted(read, key=lambda node: node.important):
+            if node.lower_name in ("background", PICTURE):
+                found[PICTURE] = _address(node.value)
+            else:
+                tokens = [token for token in node.value if token.type != "comment"]
+                found[node.lower_name] = " ".join(tinycss2.serialize(tokens).lower().split())
+    return found
 
 
 def _address(tokens: list[Any]) -> str:
@@ -78,6 +64,12 @@ _STYLES = {
     **dict.fromkeys(("inline-flex", "d-inline-flex"), "display:inline-flex"),
     **dict.fromkeys(("flex-col", "flex-column"), "flex-direction:column"),
     **dict.fromkeys(("block", "d-block"), "display:block"),
+    **dict.fromkeys(("inline-block", "d-inline-block"), "display:inline-block"),
+    **{
+        f"{font}{variant}": "font-family:material icons!important"
+        for font in ("material-icons", "material-symbols", "google-symbols")
+        for variant in ("", "-outlined", "-round", "-rounded", "-sharp", "-two-tone")
+    },
 }
 _BREAKPOINTS = ("sm", "md", "lg", "xl")
 # Tailwind's "md:hidden" and Bootstrap's "d-md-none" hold from that width on, and the widest wins.
@@ -130,6 +122,7 @@ class Look(NamedTuple):
     """Whether its list style draws numbers."""
     background: str = ""
     """The address of its background picture."""
+    inline_block: bool = False
 
     def font_size(self, inherited: float) -> float:
         return min(self.size or inherited * self.scale, _LARGEST_FONT_SIZE)
@@ -144,12 +137,15 @@ _TAG_LOOKS = {
     **dict.fromkeys(("small", "sub"), Look(scale=0.83)),
     "sup": Look(raised=True, scale=0.83),
     "big": Look(scale=1.2),
+    **dict.fromkeys(("mat-icon", "md-icon"), Look(hidden=True)),
     **dict.fromkeys(("pre", "xmp", "listing"), Look(keeps_lines=True)),
 }
 # Boxes with a font size or an opacity of zero hold children that set their own, or that fade in.
 _WORD_TAGS = ("span", "i", "em", "b", "small", "font")
 _OFF_SCREEN = re.compile(r"-(?:\d{4,}px|999px|\d{3,}(?:r?em|vw))")
 _A_DOT_AT_MOST = re.compile(r"(?:0|0?\.\d+|1)px|0(?:r?em|%)?")
+# These fonts draw a word, such as "open_in_new", as an icon.
+_LIGATURE_FONT = re.compile(r"\W?material (?:icons|symbols).*")
 _ZERO = re.compile(r"0(?:px|pt|r?em|%)?")
 _EMPTY_CLIP = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)|inset\((?:50|100)%\)|circle\(0\w*\)")
 _UPWARD = re.compile(r"super|top|text-top|[\d.]+(?:r?em|px|%)")
@@ -195,7 +191,7 @@ def _with(look: Look, name: str, value: str) -> Look:
             flow = (
                 Flow.ROW if value.endswith("flex") else Flow.COLUMN if value.endswith("grid") else Flow.TEXT
             )
-            return look._replace(block=block, flow=flow)
+            return look._replace(block=block, flow=flow, inline_block=value == "inline-block")
         case "font-weight":
             return look._replace(bold=value.startswith(("bold", "6", "7", "8", "9")))
         case "font-size":
@@ -220,6 +216,8 @@ def _is_hidden(tag: str, declared: Mapping[str, str]) -> bool:
     if any(is_set(side, _OFF_SCREEN) for side in ("left", "right", "top", "margin-left", "text-indent")):
         return True
     if is_set("clip", _EMPTY_CLIP) or is_set("clip-path", _EMPTY_CLIP):
+        return True
+    if is_set("font-family", _LIGATURE_FONT):
         return True
     # A box that only lacks height is a closed panel, or a frame that gets its height from its padding.
     if declared.get("overflow") == "hidden" and is_set("width", _A_DOT_AT_MOST):

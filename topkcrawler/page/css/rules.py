@@ -1,12 +1,7 @@
-"""A style sheet, cut into the rules that may change what a text says.
-
-tinycss2 takes half a millisecond over each kilobyte, which would double the time of a page. So a sheet is
-only cut at its braces here, and a rule is parsed when an element that it names is met.
-"""
+"""The rules of a style sheet that may change what a text says, and whether their media queries hold."""
 
 import operator
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -34,16 +29,11 @@ def holds_on_desktop(queries: str) -> bool:
     """For a list of queries as `@media` or a `media` attribute has it. What is not understood is false."""
     if len(queries) > _LONGEST_QUERY:
         return False
-    alternatives: list[list[_Token]] = [[]]
-    for token in _significant(tinycss2.parse_component_value_list(queries.lower())):
-        if token == ",":
-            alternatives.append([])
-        else:
-            alternatives[-1].append(token)
-    return any(map(_condition, alternatives))
+    tokens = significant(tinycss2.parse_component_value_list(queries.lower()))
+    return any(map(_condition, _split_at_commas(tokens)))
 
 
-def _significant(tokens: Sequence[_Token]) -> list[_Token]:
+def significant(tokens: Sequence[_Token]) -> list[_Token]:
     return [token for token in tokens if token.type not in ("whitespace", "comment")]
 
 
@@ -58,7 +48,7 @@ def _condition(tokens: Sequence[_Token]) -> bool:
 
 
 def _bracket(token: _Token) -> bool:
-    parts = _significant(token.content) if token.type == "() block" else []
+    parts = significant(token.content) if token.type == "() block" else []
     if any(part.type == "() block" for part in parts):
         return _condition(parts)
     if len(parts) == 3 and parts[0].type == "ident" and parts[1] == ":":
@@ -103,84 +93,96 @@ def _length(token: _Token) -> float | None:
     return 0.0 if token.type == "number" and token.value == 0 else None
 
 
-# Comments, and strings such as the "}" of a `content`.
-_NOT_STRUCTURE = re.compile(r"""/\*.*?(?:\*/|\Z)|"[{}]"|'[{}]'""", re.DOTALL)
 _RELEVANT = re.compile(
     r"display|visibility|clip|line-through|vertical-align|list-style|:\s*-[\d.]|url\(|flex-[df]"
+    r"|counter|content|Material"
 )
 _EFFECTIVE = re.compile(
-    r"display\s*:\s*(?:none|block|(?:inline-)?(?:flex|grid))|visibility\s*:\s*hidden|clip(?:-path)?\s*:\s*[ri]"
+    r"display\s*:\s*(?:none|(?:inline-)?(?:block|flex|grid))|visibility\s*:\s*hidden|clip(?:-path)?\s*:\s*[ri]"
     r"|line-through|:\s*-\d{3}|vertical-align\s*:\s*(?:super|top|text-top|[\d.])|top\s*:\s*-[\d.]+r?em"
-    r"|list-style|url\("
+    r"|list-style|url\(|Material"
 )
-_SELECTOR = re.compile(r"(?:[^,(\[]++|\([^)]*+\)?|\[[^\]]*+\]?)++")
-_BRACKETS = re.compile(r"\([^)]*+\)?|\[[^\]]*+\]?")
-_LAST_COMPOUND = re.compile(r"[^\s>+~]*$")
-_NAME = re.compile(r"[.#][\w-]+|^[a-z][a-z\d-]*")
-_LONGEST_SELECTORS = 2000
+_DRAWS_A_NUMBER = re.compile(r"""content\s*:[^;]{0,40}?(?:counters?\(|attr\(|["']#?\d)""")
+BEFORE = "::before"
+"""What the name of a rule ends in if it styles what is drawn in front of an element."""
 
 
 class Rule(NamedTuple):
     selector: str
     """One of the rule's selectors."""
     style: str
-    place: int
+    name: str
+    """What an element must have to match: ".old", "#draft" or "span"."""
     is_active: bool
     """Whether the queries round it hold on a desktop."""
     is_responsive: bool
     """Whether it stands in a media query."""
 
+    @property
+    def is_effective(self) -> bool:
+        """Whether it changes the text. Other rules only matter where they undo one that does."""
+        return self.is_active and not self.name.endswith(BEFORE) and bool(_EFFECTIVE.search(self.style))
 
-class Rules(NamedTuple):
-    """Rules go by a name that an element must have to match: ".old", "#draft" or "span"."""
-
-    by_name: dict[str, list[Rule]]
-    effective: frozenset[str]
-    """The names under which a rule changes the text. Others only matter where they undo one of those."""
-
-
-@lru_cache(maxsize=16)
-def read_rules(css: str) -> Rules:
-    by_name: defaultdict[str, list[Rule]] = defaultdict(list)
-    effective: set[str] = set()
-    for place, (selectors, style, is_active, is_responsive) in enumerate(_cut(css)):
-        is_effective = is_active and _EFFECTIVE.search(style)
-        for selector in map(str.strip, _SELECTOR.findall(selectors)):
-            if name := _name_of(selector):
-                by_name[name].append(Rule(selector, style, place, is_active, is_responsive))
-                if is_effective:
-                    effective.add(name)
-    return Rules(dict(by_name), frozenset(effective))
+    @property
+    def draws_a_number(self) -> bool:
+        return self.is_active and self.name.endswith(BEFORE) and bool(_DRAWS_A_NUMBER.search(self.style))
 
 
-def _cut(css: str) -> Iterator[tuple[str, str, bool, bool]]:
-    """Each relevant rule's selectors and declarations, and whether it is active and responsive."""
-    # For each open block: whether its rules are active and responsive, or None if they are no style rules.
-    states: list[tuple[bool, bool] | None] = [(True, False)]
-    for piece in _NOT_STRUCTURE.sub("", css).split("}"):
-        *openings, style = piece.split("{")
-        if not openings:
-            if len(states) > 1:
-                states.pop()
+@lru_cache(maxsize=128)
+def read_rules(css: str, media: str) -> list[Rule]:
+    """The rules of a `<style>` with this `media`. Parsing is slow, and a site repeats its sheets."""
+    if not _RELEVANT.search(css):
+        return []
+    is_responsive = media not in ("", "all", "screen")
+    nodes = tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True)
+    try:
+        return list(_rules(nodes, not is_responsive or holds_on_desktop(media), is_responsive))
+    except RecursionError:  # Brackets are nested a thousand deep.
+        return []
+
+
+def _rules(nodes: Sequence[_Token], is_active: bool, is_responsive: bool) -> Iterator[Rule]:
+    for node in nodes:
+        if node.type == "qualified-rule" and _RELEVANT.search(style := tinycss2.serialize(node.content)):
+            for tokens in _split_at_commas(node.prelude):
+                selector = tinycss2.serialize(tokens).strip()
+                # A script takes "no-js" off the page as soon as it loads.
+                if (name := _name_of(tokens)) and "no-js" not in selector:
+                    yield Rule(selector, style, name, is_active, is_responsive)
+        elif node.type == "at-rule" and node.content:
+            query = tinycss2.serialize(node.prelude)
+            inner = tinycss2.parse_rule_list(node.content)
+            if node.lower_at_keyword == "media":
+                yield from _rules(inner, is_active and holds_on_desktop(query), is_responsive=True)
+            elif node.lower_at_keyword in ("layer", "supports") and " not" not in query:
+                yield from _rules(inner, is_active, is_responsive)
+
+
+def _split_at_commas(tokens: Sequence[_Token]) -> list[list[_Token]]:
+    parts: list[list[_Token]] = [[]]
+    for token in tokens:
+        if token == ",":
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
+
+
+def _name_of(selector: Sequence[_Token]) -> str:
+    """The first class or id of a selector's last compound, else its tag."""
+    name, suffix, signs = "", "", " "
+    for token in selector:
+        if token.type in ("whitespace", "literal"):
+            signs += token.value
             continue
-        for prelude in openings[:-1]:
-            states.append(_within(prelude.rpartition(";")[2].strip().lower(), states[-1]))
-        if (state := states[-1]) and _RELEVANT.search(style):
-            selectors = openings[-1].rpartition(";")[2]
-            if len(selectors) < _LONGEST_SELECTORS and "@" not in selectors:
-                yield selectors, style, *state
-
-
-def _within(prelude: str, outer: tuple[bool, bool] | None) -> tuple[bool, bool] | None:
-    if outer and prelude.startswith("@media"):
-        return outer[0] and holds_on_desktop(prelude.removeprefix("@media")), True
-    return outer if prelude.startswith(("@layer", "@supports")) and " not" not in prelude else None
-
-
-def _name_of(selector: str) -> str | None:
-    # A script takes "no-js" off the page as soon as it loads.
-    if "::" in selector or selector.endswith((":before", ":after")) or "no-js" in selector:
-        return None
-    last = _LAST_COMPOUND.search(_BRACKETS.sub("", selector)[-100:])
-    names: list[str] = _NAME.findall(last[0]) if last and "\\" not in last[0] else []
-    return next((name for name in names if name[0] in ".#"), names[0] if names else None)
+        if signs.strip(".:"):
+            name = ""
+        if token.type == "ident" and signs.endswith(":"):
+            if token.lower_value in ("before", "marker"):
+                suffix = BEFORE
+            elif signs.endswith("::") or token.lower_value == "after":
+                return ""
+        elif token.type in ("ident", "hash") and not name.startswith((".", "#")):
+            name = ("#" if token.type == "hash" else "." * signs.endswith(".")) + token.value
+        signs = ""
+    return name + suffix if name and not signs.strip() else ""

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from topkcrawler.knowledge.wordlists import Language, local_pattern
-from topkcrawler.page.addresses import site_of
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.byline import names_round
@@ -22,8 +21,12 @@ _METAS = (
     "dcterms.creator",
     "byl",
 )
+_TIME = (
+    r"(?:\d ?(?:[ap]\.?m\.?|{date.after_time_words})(?: (?-i:[A-Z]{2,4}))?|:\d\d (?-i:[A-Z]{2,4})"
+    r"|\w {date.ago_words})"
+)
 _CREDIT = local_pattern(
-    r"(?:^|(?<=[\d|•·,–—/-] )|(?<=[|•·]))(?:{byline.credits})(?: ?: ?| |$|(?-i:(?=[A-Z])))"
+    rf"(?:^|(?<=[\d|•·,–—/-] )|(?<=[|•·])|{_TIME} ){{byline.credits}}(?: ?: ?| |$|(?-i:(?=[A-Z])))"
 )
 _PLAIN_CREDIT = local_pattern(r"{byline.plain_credits}:? ?")
 _OTHERS_ZONES = Zone.NAVIGATION | Zone.COMMENTS | Zone.RELATED | Zone.ADVERT | Zone.LIST | Zone.TABLE
@@ -53,7 +56,7 @@ def read_authors(
 
     `rest` are the blocks after the headline, among which a box may present the author.
     """
-    data, domain = page.structured_data, (site_of(page.canonical_url) or "").partition(".")[0]
+    data, domain = page.structured_data, (page.site or "").partition(".")[0]
     site = {_key(name) for name in data.meta("og:site_name", "application-name")}
     fallback: list[str] = []
     for names in _sources(data, articles, byline, rest, page.reading_language):

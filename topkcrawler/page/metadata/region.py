@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-from topkcrawler.page.addresses import site_of
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.language import language_tags
 from topkcrawler.page.metadata.structured import text_of
@@ -41,7 +40,7 @@ _CURRENCY_METAS = ("og:price:currency", "product:price:currency", "pricecurrency
 
 def country_of(page: Page) -> str | None:
     """Its ISO 3166 code. A country's domain counts first, since many sites leave "en-US" as they got it."""
-    site = site_of(page.canonical_url) or ""
+    site = page.site or ""
     domain = site.rpartition(".")[2]
     if len(domain) == 2 and domain.isalpha() and (domain not in _VANITY_DOMAINS or f".com.{domain}" in site):
         return "GB" if domain == "uk" else domain.upper()

@@ -15,6 +15,8 @@ Element = etree._Element
 SHADOW_ROOT = "shadow-root"
 """The tag of a shadow root in the composed tree."""
 
+# The standard attribute, its forerunner, and the one that Chromium writes in MHTML.
+_SHADOW_MODES = ("shadowrootmode", "shadowroot", "shadowmode")
 _GONE = "topk-gone"
 _UNWRAPPED = "topk-unwrapped"
 # React puts comments round a part that it may stream, and the parser drops comments.
@@ -42,7 +44,7 @@ def compose(root: Element, markup: bytes) -> None:
     templates = list(root.iter("template"))
     changed = _place_streamed_parts(root)
     for template in templates:
-        if template.get("shadowrootmode", template.get("shadowroot")) in ("open", "closed"):
+        if any(template.get(name) in ("open", "closed") for name in _SHADOW_MODES):
             changed |= _attach(template)
     if b"data-cfemail" in markup:
         changed = True

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from topkcrawler.page.blocks import HEADING_LEVELS
@@ -28,6 +29,10 @@ CELL_ROLES = ("cell", "gridcell", *HEADER_ROLES)
 is_plain = frozenset({"id", "style", "role", "hidden", "popover", "open", *_LAZY_BACKGROUNDS}).isdisjoint
 """Whether an element with these attributes is known by its tag and class alone."""
 
+# The name of an icon, which an icon font draws in its place.
+_LIGATURE = re.compile(r"\s*[a-z]+(?:_[a-z]+)+\s*")
+_SPLIT_CLASS = re.compile(r"(?<![a-z])(?:word|char|letter|split)")
+_LONGEST_WORD = 40
 _INTEGER = re.compile(r"\s*([+-]?\d{1,9})")
 
 
@@ -40,13 +45,18 @@ class Kind(NamedTuple):
     level: int
     zones: int
     is_item: bool
+    is_word: bool = False
+    """Whether it is one word of a text that a script has split into boxes."""
 
 
 @lru_cache(maxsize=8192)
 def plain_kind(tag: str, classes: str) -> Kind | None:
-    """The kind of an element that `is_plain`. None if it is hidden."""
+    """The kind of an element that `is_plain`. None if it is hidden, or if only `kind_of` can tell."""
     kind = _kind(tag, classes, "", "")
-    return None if tag == "dialog" or (kind.look and kind.look.hidden) else kind
+    is_unsure = (
+        tag == "dialog" or "icon" in classes or (kind.look and (kind.look.hidden or kind.look.inline_block))
+    )
+    return None if is_unsure else kind
 
 
 def kind_of(element: Element, sheet: Sheet) -> Kind | None:
@@ -64,6 +74,8 @@ def kind_of(element: Element, sheet: Sheet) -> Kind | None:
         tag = f"h{min(max(integer(get('aria-level')) or 2, 1), 6)}"
     if "popover" in attributes or (tag == "dialog" and "open" not in attributes):
         return None
+    if "icon" in classes and _LIGATURE.fullmatch(element.text or ""):
+        return None
     kind = _kind(tag, classes, style, role)
     is_hidden = "hidden" in attributes or (kind.look and kind.look.hidden)
     # What a framework's class hides is for screen readers or phones, whatever else it is called.
@@ -72,9 +84,25 @@ def kind_of(element: Element, sheet: Sheet) -> Kind | None:
         or not is_unfolded(element, f"{classes} {name} {role}", tag not in INLINE_TAGS)
     ):
         return None
+    if kind.look and kind.look.inline_block and (piece := _piece_of_split_text(element)):
+        return kind._replace(is_block=False, zones=0, is_word=len(piece) > 1)
     if name and kind.is_block and not kind.level and (zones := zones_of(tag, name)) & ~kind.zones:
         return kind._replace(zones=kind.zones | zones)
     return kind
+
+
+def _piece_of_split_text(element: Element) -> str:
+    """The word or letter in an inline block, if a script that animates text has put each in such a box."""
+    twin = element.getnext() if element.getprevious() is None else element.getprevious()
+    if twin is None or twin.tag != element.tag:
+        return ""
+    classes = element.get("class", "")
+    if not _SPLIT_CLASS.search(classes):
+        is_in_a_heading = any(each.tag in HEADING_LEVELS for each in islice(element.iterancestors(), 3))
+        if twin.get("class", "") != classes or (classes and not is_in_a_heading):
+            return ""
+    own, other = ("".join(islice(each.itertext(), _LONGEST_WORD)).split() for each in (element, twin))
+    return str(own[0]) if len(own) == 1 and len(other) <= 1 else ""
 
 
 @lru_cache(maxsize=4096)

@@ -31,7 +31,7 @@ def markers_of(element: Element, look: Look | None, sheet: Sheet) -> Markers | N
     if look is None or look.numbered is None:
         numbered = element.tag == "ol" or element.get("type") in _NUMBER_TYPES
     else:
-        numbered = look.numbered or (element.tag == "ol" and sheet.draws_counters)
+        numbered = look.numbered or (element.tag == "ol" and (sheet.draws_numbers or not sheet.is_whole))
     return Markers(element, sheet) if numbered else None
 
 

@@ -13,8 +13,9 @@ from topkcrawler.errors import LimitError
 from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.blocks import SEAM, Block, Image, Run
 from topkcrawler.page.css.cascade import Sheet
+from topkcrawler.page.css.counters import Counters
 from topkcrawler.page.css.looks import BASE_FONT_SIZE, Flow
-from topkcrawler.page.numbering import counted_in_letters, leading_number, starts_with_letters
+from topkcrawler.page.numbering import counted_in_letters, is_rank_sign, leading_number, starts_with_letters
 from topkcrawler.page.text import visible_text
 from topkcrawler.page.tree import Element
 from topkcrawler.page.walk.elements import FRAME_TAGS, UNSEEN_TAGS, Kind, is_plain, kind_of, plain_kind
@@ -29,6 +30,7 @@ _TEXTLESS_TAGS = UNSEEN_TAGS | {"img", "amp-img", "noscript", "br"}
 _ONE_LINE_TAGS = frozenset({"td", "th", "dt", "summary"})
 _MOST_BREAKS_IN_A_VALUE = 5
 _MOST_RUNS_IN_A_HEADING = 8
+_MOST_LETTERS_IN_A_HEADING = 200
 _BARE_NUMBER = re.compile(r"\s*#?\d{1,3}\s*")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 # Enough of a menu or a comment thread to show where it stands, and to hold a "Slide 3 of 12".
@@ -71,7 +73,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
 
     def close_block(box: _Box) -> None:
         nonlocal runs, images, item, marker
-        element, (tag, look, _, level, _, _), path = box
+        element, (tag, look, _, level, *_), path = box
         for line in _lines(runs) if look and look.keeps_lines else (runs,):
             if text := visible_text(line[0][0] if len(line) == 1 else _joined(line)):
                 if (index := len(blocks)) == MAX_BLOCKS:
@@ -93,6 +95,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
     flow, no_flow, column = Flow.TEXT, Flow.TEXT, Flow.COLUMN
     link: Element | None = None
     markers: Markers | None = None
+    counters = Counters(sheet) if sheet.draws_numbers else None
     furniture: Element | None = None
     skimmed: set[Element] = set()
     enough = 0
@@ -116,7 +119,11 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                 runs.append(runs[-1]._replace(text=SEAM))
         elif (tag := element.tag) in _TEXTLESS_TAGS:
             if tag == "img" or tag == "amp-img":
-                images.append(_new(Image, (element, "")))
+                if is_rank_sign(alt := element.get("alt", "")):
+                    runs.append(Run(alt, parent, path, size, bold, struck, raised, link))
+                    run_zones = zones
+                else:
+                    images.append(_new(Image, (element, "")))
             elif tag == "noscript":
                 images += map(Image, element.iter("img"))
             elif tag == "br" and runs:
@@ -128,6 +135,8 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
         elif not ((children := len(element)) or runs or element.text or tag == "li"):
             if tag in FRAME_TAGS and (styled or not is_plain(element.keys())):
                 images += _background_of(element, sheet)
+            if counters and (drawn := counters.number_before(element)) and kind_of(element, sheet):
+                marker = drawn
             text, element = element.tail, element.getnext()
         else:
             names = element.keys()
@@ -142,9 +151,11 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                     (parent, box, path, size, bold, struck, raised, flow, link, zones, markers, furniture)
                 )
                 parent, path = element, hash((path, tag))
-                _, look, is_block, level, opened, is_item = kind
+                _, look, is_block, level, opened, is_item, is_word = kind
                 if flow is column:
                     is_block = True
+                elif is_word and runs:
+                    runs.append(runs[-1]._replace(text=" "))
                 elif runs and not is_block and (flow or (classes and lacks_styles)):
                     before = runs[-1].text
                     if needs_a_gap(before, first_text(element)) if flow else opens_a_box(element, before):
@@ -158,7 +169,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                 if tag == "a" and "href" in names:
                     link = element
                 if is_block:
-                    if box[1].level and not level and len(runs) < _MOST_RUNS_IN_A_HEADING:
+                    if box[1].level and not level and _is_short(runs):
                         if runs:
                             runs.append(runs[-1]._replace(text=SEAM))
                     else:
@@ -175,6 +186,8 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                         marker = markers.count(element) if markers and tag == "li" else marker
                     elif tag in LIST_TAGS:
                         markers = markers_of(element, look, sheet)
+                if counters and (drawn := counters.number_before(element)) and not runs:
+                    marker = drawn
                 if look is not None and look.background and tag in FRAME_TAGS:
                     images.append(Image(element, look.background))
                 text, element = element.text, element[0] if children else None
@@ -189,6 +202,14 @@ def _background_of(element: Element, sheet: Sheet) -> list[Image]:
         return []
     kind = kind_of(element, sheet)
     return [Image(element, kind.look.background)] if kind and kind.look and kind.look.background else []
+
+
+def _is_short(runs: list[Run]) -> bool:
+    """Whether a heading's text may go on. Letters that stand in boxes of their own count for little."""
+    return (
+        len(runs) < _MOST_LETTERS_IN_A_HEADING
+        and sum(len(run.text) > 1 or not run.text.isalnum() for run in runs) < _MOST_RUNS_IN_A_HEADING
+    )
 
 
 def _wraps_one_value(element: Element) -> bool:
