@@ -250,6 +250,7 @@ class LibraryPipeline:
 
         self.crawler = crawler
         self.library = Library.open(path)
+        self.library.start_check()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

@@ -12,8 +12,17 @@ from topkcrawler.decisions.decision import is_in_doubt
 from topkcrawler.decisions.question import Question
 from topkcrawler.decisions.saved import recall
 from topkcrawler.fatal import stop
-from topkcrawler.library.review.decisions import decisions_on
-from topkcrawler.library.review.queue import KeptPage, clear_doubt, is_further_page, keep, page_id, state_of
+from topkcrawler.library.review.decisions import decision_for
+from topkcrawler.library.review.queue import (
+    Decided,
+    KeptPage,
+    State,
+    article_of,
+    clear_doubt,
+    is_further_page,
+    keep,
+    state_of,
+)
 from topkcrawler.library.review.replies import LibraryReplies
 from topkcrawler.library.storage.database import LibraryError
 from topkcrawler.library.store import Library
@@ -41,6 +50,7 @@ class _LibraryStage(_ReviewStage):
             raise NotConfigured
         super().__init__(crawler)
         self.library = Library.open(path)
+        self.library.start_check()
 
     async def process_page(self, item: ListPage) -> None:
         ranking = item.ranking
@@ -58,9 +68,9 @@ class SavedDecisionPipeline(_LibraryStage):
     """Applies what a person decided of the page, as long as its items are the same."""
 
     async def process_ranked(self, item: ListPage, ranking: Ranking) -> None:
-        if decisions := decisions_on(self.library, page_id(ranking)):
+        if stored := decision_for(self.library, ranking):
             item.decision = await self.compute(
-                ranking.found.pages, lambda: recall(decisions[0].saved, self.extractor, ranking)
+                ranking.found.pages, lambda: recall(stored.saved, self.extractor, ranking)
             )
             if item.decision is None and not item.defect:
                 item.has_changed = True
@@ -105,7 +115,7 @@ class KeepPagePipeline(_LibraryStage):
         if item.is_unread:
             return
         if (state := state_of(ranking, item.decision, item.has_changed)) is None:
-            clear_doubt(self.library, page_id(ranking))
+            clear_doubt(self.library, self.library.list_id(article_of(ranking)))
             return
         page = await self.compute(
             ranking.found.pages,
@@ -118,4 +128,10 @@ class KeepPagePipeline(_LibraryStage):
                 fetched_at=item.fetched_at,
             ),
         )
-        keep(self.library, page)
+        decided, decision = None, item.decision
+        if decision and state is State.DECIDED and (stored := decision_for(self.library, ranking)):
+            decided = await self.compute(
+                ranking.found.pages,
+                lambda: Decided.of(self.extractor, ranking, decision, stored.number, page),
+            )
+        keep(self.library, page, decided)

@@ -47,7 +47,7 @@ def test_a_migration_that_fails_changes_nothing(old, monkeypatch):
         connection.execute("SELECT * FROM nowhere")
 
     before = rows(old, "SELECT * FROM sqlite_master, pragma_user_version")
-    monkeypatch.setattr(schema, "rebuild_index", fail)
+    monkeypatch.setattr(schema, "rebuild_all", fail)
     with pytest.raises(database.LibraryError, match="nowhere"):
         Library.open(old)
     assert rows(old, "SELECT * FROM sqlite_master, pragma_user_version") == before

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import msgspec
@@ -69,6 +69,14 @@ def timestamp(text: str | None = None) -> str:
     moment = datetime.now(UTC) if text is None else datetime.fromisoformat(text)
     moment = moment.astimezone(UTC) if moment.tzinfo else moment
     return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+
+
+def end_of_day(text: str) -> str:
+    """The last second of an ISO date, as a timestamp. A text with a time stays that time."""
+    try:
+        return f"{date.fromisoformat(text)}T23:59:59Z"
+    except ValueError:
+        return timestamp(text)
 
 
 def read_feed(path: Path) -> Iterator[TopKList | BadLine]:

@@ -63,6 +63,12 @@ def naming(
     wanted = [f'spellings : "{key}"' for key in keys]
     wanted += [f'words : "{" ".join(terms(phrase))}"' for phrase in phrases]
     statement = f"SELECT rowid FROM contents WHERE contents MATCH ? AND rowid NOT IN ({_GONE}) ORDER BY rank"
+    if library.reads_the_past:
+        statement = (
+            "SELECT list FROM lists WHERE gone_at IS NULL AND list IN ("
+            "SELECT rowid FROM contents WHERE contents MATCH ?1 UNION SELECT list FROM versions "
+            "WHERE version IN (SELECT rowid FROM former_contents WHERE former_contents MATCH ?1))"
+        )
     return _rows(library, statement, [" OR ".join(wanted)], limit) if wanted else []
 
 

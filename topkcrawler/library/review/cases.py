@@ -16,7 +16,8 @@ from topkcrawler.items import TopKList
 from topkcrawler.library.records import digest, timestamp
 from topkcrawler.library.review.copies import unpack
 from topkcrawler.library.review.decisions import Ruling, StoredDecision, decisions_on
-from topkcrawler.library.review.queue import KeptPage, kept_page
+from topkcrawler.library.review.queue import KeptPage, kept_page, line_keys
+from topkcrawler.library.storage.corrections import keys_of
 from topkcrawler.library.store import Library
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import clipped, words
@@ -78,15 +79,11 @@ class Case(ABC):
 
 def open_case(library: Library, page_id: str, extractor: Callable[[], Extractor]) -> Case | None:
     """None where the library has neither that page nor its list."""
-    kept, record = kept_page(library, page_id), library.get(page_id)
-    decisions = decisions_on(library, page_id)
-    last = decisions[0] if decisions else None
+    # Items that were unticked stay on offer.
+    kept, record = kept_page(library, page_id), library.as_crawled(page_id) or library.get(page_id)
+    last = next(iter(decisions_on(library, page_id)), None)
     if kept and not (record and record.fetched_at and timestamp(record.fetched_at) > kept.seen_at):
         return PageCase(kept, last, extractor())
-    # Items that were unticked stay on offer.
-    for decision in decisions:
-        if record and record.decided_by == "person":
-            record = decision.undo.standing.record or record
     return RecordCase(record, last) if record else None
 
 
@@ -108,7 +105,9 @@ class PageCase(Case):
     def choices(self) -> list[Choice]:
         verdict = self.kept.verdict
         label = "The model’s choice" if verdict.by == "model" and verdict.has_list else "Best guess"
-        offers: list[tuple[str, Collection[Block | None]]] = [(label, self._index.find(verdict.lines))]
+        # The second release kept a person's lines in the place of the ranker's.
+        guess = self._index.guess if verdict.by == "person" else self._index.find(verdict.lines)
+        offers: list[tuple[str, Collection[Block | None]]] = [(label, guess)]
         offers.insert(self.kept.state == "changed", ("Your decision", self._earlier))
         offers += [("Candidate", scored.candidate.blocks) for scored in self._ranking.scored]
         distinct: dict[tuple[int, ...], str] = {}
@@ -142,7 +141,7 @@ class PageCase(Case):
             point_to_saved_pictures(record, pages)
         found = found_names(self._extractor, self._ranking, lines)
         saved = save_decision(self._ranking, decision, found)
-        return Ruling(saved, record, self._label(record, decision, found), pages[0])
+        return Ruling(saved, record, line_keys(self._ranking), self._label(record, decision, found), pages[0])
 
     def _at(self, numbers: Sequence[int]) -> list[Block]:
         return [self._blocks[number] for number in numbers]
@@ -207,4 +206,4 @@ class RecordCase(Case):
         ]
         columns = [each for each in record.columns if any(each.name in item.attributes for item in items)]
         decided = replace(record, items=items, columns=columns, confidence=1.0, decided_by="person")
-        return Ruling(saved, decided if items else None)
+        return Ruling(saved, decided if items else None, keys_of(record.items))

@@ -1,9 +1,9 @@
-"""People's decisions in the library: making one, undoing it, and reading them back."""
+"""Decisions in the library: making one, undoing it, and reading them back."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -11,40 +11,27 @@ from topkcrawler.decisions.saved import SavedDecision
 from topkcrawler.items import TopKList
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.review.copies import pack, unpack
-from topkcrawler.library.review.corrections import (
-    Standing,
-    read_standing,
-    read_version,
-    write_standing,
-    write_version,
-)
-from topkcrawler.library.review.queue import State, kept_page, set_state
+from topkcrawler.library.review.queue import article_of, update_state
+from topkcrawler.library.storage.timeline import rebuild, store_correction
 from topkcrawler.library.store import Library
+from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.document import Page
 
-_GONE = "A person found no list on the page."
 _LAST = "decision IN (SELECT max(decision) FROM decisions GROUP BY id)"
 
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """All that comes of a person's decision."""
+    """All that comes of a decision."""
 
     saved: SavedDecision
     record: TopKList | None
+    lines: Collection[int]
+    """The keys of the lines that the page had."""
     label: dict[str, Any] | None = None
     """Its line among the labels of `train ranker`."""
     page: Page | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Undo:
-    """What a decision replaced."""
-
-    standing: Standing
-    state: State | None
-    version: TopKList | None
-    """An earlier version that says the same as the decided list."""
+    by: Literal["model", "person"] = "person"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,45 +40,63 @@ class StoredDecision:
     id: str
     title: str
     decided_at: str
+    by: Literal["model", "person"]
     saved: SavedDecision
-    undo: Undo
 
 
 def store_decision(library: Library, page_id: str, title: str, ruling: Ruling) -> int:
-    """Keep the decision, and put its list in the place of the page's. Gives the decision's number."""
-    html = ruling.page and pack([ruling.page])
+    """Keep the decision, and read the page's list through it from now on. Gives the decision's number."""
+    html, label = ruling.page and pack([ruling.page]), ruling.label and json.dumps(ruling.label)
+    saved = msgspec.json.encode(ruling.saved).decode()
     with library.writing() as connection:
-        kept = kept_page(library, page_id)
-        standing = read_standing(library, page_id, kept.seen_at if kept else "")
-        undo = Undo(
-            standing, kept.state if kept else None, ruling.record and read_version(library, ruling.record)
+        [(number,)] = connection.execute(
+            "INSERT INTO decisions (id, title, decided_at, saved, undo, label, html, decided_by) "
+            "VALUES (?, ?, ?, ?, '', ?, ?, ?) RETURNING decision",
+            (page_id, title, timestamp(), saved, label, html, ruling.by),
         )
-        write_standing(library, page_id, standing.corrected(ruling.record, _GONE))
-        set_state(library, page_id, State.DECIDED)
-        label = ruling.label and json.dumps(ruling.label)
-        inserted = connection.execute(
-            "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            (page_id, title, timestamp(), _to_json(ruling.saved), _to_json(undo), label, html),
+        apply_decision(library, page_id, number, ruling.record, ruling.lines)
+    return int(number)
+
+
+def apply_decision(
+    library: Library, page_id: str, number: int, record: TopKList | None, lines: Collection[int]
+) -> None:
+    """Store what a decision makes of the page as it was last fetched."""
+    with library.writing() as connection:
+        [(seen_at,)] = connection.execute(
+            "SELECT max(seen_at) FROM (SELECT seen_at FROM kept_pages WHERE id = ?1 "
+            "UNION SELECT seen_at FROM corrections WHERE id = ?1 "
+            "UNION SELECT seen_at FROM sightings JOIN lists USING (list) WHERE id = ?1)",
+            (page_id,),
         )
-    return inserted.lastrowid or 0
+        store_correction(connection, page_id, number, seen_at, record, lines)
+        rebuild(connection, page_id)
+        update_state(library, page_id)
 
 
 def undo_decision(library: Library, number: int) -> str | None:
-    """Put back what a decision replaced. Gives its page's id, or None unless it is that page's last."""
+    """Take back all that came of a decision. Gives its page's id, or None unless it is that page's last."""
     with library.writing() as connection:
         if (decision := last_decision(library, number)) is None:
             return None
-        if decision.undo.version:
-            write_version(library, decision.undo.version)
-        write_standing(library, decision.id, decision.undo.standing)
-        set_state(library, decision.id, decision.undo.state or State.SURE)
+        pages = connection.execute("DELETE FROM corrections WHERE decision = ? RETURNING id", (number,))
+        page_ids = {decision.id, *(page_id for (page_id,) in pages)}
         connection.execute("DELETE FROM decisions WHERE decision = ?", (number,))
+        for page_id in page_ids:
+            rebuild(connection, page_id)
+            update_state(library, page_id)
     return decision.id
 
 
 def decisions_on(library: Library, page_id: str) -> list[StoredDecision]:
     """The last first. That is the one which counts."""
     return _decisions(library, "id = ? ORDER BY decision DESC", page_id)
+
+
+def decision_for(library: Library, ranking: Ranking) -> StoredDecision | None:
+    """The decision that counts for a page which a crawl has just read."""
+    page_id = library.list_id(article_of(ranking))
+    return next(iter(decisions_on(library, page_id)), None) if page_id else None
 
 
 def last_decision(library: Library, number: int) -> StoredDecision | None:
@@ -109,21 +114,9 @@ def labelled_pages(library: Library) -> Iterator[tuple[dict[str, Any], Page] | N
         yield (json.loads(label), unpack(html)[0]) if label else None
 
 
-def _to_json(value: object) -> str:
-    # A score may be one of NumPy's floats.
-    return msgspec.json.encode(value, enc_hook=float).decode()
-
-
 def _decisions(library: Library, condition: str, parameter: object) -> list[StoredDecision]:
-    statement = f"SELECT decision, id, title, decided_at, saved, undo FROM decisions WHERE {condition}"
+    statement = f"SELECT decision, id, title, decided_at, decided_by, saved FROM decisions WHERE {condition}"
     return [
-        StoredDecision(
-            number,
-            page_id,
-            title,
-            decided_at,
-            msgspec.json.decode(saved, type=SavedDecision),
-            msgspec.json.decode(undo, type=Undo),
-        )
-        for number, page_id, title, decided_at, saved, undo in library.select(statement, (parameter,))
+        StoredDecision(number, page_id, title, decided_at, by, msgspec.json.decode(saved, type=SavedDecision))
+        for number, page_id, title, decided_at, by, saved in library.select(statement, (parameter,))
     ]

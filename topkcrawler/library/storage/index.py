@@ -24,36 +24,6 @@ _LONGEST_BRAND = 3
 """In words."""
 
 
-def rebuild_index(connection: sqlite3.Connection) -> None:
-    for (row,) in connection.execute("SELECT list FROM lists").fetchall():
-        reindex_list(connection, row)
-
-
-def reindex_list(connection: sqlite3.Connection, row: int) -> None:
-    """Derive all anew from a list's sightings and absences. A list without a sighting is deleted."""
-    newest = connection.execute(
-        "SELECT version, record FROM sightings JOIN versions USING (version) WHERE sightings.list = ? "
-        "ORDER BY seen_at DESC, sighting DESC LIMIT 1",
-        (row,),
-    ).fetchone()
-    if newest:
-        index_list(connection, row, newest[0], from_json(newest[1]))
-        index_presence(connection, row)
-        return
-    for table in ("absences", "versions", "lists"):
-        connection.execute(f"DELETE FROM {table} WHERE list = ?", (row,))
-    for table in ("titles", "contents"):
-        connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (row,))
-
-
-def index_presence(connection: sqlite3.Connection, row: int) -> None:
-    connection.execute(
-        "UPDATE lists SET gone_at = (SELECT min(seen_at) FROM absences WHERE list = :row "
-        "AND seen_at >= (SELECT max(seen_at) FROM sightings WHERE list = :row)) WHERE list = :row",
-        {"row": row},
-    )
-
-
 def index_list(connection: sqlite3.Connection, row: int, version: int, record: TopKList) -> None:
     period = period_of_list(record)
     connection.execute(
@@ -77,13 +47,27 @@ def index_list(connection: sqlite3.Connection, row: int, version: int, record: T
             " ".join(sorted(_forms(record))),
         ),
     )
+    connection.execute(
+        "INSERT OR REPLACE INTO contents (rowid, words, spellings) VALUES (?, ?, ?)",
+        (row, *_contents(record)),
+    )
+
+
+def index_former_version(connection: sqlite3.Connection, version: int) -> None:
+    """Let a list be found by the names that it had in this version."""
+    run = connection.execute
+    if not run("SELECT 1 FROM former_contents WHERE rowid = ?", (version,)).fetchone():
+        [(text,)] = run("SELECT record FROM versions WHERE version = ?", (version,))
+        values = (version, *_contents(from_json(text)))
+        run("INSERT INTO former_contents (rowid, words, spellings) VALUES (?, ?, ?)", values)
+
+
+def _contents(record: TopKList) -> tuple[str, str]:
     names = terms("\n".join(item.name for item in record.items))
     keys = [key for item in record.items for key in name_keys(spelling(item.name))]
     keys += [link_term(link) for item in record.items if (link := link_of(item, record))]
-    connection.execute(
-        "INSERT OR REPLACE INTO contents (rowid, words, spellings) VALUES (?, ?, ?)",
-        (row, " ".join([*concept, *title, *names, *terms(record.site)]), " ".join(keys)),
-    )
+    words = [*terms(record.concept), *terms(record.title), *names, *terms(record.site)]
+    return " ".join(words), " ".join(keys)
 
 
 def _forms(record: TopKList) -> set[str]:

@@ -8,10 +8,11 @@ import sqlite3
 from collections.abc import Iterator
 from importlib import resources
 
-from topkcrawler.library.storage.index import rebuild_index
+from topkcrawler.library.storage.timeline import rebuild_all
+from topkcrawler.library.storage.upgrade import upgrade_to_3
 
 APPLICATION_ID = int.from_bytes(b"TOPK")
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 
 
 def migrate(connection: sqlite3.Connection, version: int) -> None:
@@ -21,7 +22,9 @@ def migrate(connection: sqlite3.Connection, version: int) -> None:
         if file.name.endswith(".sql") and int(file.name.partition("-")[0]) > version:
             for statement in _statements(file.read_text("utf-8")):
                 connection.execute(statement)
-    rebuild_index(connection)
+    if version < 3:
+        upgrade_to_3(connection)
+    rebuild_all(connection)
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
