@@ -11,8 +11,8 @@ def crawl(library, time, names, **fields):
     library.add([made("a.example", names, fetched_at=time, **fields)])
 
 
-def found(library, text=None, since=None, everything=False):
-    rows = changes(library, text and query(text), Aliases(), since, everything)
+def found(library, text=None, since=None, everything=False, last=False):
+    rows = changes(library, text and query(text), Aliases(), since, everything, last)
     return [(row.name, row.direction, row.before, row.after) for row in rows]
 
 
@@ -42,7 +42,7 @@ def test_since_compares_with_the_list_as_it_stood(library):
     for time, names in ((JANUARY, "Aster"), (FEBRUARY, "Aster, Birch"), (MARCH, "Aster, Birch, Cedar")):
         crawl(library, time, names)
     assert [row[0] for row in found(library)] == ["Cedar"]
-    assert [row[0] for row in found(library, since="2025-01-01T00:00:00Z")] == ["Birch", "Cedar"]
+    assert [row[0] for row in found(library, since="2025-01-01T00:00:00Z")] == ["Cedar", "Birch"]
     assert [row[0] for row in found(library, since=FEBRUARY)] == ["Cedar"]
     assert found(library, since=MARCH) == []
 
@@ -127,3 +127,39 @@ def test_a_list_of_a_second_crawl_is_new_however_soon_it_comes(library):
     with Library.open(library.path) as again:
         again.add([made("c.example", "Aster", fetched_at="2026-01-05T09:32:00Z")])
     assert [row.site for row in changes(library, None, Aliases(), everything=True)] == ["c.example"]
+
+
+def test_an_absence_in_the_middle_of_a_period_shows(library):
+    for time, names in ((JANUARY, "Aster, Birch"), (FEBRUARY, "Aster"), (MARCH, "Aster, Birch")):
+        crawl(library, time, names)
+    library.mark_gone(made("a.example", "Aster").id, "It answers 404.", "2026-04-01")
+    crawl(library, "2026-05-01", "Aster, Birch")
+    assert found(library, "birch", since=JANUARY, everything=True) == [
+        ("Birch", "list_new", None, 2),
+        ("Birch", "list_gone", 2, None),
+        ("Birch", "entered", None, 2),
+        ("Birch", "left", 2, None),
+    ]
+
+
+def test_since_a_day_starts_from_that_days_check(library):
+    crawl(library, JANUARY, "Aster")
+    crawl(library, FEBRUARY, "Aster, Birch")
+    library.add([made("b.example", "Aster", fetched_at=FEBRUARY)])
+    crawl(library, MARCH, "Aster, Birch, Cedar")
+    assert found(library, since="2026-02-05T00:00:00Z", everything=True) == [("Cedar", "entered", None, 3)]
+    for day in ("2026-01-05", "2025-06-01"):
+        rows = changes(library, None, Aliases(), f"{day}T00:00:00Z", everything=True)
+        assert [row.site for row in rows if row.change == "list_new"] == ["b.example"]
+
+
+def test_last_is_only_what_the_latest_check_found(library):
+    assert found(library, last=True) == []
+    library.add([made("a.example", "Aster"), made("b.example", "Aster")])
+    assert found(library, everything=True, last=True) == []
+    crawl(library, FEBRUARY, "Aster, Birch")
+    library.add([made("b.example", "Aster, Cedar", fetched_at=MARCH)])
+    assert found(library, last=True) == [("Cedar", "entered", None, 2)]
+    assert changes(library.as_of(FEBRUARY), None, Aliases(), last=True)[0].name == "Birch"
+    crawl(library, "2026-04-01", "Aster, Birch")
+    assert found(library, last=True) == []

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from itertools import dropwhile, pairwise
 from typing import Literal
 
 from topkcrawler.items import ListItem, Price, TopKList
@@ -13,15 +13,14 @@ from topkcrawler.library.names.near_misses import is_longer, is_misspelled
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Thing, Things
 from topkcrawler.library.query import Query
-from topkcrawler.library.records import timestamp
 from topkcrawler.library.search import titled
-from topkcrawler.library.store import Absence, Library, Version
+from topkcrawler.library.store import Library, Period, Version
 
 Kind = Literal["entered", "left", "moved", "price", "list_new", "list_gone"]
 Pair = tuple[ListItem | None, ListItem | None]
 """An item as it was and as it is, with None where the list lacked it."""
 
-_LONGEST_FIRST_CRAWL = timedelta(days=1)
+_MIDNIGHT = "T00:00:00Z"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +64,14 @@ def changes(
     aliases: Aliases,
     since: str | None = None,
     everything: bool = False,
+    last: bool = False,
 ) -> list[Change]:
-    """The latest change of each list, or how each has changed since a time. The newest come first.
+    """The latest change of each list, all since a time, or those of the `last` check. The newest come first.
 
     A query asks for the lists whose titles match it, and for the thing of that name in any other list.
     `everything` adds prices, and lists that are new or gone.
     """
-    timeline = Timeline(library, aliases, since, everything)
+    timeline = Timeline(library, aliases, since, everything, last)
     if query is None:
         return timeline.changes()
     by_title = set(library.ids(titled(library, query, gone=True)).values())
@@ -79,21 +79,24 @@ def changes(
 
 
 class Timeline:
-    """The changes of a library's lists."""
+    """The changes of a library's lists. A `since` at midnight is a day, and starts from that day's check."""
 
-    def __init__(self, library: Library, aliases: Aliases, since: str | None, everything: bool) -> None:
+    def __init__(
+        self, library: Library, aliases: Aliases, since: str | None, everything: bool, last: bool = False
+    ) -> None:
         self._library = library
         self._aliases = aliases
-        self._since = since
         self._everything = everything
-        self._gone = library.absences()
-        self._returns = dict(
-            library.select(
-                "SELECT id, (SELECT min(seen_at) FROM sightings WHERE list = lists.list AND seen_at > last) "
-                "FROM lists JOIN (SELECT list, max(seen_at) AS last FROM absences GROUP BY list) USING (list)"
-            )
-        )
-        self._new_after = since or _end_of_first_crawl(library)
+        checks = library.checks()
+        # The lists with which a library started are no news.
+        first_check = checks[0].ended_at if checks else ""
+        if last:
+            since = checks[-2].ended_at if checks[1:] else first_check
+        elif since and since.endswith(_MIDNIGHT):
+            day = since.removesuffix(_MIDNIGHT)
+            since = next((check.ended_at for check in checks if check.started_at.startswith(day)), since)
+        self._since = since
+        self._new_after = max(since or "", first_check)
 
     def changes(
         self, name: str | None = None, whole: Collection[str] = (), among: Collection[str] | None = None
@@ -102,34 +105,44 @@ class Timeline:
         found: list[Change] = []
         for list_id in self._eventful():
             if among is None or list_id in among:
-                found += self._of_list(self._library.history(list_id), None if list_id in whole else name)
+                found += self._of_list(self._library.periods(list_id), None if list_id in whole else name)
         return sorted(found, key=lambda change: change.after_at, reverse=True)
 
     def _eventful(self) -> list[str]:
         rows = self._library.select(
-            "SELECT id, count(DISTINCT sightings.version) > 1, min(seen_at) "
-            "FROM lists JOIN sightings USING (list) GROUP BY list ORDER BY site, id"
+            "SELECT id FROM lists JOIN spans USING (list) GROUP BY list "
+            "HAVING iif(count(*) > 1, max(since) > ?, ? AND min(since) > ?) ORDER BY site, id",
+            (self._since or "", self._everything, self._new_after),
         )
-        return [
-            list_id
-            for list_id, has_changed, first_seen in rows
-            if has_changed
-            or (self._everything and (first_seen > self._new_after or list_id in self._returns))
-        ]
+        return [list_id for (list_id,) in rows]
 
-    def _of_list(self, history: Sequence[Version], name: str | None) -> Iterator[Change]:
-        record = history[-1].record
-        if absence := self._gone.get(record.id):
-            if self._everything and absence.seen_at > (self._since or ""):
-                yield from self._of_whole_list(_gone(history[-1], absence), record, name)
+    def _of_list(self, periods: Sequence[Period], name: str | None) -> Iterator[Change]:
+        # A list that was gone from its start never was one.
+        periods = list(dropwhile(lambda period: period.reason, periods))
+        if not periods:
             return
-        arrived = self._returns.get(record.id) or history[0].first_seen
-        is_new = self._everything and arrived > self._new_after
-        if is_new:
-            detail = "It is back." if arrived != history[0].first_seen else None
-            new = _change(record, None, "list_new", None, None, None, arrived)
-            yield from self._of_whole_list(replace(new, detail=detail), record, name)
-        yield from list_changes(history, self._aliases, self._since, name, prices=self._everything)
+        if self._everything:
+            events = list(self._comings_and_goings(periods))
+            for change, record in events if self._since else events[-1:]:
+                yield from self._of_whole_list(change, record, name)
+        if self._since or not periods[-1].reason:
+            history = [period for period in periods if not period.reason]
+            yield from list_changes(history, self._aliases, self._since, name, prices=self._everything)
+
+    def _comings_and_goings(self, periods: Sequence[Period]) -> Iterator[tuple[Change, TopKList]]:
+        for before, period in zip([None, *periods], periods, strict=False):
+            record, at = period.record, period.first_seen
+            if before is None:
+                if at > self._new_after:
+                    yield _change(record, None, "list_new", None, None, None, at), record
+            elif at > (self._since or "") and period.reason:
+                gone = _change(record, None, "list_gone", None, None, before.last_seen, at)
+                yield replace(gone, detail=period.reason), record
+            elif at > (self._since or "") and before.reason:
+                yield (
+                    replace(_change(record, None, "list_new", None, None, None, at), detail="It is back."),
+                    record,
+                )
 
     def _of_whole_list(self, change: Change, record: TopKList, name: str | None) -> Iterator[Change]:
         if name is None:
@@ -141,15 +154,6 @@ class Timeline:
             yield replace(change, name=item.name, before=before, after=after)
 
 
-def _end_of_first_crawl(library: Library) -> str:
-    """The lists with which a library started are no news."""
-    [(start, end)] = library.select(
-        "SELECT (SELECT min(seen_at) FROM sightings), (SELECT max(ended_at) FROM first_crawl)"
-    )
-    latest = timestamp((datetime.fromisoformat(start) + _LONGEST_FIRST_CRAWL).isoformat()) if start else ""
-    return str(min(end or latest, latest))
-
-
 def list_changes(
     history: Sequence[Version],
     aliases: Aliases,
@@ -158,19 +162,17 @@ def list_changes(
     prices: bool = False,
 ) -> list[Change]:
     """A list's latest change of ranks and its latest of prices, or all since a time. Only those of `name`."""
-    if since is None:
-        steps = [(history[place - 1], history[place]) for place in range(len(history) - 1, 0, -1)]
-    else:
-        then = [version for version in history if version.first_seen <= since] or history[:1]
-        steps = [(then[-1], history[-1])] if then[-1] is not history[-1] else []
     found: list[Change] = []
     wanted: list[Callable[[Version, Version, Pair], Change | None]] = [_of_rank, *[_of_price] * prices]
     # A version may differ in its wording alone, so go back to the last one that differs in what is wanted.
-    for old, new in steps:
-        pairs = _pairs(old.record, new.record, aliases, name) if wanted else []
+    for new, old in pairwise(reversed(history)):
+        if not wanted or new.first_seen <= (since or ""):
+            break
+        pairs = _pairs(old.record, new.record, aliases, name)
         for compare in list(wanted):
-            if differences := [change for pair in pairs if (change := compare(old, new, pair))]:
-                found += differences
+            differences = [change for pair in pairs if (change := compare(old, new, pair))]
+            found += differences
+            if differences and since is None:
                 wanted.remove(compare)
     return found
 
@@ -207,11 +209,6 @@ def price_text(price: Price) -> str:
     """Such as "12.50 USD per month"."""
     amount = f"{price.amount:,.2f}".removesuffix(".00")
     return " ".join(filter(None, (amount, price.currency, price.period and f"per {price.period}")))
-
-
-def _gone(last: Version, absence: Absence) -> Change:
-    change = _change(last.record, None, "list_gone", None, None, last.last_seen, absence.seen_at)
-    return replace(change, detail=absence.reason)
 
 
 def _change(
