@@ -1,4 +1,4 @@
-"""history-2.db holds three crawls by the second release, with decisions between them. Never write it again."""
+"""history-2.db holds three crawls by the second release, and decisions. Never write it again."""
 
 import shutil
 from pathlib import Path

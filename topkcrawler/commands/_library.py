@@ -71,7 +71,7 @@ def add_since_flag(parser: argparse.ArgumentParser) -> None:
         "--since",
         metavar="DATE",
         type=_time,
-        help="compare with each list as it stood then (default: each list's latest change)",
+        help="every change since that day's check (default: each list's latest change)",
     )
 
 

@@ -21,6 +21,7 @@ class Command(cli.Command):
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
         shared.add_library_flag(parser)
         shared.add_since_flag(parser)
+        parser.add_argument("--last", action="store_true", help="only what the latest check found")
         parser.add_argument("--all", action="store_true", help="also prices, and lists that are new or gone")
         shared.add_aliases_flag(parser)
         shared.add_output_flag(parser)
@@ -29,16 +30,19 @@ class Command(cli.Command):
         from topkcrawler.library.changes import Change, changes
         from topkcrawler.library.tables import row_table
 
+        if opts.last and opts.since:
+            raise cli.WrongUsage("Give --last or --since, not both.")
         with shared.open_library(opts, self.settings) as library:
             query = shared.optional_query(args, self.settings)
             aliases = shared.read_aliases(library, opts, self.settings)
-            everything = changes(library, query, aliases, opts.since, everything=True)
+            everything = changes(library, query, aliases, opts.since, everything=True, last=opts.last)
         found = [change for change in everything if opts.all or change.is_of_rank]
         if opts.output:
             shared.save_table(opts.output, *row_table(Change, found))
         if not found:
             advice = "" if everything else " `refresh` fetches the lists again."
-            shared.notice(f"{'Nothing' if opts.all else 'No ranking'} has changed.{advice}")
+            when = " in the latest check" * opts.last
+            shared.notice(f"{'Nothing' if opts.all else 'No ranking'} has changed{when}.{advice}")
         elif opts.json:
             for change in found:
                 cli.print_row(asdict(change))

@@ -43,6 +43,7 @@ class _Undo:
 
 def upgrade_to_3(connection: sqlite3.Connection) -> None:
     """The caller then derives every list's spans."""
+    _separate_articles(connection)
     _derive_checks(connection)
     connection.execute("UPDATE kept_pages SET crawled_state = state")
     connection.create_function("site_of", 1, site_of)
@@ -51,7 +52,6 @@ def upgrade_to_3(connection: sqlite3.Connection) -> None:
         "SELECT decision, id, saved, undo FROM decisions ORDER BY decision DESC"
     ).fetchall():
         _lift_decision(connection, *decision)
-    _separate_articles(connection)
     connection.execute("DROP TABLE first_crawl")
     connection.execute("CREATE VIEW first_crawl AS SELECT ended_at FROM checks ORDER BY started_at LIMIT 1")
 

@@ -51,8 +51,9 @@ def gaps_page() -> ResponseReturnValue:
 def changes_page() -> ResponseReturnValue:
     # A download has only the ranks unless it asks for more, as `changes` has.
     everything = request.args.get("all", int(not is_download()), type=int)
+    last = bool(asked("last"))
     with open_library() as library:
-        found = changes(library, asked_query(), read_aliases(library), _since(), bool(everything))
+        found = changes(library, asked_query(), read_aliases(library), _since(), bool(everything), last)
     if is_download():
         return download(f"changes {asked('q')}", found, lambda: row_table(Change, found))
     page = paged(by_list(found), _CARDS_A_PAGE)
