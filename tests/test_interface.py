@@ -68,7 +68,7 @@ ROWS = {
     "review": ("review-2/lists.db", "url title confidence"),
 }
 COMMANDS = {
-    "changes": "--library --since --all --aliases -o --output --json",
+    "changes": "--library --last --since --all --aliases -o --output --json",
     "crawl": "-a -o --output -O --overwrite-output",
     "extract": "--explain --json",
     "gaps": "--library --rival --with --without --aliases -o --output --json",
