@@ -10,8 +10,11 @@ from parsel import Selector
 from scrapy.settings import Settings
 
 from tests.library.made import made, query, reader
-from tests.review.pages import EXTRAS, FEBRUARY, KETTLES, article, crawled, names_of
+from tests.review.pages import EXTRAS, FEBRUARY, KETTLES, article, crawled, extractor, names_of, ranked
 from tests.server import run
+from topkcrawler.decisions.decision import decided_record
+from topkcrawler.decisions.saved import recall
+from topkcrawler.library.review.decisions import decisions_on
 from topkcrawler.library.review.queue import queued
 from topkcrawler.library.search import search
 from topkcrawler.library.store import Library
@@ -204,3 +207,49 @@ def test_an_export_into_a_file_is_refused(library, tmp_path):
     result = run(tmp_path, "review", "--export", "lists.db")
     assert (result.status, result.log.count("\n")) == (1, 1)
     assert "Name another folder" in result.log
+
+
+HIKES = [
+    "GR21: Along the Alabaster Coast",
+    "Tour des Glaciers",
+    "Tarn Gorge: The Quiet Canyon",
+    "The Dentelles: Limestone Lace",
+    "Vercors: The High Plateau (GTV)",
+]
+
+
+@pytest.mark.parametrize("unticked", HIKES)
+def test_unticking_a_line_leaves_the_other_items_as_they_were_shown(client, library, unticked):
+    html = article(HIKES, "The Best Hikes", SURE).replace(
+        "litres</p>", 'litres</p><a href="https://x.example/">Map</a>'
+    )
+    before = library.get(page_id := crawled(library, html))
+    assert names_of(before)[2] == "Tarn Gorge"
+    decide(client, page_id, [line for line in HIKES if line != unticked])
+    expected = [(item.name, item.url) for item in before.items if item.heading != unticked]
+    assert [(item.name, item.url) for item in library.get(page_id).items] == expected
+    [decision] = decisions_on(library, page_id)
+    assert not any(item.edited_name for item in decision.saved.items)
+    again = decided_record(extractor(), ranking := ranked(html), recall(decision.saved, extractor(), ranking))
+    assert [(item.name, item.url) for item in again.items] == expected
+
+
+def test_a_form_that_is_sent_twice_is_one_decision(client, library):
+    page_id = crawled(library, article())
+    form = shown(client, f"/review/page/{page_id}").css("form.review")
+    assert [submit(client, form, verdict="none").status_code for _ in range(2)] == [303, 303]
+    assert len(decisions_on(library, page_id)) == 1
+
+
+def test_a_reversal_reaches_earlier_versions_and_lists_from_feeds(client, library):
+    library.add(
+        [
+            made("a.example", "Cedar, Birch, Aster"),
+            made("a.example", "Dune, Birch, Aster", fetched_at=FEBRUARY),
+        ]
+    )
+    [record] = library.records()
+    decide(client, record.id, ["Dune", "Birch", "Aster"], reversed="on")
+    assert [
+        [(item.rank, item.name) for item in each.record.items] for each in library.history(record.id)
+    ] == [[(1, "Aster"), (2, "Birch"), (3, last)] for last in ("Cedar", "Dune")]

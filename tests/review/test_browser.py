@@ -26,11 +26,16 @@ def browser(chromium):
 
 
 @pytest.fixture
-def app(library):
+def server(library):
     server = make_server("127.0.0.1", 0, create_app(library.path, None, reader(), Settings()), threaded=True)
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    yield f"http://127.0.0.1:{server.port}"
+    yield server
     server.shutdown()
+
+
+@pytest.fixture
+def app(server):
+    return f"http://127.0.0.1:{server.port}"
 
 
 def opened(browser, url, **options):
@@ -47,6 +52,16 @@ def go(page, key):
 
 def ticked(page):
     return page.locator(".outline :checked + span").all_inner_texts()
+
+
+def names(page):
+    return page.locator(".line:has(:checked) [type=text]")
+
+
+def expect_names(page, expected):
+    for place, name in enumerate(expected):
+        expect(names(page).nth(place)).to_have_value(name, timeout=PATIENCE)
+    expect(names(page)).to_have_count(len(expected))
 
 
 def test_the_queue_is_worked_through_by_keyboard(browser, app, library):
@@ -146,3 +161,60 @@ def test_it_works_without_scripts_but_not_from_another_origin(browser, app, libr
     page.get_by_role("button", name="Accept").click()
     page.get_by_role("button", name="Undo").wait_for()
     assert names_of(library.get(page_id)) == KETTLES
+
+
+def test_the_screen_shows_the_ranks_and_names_that_are_saved(browser, app, library):
+    page_id = crawled(
+        library, article(after="<h4>Fir Travel (2026 model): best for trips</h4><p>It folds.</p>")
+    )
+    page = opened(browser, f"{app}/review/page/{page_id}?whole=1")
+    ranks = page.locator(".line:has(:checked) .place")
+    expect(ranks).to_have_text(list("12345"))
+    page.get_by_role("checkbox", name=KETTLES[1]).uncheck()
+    page.get_by_role("checkbox", name="Fir Travel").check()
+    page.keyboard.press("r")
+    expect(ranks).to_have_text(list("54321"), timeout=PATIENCE)
+    shown = [field.input_value() for field in names(page).all()]
+    assert shown[-1].startswith("Fir Travel")
+    go(page, "Enter")
+    record = library.get(page_id)
+    assert (names_of(record), record.ordering) == (shown[::-1], "countdown")
+    expect(ranks).to_have_text(list("54321"))
+
+
+def edited(browser, app, page_id):
+    """The screen with one line unticked and one name typed. Also the names that it then shows."""
+    page = opened(browser, f"{app}/review/page/{page_id}")
+    page.get_by_role("checkbox", name=KETTLES[4]).uncheck()
+    names(page).first.fill("Aster")
+    page.keyboard.press("Enter")
+    return page, ["Aster", *KETTLES[1:4]]
+
+
+def test_ticks_and_names_outlive_the_whole_page_a_stopped_save_and_a_restart(browser, app, server, library):
+    page, expected = edited(browser, app, page_id := crawled(library, article()))
+    go(page, "w")
+    expect_names(page, expected)
+
+    # An empty answer leaves the page as a stopped request does.
+    page.route("**/review/page/**", lambda route: route.fulfill(status=204), times=1)
+    with page.expect_event("requestfailed", lambda request: request.is_navigation_request()):
+        page.keyboard.press("Enter")
+    server.app = create_app(library.path, None, reader(), Settings())
+    go(page, "Enter")
+    expect(page.get_by_role("alert")).to_contain_text("restarted")
+    expect_names(page, expected)
+    assert library.get(page_id) is None
+    go(page, "Enter")
+    assert names_of(library.get(page_id)) == expected
+
+
+def test_a_stale_tab_asks_before_it_replaces_a_decision(browser, app, library):
+    stale, expected = edited(browser, app, page_id := crawled(library, article()))
+    go(opened(browser, f"{app}/review/page/{page_id}"), "Enter")
+    go(stale, "Enter")
+    expect(stale.get_by_role("alert")).to_contain_text("decided elsewhere")
+    expect_names(stale, expected)
+    assert names_of(library.get(page_id)) == KETTLES
+    go(stale, "Enter")
+    assert names_of(library.get(page_id)) == expected

@@ -29,7 +29,7 @@ def library(tmp_path):
 def test_a_doubtful_page_is_shown_with_its_guess(library):
     [page] = queued(library, "doubtful")
     case = open_case(library, page.id, extractor)
-    assert list(case.found_names(case.choices[0].numbers).values()) == KETTLES
+    assert [item.name for item in case.items(case.choices[0].numbers).values()] == KETTLES
 
 
 def test_a_decision_still_holds(library):

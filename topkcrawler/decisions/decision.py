@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from topkcrawler.extraction import Extractor
-from topkcrawler.items import TopKList
+from topkcrawler.items import ListItem, TopKList
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.ranking import Ranking, Scored
 from topkcrawler.page.blocks import Block
@@ -14,6 +14,8 @@ SURE = 0.85
 """From this confidence up, a list that the ranker accepts needs no second opinion."""
 
 JUDGES = {"model": "the language model", "person": "a person"}
+
+Direction = Literal["ranked", "countdown"]
 
 _RULE = "decision"
 
@@ -26,6 +28,10 @@ class Decision:
     lines: Sequence[Block]
     names: Mapping[Block, str] = field(default_factory=dict)
     """The names that a person edited."""
+    shown: Sequence[Block] = ()
+    """The candidate that a person started from. Its items keep the names and links that they had in it."""
+    direction: Direction | None = None
+    """Set where a person reversed the order: whether the page has its best item first or last."""
 
     @property
     def judge(self) -> str:
@@ -65,17 +71,63 @@ def decided_record(
     record = extractor.build_record(decided, fetched_at, _is_complete(extractor, ranking, decided, complete))
     assert record is not None
     record.decided_by = decision.by
-    for entry, item in zip(chosen.candidate.entries, record.items, strict=True):
-        item.name = decision.names.get(entry.block, item.name)
+    items = _decided_items(extractor, ranking, decision, record)
+    record.items, record.ordering = list(items.values()), decision.direction or record.ordering
     return record
+
+
+def decided_items(extractor: Extractor, ranking: Ranking, decision: Decision) -> dict[Block, ListItem]:
+    """The item of each decided line, in rank order."""
+    record = _plain_record(extractor, ranking, decision.lines)
+    return _decided_items(extractor, ranking, decision, record) if record else {}
 
 
 def found_names(extractor: Extractor, ranking: Ranking, lines: Sequence[Block]) -> dict[Block, str]:
     """The name that the content processor reads for each of these lines, were they the list."""
-    if (record := decided_record(extractor, ranking, Decision("person", lines))) is None:
-        return {}
+    items = decided_items(extractor, ranking, Decision("person", lines))
+    return {line: item.name for line, item in items.items()}
+
+
+def opposite_direction(ranking: Ranking, lines: Sequence[Block]) -> Direction:
+    """The direction that reverses the order in which these lines are read."""
+    return "ranked" if _scored(ranking, lines).candidate.numbering.ordering == "countdown" else "countdown"
+
+
+def reversed_ranks(items: Sequence[ListItem]) -> list[ListItem]:
+    """The last item with the first one's rank, and so on."""
+    return [replace(item, rank=other.rank) for item, other in zip(reversed(items), items, strict=True)]
+
+
+def _decided_items(
+    extractor: Extractor, ranking: Ranking, decision: Decision, record: TopKList
+) -> dict[Block, ListItem]:
+    items = _by_line(ranking, decision.lines, record)
+    # Names and links are chosen for a whole list, so one line more or less can change those of the others.
+    if list(decision.shown) != list(decision.lines) and not items.keys().isdisjoint(decision.shown):
+        shown_record = _plain_record(extractor, ranking, decision.shown)
+        assert shown_record is not None
+        for line, shown in _by_line(ranking, decision.shown, shown_record).items():
+            if (item := items.get(line)) and (item.name != shown.name or (shown.url and not item.url)):
+                items[line] = replace(shown, rank=item.rank)
+        known = {column.name for column in record.columns}
+        used = {name for item in items.values() for name in item.attributes} - known
+        record.columns += [column for column in shown_record.columns if column.name in used]
+    for line, item in items.items():
+        item.name = decision.names.get(line, item.name)
+    if decision.direction == opposite_direction(ranking, decision.lines):
+        return dict(zip(reversed(items), reversed_ranks(list(items.values())), strict=True))
+    return items
+
+
+def _plain_record(extractor: Extractor, ranking: Ranking, lines: Sequence[Block]) -> TopKList | None:
+    if not lines:
+        return None
+    return extractor.build_record(replace(ranking, scored=[_scored(ranking, lines)], reason=None))
+
+
+def _by_line(ranking: Ranking, lines: Sequence[Block], record: TopKList) -> dict[Block, ListItem]:
     entries = _scored(ranking, lines).candidate.entries
-    return {entry.block: item.name for entry, item in zip(entries, record.items, strict=True)}
+    return {entry.block: item for entry, item in zip(entries, record.items, strict=True)}
 
 
 def _scored(ranking: Ranking, lines: Sequence[Block]) -> Scored:

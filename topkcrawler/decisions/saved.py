@@ -6,10 +6,10 @@ Libraries store these values, with their fingerprints.
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from topkcrawler.decisions.decision import Decision, best_guess, found_names
+from topkcrawler.decisions.decision import Decision, Direction, best_guess, found_names
 from topkcrawler.extraction import Extractor
 from topkcrawler.items import ListItem
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, Language
@@ -47,6 +47,8 @@ class SavedDecision:
     """In the page's order. None means that the page has no list."""
     seen: list[int]
     """The fingerprints of the lines that the page had."""
+    shown: list[SavedLine] = field(default_factory=list)
+    direction: Direction | None = None
 
 
 class LineIndex:
@@ -104,15 +106,18 @@ def save_decision(ranking: Ranking, decision: Decision, names: Mapping[Block, st
     index = LineIndex(ranking)
     items = [SavedItem(index.save(line), names[line], decision.names.get(line)) for line in decision.lines]
     seen = {_fingerprint(_opening(block.text), block.tag) for block in index.outline.blocks}
-    return SavedDecision(items, sorted(seen))
+    return SavedDecision(items, sorted(seen), list(map(index.save, decision.shown)), decision.direction)
 
 
-def save_selection(items: Sequence[ListItem], kept: Mapping[int, str | None]) -> SavedDecision:
+def save_selection(
+    items: Sequence[ListItem], kept: Mapping[int, str | None], direction: Direction | None = None
+) -> SavedDecision:
     """A decision on a record whose page is not at hand. `kept` maps its items' places to edited names."""
     lines = [SavedLine(_opening(item.heading or item.name)) for item in items]
     return SavedDecision(
         [SavedItem(lines[place], items[place].name, name) for place, name in kept.items()],
         sorted({_fingerprint(line.opening, None) for line in lines}),
+        direction=direction,
     )
 
 
@@ -151,8 +156,12 @@ def recall(saved: SavedDecision, extractor: Extractor, ranking: Ranking) -> Deci
         items = _reworded(saved, items, found_names(extractor, ranking, _in_order([*items, *new])))
     if len(items) < len(saved.items):
         return None
-    names = {block: item.edited_name for block, item in items.items() if item.edited_name}
-    return Decision("person", _in_order(items), names)
+    shown = _in_order(filter(None, index.find(saved.shown)))
+    return Decision("person", _in_order(items), edited_names(items), shown, saved.direction)
+
+
+def edited_names(items: Mapping[Block, SavedItem]) -> dict[Block, str]:
+    return {block: item.edited_name for block, item in items.items() if item.edited_name}
 
 
 def _reworded(

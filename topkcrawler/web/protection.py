@@ -3,12 +3,13 @@
 import secrets
 
 from flask import Flask, Response, abort, request
+from werkzeug.exceptions import Forbidden
 
 _HEADERS = {
     # The app shows no crawled image, since fetching one would tell its site.
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action 'self'; "
-        "base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -16,6 +17,10 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-DNS-Prefetch-Control": "off",
 }
+
+
+class ExpiredForm(Forbidden):
+    description = "The form is from before the server was restarted. Reload the page."
 
 
 def protect(app: Flask) -> None:
@@ -33,12 +38,10 @@ def protect(app: Flask) -> None:
             return
         origin = request.host_url.rstrip("/")
         sent = request.form.get("token", "").encode()
-        if (
-            from_elsewhere
-            or request.headers.get("Origin", origin) != origin
-            or not secrets.compare_digest(sent, token.encode())
-        ):
-            abort(403, "The form came from another site, or from before a restart. Reload the page.")
+        if from_elsewhere or request.headers.get("Origin", origin) != origin:
+            abort(403, "The form came from another site.")
+        if not secrets.compare_digest(sent, token.encode()):
+            raise ExpiredForm
 
     @app.after_request
     def add_headers(response: Response) -> Response:

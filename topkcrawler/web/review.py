@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import Blueprint, Flask, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -14,6 +14,7 @@ from topkcrawler.crawl.shared import extractor_from
 from topkcrawler.errors import TopKError
 from topkcrawler.library.review.cases import Case, open_case
 from topkcrawler.library.review.decisions import (
+    Ruling,
     last_decision,
     recent_decisions,
     store_decision,
@@ -23,6 +24,7 @@ from topkcrawler.library.review.folding import Run, fold
 from topkcrawler.library.review.queue import QUEUES, queue_length, queued
 from topkcrawler.library.store import Library
 from topkcrawler.page.text import visible_text
+from topkcrawler.web.protection import ExpiredForm
 from topkcrawler.web.views.sources import open_library
 
 _PAGES_LISTED = 50
@@ -35,6 +37,16 @@ blueprint = Blueprint("review", __name__, url_prefix="/review")
 
 # An Extractor serves one thread at a time.
 _extracting = threading.Lock()
+
+
+class _Form(NamedTuple):
+    """What the screen's form holds."""
+
+    choice: int
+    ticked: list[int]
+    names: dict[int, str]
+    is_reversed: bool
+    is_whole: bool
 
 
 def add_review(app: Flask, settings: BaseSettings) -> None:
@@ -70,38 +82,55 @@ def queue() -> ResponseReturnValue:
 @blueprint.get("/page/<path:page_id>")
 def screen(page_id: str) -> ResponseReturnValue:
     with _opened(page_id) as (library, case):
-        choice, whole = _choice(case), "whole" in request.args
-        ticked, name = set(case.choices[choice].numbers), _queue()
-        lines = case.lines(whole)
-        return render_template(
-            "review/screen.html",
-            case=case,
-            choice=choice,
-            whole=whole,
-            lines={line.number: line for line in lines},
-            runs=[Run(lines)] if whole else fold(lines, ticked),
-            ticked=ticked,
-            names=case.found_names(sorted(ticked)) | case.edited_names,
-            longest_name=_LONGEST_NAME,
-            queue=name,
-            left=name and queue_length(library, name),
-            following=name and _following(library, name, page_id),
-            has_list=library.get(page_id) is not None,
-            done=last_decision(library, _number("done")),
-        )
+        return _screen(library, case, _offered(case))
 
 
 @blueprint.post("/page/<path:page_id>")
 def decide(page_id: str) -> ResponseReturnValue:
+    """Whatever keeps the form from being saved, the screen comes back with its ticks and names."""
     with _opened(page_id) as (library, case):
         if request.form.get("stamp") != case.stamp:
-            abort(409, "The page has been crawled again since it was shown. Go back and reload it.")
-        numbers = [] if request.form.get("verdict") == "none" else _ticked(case)
-        ruling = case.rule(numbers, _edited_names(case, numbers))
-        number = store_decision(library, page_id, case.title, ruling)
+            problem = "Nothing was saved: the page was crawled again and has changed. This is the new copy."
+            return _screen(library, case, _offered(case), problem), 409
+        form, verdict = _submitted(case), request.form.get("verdict")
+        if verdict == "whole":
+            return _screen(library, case, form._replace(is_whole=True))
+        numbers = [] if verdict == "none" else form.ticked
+        ruling = case.rule(numbers, form.names, form.choice, form.is_reversed)
+        if verdict != "none" and (problem := _problem(ruling)):
+            return _screen(library, case, form, problem), 400
+        if case.decision and case.decision.number != _number("last"):
+            # A form that is sent twice has nothing new to save.
+            if case.decision.saved != ruling.saved:
+                problem = "Nothing was saved: this page was decided elsewhere since you opened it. "
+                return _screen(library, case, form, problem + "Save again to replace that decision."), 409
+            number = case.decision.number
+        else:
+            number = store_decision(library, page_id, case.title, ruling)
         if not (name := _queue()):
             return redirect(url_for(".screen", page_id=page_id, done=number), 303)
         return redirect(_following(library, name, page_id, done=number), 303)
+
+
+@blueprint.post("/preview/<path:page_id>")
+def preview(page_id: str) -> ResponseReturnValue:
+    """The rank and the name that each ticked line would get."""
+    with _opened(page_id) as (_, case):
+        if request.form.get("stamp") != case.stamp:
+            abort(409)
+        form = _submitted(case)
+        items = case.items(form.ticked, form.choice, form.is_reversed)
+    return {str(number): {"rank": item.rank, "name": item.name} for number, item in items.items()}
+
+
+@blueprint.errorhandler(ExpiredForm)
+def resubmit(error: ExpiredForm) -> ResponseReturnValue:
+    if request.endpoint != "review.decide" or not request.view_args:
+        return render_template("error.html", heading=error.name, message=error.description), 403
+    with _opened(request.view_args["page_id"]) as (library, case):
+        form = _submitted(case) if request.form.get("stamp") == case.stamp else _offered(case)
+        problem = "Nothing was saved yet, since the server was restarted. Check your ticks, and save again."
+        return _screen(library, case, form, problem), 403
 
 
 @blueprint.post("/undo")
@@ -118,6 +147,29 @@ def _opened(page_id: str) -> Iterator[tuple[Library, Case]]:
         if (case := open_case(library, page_id, current_app.extensions["topkcrawler.extractor"])) is None:
             abort(404, "The library has no such page.")
         yield library, case
+
+
+def _screen(library: Library, case: Case, form: _Form, problem: str | None = None) -> str:
+    name, items = _queue(), case.items(form.ticked, form.choice, form.is_reversed)
+    lines = case.lines(whole=True)
+    if not form.is_whole:
+        wanted = {*items, *(line.number for line in case.lines())}
+        lines = [line for line in lines if line.number in wanted]
+    return render_template(
+        "review/screen.html",
+        case=case,
+        form=form,
+        problem=problem,
+        items=items,
+        lines={line.number: line for line in lines},
+        runs=[Run(lines)] if form.is_whole else fold(lines, items),
+        longest_name=_LONGEST_NAME,
+        queue=name,
+        left=name and queue_length(library, name),
+        following=name and _following(library, name, case.id),
+        has_list=library.get(case.id) is not None,
+        done=last_decision(library, _number("done")),
+    )
 
 
 def _queue() -> str | None:
@@ -142,21 +194,30 @@ def _following(library: Library, name: str, page_id: str, **more: Any) -> str:
     return url_for(".queue", queue=name, **more)
 
 
-def _ticked(case: Case) -> list[int]:
+def _offered(case: Case) -> _Form:
+    choice = case.choices[place := _choice(case)]
+    return _Form(place, list(choice.numbers), case.edited_names, choice.is_reversed, "whole" in request.args)
+
+
+def _submitted(case: Case) -> _Form:
     known = {str(line.number): line.number for line in case.lines(whole=True)}
     ticked = set(request.form.getlist("line"))
     if not ticked <= known.keys():
         abort(400, "The page has no such line.")
-    if len(ticked) < _FEWEST_ITEMS:
-        abort(400, "A list has at least two items. Go back and tick their lines, or choose “No list”.")
-    return sorted(known[number] for number in ticked)
+    names = {number: visible_text(request.form.get(f"name-{number}", "")) for number in known.values()}
+    return _Form(
+        _choice(case),
+        sorted(known[number] for number in ticked),
+        {number: name for number, name in names.items() if name},
+        "reversed" in request.form,
+        "whole" in request.values,
+    )
 
 
-def _edited_names(case: Case, numbers: list[int]) -> dict[int, str]:
-    """A name that is left as it was found is no edit, so it follows the page."""
-    found = case.found_names(case.choices[_choice(case)].numbers)
-    names = {number: visible_text(request.form.get(f"name-{number}", "")) for number in numbers}
-    edited = {number: name for number, name in names.items() if name and name != found.get(number)}
-    if any(len(name) > _LONGEST_NAME for name in edited.values()):
-        abort(400, f"A name has at most {_LONGEST_NAME} characters. Go back and shorten it.")
-    return edited
+def _problem(ruling: Ruling) -> str:
+    """Why a list cannot be saved, if it cannot."""
+    if len(ruling.saved.items) < _FEWEST_ITEMS:
+        return "A list has at least two items. Tick their lines, or choose “No list”."
+    if any(len(item.edited_name or "") > _LONGEST_NAME for item in ruling.saved.items):
+        return f"A name has at most {_LONGEST_NAME} characters. Shorten it."
+    return ""

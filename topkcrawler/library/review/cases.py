@@ -8,11 +8,25 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from topkcrawler.content.images.saved import point_to_saved_pictures
-from topkcrawler.decisions.decision import Decision, decided_record, found_names
+from topkcrawler.decisions.decision import (
+    Decision,
+    Direction,
+    decided_items,
+    decided_record,
+    opposite_direction,
+    reversed_ranks,
+)
 from topkcrawler.decisions.outline import short_outline
-from topkcrawler.decisions.saved import LineIndex, save_decision, save_selection, selection, surviving
+from topkcrawler.decisions.saved import (
+    LineIndex,
+    edited_names,
+    save_decision,
+    save_selection,
+    selection,
+    surviving,
+)
 from topkcrawler.extraction import Extractor
-from topkcrawler.items import TopKList
+from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.records import digest, timestamp
 from topkcrawler.library.review.copies import unpack
 from topkcrawler.library.review.decisions import Ruling, StoredDecision, decisions_on
@@ -40,11 +54,12 @@ class Choice(NamedTuple):
 
     label: str
     numbers: Sequence[int]
+    is_reversed: bool = False
 
 
 @dataclass
 class Case(ABC):
-    """A page before a person."""
+    """A page under review."""
 
     id: str
     title: str
@@ -52,7 +67,7 @@ class Case(ABC):
     stamp: str
     """It changes whenever the lines' numbers may."""
     decision: StoredDecision | None
-    """The last that a person made on it."""
+    """The last that was made on it."""
 
     @property
     @abstractmethod
@@ -69,12 +84,16 @@ class Case(ABC):
         """The short outline, or all lines."""
 
     @abstractmethod
-    def found_names(self, numbers: Sequence[int]) -> dict[int, str]:
-        """By line, the names that these lines give as a list."""
+    def items(
+        self, numbers: Sequence[int], choice: int = 0, is_reversed: bool = False
+    ) -> dict[int, ListItem]:
+        """By line, the items that these lines give if they are ticked starting from that choice."""
 
     @abstractmethod
-    def rule(self, numbers: Sequence[int], names: Mapping[int, str]) -> Ruling:
-        """Decide that these lines head the items, and that some of them have these names."""
+    def rule(
+        self, numbers: Sequence[int], names: Mapping[int, str], choice: int = 0, is_reversed: bool = False
+    ) -> Ruling:
+        """Decide that these lines head the items. A name that `items` gives anyway follows the page."""
 
 
 def open_case(library: Library, page_id: str, extractor: Callable[[], Extractor]) -> Case | None:
@@ -95,8 +114,8 @@ class PageCase(Case):
         found = extractor.find_candidates(
             unpack(kept.copies), verdict.title, verdict.hint, verdict.partial, with_rivals=True
         )
-        self._ranking = extractor.rank(found)
-        self._index, self._blocks = LineIndex(self._ranking), found.outline.blocks
+        self.ranking = extractor.rank(found)
+        self._index, self._blocks = LineIndex(self.ranking), found.outline.blocks
         texts = "\n".join(block.text for block in self._blocks).encode(errors="replace")
         super().__init__(kept.id, kept.title, kept.url, hashlib.sha256(texts).hexdigest()[:16], decision)
         self._earlier = surviving(decision.saved, self._index) if decision else {}
@@ -108,40 +127,68 @@ class PageCase(Case):
         # The second release kept a person's lines in the place of the ranker's.
         guess = self._index.guess if verdict.by == "person" else self._index.find(verdict.lines)
         offers: list[tuple[str, Collection[Block | None]]] = [(label, guess)]
-        offers.insert(self.kept.state == "changed", ("Your decision", self._earlier))
-        offers += [("Candidate", scored.candidate.blocks) for scored in self._ranking.scored]
+        offers.insert(self.kept.state == "changed", (self._own_label, self._earlier))
+        offers += [("Candidate", scored.candidate.blocks) for scored in self.ranking.scored]
         distinct: dict[tuple[int, ...], str] = {}
         for label, blocks in offers:
             distinct.setdefault(tuple(sorted(block.index for block in blocks if block)), label)
-        choices = [Choice(label, numbers) for numbers, label in distinct.items() if numbers]
+        choices = [
+            Choice(label, numbers, self._was_reversed(numbers))
+            for numbers, label in distinct.items()
+            if numbers
+        ]
         return choices[:_MOST_CHOICES] or [Choice("Best guess", ())]
 
     @property
+    def _own_label(self) -> str:
+        return "The model’s choice" if self.decision and self.decision.by == "model" else "Your decision"
+
+    def _was_reversed(self, numbers: Sequence[int]) -> bool:
+        """Whether the last decision reversed a list with some of these lines."""
+        if self.decision is None or self._earlier.keys().isdisjoint(lines := self._at(numbers)):
+            return False
+        return self.decision.saved.direction == opposite_direction(self.ranking, lines)
+
+    @property
     def edited_names(self) -> dict[int, str]:
-        return {block.index: item.edited_name for block, item in self._earlier.items() if item.edited_name}
+        return {block.index: name for block, name in edited_names(self._earlier).items()}
 
     def lines(self, whole: bool = False) -> list[Line]:
         blocks = self._blocks
         if not whole:
-            shown = {block.index for block in short_outline(self._ranking, _OUTLINE_BYTES) or ()}
+            shown = {block.index for block in short_outline(self.ranking, _OUTLINE_BYTES) or ()}
             blocks = self._at(sorted(shown.union(*(choice.numbers for choice in self.choices))))
         return [Line(b.index, b.tag, clipped(b.text, _LINE_WIDTH), self._index.look(b)) for b in blocks]
 
-    def found_names(self, numbers: Sequence[int]) -> dict[int, str]:
-        names = found_names(self._extractor, self._ranking, self._at(numbers))
-        return {block.index: name for block, name in names.items()}
+    def items(
+        self, numbers: Sequence[int], choice: int = 0, is_reversed: bool = False
+    ) -> dict[int, ListItem]:
+        items = decided_items(self._extractor, self.ranking, self._decision(numbers, choice, is_reversed))
+        return {block.index: item for block, item in items.items()}
 
-    def rule(self, numbers: Sequence[int], names: Mapping[int, str]) -> Ruling:
-        verdict, pages, lines = self.kept.verdict, self._ranking.found.pages, self._at(numbers)
-        decision = Decision("person", lines, {b: names[b.index] for b in lines if b.index in names})
-        record = decided_record(
-            self._extractor, self._ranking, decision, verdict.fetched_at, verdict.complete
-        )
+    def rule(
+        self, numbers: Sequence[int], names: Mapping[int, str], choice: int = 0, is_reversed: bool = False
+    ) -> Ruling:
+        decision = self._decision(numbers, choice, is_reversed)
+        found = {b: item.name for b, item in decided_items(self._extractor, self.ranking, decision).items()}
+        edited = {b: names[b.index] for b, name in found.items() if names.get(b.index, name) != name}
+        return self.ruling(replace(decision, names=edited), found)
+
+    def ruling(self, decision: Decision, found: Mapping[Block, str]) -> Ruling:
+        """`found` has the names of the decision's lines before any edit, in rank order."""
+        verdict, pages = self.kept.verdict, self.ranking.found.pages
+        record = decided_record(self._extractor, self.ranking, decision, verdict.fetched_at, verdict.complete)
         if record:
             point_to_saved_pictures(record, pages)
-        found = found_names(self._extractor, self._ranking, lines)
-        saved = save_decision(self._ranking, decision, found)
-        return Ruling(saved, record, line_keys(self._ranking), self._label(record, decision, found), pages[0])
+        saved, label = save_decision(self.ranking, decision, found), self._label(record, decision, found)
+        return Ruling(saved, record, line_keys(self.ranking), label, pages[0], decision.by)
+
+    def _decision(self, numbers: Sequence[int], choice: int, is_reversed: bool) -> Decision:
+        lines, shown = self._at(numbers), self._at(self.choices[choice].numbers)
+        if self.decision and set(shown) == self._earlier.keys():
+            shown = list(filter(None, self._index.find(self.decision.saved.shown))) or shown
+        direction = opposite_direction(self.ranking, lines) if lines and is_reversed else None
+        return Decision("person", lines, {}, shown if lines and shown != lines else (), direction)
 
     def _at(self, numbers: Sequence[int]) -> list[Block]:
         return [self._blocks[number] for number in numbers]
@@ -150,7 +197,7 @@ class PageCase(Case):
         self, record: TopKList | None, decision: Decision, found: Mapping[Block, str]
     ) -> dict[str, Any]:
         """`found` is in rank order."""
-        verdict, pages = self.kept.verdict, self._ranking.found.pages
+        verdict, pages = self.kept.verdict, self.ranking.found.pages
         kind: str = "none" if record is None else verdict.title.kind
         if record and (len(pages) > 1 or not (record.complete or verdict.complete)):
             kind = "partial"
@@ -178,9 +225,14 @@ class RecordCase(Case):
 
     @property
     def choices(self) -> list[Choice]:
-        whole = Choice("As it was found", range(len(self._record.items)))
+        is_reversed = bool(self.decision and self.decision.saved.direction == self._opposite_direction)
+        whole = Choice("As it was found", range(len(self._record.items)), is_reversed)
         is_narrowed = 0 < len(self._earlier) < len(whole.numbers)
-        return [Choice("Your decision", list(self._earlier)), whole] if is_narrowed else [whole]
+        return [Choice("Your decision", list(self._earlier), is_reversed), whole] if is_narrowed else [whole]
+
+    @property
+    def _opposite_direction(self) -> Direction:
+        return "ranked" if self._record.ordering == "countdown" else "countdown"
 
     @property
     def edited_names(self) -> dict[int, str]:
@@ -190,20 +242,27 @@ class RecordCase(Case):
         texts = (clipped(item.heading or item.name, _LINE_WIDTH) for item in self._record.items)
         return [Line(place, "", text) for place, text in enumerate(texts)]
 
-    def found_names(self, numbers: Sequence[int]) -> dict[int, str]:
-        return {place: self._record.items[place].name for place in numbers}
+    def items(
+        self, numbers: Sequence[int], choice: int = 0, is_reversed: bool = False
+    ) -> dict[int, ListItem]:
+        items = [self._record.items[place] for place in numbers]
+        if self._record.ordering == "unnumbered":
+            items = [replace(item, rank=rank) for rank, item in enumerate(items, 1)]
+        if is_reversed:
+            numbers, items = numbers[::-1], reversed_ranks(items)
+        return dict(zip(numbers, items, strict=True))
 
-    def rule(self, numbers: Sequence[int], names: Mapping[int, str]) -> Ruling:
-        record = self._record
-        saved = save_selection(record.items, {place: names.get(place) for place in numbers})
-        items = [
-            replace(
-                item := record.items[place],
-                rank=rank if record.ordering == "unnumbered" else item.rank,
-                name=names.get(place, item.name),
-            )
-            for rank, place in enumerate(numbers, 1)
-        ]
+    def rule(
+        self, numbers: Sequence[int], names: Mapping[int, str], choice: int = 0, is_reversed: bool = False
+    ) -> Ruling:
+        record, direction = self._record, self._opposite_direction if is_reversed else None
+        found = self.items(numbers, choice, is_reversed)
+        edited = {
+            place: name for place, name in names.items() if place in found and name != found[place].name
+        }
+        saved = save_selection(record.items, {place: edited.get(place) for place in numbers}, direction)
+        items = [replace(item, name=edited.get(place, item.name)) for place, item in found.items()]
         columns = [each for each in record.columns if any(each.name in item.attributes for item in items)]
         decided = replace(record, items=items, columns=columns, confidence=1.0, decided_by="person")
+        decided.ordering = direction or record.ordering
         return Ruling(saved, decided if items else None, keys_of(record.items))

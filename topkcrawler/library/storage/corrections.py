@@ -68,7 +68,7 @@ class Correction:
         ordering, is_numbered = record.ordering, record.ordering != "unnumbered"
         if self.before and ordering == self.before.ordering and _is_reversal(self.before, self.after):
             ordering, ranks = self.after.ordering, [item.rank for item in kept]
-            kept = [replace(item, rank=rank) for item, rank in zip(reversed(kept), ranks, strict=True)]
+            kept = [replace(item, rank=rank) for item, rank in zip(kept[::-1], ranks, strict=True)]
         taken = {item.rank for item in kept}
         gaps = [rank for rank in range(1, len(kept) + len(missed) + 1) if rank not in taken]
         if is_numbered and not (self.before and _was_renumbered(self.before, self.after)):

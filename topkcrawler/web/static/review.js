@@ -1,14 +1,37 @@
-// Keys and a running count for the review pages, which also work without them.
+// Keys, and the count, ranks and names of the ticked lines, for the review pages, which also work without them.
 "use strict";
 
 const FEWEST_ITEMS = 2;
 const boxes = [...document.querySelectorAll(".outline [type=checkbox]")];
+const form = document.querySelector(".review");
 const rowOf = (field) => field.closest("li");
 
 function count() {
   const ticked = boxes.filter((box) => box.checked).length;
   document.querySelector(".review .count").textContent = `${ticked} item${ticked === 1 ? "" : "s"}`;
   document.querySelector(".review [value=list]").disabled = ticked < FEWEST_ITEMS;
+}
+
+// The server names the lines that are ticked by hand. A name that the screen came with, or that was typed, stays.
+let previewing;
+async function update() {
+  count();
+  previewing?.abort();
+  previewing = new AbortController();
+  const body = new URLSearchParams(new FormData(form));
+  const items = await fetch(form.dataset.preview, { method: "POST", body, signal: previewing.signal })
+    .then((reply) => reply.json())
+    .catch(() => undefined);
+  if (!items) return;
+  for (const box of boxes) {
+    const item = items[box.value];
+    const field = rowOf(box).querySelector("[type=text]");
+    rowOf(box).querySelector(".place").textContent = item?.rank ?? "";
+    if (item && field.value === (field.dataset.given ?? "") && field.value !== item.name) {
+      field.value = field.dataset.given = item.name;
+      if (field === document.activeElement) field.select();
+    }
+  }
 }
 
 function currentBox() {
@@ -31,12 +54,12 @@ function tickAlike(box) {
     other.checked = tick;
     other.closest("details")?.setAttribute("open", "");
   }
-  count();
+  update();
 }
 
 function editName(box) {
   box.checked = true;
-  count();
+  update();
   rowOf(box).querySelector("[type=text]").focus();
   document.activeElement.select();
 }
@@ -69,22 +92,13 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat || ["j", "k", "arrowdown", "arrowup"].includes(key)) action();
 });
 
-const form = document.querySelector(".review");
 if (form) {
-  let isSent = false;
-  form.addEventListener("change", count);
-  form.addEventListener("submit", (event) => {
-    if (isSent) event.preventDefault();
-    isSent = true;
-  });
+  form.addEventListener("change", ({ target }) => target.matches("[type=checkbox]") && update());
   // The whole of a long page has thousands of fields for names, and nearly all are empty.
   form.addEventListener("formdata", ({ formData }) => {
     for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
   });
-  addEventListener("pageshow", () => {
-    isSent = false;
-    count();
-  });
+  addEventListener("pageshow", count);
   const first = boxes.find((box) => box.checked);
   if (first && first.getBoundingClientRect().top > 0.75 * innerHeight) first.scrollIntoView({ block: "center" });
 }
