@@ -22,8 +22,9 @@ import topkcrawler
 from benchmarks.corpus import ENGLISH, SETS, Corpus, Row, corpus_parser
 from topkcrawler.content.processor import process_names
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.steps import run_flow
 from topkcrawler.lists.ranker import RANKER_FILE
-from topkcrawler.lists.ranking import Ranking
+from topkcrawler.lists.ranking import CandidateSet
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.folds import FOLDS, fold_of
 from topkcrawler.training.labelled_pages import LabelledPage
@@ -111,21 +112,18 @@ _extractor = cache(Extractor)
 def _extract(labelled: LabelledPage, models: Path, paper: bool) -> Result:
     extractor, page = _extractor(models=models), labelled.read()
     label = {**labelled.row, "set": labelled.path.parent.name}
-    if (title := extractor.read_title(page)) is None:
+    state = run_flow(extractor, page)
+    if (ranking := state.ranking) is None or state.candidates is None:
         return Result(label)
-    series = extractor.series(page, title)
-    ranking, complete = series.conclude()
-    record = extractor.build_record(ranking, complete=complete)
-    guess = record
+    record = guess = state.record
     if ranking.scored and not record:
-        guess = extractor.build_record(replace(ranking, reason=None), complete=complete)
-    by_paper = _extractor(method="paper", models=models).extract(page) if paper else None
+        guess = extractor.build_record(replace(ranking, reason=None), complete=state.complete)
+    by_paper = run_flow(_extractor(method="paper", models=models), page).record if paper else None
     records = (each and each.to_dict() for each in (record, guess, by_paper))
-    return Result(label, *records, _candidates(extractor, series.alone().ranking, len(labelled.names)), True)
+    return Result(label, *records, _candidates(extractor, state.candidates, len(labelled.names)), True)
 
 
-def _candidates(extractor: Extractor, ranking: Ranking, length: int) -> list[Row]:
-    found = ranking.found
+def _candidates(extractor: Extractor, found: CandidateSet, length: int) -> list[Row]:
     lists = (
         process_names(
             found.outline.blocks, each.entries, found.title, extractor.taxonomy, tables=found.outline.tables

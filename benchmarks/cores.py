@@ -9,10 +9,11 @@ import json
 import tempfile
 from pathlib import Path
 
+from loky import cpu_count
+
 from benchmarks.corpus import corpus_parser
 from benchmarks.crawling import RealPages, Run, finished, start
 from tests.crawl.archives import record
-from topkcrawler.crawl.workers.settings import usable_cores
 
 
 def write_sources(pages: RealPages, count: int, folder: Path, host: str = "site.invalid") -> dict[str, Path]:
@@ -52,10 +53,10 @@ def main() -> None:
             (one, wanted), (all_cores, found) = crawl(source, 1), crawl(source, "auto")
             if found != wanted or one.stats["topk/fetched"] != all_cores.stats["topk/fetched"]:
                 raise SystemExit(f"The {name} gave {len(set(found) ^ set(wanted))} records in one run alone.")
-            shared_out = start_up + (all_cores.cpu_seconds - start_up) / usable_cores()
+            shared_out = start_up + (all_cores.cpu_seconds - start_up) / cpu_count()
             print(
                 f"{name:7}{one.stats['topk/fetched']:,} pages, the same {len(found):,} records: one process "
-                f"{one.seconds:.1f} s, {usable_cores()} cores {all_cores.seconds:.1f} s, ratio "
+                f"{one.seconds:.1f} s, {cpu_count()} cores {all_cores.seconds:.1f} s, ratio "
                 f"{all_cores.seconds / one.seconds:.2f}, by CPU time {shared_out / one.cpu_seconds:.2f}"
             )
 

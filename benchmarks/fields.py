@@ -10,6 +10,7 @@ from datetime import date
 
 from benchmarks.corpus import SETS, Corpus, Row, corpus_parser
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.steps import run_flow
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 
@@ -27,7 +28,7 @@ def right_lists(extractor: Extractor, corpus: Corpus, name: str) -> list[tuple[R
     for label in corpus.labels(name):
         if label["kind"] in ("counted", "uncounted"):
             page = Page(corpus.html(label, name), f"file:///{label['id']}.html")
-            record = extractor.extract(page)
+            record = run_flow(extractor, page).record
             if record and corpus.scorer["is_right"](row := record.to_dict(), label):
                 found.append((row, label | {"states_date": states_date(page, label)}))
     return found

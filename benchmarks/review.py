@@ -17,6 +17,7 @@ from benchmarks.corpus import ENGLISH, Corpus, Row, corpus_parser
 from topkcrawler.decisions.decision import SURE, decided_record, is_in_doubt
 from topkcrawler.decisions.question import Question
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.steps import run_flow
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.ranking import LEAST_DOUBTFUL, Ranking
 from topkcrawler.page.blocks import Block
@@ -66,16 +67,16 @@ def _groups(lines: Sequence[Block], ranking: Ranking, answer: Answer) -> Iterato
 
 def judge_page(labelled: LabelledPage, models: Path) -> Result:
     extractor, page = _extractor(models=models), labelled.read()
-    if (title := extractor.read_title(page)) is None:
+    state = run_flow(extractor, page)
+    if (ranking := state.ranking) is None:
         return Result(labelled.row)
-    ranking, complete = extractor.series(page, title).conclude()
-    record = extractor.build_record(ranking, complete=complete)
+    record = state.record
     by_ranker = record and record.to_dict()
     if not (is_in_doubt(ranking) and (question := Question.about(ranking))):
         return Result(labelled.row, True, by_ranker, by_ranker)
-    reply = _judge(question, ranking, Answer(page, labelled.names, title, extractor.taxonomy))
+    reply = _judge(question, ranking, Answer(page, labelled.names, ranking.found.title, extractor.taxonomy))
     if decision := question.read(reply):
-        record = decided_record(extractor, ranking, decision, complete=complete)
+        record = decided_record(extractor, ranking, decision, complete=state.complete)
     size = sum(len(message["content"].encode()) for message in question.messages)
     return Result(labelled.row, True, by_ranker, record and record.to_dict(), size)
 

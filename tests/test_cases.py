@@ -1,7 +1,6 @@
 """Awkward pages, through the whole extraction. tests/cases/README.md describes them."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,8 @@ import pytest
 from tests.cases.layouts import LAYOUTS, PEAKS
 from topkcrawler import extract
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.needs import FetchPage
+from topkcrawler.flow.steps import run_flow
 from topkcrawler.page.document import Page
 
 SAVED_IN = "file:///lists/"
@@ -23,15 +24,10 @@ def saved_page(url):
 
 def record_of(case):
     """The case's record. Its further pages are handed in as a crawl would fetch them."""
-    extractor, page = Extractor(), saved_page(f"{SAVED_IN}{case['id']}.html")
-    series = extractor.series(page, extractor.read_title(page))
-    walk = series.walk()
-    with suppress(StopIteration):
-        url = next(walk)
-        while True:
-            url = walk.send(saved_page(url))
-    ranking, complete = series.conclude()
-    return extractor.build_record(ranking, complete=complete)
+    page = saved_page(f"{SAVED_IN}{case['id']}.html")
+    return run_flow(
+        Extractor(), page, lambda need: saved_page(need.url) if isinstance(need, FetchPage) else None
+    ).record
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

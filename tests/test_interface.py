@@ -21,10 +21,10 @@ import topkcrawler
 from tests.server import run
 from topkcrawler import cli, commands, items, settings
 from topkcrawler.crawl.arguments import Arguments
-from topkcrawler.crawl.outcomes import Outcome
 from topkcrawler.crawl.site import SiteSpider
 from topkcrawler.exporters.tables import FIXED_COLUMNS
 from topkcrawler.extensions import report
+from topkcrawler.outcomes import Outcome
 from topkcrawler.spiders.seeds import SeedsSpider
 from topkcrawler.web import review
 from topkcrawler.web.views import pages

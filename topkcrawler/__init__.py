@@ -1,25 +1,24 @@
 """Turns the web's "10 best X" pages into data."""
 
-import gc
 import os
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from topkcrawler.diagnosis import Explanation, explain_page
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
 from topkcrawler.items import Column, ListItem, Price, Rating, Scores, Title, TopKList, When, Where
+from topkcrawler.outcomes import Explanation
 
 if TYPE_CHECKING:
     from topkcrawler.addon import Addon
     from topkcrawler.crawl.listpage import ListPage
     from topkcrawler.extraction import Extractor
+    from topkcrawler.flow.state import PageState
     from topkcrawler.page.document import Page
 
 __all__ = [
@@ -85,18 +84,24 @@ def extract(
         gate=gate,
     )
     try:
-        with _without_collector():
-            return extractor.extract(_page("extract", html, url))
+        return _run(extractor, _page("extract", html, url)).record
     except UnreadablePageError:
         return None
 
 
 def explain(html: str | bytes, url: str | None = None, **settings: Any) -> Explanation:
     """As `extract`, with the same keywords, but it tells the outcome and its reason beside the record."""
+    from topkcrawler.flow.endings import ending_of
+
+    extractor = _extractor_with(settings)
     try:
-        return explain_page(_extractor_with(settings), _page("explain", html, url))
+        state = _run(extractor, _page("explain", html, url))
     except UnreadablePageError as error:
         return Explanation("skipped", str(error))
+    ending = ending_of(state, extractor)
+    outcome: Any = ending.outcome.value
+    candidates = tuple(tuple(each.candidate.labels) for each in state.ranking.scored) if state.ranking else ()
+    return Explanation(outcome, ending.reason, state.record, state.title, state.confidence, candidates)
 
 
 def extract_warc(
@@ -146,16 +151,10 @@ def _page(function: str, html: str | bytes, url: str | None) -> "Page":
     return Page(html, url)
 
 
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """A page's many objects hold no cycles, so the garbage collector's search for them is time lost."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _run(extractor: "Extractor", page: "Page") -> "PageState":
+    from topkcrawler.flow.steps import run_flow
+
+    return run_flow(extractor, page)
 
 
 def _path(path: str | PathLike[str] | None) -> Path | None:

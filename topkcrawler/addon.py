@@ -225,11 +225,14 @@ def _set_order(settings: BaseSettings, name: str, path: str, order: float | None
 
 
 def _add_stages(settings: BaseSettings) -> None:
-    """A stage that is not named follows the one before it closely, so a user's own pipelines get records."""
+    """Put each stage that is not named right after the one before it, so that other pipelines get records.
+
+    It shares that stage's order: Scrapy runs components of one order as the setting lists them.
+    """
     named = _by_class(settings, "ITEM_PIPELINES")
     order = min((order for order in named.values() if order is not None), default=1) - 1
     for path in STAGES:
-        if (own := named.get(load_object(path), order + 0.01)) is not None:
+        if (own := named.get(load_object(path), order)) is not None:
             _set_order(settings, "ITEM_PIPELINES", path, order := own)
 
 

@@ -1,4 +1,4 @@
-"""The stages in order, for one page. It does no network work: pages and font sizes are handed in."""
+"""The models and settings, and the work that each step of the flow does with them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -176,10 +176,3 @@ class Extractor:
             return self.rank(self.find_candidates(pages, first or title, hint, partial))
 
         return Series(page, rank, alone)
-
-    def extract(self, page: Page) -> TopKList | None:
-        """All stages, for a page on its own and without a browser."""
-        if (title := self.read_title(page)) is None:
-            return None
-        ranking, complete = self.series(page, title).conclude()
-        return self.build_record(ranking, complete=complete)

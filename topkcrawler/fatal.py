@@ -1,7 +1,6 @@
 """The error that makes a crawl fail. The project's commands end with its message and status 1."""
 
 import logging
-from weakref import WeakKeyDictionary
 
 from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
@@ -11,18 +10,16 @@ logger = logging.getLogger(__name__)
 STOPPED = "write_error"
 """The reason for which `stop` closes the spider."""
 
-_errors: WeakKeyDictionary[Crawler, str] = WeakKeyDictionary()
-
 
 def fatal_error(crawler: Crawler) -> str | None:
     """Why the crawl has failed, if it has. From then on, no request of a job counts as done."""
-    return _errors.get(crawler)
+    return vars(crawler).get("_topk_error")
 
 
 def fail(crawler: Crawler, message: str) -> None:
     """Mark the crawl as failed. Only the first error is kept and logged, since the others follow from it."""
-    if crawler not in _errors:
-        _errors[crawler] = message
+    if fatal_error(crawler) is None:
+        vars(crawler)["_topk_error"] = message
         logger.error(message)
 
 

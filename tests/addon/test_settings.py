@@ -11,7 +11,9 @@ from scrapy.utils.conf import build_component_list
 from scrapy.utils.misc import load_object
 
 from tests.server import ROOT
+from topkcrawler import addon
 from topkcrawler.crawl.spider import ListSpider, keep_addon
+from topkcrawler.flow.steps import STEPS
 
 GUARDS = {"AddressGuard", "Robots", "Pace", "PageBudget", "SiteBounds"}
 RANKING = ("Title", "Candidates", "Ranking", "Multipage", "Scripts", "FontSize")
@@ -92,6 +94,10 @@ def test_a_users_pipelines_get_records_unless_they_are_put_between_the_stages():
         "topkcrawler.pipelines.ContentPipeline": 3,
     }
     assert enabled(in_own_project(ITEM_PIPELINES=between), "ITEM_PIPELINES")[:-1] == [*STAGES, *last[1::-1]]
+
+
+def test_the_pipelines_are_the_steps_of_the_flow_in_their_order():
+    assert [load_object(path).step for path in addon.STAGES] == list(STEPS)
 
 
 def test_any_other_spider_keeps_scrapys_settings():

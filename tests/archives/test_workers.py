@@ -2,10 +2,12 @@
 
 import gzip
 import io
+import json
 import os
 import random
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -22,8 +24,12 @@ from tests.server import NAMES, command_line, crawl, environment, hub, list_page
 from topkcrawler.crawl.archives.files import SavedFile
 from topkcrawler.crawl.archives.saved import SavedEntry
 from topkcrawler.crawl.archives.warc import read_captures
+from topkcrawler.crawl.frontier.links import UrlFilter
 from topkcrawler.crawl.seeds.arguments import Shard
 from topkcrawler.crawl.workers import batches
+from topkcrawler.crawl.workers.worker import BatchReader
+from topkcrawler.extraction import Extractor
+from topkcrawler.flow.steps import STEPS, Flow
 
 SITE = "https://a.example"
 TRUNCATED = b"WARC-Truncated: length\r\nWARC-Date"
@@ -173,10 +179,10 @@ def test_a_warc_that_was_gzipped_whole_is_streamed_by_the_crawl_itself(tmp_path)
 
 
 def test_a_new_file_changes_few_batches_and_few_pages_need_no_worker(tmp_path):
-    assert not batches.has_many_pages([write_pages(tmp_path, 50)])
+    assert batches.useful_workers([write_pages(tmp_path, 50)], 8) == 0
     before = list(batches.in_batches([write_pages(tmp_path, 600)]))
     (tmp_path / "0000-new.html").touch()
-    assert batches.has_many_pages([tmp_path])
+    assert [batches.useful_workers([tmp_path], cores) for cores in (2, 8)] == [2, 4]
     assert 0 < sum(batch not in before for batch in batches.in_batches([tmp_path])) < len(before) / 3
 
 
@@ -211,7 +217,8 @@ def test_a_job_loses_nothing_to_a_dead_worker_or_a_kill(tmp_path):
         with subprocess.Popen(command, cwd=tmp_path, env=environment(), stderr=subprocess.PIPE) as process:
             wait_until(lambda size=size: feed.stat().st_size > size)
             workers = children_of(process)
-            os.kill(workers[0] if victim == "worker" else process.pid, signal.SIGKILL)
+            busy = next(pid for pid in workers if b"LokyProcess" in Path(f"/proc/{pid}/cmdline").read_bytes())
+            os.kill(busy if victim == "worker" else process.pid, signal.SIGKILL)
             log = process.communicate()[1].decode()
         wait_until(lambda workers=workers: all(map(has_ended, workers)))
         assert "Traceback" not in log
@@ -240,3 +247,41 @@ def test_a_site_spiders_attributes_reach_the_workers_but_its_own_code_keeps_the_
     )
     assert (len(own.urls), "topk/workers" in own.stats) == (11, False)
     assert "one process, since the spider's own parse_page()" in own.log
+
+
+@pytest.mark.parametrize(("has_browser", "left"), [(False, ["wall"]), (True, ["shell", "wall"])])
+def test_a_worker_leaves_only_what_needs_the_browser_or_a_report(tmp_path, has_browser, left):
+    shell = "<title>The 10 Best Walks</title><div id=app></div><script src=app.js></script>"
+    pages = {"hub": hub(), "list": list_page(), "shell": shell, "wall": CLOUDFLARE}
+    for name, html in pages.items():
+        (tmp_path / f"{name}.html").write_text(html)
+    reader = BatchReader(Flow(Extractor()), STEPS, UrlFilter(), None, None)
+    result = reader.read([(str(path), 1, 1) for path in sorted(tmp_path.iterdir())], has_browser)
+    assert [entry.file.path.stem for entry in result.left] == left
+    outcomes = ["dropped_by_title", "extracted", "no_list"]
+    assert [page.outcome for page, _ in result.pages] == outcomes[: len(pages) - len(left)]
+
+
+def test_a_page_that_a_worker_leaves_is_rendered_by_the_crawl(tmp_path, chromium):
+    body = json.dumps(list_page().partition("<body>")[2].partition("</body>")[0])
+    shell = f"<title>The 5 Best Laptops</title><body><script>document.body.innerHTML = {body}</script>"
+    (tmp_path / "a.warc").write_bytes(record(f"{SITE}/shell", shell))
+    settings = {"TOPK_PROCESSES": 2, "TOPK_RENDER": "auto", "TOPK_BROWSER": chromium}
+    result = crawl(tmp_path, seeds=tmp_path / "a.warc", settings=settings)
+    assert (result.names, result.stats["topk/workers"], result.stats["topk/fetched"]) == ([NAMES], 2, 1)
+
+
+def test_workers_do_not_run_a_users_script_again(tmp_path):
+    write_pages(tmp_path / "pages", 5)
+    (tmp_path / "job.py").write_text(
+        "from scrapy.crawler import AsyncCrawlerProcess\n"
+        "from scrapy.utils.project import get_project_settings\n"
+        "print('started')\n"
+        "settings = get_project_settings()\n"
+        "settings.update({'TOPK_PROCESSES': 2, 'TOPK_RENDER': 'never', 'FEEDS': {'a.jsonl': {}}})\n"
+        "process = AsyncCrawlerProcess(settings)\n"
+        "process.crawl('seeds', seeds='pages')\n"
+        "process.start()\n"
+    )
+    done = subprocess.run([sys.executable, "job.py"], cwd=tmp_path, env=environment(), capture_output=True)
+    assert (done.stdout.split(), (tmp_path / "a.jsonl").read_text().count("\n")) == ([b"started"], 1)

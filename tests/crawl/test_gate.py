@@ -6,8 +6,8 @@ import pytest
 
 from tests.server import NAMES, Server, crawl, hub, list_page, run
 from topkcrawler import explain
-from topkcrawler.diagnosis import unknown_language
 from topkcrawler.extensions.summary import summarise
+from topkcrawler.flow.endings import unknown_language
 from topkcrawler.page.document import Page
 
 POLISH = "Sprawdziliśmy kilkanaście czajników, które można dziś kupić, oraz wybraliśmy pięć naprawdę udanych."

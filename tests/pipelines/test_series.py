@@ -1,6 +1,5 @@
 """The core's side of lists over several pages. The pages are handed in, so there is no server."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import pytest
@@ -8,6 +7,8 @@ import pytest
 import topkcrawler
 from tests.pipelines.pages import RANKED, TITLE, WALKS, article, entry, link, paginated, part, slideshow
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.needs import FetchPage
+from topkcrawler.flow.steps import run_flow
 from topkcrawler.items import TopKList
 from topkcrawler.page.document import Page
 
@@ -29,19 +30,17 @@ class Gathered(NamedTuple):
 
 
 def gather(site, entered, method="learned"):
-    extractor = Extractor(method=method)
-    page = Page(site[entered], SITE + entered)
-    series = extractor.series(page, extractor.read_title(page))
     asked = []
-    if series.may_go_on:
-        walk = series.walk()
-        with suppress(StopIteration):
-            url = next(walk)
-            while True:
-                asked.append(url.removeprefix(SITE))
-                url = walk.send(Page(site[asked[-1]], url) if asked[-1] in site else None)
-    ranking, complete = series.conclude()
-    return Gathered(extractor.build_record(ranking, complete=complete), asked)
+
+    def answer(need):
+        if isinstance(need, FetchPage):
+            asked.append(path := need.url.removeprefix(SITE))
+            return Page(site[path], need.url) if path in site else None
+        return None
+
+    return Gathered(
+        run_flow(Extractor(method=method), Page(site[entered], SITE + entered), answer).record, asked
+    )
 
 
 @pytest.mark.parametrize("method", ["learned", "paper"])

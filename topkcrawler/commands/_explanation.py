@@ -21,8 +21,8 @@ _LEAST_WEIGHT_SHOWN = 0.005
 def outcome(finding: "Finding") -> list[str]:
     if finding.record is None:
         return [
-            _line(next(filter(None, finding.page.titles), "(no title)")),
-            finding.page.url or "",
+            _line(next(filter(None, finding.item.page.titles), "(no title)")),
+            finding.item.page.url or "",
             finding.reason,
         ]
     record = finding.record
@@ -54,9 +54,9 @@ def _item(item: ListItem, width: int) -> list[str]:
 
 
 def explanation(finding: "Finding") -> list[str]:
-    titles = zip(("<title>", "og:title", "<h1>"), finding.page.titles, strict=True)
+    titles = zip(("<title>", "og:title", "<h1>"), finding.item.page.titles, strict=True)
     lines = ["", "Titles", *(_line(f"  {place:<11}{text}") for place, text in titles if text)]
-    if finding.item is None or finding.item.title is None:
+    if finding.item.title is None:
         return [*lines, "  The page goes no further than its titles, so there are no candidates."]
     ranking = finding.item.ranking
     lines += ["", *_reading(ranking.found.title if ranking else finding.item.title)]

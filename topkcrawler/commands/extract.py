@@ -65,9 +65,10 @@ class Command(cli.Command):
         from scrapy.settings import SETTINGS_PRIORITIES
 
         from topkcrawler.crawl.extract_spider import ExtractSpider
-        from topkcrawler.crawl.outcomes import ERRORS, LIMIT, Outcome
+        from topkcrawler.crawl.outcomes import ERRORS, LIMIT
         from topkcrawler.extensions.summary import counted
         from topkcrawler.fatal import fatal_error
+        from topkcrawler.outcomes import Outcome
 
         if self.settings.getpriority("LOG_LEVEL") != SETTINGS_PRIORITIES["cmdline"]:
             self.settings.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s"}, priority="cmdline")

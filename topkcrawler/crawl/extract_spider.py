@@ -13,7 +13,6 @@ from w3lib.url import safe_url_string
 from topkcrawler.crawl.archives.files import SavedFile, path_of
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.responses import dropped
 from topkcrawler.crawl.seeds.sources import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
 from topkcrawler.crawl.spider import ListSpider
@@ -31,9 +30,7 @@ class Finding:
 
     place: int
     """Which of the targets it is."""
-    page: Page
-    item: ListPage | None = None
-    """None where the title promises no list."""
+    item: ListPage
     record: TopKList | None = None
     reason: str = ""
 
@@ -88,13 +85,9 @@ class ExtractSpider(ListSpider):
         if response.request and response.meta.get(Meta.SAVED):
             file = SavedFile.at(path_of(response.request.url))
             asked = safe_url_string((file.zip_path or file.path).as_uri())
-        finding = Finding(self._places.get(asked, len(self._places)), page)
-        for finding.item in super().parse_page(page, response):
-            self._open[response] = finding
-            yield finding.item
-        if finding.item is None:
-            finding.reason = str(dropped(page, response, self.crawler))
-            self._tell(finding)
+        item = self.check_title(page, response)
+        self._open[response] = Finding(self._places.get(asked, len(self._places)), item)
+        yield item
 
     def _scraped(self, item: TopKList, response: Response) -> None:
         finding = self._open.pop(response)

@@ -1,42 +1,24 @@
-"""What becomes of a page. Each ends in one outcome, with a reason in plain words."""
+"""How a crawl ends a page, and announces its outcome to the stats, the log and the report."""
 
 import logging
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import ClassVar
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, IgnoreRequest
 
 from topkcrawler.crawl.meta import is_seed
+from topkcrawler.crawl.shared import written_lists_for
+from topkcrawler.exporters.ledger import list_key
+from topkcrawler.items import TopKList
+from topkcrawler.outcomes import Ending, Outcome
+from topkcrawler.page.addresses import without_credentials
 
 logger = logging.getLogger(__name__)
 
 page_ended = object()
 """A signal, sent with the argument `result`, a PageResult."""
-
-
-class Outcome(StrEnum):
-    EXTRACTED = "extracted"
-    DUPLICATE = "duplicate"
-    DOUBTFUL = "doubtful"
-    NO_LIST = "no_list"
-    DROPPED_BY_TITLE = "dropped_by_title"
-    BLOCKED = "blocked"
-    FAILED = "failed"
-    SKIPPED = "skipped"
-
-    @property
-    def stat(self) -> str:
-        """The stat that counts it. Where a page has a cause, a slash and the cause follow."""
-        return f"topk/{self}"
-
-    @property
-    def is_unread(self) -> bool:
-        """Whether nothing is known of what the page holds, though it was wanted."""
-        return self in (Outcome.BLOCKED, Outcome.FAILED)
-
 
 # The causes for which a page is skipped, as the summary words them.
 SKIP_CAUSES = {
@@ -68,44 +50,34 @@ LIMIT = "topk/limit/"
 class PageEnded(IgnoreRequest):
     """Ends a page before its list is looked for. Its message is the reason."""
 
-    outcome: ClassVar[Outcome]
+    def __init__(self, ending: Ending, status: int | None = None, title: str | None = None) -> None:
+        super().__init__(ending.reason)
+        self.ending, self.outcome, self.cause = ending, ending.outcome, ending.cause
+        self.status, self.title = status, title
 
-    def __init__(
-        self, cause: str, reason: str, *, status: int | None = None, title: str | None = None
-    ) -> None:
-        super().__init__(reason)
-        self.cause = cause
-        """A few words, the same for every page of its kind."""
-        self.status = status
-        self.title = title
-        self.unknown_language: str | None = None
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PageEnded, (self.ending, self.status, self.title)
 
 
 class Skip(PageEnded):
     """The page is not wanted, or is past a limit. Its cause is one of SKIP_CAUSES."""
 
-    outcome = Outcome.SKIPPED
-
-    def __init__(self, cause: str, reason: str = "", *, status: int | None = None) -> None:
-        super().__init__(cause, reason or f"It is {SKIP_CAUSES[cause]}.", status=status)
+    def __init__(self, cause: str, reason: str = "") -> None:
+        super().__init__(Ending(Outcome.SKIPPED, reason or f"It is {SKIP_CAUSES[cause]}.", cause))
 
 
 class Failed(PageEnded):
     """The page could not be fetched or read."""
 
-    outcome = Outcome.FAILED
+    def __init__(self, cause: str, reason: str, status: int | None = None) -> None:
+        super().__init__(Ending(Outcome.FAILED, reason, cause), status)
 
 
 class Blocked(PageEnded):
-    """A bot check or a consent wall stood in the page's place."""
+    """The server sent a bot check or a consent wall instead of the page."""
 
-    outcome = Outcome.BLOCKED
-
-
-class DroppedByTitle(PageEnded):
-    """The page's titles promise no list."""
-
-    outcome = Outcome.DROPPED_BY_TITLE
+    def __init__(self, cause: str, reason: str, status: int, title: str | None = None) -> None:
+        super().__init__(Ending(Outcome.BLOCKED, reason, cause), status, title)
 
 
 class PageDropped(DropItem):
@@ -143,7 +115,7 @@ class PageResult:
 
 def result_of(url: str, end: PageEnded, request: Request | None, *, incidental: bool = False) -> PageResult:
     told = (end.outcome, str(end), end.cause, end.status, end.title)
-    return PageResult(url, *told, None, request, incidental, end.unknown_language)
+    return PageResult(url, *told, None, request, incidental, end.ending.unknown_language)
 
 
 def announce(crawler: Crawler, result: PageResult, stat: str | None = None) -> None:
@@ -152,6 +124,24 @@ def announce(crawler: Crawler, result: PageResult, stat: str | None = None) -> N
         crawler.stats.inc_value(stat or "/".join(filter(None, (result.outcome.stat, result.cause))))
         _log(result)
     crawler.signals.send_catch_log(page_ended, result=result)
+
+
+def announce_list(crawler: Crawler, result: PageResult, record: TopKList) -> bool:
+    """Announce a page that gave a record. False if the crawl already has that list.
+
+    The report shows a list under its first page, whichever page the crawl found first.
+    """
+    written, key = written_lists_for(crawler), list_key(record)
+    if key in written:
+        announce(crawler, replace(result, outcome=Outcome.DUPLICATE, reason=SAME_LIST))
+        return False
+    written.add(key)
+    first = replace(result, url=record.url or "", title=record.title)
+    announce(crawler, first)
+    part = replace(first, outcome=Outcome.DUPLICATE, reason=f"It is part of the list at {record.url}.")
+    for url in {*record.pages, without_credentials(result.url)} - {first.url}:
+        announce(crawler, replace(part, url=url, request=None, incidental=True))
+    return True
 
 
 def _log(result: PageResult) -> None:

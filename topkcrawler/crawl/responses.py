@@ -1,27 +1,23 @@
-"""Reads a response once, for the gate and the spider both: its page, its title and what is wrong with it."""
+"""Reads a response: its page, when it was fetched, and whether it is incomplete."""
 
 import re
 from datetime import UTC, datetime
-from weakref import WeakKeyDictionary
 
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from topkcrawler.crawl.downloads.failures import explained
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.outcomes import DroppedByTitle, Failed, PageEnded, Skip
-from topkcrawler.crawl.shared import extractor_for
-from topkcrawler.diagnosis import dropped_reason, unknown_language
+from topkcrawler.crawl.outcomes import Failed, Skip
 from topkcrawler.errors import LimitError, UnreadablePageError
-from topkcrawler.items import Title
+from topkcrawler.outcomes import CUT_OFF
 from topkcrawler.page.document import Page
 
 FETCHED = "topk/fetched"
 FETCH_TIME = "fetched "
 """The start of a flag that holds a response's time."""
 
-CUT_OFF, NOT_RENDERED = "cut off", "not rendered"
-"""The flags of a response that is less than its page, and the causes of such a page's failure."""
+NOT_RENDERED = "not rendered"
+# The flags of an incomplete response, which are also the causes of such a page's failure.
 _DEFECTS = {
     CUT_OFF: "It breaks off before its end.",
     NOT_RENDERED: "The browser died or ran out of time while it showed the page.",
@@ -31,10 +27,6 @@ _HTML_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|title|body|h1|p|div)[\s>
 _XML_LISTING = re.compile(rb"<(?:urlset|sitemapindex|rss|feed|rdf:RDF)\b")
 _LAST_TAG = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _ENDS = 16 * 1024
-
-# Not in the request's meta, which must stay plain enough to be stored.
-_pages: WeakKeyDictionary[Response, Page] = WeakKeyDictionary()
-_titles: WeakKeyDictionary[Page, Title | None] = WeakKeyDictionary()
 
 
 def content_type_of(response: Response) -> str | None:
@@ -61,38 +53,8 @@ def read_page(response: Response) -> Page:
         raise end from None
 
 
-def page_of(response: Response, crawler: Crawler) -> Page:
-    """As `read_page`, but once for each response, which is counted as fetched."""
-    if response not in _pages:
-        crawler.stats.inc_value(FETCHED)
-        _pages[response] = read_page(response)
-    return _pages[response]
-
-
-def title_of(page: Page, crawler: Crawler, hint: str | None = None) -> Title | None:
-    """What the page's titles promise. Only a `hint`, a spider's item_css, may need the page's tree."""
-    if page not in _titles:
-        _titles[page] = extractor_for(crawler).read_title(page, hint)
-    return _titles[page]
-
-
 def shown_title(page: Page) -> str | None:
     return next(filter(None, page.titles), None)
-
-
-def dropped(page: Page, response: Response, crawler: Crawler) -> PageEnded:
-    """The end of a page whose titles promise no list. Of a part of a page, that is not known."""
-    end = defect_of(response) or dropped_by_title(page, crawler)
-    end.status, end.title = status_of(response), shown_title(page)
-    return end
-
-
-def dropped_by_title(page: Page, crawler: Crawler) -> PageEnded:
-    extractor = extractor_for(crawler)
-    language = unknown_language(page) if extractor.gate else None
-    end = DroppedByTitle("", dropped_reason(extractor, page, language))
-    end.unknown_language = language
-    return end
 
 
 def status_of(response: Response) -> int | None:

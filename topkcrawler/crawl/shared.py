@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from pathlib import Path
-from typing import TypeVar
-from weakref import WeakKeyDictionary
+from typing import Any, TypeVar
 
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from topkcrawler.errors import InputError
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.steps import Flow
 from topkcrawler.page.document import Page
 
 T = TypeVar("T")
@@ -23,13 +23,13 @@ LARGE_BYTES = 1024 * 1024
 
 def once_per_crawler(build: Callable[[Crawler], T]) -> Callable[[Crawler], T]:
     """Makes a function give the same object whenever it is called for the same crawler."""
-    built: WeakKeyDictionary[Crawler, T] = WeakKeyDictionary()
 
     @wraps(build)
     def get(crawler: Crawler) -> T:
-        if crawler not in built:
-            built[crawler] = build(crawler)
-        return built[crawler]
+        built: dict[object, T] = vars(crawler).setdefault("_topk_shared", {})
+        if build not in built:
+            built[build] = build(crawler)
+        return built[build]
 
     return get
 
@@ -48,6 +48,10 @@ class PageThread:
     async def run(self, pages: Iterable[Page], work: Callable[[], T]) -> T:
         if not self._waiting and sum(len(page.utf8) for page in pages) < LARGE_BYTES:
             return work()
+        return await self.submit(work)
+
+    async def submit(self, work: Callable[[], T]) -> T:
+        """Do the work in the thread, however small it is."""
         self._waiting += 1
         try:
             return await asyncio.wrap_future(self._thread.submit(work))
@@ -67,21 +71,29 @@ def written_lists_for(crawler: Crawler) -> set[bytes]:
 
 
 @once_per_crawler
+def flow_for(crawler: Crawler) -> Flow:
+    return Flow(extractor_from(crawler.settings))
+
+
 def extractor_for(crawler: Crawler) -> Extractor:
-    return extractor_from(crawler.settings)
+    return flow_for(crawler).extractor
 
 
 def extractor_from(settings: BaseSettings) -> Extractor:
-    """Raises InputError for a setting that cannot be used."""
-    return Extractor(
-        method=settings.get("TOPK_METHOD", "learned"),
-        uncounted=_switch(settings, "TOPK_UNCOUNTED"),
-        min_confidence=_number(settings, "TOPK_MIN_CONFIDENCE"),
-        taxonomy=_path(settings, "TOPK_TAXONOMY"),
-        models=_path(settings, "TOPK_MODELS"),
-        templates=_path(settings, "TOPK_TEMPLATES"),
-        gate=_switch(settings, "TOPK_GATE"),
-    )
+    return Extractor(**extractor_options(settings))
+
+
+def extractor_options(settings: BaseSettings) -> dict[str, Any]:
+    """The Extractor's keywords, for a crawl and for its workers. Raises InputError for a bad setting."""
+    return {
+        "method": settings.get("TOPK_METHOD", "learned"),
+        "uncounted": _switch(settings, "TOPK_UNCOUNTED"),
+        "min_confidence": _number(settings, "TOPK_MIN_CONFIDENCE"),
+        "taxonomy": _path(settings, "TOPK_TAXONOMY"),
+        "models": _path(settings, "TOPK_MODELS"),
+        "templates": _path(settings, "TOPK_TEMPLATES"),
+        "gate": _switch(settings, "TOPK_GATE"),
+    }
 
 
 def _switch(settings: BaseSettings, name: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from cssselect import HTMLTranslator, SelectorError
 
+from topkcrawler.crawl.frontier.links import UrlFilter
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError
 
@@ -24,8 +25,7 @@ class SiteSpider(ListSpider):
 
     def __init__(self, name: str | None = None, **arguments: Any) -> None:
         super().__init__(name, **arguments)
-        self._allow = self._patterns("allow", self.allow)
-        self._deny = self._patterns("deny", self.deny)
+        self.url_filter = UrlFilter(self._patterns("allow", self.allow), self._patterns("deny", self.deny))
         try:
             HTMLTranslator().css_to_xpath(self.item_css or "*")
         except SelectorError as error:
@@ -35,10 +35,6 @@ class SiteSpider(ListSpider):
         if not self.start_urls and type(self).start is SiteSpider.start:
             raise InputError(f"The spider {self.name} has no start_urls. Set them, or give -a seeds=.")
         return [self.start_urls] if isinstance(self.start_urls, str) else self.start_urls
-
-    def wants(self, url: str) -> bool:
-        allowed = not self._allow or any(pattern.search(url) for pattern in self._allow)
-        return allowed and not any(pattern.search(url) for pattern in self._deny)
 
     def _patterns(self, attribute: str, patterns: str | Sequence[str]) -> list[re.Pattern[str]]:
         try:

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any, Self
 
@@ -23,23 +23,26 @@ from topkcrawler.crawl.archives.saved import SavedEntry, saved_entries
 from topkcrawler.crawl.downloads.failures import explained
 from topkcrawler.crawl.downloads.hosts import host_of, origin_of, scope_of, server_of
 from topkcrawler.crawl.frontier import priorities
+from topkcrawler.crawl.frontier.links import UrlFilter
 from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.frontier.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
 from topkcrawler.crawl.frontier.steps import Frontier, Step
-from topkcrawler.crawl.listpage import ListPage
+from topkcrawler.crawl.listpage import ListPage, gated_item
 from topkcrawler.crawl.meta import Meta, inherited_proxy, is_first_try, is_seed
-from topkcrawler.crawl.outcomes import Outcome, PageEnded, PageResult, Skip, announce, result_of
-from topkcrawler.crawl.responses import defect_of, dropped, page_of, shown_title, status_of, title_of
+from topkcrawler.crawl.outcomes import PageEnded, PageResult, Skip, announce, announce_list, result_of
+from topkcrawler.crawl.responses import FETCHED, defect_of, read_page, shown_title, status_of
 from topkcrawler.crawl.seeds.arguments import Arguments
 from topkcrawler.crawl.seeds.defaults import gather_seeds, share_of
 from topkcrawler.crawl.seeds.sources import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed
-from topkcrawler.crawl.shared import extractor_for, thread_for
-from topkcrawler.crawl.workers.batches import Batch, in_batches
-from topkcrawler.crawl.workers.pool import WorkerPool, pool_for
-from topkcrawler.crawl.workers.settings import processes_asked, wants_workers
+from topkcrawler.crawl.shared import extractor_for, flow_for, thread_for
+from topkcrawler.crawl.workers.batches import Batch, entries_of, in_batches
+from topkcrawler.crawl.workers.pool import WorkerPool
+from topkcrawler.crawl.workers.settings import processes_asked, worker_count
 from topkcrawler.errors import InputError, LimitError, UnreadablePageError
+from topkcrawler.flow.endings import ending_of
 from topkcrawler.items import TopKList
+from topkcrawler.outcomes import Outcome
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
 from topkcrawler.page.document import Page
 
@@ -67,6 +70,7 @@ class ListSpider(Spider):
 
     seeds: Seeds
     frontier: Frontier
+    url_filter = UrlFilter()
 
     def __init__(self, name: str | None = None, **arguments: Any) -> None:
         self.arguments = Arguments.read({"depth": self.depth, "max_pages": self.max_pages, **arguments})
@@ -103,50 +107,63 @@ class ListSpider(Spider):
 
     def wants(self, url: str) -> bool:
         """Whether to fetch a linked page or read a saved one."""
-        return True
+        return self.url_filter.allows(url)
 
     def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
         """What to yield for a page. Its links are followed whatever this does."""
-        if (title := title_of(page, self.crawler, self.item_css)) is None:
-            announce(
-                self.crawler, result_of(response.url, dropped(page, response, self.crawler), response.request)
-            )
+        item = self.check_title(page, response)
+        if item.title is None:
+            announce(self.crawler, item.result(ending_of(item, extractor_for(self.crawler))))
             return
         if family := response.meta.get(Meta.FAMILY):
-            self.frontier.found_title(family, title.text)
-        item = ListPage.from_page(page, response, self.item_css)
-        item.title = title
+            self.frontier.found_title(family, item.title.text)
         yield item
+
+    def check_title(self, page: Page, response: Response) -> ListPage:
+        """The page's item after the title gate, which TitleGate has usually run already."""
+        item = gated_item(response)
+        if item is None or item.page is not page:
+            item = ListPage.from_page(page, response, self.item_css)
+        flow_for(self.crawler).check_title(item)
+        return item
 
     async def start(self) -> AsyncIterator[Request]:
         for seed in share_of(self.seeds.urls, self.arguments.shard, self.depth):
-            await self._room_for_a_seed()
+            self.crawler.stats.inc_value(SEEDS_STARTED)
+            await self._wait_for_capacity()
             yield self._seed_request(seed)
         saved, shard = self.seeds.saved, self.arguments.shard
-        entries = in_batches(saved) if wants_workers(self) else saved_entries(saved, shard)
-        async for request in self.saved_requests(entries):
-            yield request
-
-    async def saved_requests(self, entries: Iterable[SavedEntry | Batch]) -> AsyncIterator[Request]:
-        """A request for each page or batch of pages. The other entries end here."""
-        for entry in entries:
-            if not isinstance(entry, SavedEntry):
-                await self._room(pool_for(self.crawler))
-                yield self._batch_request(entry)
-            elif entry.why_no_page:
-                self.crawler.stats.inc_value(PASSED_OVER + ("records" if entry.capture else "files"))
-                status = entry.capture.status if entry.capture else None
-                announce(
-                    self.crawler,
-                    PageResult(entry.url, Outcome.SKIPPED, entry.why_no_page, status=status, incidental=True),
-                )
+        for entry in in_batches(saved) if self._pool else saved_entries(saved, shard):
+            if (
+                request := self._take_entry(entry)
+                if isinstance(entry, SavedEntry)
+                else self._batch_request(entry)
+            ):
+                await self._wait_for_capacity()
+                yield request
+            else:
                 await asyncio.sleep(0)
-            elif entry.problem:
-                self.crawler.stats.inc_value(SEEDS_STARTED)
-                announce(self.crawler, result_of(entry.url, entry.problem, None))
-            elif self.wants(entry.url):
-                await self._room_for_a_seed()
-                yield self._saved_request(entry)
+
+    @cached_property
+    def _pool(self) -> WorkerPool | None:
+        """None where this process reads the saved pages itself."""
+        count = worker_count(self, self.seeds.saved, self.arguments.shard)
+        return WorkerPool(self.crawler, count, self.url_filter, self.item_css) if count > 1 else None
+
+    def _take_entry(self, entry: SavedEntry) -> Request | None:
+        """The request for a saved page. Any other entry is announced here."""
+        if entry.why_no_page:
+            self.crawler.stats.inc_value(PASSED_OVER + ("records" if entry.capture else "files"))
+            status = entry.capture.status if entry.capture else None
+            result = PageResult(entry.url, Outcome.SKIPPED, entry.why_no_page, status=status, incidental=True)
+            announce(self.crawler, result)
+        elif entry.problem:
+            self.crawler.stats.inc_value(SEEDS_STARTED)
+            announce(self.crawler, result_of(entry.url, entry.problem, None))
+        elif self.wants(entry.url):
+            self.crawler.stats.inc_value(SEEDS_STARTED)
+            return self._saved_request(entry)
+        return None
 
     def _adopt(self, request: Request) -> None:
         """A subclass may make requests for `parse` itself, as seeds with a `meta` of their own."""
@@ -154,13 +171,9 @@ class ListSpider(Spider):
             request.errback = self.parse_failure
             self.crawler.stats.inc_value(SEEDS_STARTED, is_seed(request) and is_first_try(request))
 
-    async def _room_for_a_seed(self) -> None:
-        self.crawler.stats.inc_value(SEEDS_STARTED)
-        await self._room()
-
-    async def _room(self, pool: WorkerPool | None = None) -> None:
+    async def _wait_for_capacity(self) -> None:
         """Left to itself, the engine would read a million seeds into memory before fetching many."""
-        engine = self.crawler.engine
+        engine, pool = self.crawler.engine, self._pool
         while engine.running and (engine.needs_backout() or (pool and pool.is_full)):
             await asyncio.sleep(_SEED_WAIT)
 
@@ -186,7 +199,11 @@ class ListSpider(Spider):
                 async for entry in self._listing_requests(request, response):
                     yield entry
                 return
-            page = page_of(response, self.crawler)
+            if item := gated_item(response):
+                page = item.page
+            else:
+                self.crawler.stats.inc_value(FETCHED)
+                page = read_page(response)
             links = await thread_for(self.crawler).run(
                 [page], lambda: list(self._link_requests(request, page))
             )
@@ -199,10 +216,22 @@ class ListSpider(Spider):
             end.status = status_of(response)
             announce(self.crawler, result_of(response.url, end, request))
 
-    async def parse_batch(self, response: Response) -> AsyncIterator[TopKList]:
-        assert response.request is not None
-        for record in await pool_for(self.crawler).read(response.request):
+    async def parse_batch(self, response: Response) -> AsyncIterator[TopKList | Request]:
+        batch, records = response.meta[Meta.BATCH], []
+        # A resumed job may hold batches though this run has no workers.
+        pages, left = await self._pool.read(batch) if self._pool else ([], list(entries_of(batch)))
+        for stat in (SEEDS_STARTED, FETCHED):
+            self.crawler.stats.inc_value(stat, len(pages))
+        for result, record in pages:
+            result = replace(result, request=response.request)
+            if record is None:
+                announce(self.crawler, result)
+            elif announce_list(self.crawler, result, record):
+                records.append(record)
+        for record in records:
             yield record
+        for request in filter(None, map(self._take_entry, left)):
+            yield request
 
     def parse_failure(self, failure: Failure) -> Iterator[Request]:
         request: Request = failure.request  # type: ignore[attr-defined]

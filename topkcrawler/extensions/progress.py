@@ -12,9 +12,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
-from topkcrawler.crawl.outcomes import Outcome
 from topkcrawler.crawl.responses import FETCHED
 from topkcrawler.extensions.summary import causes_of, counted
+from topkcrawler.outcomes import Outcome
 
 _SECONDS_BETWEEN_DRAWINGS = 0.25
 _ERASE_LINE = "\r\x1b[K"

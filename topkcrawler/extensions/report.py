@@ -17,12 +17,13 @@ from twisted.python.failure import Failure
 
 from topkcrawler.crawl.downloads.failures import unexpected
 from topkcrawler.crawl.listpage import ListPage
-from topkcrawler.crawl.outcomes import Outcome, PageDropped, PageResult, page_ended, result_of
+from topkcrawler.crawl.outcomes import PageDropped, PageResult, page_ended, result_of
 from topkcrawler.errors import InputError
 from topkcrawler.exporters import replace_table
 from topkcrawler.exporters.ledger import prepare_database
 from topkcrawler.extensions.logs import Redactor
 from topkcrawler.fatal import fatal_error, stop
+from topkcrawler.outcomes import Ending, Outcome
 from topkcrawler.page.addresses import without_credentials
 
 logger = logging.getLogger(__name__)
@@ -128,7 +129,9 @@ class PageReport:
 
     def _item_dropped(self, item: Any, exception: BaseException) -> None:
         if isinstance(item, ListPage) and not isinstance(exception, PageDropped):
-            self._page_ended(item.result(Outcome.SKIPPED, f"Another pipeline dropped it: {exception}"))
+            self._page_ended(
+                item.result(Ending(Outcome.SKIPPED, f"Another pipeline dropped it: {exception}"))
+            )
 
     def _error(self, failure: Failure, response: object) -> None:
         if isinstance(response, Response) and failure.value:

@@ -17,7 +17,6 @@ from topkcrawler.crawl.outcomes import (
     SKIP_CAUSES,
     UNREACHED_CAUSES,
     UNUSABLE_CAUSES,
-    Outcome,
     PageResult,
     page_ended,
 )
@@ -25,6 +24,7 @@ from topkcrawler.crawl.responses import FETCHED
 from topkcrawler.crawl.spider import PASSED_OVER, SEEDS_STARTED, ListSpider
 from topkcrawler.fatal import fail
 from topkcrawler.llm.stats import summarise_calls
+from topkcrawler.outcomes import Outcome
 from topkcrawler.page.addresses import site_of
 
 logger = logging.getLogger(__name__)

@@ -13,9 +13,10 @@ from topkcrawler import compat
 from topkcrawler.crawl.downloads.compression import decode
 from topkcrawler.crawl.downloads.failures import explained, failure
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.responses import CUT_OFF, breaks_off, ends_as_html
+from topkcrawler.crawl.responses import breaks_off, ends_as_html
 from topkcrawler.crawl.spider import is_own_crawl
 from topkcrawler.errors import LimitError, UnreadablePageError
+from topkcrawler.outcomes import CUT_OFF
 
 # Scrapy's marks for a body that ended with its connection: without a stated length, and short of one.
 _UNSURE_END, _SHORT = "partial", "dataloss"

@@ -6,11 +6,13 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from topkcrawler.crawl.listpage import GatedResponse, ListPage
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.responses import dropped, page_of, title_of
-from topkcrawler.crawl.shared import extractor_for, thread_for
+from topkcrawler.crawl.outcomes import PageEnded
+from topkcrawler.crawl.responses import FETCHED, read_page, shown_title
+from topkcrawler.crawl.shared import flow_for, thread_for
 from topkcrawler.crawl.spider import ListSpider
-from topkcrawler.page.document import Page
+from topkcrawler.flow.endings import ending_of
 
 
 class TitleGate:
@@ -24,7 +26,7 @@ class TitleGate:
         self._crawler = crawler
         self._spider = ListSpider.of(crawler)
         # A bad setting then ends the crawl at its start.
-        extractor_for(crawler)
+        self._flow = flow_for(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -35,17 +37,20 @@ class TitleGate:
             return response
         if not 200 <= response.status < 300 or self._spider.expects_listing(request, response):
             return response
-        page = page_of(response, self._crawler)
-        if await thread_for(self._crawler).run([page], lambda: self._passes(request, page)):
-            return response
+        self._crawler.stats.inc_value(FETCHED)
+        gated = response.replace(cls=GatedResponse, request=response.request or request, encoding=None)
+        gated.item = item = ListPage.from_page(read_page(response), gated, self._spider.item_css)
+        if await thread_for(self._crawler).run([item.page], lambda: self._passes(request, item)):
+            return gated
         # The engine announces only the responses that reach it, and CLOSESPIDER_PAGECOUNT counts by this.
         self._crawler.signals.send_catch_log(
             signals.response_received, response=response, request=request, spider=self._spider
         )
-        raise dropped(page, response, self._crawler)
+        raise PageEnded(ending_of(item, self._flow.extractor), item.status, shown_title(item.page))
 
-    def _passes(self, request: Request, page: Page) -> bool:
-        if title_of(page, self._crawler, self._spider.item_css) or self._spider.wants_links(request):
+    def _passes(self, request: Request, item: ListPage) -> bool:
+        self._flow.check_title(item)
+        if item.title or self._spider.wants_links(request):
             return True
-        self._spider.note_unfollowed_links(request, page)
+        self._spider.note_unfollowed_links(request, item.page)
         return False

@@ -26,8 +26,7 @@ class RenderFirst:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._renderer = renderer_for(crawler)
-        asked = self._renderer.mode == "auto" and getattr(crawler.spider, "render", False)
-        if not (asked or self._renderer.mode == "always"):
+        if not self._renderer.renders_first:
             raise NotConfigured
 
     @classmethod

@@ -14,10 +14,10 @@ from typing import NamedTuple
 import msgspec
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-from topkcrawler.crawl.outcomes import Outcome
 from topkcrawler.errors import TopKError
 from topkcrawler.items import TopKList
 from topkcrawler.library.records import read_feed
+from topkcrawler.outcomes import Outcome
 
 _PATIENCE = {"DOWNLOAD_TIMEOUT": 20, "RETRY_TIMES": 1}
 _OWN_SETTINGS = {

@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback
-from topkcrawler.crawl.outcomes import Outcome
 from topkcrawler.crawl.seeds.urls import url_seed
 from topkcrawler.items import TopKList
 from topkcrawler.library.query import Query
 from topkcrawler.library.search import containing, titled
 from topkcrawler.library.store import Library
+from topkcrawler.outcomes import Outcome
 from topkcrawler.page.addresses import is_web_url
 from topkcrawler.tracking.fetching import Fetched, Target, fetch
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from scrapy.settings import BaseSettings
 
-from topkcrawler.crawl.outcomes import Outcome
 from topkcrawler.crawl.seeds.websearch import result_seeds, search_web
 from topkcrawler.items import TopKList
 from topkcrawler.library.query import QueryReader
+from topkcrawler.outcomes import Outcome
 from topkcrawler.tracking.fetching import Fetched, Target, fetch
 
 _LONGEST_CRAWL = 180

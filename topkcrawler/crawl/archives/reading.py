@@ -1,32 +1,31 @@
-"""The lists of a WARC file, without a crawl: what `topkcrawler.extract_warc` does."""
+"""Reads saved pages without a crawl, for `topkcrawler.extract_warc` and for worker processes."""
 
 import io
 import logging
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import IO
 
-from w3lib.url import safe_url_string
+from scrapy.http import HtmlResponse
 
-from topkcrawler.crawl.archives.containers import capture_of
 from topkcrawler.crawl.archives.files import SavedFile
 from topkcrawler.crawl.archives.formats import Format
 from topkcrawler.crawl.archives.requests import response_of
 from topkcrawler.crawl.archives.saved import SavedEntry, saved_entries, saved_files
+from topkcrawler.crawl.downloads.fetchers import ArchiveFetcher
 from topkcrawler.crawl.downloads.walls import wall_in
+from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.outcomes import PageEnded
-from topkcrawler.crawl.responses import defect_of, read_page
-from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
+from topkcrawler.crawl.responses import read_page
+from topkcrawler.errors import InputError, LimitError, UnreadablePageError
 from topkcrawler.exporters.ledger import list_key
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.steps import Flow
 from topkcrawler.items import TopKList
-from topkcrawler.lists.multipage.series import Series
-from topkcrawler.page.document import Page
-from topkcrawler.page.pagination import page_key
 
 logger = logging.getLogger(__name__)
 
@@ -42,20 +41,21 @@ def log_unread(url: str, reason: str) -> None:
 def lists_in(
     source: Source, extractor: Extractor, on_unread: Callable[[str, str], object]
 ) -> Iterator[TopKList]:
-    written: set[bytes] = set()
-    joined: set[str] = set()
-    """The pages of the lists that run over several, which need no walk of their own."""
+    flow, written = Flow(extractor), set()
     with _as_file(source) as path:
         for entry in saved_entries([path]):
+            if entry.why_no_page or not (entry.capture or entry.problem):
+                continue
             try:
-                record = None if joined and page_key(entry.url) in joined else _record_of(entry, extractor)
+                state = flow.run(read_saved_page(entry), ArchiveFetcher(entry.file).answer)
             except (PageEnded, LimitError, UnreadablePageError) as error:
                 on_unread(entry.url, str(error))
                 continue
-            if record and (key := list_key(record)) not in written:
+            if state.record and (key := list_key(state.record)) not in written:
                 written.add(key)
-                joined.update(map(page_key, record.pages if len(record.pages) > 1 else ()))
-                yield record
+                yield state.record
+            elif state.defect and not (state.record or state.early_ending):
+                on_unread(entry.url, state.defect.reason)
 
 
 @contextmanager
@@ -82,37 +82,15 @@ def _checked(path: Path, name: str) -> Path:
     return path
 
 
-def _record_of(entry: SavedEntry, extractor: Extractor) -> TopKList | None:
+def read_saved_page(entry: SavedEntry) -> ListPage:
+    """The entry as the flow takes it. Raises PageEnded, LimitError or UnreadablePageError."""
     if entry.problem:
         raise entry.problem
-    if entry.capture is None or entry.why_no_page:
-        return None
-    response = response_of(entry.capture)
+    response = (
+        response_of(entry.capture) if entry.capture else HtmlResponse(entry.url, body=entry.file.read())
+    )
     if wall := wall_in(response):
         raise wall
-    page, defect, record = read_page(response), defect_of(response), None
-    if title := extractor.read_title(page):
-        series = extractor.series(page, title)
-        if series.may_go_on:
-            _walk(series, entry.file)
-        ranking, complete = series.conclude()
-        record = extractor.build_record(ranking, entry.capture.fetched_at, complete and not defect)
-    if defect and not record:
-        raise defect
-    return record
-
-
-def _walk(series: Series, file: SavedFile) -> None:
-    walk, page = series.walk(), None
-    with suppress(StopIteration):
-        while True:
-            page = _further_page(file, walk.send(page))
-
-
-def _further_page(file: SavedFile, url: str) -> Page | None:
-    with suppress(TopKError, ValueError):
-        if capture := capture_of(file, url := safe_url_string(url)):
-            body, whole = capture.body()
-            page = Page(body, url, capture.content_type)
-            return page if whole and page.blocks else None
-    return None
+    item = ListPage.from_page(read_page(response), response)
+    item.fetched_at = entry.capture.fetched_at if entry.capture else None
+    return item

@@ -13,8 +13,8 @@ from topkcrawler.crawl.archives.files import SavedFile, path_of
 from topkcrawler.crawl.archives.saved import SavedEntry
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
-from topkcrawler.crawl.responses import CUT_OFF
 from topkcrawler.crawl.shared import once_per_crawler
+from topkcrawler.outcomes import CUT_OFF
 
 _READ_AHEAD = 64
 

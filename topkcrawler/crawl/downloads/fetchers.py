@@ -4,7 +4,7 @@ import logging
 import mimetypes
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -12,12 +12,15 @@ from scrapy.crawler import Crawler
 
 from topkcrawler.crawl.archives.containers import capture_of
 from topkcrawler.crawl.archives.files import SavedFile, path_of
-from topkcrawler.crawl.downloads.failures import explained, http_failure
+from topkcrawler.crawl.downloads.failures import explained, failure, http_failure
 from topkcrawler.crawl.meta import Meta, inherited_proxy
 from topkcrawler.crawl.outcomes import PageEnded, Skip
-from topkcrawler.crawl.responses import CUT_OFF, content_type_of, defect, defect_of
+from topkcrawler.crawl.responses import content_type_of, defect, defect_of
 from topkcrawler.errors import TopKError
+from topkcrawler.flow.needs import FetchPage, Need
+from topkcrawler.outcomes import CUT_OFF, Ending
 from topkcrawler.page.addresses import is_web_url, site_of
+from topkcrawler.page.document import Page
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +30,10 @@ class Fetched(NamedTuple):
     """The address after any redirects."""
     body: bytes
     content_type: str | None
+
+    def page(self) -> Page:
+        """Raises LimitError or UnreadablePageError."""
+        return Page(self.body, self.url, self.content_type)
 
 
 class Fetcher(ABC):
@@ -83,8 +90,8 @@ class WebFetcher(Fetcher):
             raise explained(error) from None
         if not 200 <= response.status < 300:
             raise http_failure(response.status)
-        if failure := defect_of(response):
-            raise failure
+        if incomplete := defect_of(response):
+            raise incomplete
         return Fetched(response.url, response.body, content_type_of(response))
 
     def is_waiting(self, request: Request) -> bool:
@@ -93,7 +100,28 @@ class WebFetcher(Fetcher):
         return slot is not None and bool(slot.queue) and request not in slot.transferring
 
 
-class FolderFetcher(Fetcher):
+class SavedFetcher(Fetcher):
+    """Reads what was saved with a page. It needs no event loop."""
+
+    @abstractmethod
+    def read(self, request: Request) -> Fetched:
+        """Raises PageEnded or TopKError."""
+
+    async def fetch(self, request: Request) -> Fetched:
+        try:
+            return self.read(request)
+        except TopKError as error:
+            raise explained(error) from None
+
+    def answer(self, need: Need[Any]) -> Page | Ending | None:
+        """Answers the flow's requests for further pages."""
+        try:
+            return self.read(request_for(need.url)).page() if isinstance(need, FetchPage) else None
+        except (PageEnded, TopKError) as error:
+            return explained(error).ending
+
+
+class FolderFetcher(SavedFetcher):
     """Reads the files that were saved with a page. It never leaves their folder."""
 
     def __init__(self, folder: Path) -> None:
@@ -102,15 +130,12 @@ class FolderFetcher(Fetcher):
     def reaches(self, url: str) -> bool:
         return self._file(url) is not None
 
-    async def fetch(self, request: Request) -> Fetched:
+    def read(self, request: Request) -> Fetched:
         if (file := self._file(request.url)) is None:
             raise _not_saved()
-        try:
-            body = file.read()
-        except TopKError as error:
-            raise explained(error) from None
         # Browsers add ".download" to the name of a script that they save.
-        return Fetched(file.url, body, mimetypes.guess_type(file.path.name.removesuffix(".download"))[0])
+        content_type, _ = mimetypes.guess_type(file.path.name.removesuffix(".download"))
+        return Fetched(file.url, file.read(), content_type)
 
     def _file(self, url: str) -> SavedFile | None:
         if not url.startswith("file:///"):
@@ -130,7 +155,7 @@ class FolderFetcher(Fetcher):
         return file.path.resolve().is_relative_to(self._folder) and file.exists()
 
 
-class ArchiveFetcher(Fetcher):
+class ArchiveFetcher(SavedFetcher):
     """Reads the other captures of the archive that a page came from. Without a file it reaches nothing."""
 
     def __init__(self, archive: SavedFile | None) -> None:
@@ -139,15 +164,12 @@ class ArchiveFetcher(Fetcher):
     def reaches(self, url: str) -> bool:
         return self._archive is not None and is_web_url(url)
 
-    async def fetch(self, request: Request) -> Fetched:
+    def read(self, request: Request) -> Fetched:
         if self._archive is None or request.method != "GET":
             raise _not_saved()
-        try:
-            if (capture := capture_of(self._archive, request.url)) is None:
-                raise _not_saved()
-            body, whole = capture.body()
-        except TopKError as error:
-            raise explained(error) from None
+        if (capture := capture_of(self._archive, request.url)) is None:
+            raise _not_saved()
+        body, whole = capture.body()
         if not whole:
             raise defect(CUT_OFF)
         return Fetched(request.url, body, capture.content_type)
@@ -157,10 +179,25 @@ def _not_saved() -> Skip:
     return Skip("offsite", "It was not saved with the page.")
 
 
+def request_for(url: str) -> Request:
+    """Raises PageEnded for an invalid address."""
+    try:
+        return Request(url)
+    except ValueError:
+        raise failure("invalid address") from None
+
+
 def fetcher_for(crawler: Crawler, url: str | None, request: Request | None) -> Fetcher:
     """What the page at this address may reach, which that request fetched. A saved one reaches no network."""
     meta = request.meta if request else {}
-    archive = SavedFile.at(Path(meta[Meta.ARCHIVE])) if meta.get(Meta.ARCHIVE) else None
-    if url and url.startswith("file:") and archive is None:
+    if url and not (url.startswith("file:") or meta.get(Meta.SAVED)):
+        return WebFetcher(crawler, url, request)
+    return saved_fetcher(
+        url or "", SavedFile.at(Path(meta[Meta.ARCHIVE])) if meta.get(Meta.ARCHIVE) else None
+    )
+
+
+def saved_fetcher(url: str, archive: SavedFile | None) -> SavedFetcher:
+    if archive is None and url.startswith("file:"):
         return FolderFetcher(path_of(url).parent)
-    return WebFetcher(crawler, url, request) if url and not meta.get(Meta.SAVED) else ArchiveFetcher(archive)
+    return ArchiveFetcher(archive)

@@ -3,7 +3,7 @@
 import html
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -91,3 +91,14 @@ def _texts(anchor: Element) -> Iterator[str]:
     ):
         if text:
             yield " ".join(text.split())[:_LONGEST_TEXT]
+
+
+class UrlFilter(NamedTuple):
+    """A site spider's `allow` and `deny`."""
+
+    allow: Sequence[re.Pattern[str]] = ()
+    deny: Sequence[re.Pattern[str]] = ()
+
+    def allows(self, url: str) -> bool:
+        allowed = not self.allow or any(pattern.search(url) for pattern in self.allow)
+        return allowed and not any(pattern.search(url) for pattern in self.deny)

@@ -16,7 +16,7 @@ from topkcrawler import compat
 from topkcrawler.crawl.downloads.failures import explained, http_failure
 from topkcrawler.crawl.downloads.hosts import origin_of
 from topkcrawler.crawl.meta import Meta, inherited_proxy
-from topkcrawler.crawl.outcomes import PageEnded
+from topkcrawler.crawl.outcomes import Failed, PageEnded, Skip
 from topkcrawler.crawl.responses import defect_of
 from topkcrawler.crawl.shared import once_per_crawler
 
@@ -104,7 +104,8 @@ class RobotsFiles:
         if server.rules is None:
             assert server.failure
             reason = f"Its robots.txt could not be fetched, which forbids the whole server. {server.failure}"
-            raise type(server.failure)(server.failure.cause, reason)
+            cause = server.failure.cause
+            raise Failed(cause, reason) if server.failure.outcome.is_unread else Skip(cause, reason)
         return server.rules
 
     def sitemaps(self, origin: str) -> list[str]:

@@ -21,8 +21,8 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topkcrawler import compat
 from topkcrawler.crawl.render.buttons import load_more
-from topkcrawler.crawl.render.markup import READ_PAGE, READ_SIZES
 from topkcrawler.crawl.render.resources import Visit, patiently, run_in
+from topkcrawler.flow.rendered import READ_PAGE, READ_SIZES
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 # Requests are answered before they reach the network. These close the ways round that.

@@ -13,12 +13,12 @@ from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.downloads.fetchers import Fetcher
 from topkcrawler.crawl.outcomes import Failed
-from topkcrawler.crawl.render import markup
-from topkcrawler.crawl.render.buttons import missing_items
 from topkcrawler.crawl.render.resources import ResourceCache, Visit
 from topkcrawler.crawl.responses import NOT_RENDERED, defect
 from topkcrawler.crawl.shared import extractor_for, once_per_crawler, thread_for
 from topkcrawler.errors import InputError, TopKError
+from topkcrawler.flow.rendered import has_styles, is_rendered, sizes_from, stamped, text_elements
+from topkcrawler.lists.multipage.scripted import missing_items
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.blocks import FontSizes
 from topkcrawler.page.document import Page
@@ -42,6 +42,9 @@ class Renderer:
         self.mode = _mode(crawler.settings)
         self.available = self.mode != "never"
         """False too once the browser has turned out not to start."""
+        asked = self.mode == "auto" and getattr(crawler.spider, "render", False)
+        self.renders_first = bool(asked) or self.mode == "always"
+        """Whether every page is rendered before its title is read."""
         self._seconds = _seconds(crawler.settings)
         self._crawler = crawler
         self._cache = ResourceCache()
@@ -55,15 +58,13 @@ class Renderer:
 
     async def font_sizes(self, page: Page, fetcher: Fetcher) -> FontSizes | None:
         """The sizes that the page's styles give its text. No script runs."""
-        if markup.is_rendered(page):
-            return markup.carried_sizes(page)
-        if not (self.available and markup.has_styles(page, fetcher.reaches)):
+        if not (self.available and has_styles(page, fetcher.reaches)):
             return None
-        elements = markup.text_elements(page)
-        stamped = await thread_for(self._crawler).run([page], lambda: markup.stamped(page, elements))
-        visit = Visit(page.url, stamped, fetcher, self._cache, scripts=False)
+        elements = text_elements(page)
+        html = await thread_for(self._crawler).run([page], lambda: stamped(page, elements))
+        visit = Visit(page.url, html, fetcher, self._cache, scripts=False)
         answer = await self._in_browser(page, "sizes", lambda browser: browser.read_sizes(visit))
-        return None if answer is None else markup.sizes_from(answer, elements)
+        return None if answer is None else sizes_from(answer, elements)
 
     async def run_scripts(
         self, page: Page, fetcher: Fetcher, hint: str | None = None, load_more: bool = True
@@ -89,7 +90,7 @@ class Renderer:
             if html is None:
                 return None
             rendered = Page(html, page.url)
-            is_marked = await thread_for(self._crawler).run([rendered], lambda: markup.is_rendered(rendered))
+            is_marked = await thread_for(self._crawler).run([rendered], lambda: is_rendered(rendered))
             return rendered if is_marked else None
         except TopKError as error:
             raise self._failure(page, str(error)) from None

@@ -3,7 +3,6 @@
 import math
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
 from pathlib import Path
 
 from topkcrawler.crawl.archives.files import SavedFile
@@ -18,13 +17,17 @@ Batch = list[tuple[str, int, int]]
 STRETCH_BYTES = 1024 * 1024
 _USUAL_PAGES, _MOST_PAGES = 16, 48
 _BYTES_OF_A_PAGE = 40_000
-# Fewer are read in about the time that a worker takes to start.
-_MANY_PAGES = 300
+# A worker takes about as long to start as to read this many.
+_PAGES_PER_WORKER = 150
 
 
-def has_many_pages(sources: Iterable[Path]) -> bool:
-    pages = (_pages_in(entry.file, format) for source in sources for entry, format in saved_files(source))
-    return any(total >= _MANY_PAGES for total in accumulate(pages))
+def useful_workers(sources: Iterable[Path], most: int) -> int:
+    """How many workers the sources have enough pages for."""
+    pages = 0
+    for entry, format in (found for source in sources for found in saved_files(source)):
+        if (pages := pages + _pages_in(entry.file, format)) >= most * _PAGES_PER_WORKER:
+            return most
+    return pages // _PAGES_PER_WORKER
 
 
 def in_batches(sources: Iterable[Path]) -> Iterator[Batch | SavedEntry]:

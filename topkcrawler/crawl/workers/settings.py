@@ -1,30 +1,25 @@
-"""How many workers a crawl may use, and the settings that they run with."""
+"""How many workers a crawl may use."""
 
 import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+from scrapy import Spider
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 from scrapy.utils.python import global_object_name
 
 from topkcrawler.crawl.jobs import redis_url
-from topkcrawler.crawl.workers.batches import has_many_pages
-from topkcrawler.crawl.workers.messages import Setup
+from topkcrawler.crawl.render.renderer import renderer_for
+from topkcrawler.crawl.seeds.arguments import Shard
+from topkcrawler.crawl.workers.batches import useful_workers
 from topkcrawler.errors import InputError
-
-if TYPE_CHECKING:
-    from topkcrawler.crawl.spider import ListSpider
 
 logger = logging.getLogger(__name__)
 
 _LAST_STAGE = "topkcrawler.pipelines.ContentPipeline"
-_STOCK_SPIDERS = ("topkcrawler.crawl.spider", "topkcrawler.crawl.site")
-_ATTRIBUTES = ("allow", "deny", "render", "item_css")
-_PASSED_ON = ("TOPK_", "METAREFRESH_", "PLAYWRIGHT_LAUNCH_OPTIONS", "PLAYWRIGHT_BROWSER_TYPE", "LOG_LEVEL")
 _COUNTING_PAGES = ("PAGECOUNT", "PAGECOUNT_NO_ITEM", "ITEMCOUNT", "ERRORCOUNT")
-_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
 def processes_asked(settings: BaseSettings) -> int | None:
@@ -35,80 +30,49 @@ def processes_asked(settings: BaseSettings) -> int | None:
     return None if text == "auto" else int(text)
 
 
-def usable_cores() -> int:
-    """Those that this process may run on, within a container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    try:
-        quota, period = map(int, _CPU_QUOTA.read_text().split())
-    except (OSError, ValueError):  # no such file, or a quota of "max"
-        return cores
-    return max(min(cores, round(quota / period)), 1)
+def worker_count(spider: Spider, saved: Sequence[Path], shard: Shard) -> int:
+    """The number of processes that read the saved pages. With 1, that is the crawl's own."""
+    if not saved:
+        return 1
+    from loky import cpu_count
 
-
-def wants_workers(spider: "ListSpider") -> bool:
-    """Whether the spider's saved pages go to workers."""
     asked = processes_asked(spider.settings)
-    if (asked or usable_cores()) == 1 or not spider.seeds.saved:
-        return False
-    if not (asked or has_many_pages(spider.seeds.saved)):
-        return False
-    if obstacle := _obstacle(spider):
+    count = asked or useful_workers(saved, cpu_count())
+    if count > 1 and (reason := _why_no_workers(spider, shard)):
         level = logging.WARNING if asked else logging.INFO
-        logger.log(level, "The saved pages are read by one process, since %s.", obstacle)
-    return not obstacle
+        logger.log(level, "The saved pages are read by one process, since %s.", reason)
+        return 1
+    return max(count, 1)
 
 
-def _obstacle(spider: "ListSpider") -> str | None:
+def _why_no_workers(spider: Spider, shard: Shard) -> str | None:
     settings = spider.settings
-    if spider.arguments.shard.parts > 1 or redis_url(settings):
+    if shard.parts > 1 or redis_url(settings):
         return "it is one of several already"
+    if renderer_for(spider.crawler).renders_first:
+        return "each is shown in the browser"
     if settings.get("TOPK_LLM_URL", os.environ.get("TOPK_LLM_URL")):
         return "it counts the questions to the language model"
     for name in _COUNTING_PAGES:
         if settings.getint(f"CLOSESPIDER_{name}"):
             return f"CLOSESPIDER_{name} is set"
     for name in ("parse", "parse_page", "wants"):
-        if getattr(spider, name).__module__ not in _STOCK_SPIDERS:
+        if getattr(spider, name).__module__ != "topkcrawler.crawl.spider":
             return f"the spider's own {name}() must see each"
-    components = [*_stages(settings)]
+    pipelines = _enabled(settings, "ITEM_PIPELINES")
+    last = pipelines.get(global_object_name(load_object(_LAST_STAGE)), float("inf"))
+    components = [path for path, order in pipelines.items() if order <= last]
     for name in ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "EXTENSIONS"):
-        components += _switched_on(settings, name)
-    own = next((path for path in components if not _is_stock(path)), None)
+        components += _enabled(settings, name)
+    own = next((path for path in components if not _is_built_in(path)), None)
     return own and f"{own} must see each"
 
 
-def worker_setup(spider: "ListSpider") -> Setup:
-    """A worker has the crawl's middlewares and its pipelines up to the record, but no feed, job or report."""
-    settings = spider.settings
-    values = {name: value for name, value in settings.copy_to_dict().items() if name.startswith(_PASSED_ON)}
-    values |= {
-        "TOPK_REPORT": None,
-        "DOWNLOADER_MIDDLEWARES": _stock(settings, "DOWNLOADER_MIDDLEWARES"),
-        "ITEM_PIPELINES": dict.fromkeys(_stock(settings, "ITEM_PIPELINES")) | _stages(settings),
-        "EXTENSIONS": dict.fromkeys(_stock(settings, "EXTENSIONS")),
-    }
-    return Setup(values, {name: getattr(spider, name) for name in _ATTRIBUTES if hasattr(spider, name)})
+def _enabled(settings: BaseSettings, name: str) -> dict[str, float]:
+    """The orders of a setting's components, by the paths at which they are defined."""
+    entries = settings.getdict(name).items()
+    return {global_object_name(load_object(key)): order for key, order in entries if order is not None}
 
 
-def _orders(settings: BaseSettings, name: str) -> dict[str, float | None]:
-    entries: dict[Any, float | None] = settings.getdict(name)
-    return {key if isinstance(key, str) else global_object_name(key): n for key, n in entries.items()}
-
-
-def _switched_on(settings: BaseSettings, name: str) -> dict[str, float]:
-    return {path: order for path, order in _orders(settings, name).items() if order is not None}
-
-
-def _stock(settings: BaseSettings, name: str) -> dict[str, float | None]:
-    return {path: order for path, order in _orders(settings, name).items() if _is_stock(path)}
-
-
-def _is_stock(path: str) -> bool:
+def _is_built_in(path: str) -> bool:
     return path.startswith(("scrapy.", "topkcrawler.")) and not path.startswith("topkcrawler.spiders.")
-
-
-def _stages(settings: BaseSettings) -> dict[str, float]:
-    """The pipelines that come before the record, and the one that makes it."""
-    orders = _switched_on(settings, "ITEM_PIPELINES")
-    last = orders.get(global_object_name(load_object(_LAST_STAGE)), float("inf"))
-    return {path: order for path, order in orders.items() if order <= last}

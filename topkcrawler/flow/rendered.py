@@ -14,6 +14,7 @@ from topkcrawler.page.tree import Element
 _PLACE = "data-topk-place"
 _SIZE = "data-topk-size"
 _RENDERED = "data-topk-rendered"
+UNFINISHED = "data-topk-unfinished"
 _LARGEST_SIZE = 200.0
 _SETS_SIZES = re.compile(r"font(?:-size)?\s*:|@import", re.IGNORECASE)
 
@@ -89,6 +90,11 @@ def sizes_from(answer: str, elements: list[Element]) -> FontSizes:
 def is_rendered(page: Page) -> bool:
     """Whether the page is one that READ_PAGE wrote."""
     return page.root.get(_RENDERED) is not None
+
+
+def is_unfinished(page: Page) -> bool:
+    """Whether a rendered page's list was short of k after the last press, with a button left."""
+    return page.root.get(UNFINISHED) is not None
 
 
 def carried_sizes(page: Page) -> FontSizes:
