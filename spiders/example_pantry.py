@@ -1,5 +1,5 @@
+from topkcrawler import SiteSpider
 from topkcrawler.crawl.seeds.defaults import bundled_folder
-from topkcrawler.crawl.site import SiteSpider
 
 
 class ExamplePantrySpider(SiteSpider):

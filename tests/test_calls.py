@@ -1,5 +1,6 @@
 """What Python callers are told where there is no list."""
 
+import gc
 import warnings
 
 import pytest
@@ -43,3 +44,8 @@ def test_explain_gives_the_record_and_the_candidates():
     found = topkcrawler.explain(list_page())
     assert (found.outcome, found.record) == ("extracted", topkcrawler.extract(list_page()))
     assert (found.title.k, NAMES[0] in found.candidates[0][0]) == (5, True)
+
+
+def test_extract_leaves_the_garbage_collector_on(monkeypatch):
+    monkeypatch.setattr(gc, "disable", lambda: pytest.fail("It was switched off."))
+    assert topkcrawler.extract(list_page())

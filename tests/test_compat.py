@@ -4,9 +4,12 @@ import asyncio
 import gzip
 import json
 from itertools import pairwise
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from scrapy import Request, Spider, signals
+from scrapy.core.downloader.contextfactory import _ScrapyClientContextFactory
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares import cookies
 from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
@@ -16,6 +19,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from scrapy.statscollectors import MemoryStatsCollector
 from scrapy.utils.request import RequestFingerprinter
+from twisted.internet.ssl import optionsForClientTLS
 
 from tests.server import Server, run
 from topkcrawler import compat
@@ -122,3 +126,15 @@ def test_the_wording_of_scrapys_errors(tmp_path):
     checks = (compat.is_too_large_decompressed, compat.is_redirect_loop, compat.is_cache_miss)
     for expected, caught in zip(checks, (large, loop, miss), strict=True):
         assert [check for check in checks if check(caught.value)] == [expected]
+
+
+def test_more_roots_are_trusted_by_one_engine_alone():
+    ours, other = (_ScrapyClientContextFactory(verify_certificates=True) for _ in range(2))
+    handlers = SimpleNamespace(_get_handler={"https": SimpleNamespace(_contextFactory=ours)}.get)
+    with patch.object(compat, "_roots", return_value=[]) as roots:
+        compat.trust_more_roots(SimpleNamespace(downloader=SimpleNamespace(handlers=handlers)))
+        other.creatorForNetloc(b"a.example", 443)
+        optionsForClientTLS("a.example")
+        assert not roots.called
+        ours.creatorForNetloc(b"a.example", 443)
+        assert roots.called

@@ -142,6 +142,19 @@ FIRST_PATHS = """
     middlewares.SiteBounds middlewares.TitleGate
     crawl.jobs.PostponeFailures crawl.scheduler.DurableScheduler crawl.scheduler.SharedScheduler
 """
+# Those that the second release added.
+SECOND_PATHS = """
+    crawl.frontier.fairness.FairQueue crawl.frontier.queues.PackedQueue crawl.jobs.scheduler.DurableScheduler
+    crawl.jobs.scheduler.SharedScheduler crawl.seeds.defaults.bundled_folder
+    crawl.seeds.defaults.default_seeds
+    exporters.extension.Feeds exporters.formats.MarshalExporter exporters.formats.MixedCsvExporter
+    extensions.cache.FetchTimes extensions.logs.PageLogFormatter extensions.logs.RedactedLog
+    extensions.progress.ProgressLine extensions.report.PageReport extensions.summary.Summary
+    middlewares.blocked.BlockedPages middlewares.blocked.BlockedRedirects middlewares.cutoff.CutOffPages
+    middlewares.guard.UnknownHosts middlewares.pace.Pace middlewares.postpone.PostponeFailures
+    middlewares.render.RenderFirst middlewares.robots.Robots middlewares.saved.SavedPages
+    middlewares.seeds.SeedLogins middlewares.seeds.SeedProxies
+"""
 ROUTES = {
     "GET /",
     "GET /search",
@@ -191,7 +204,27 @@ def arguments_of(function):
 
 
 def test_the_packages_names():
-    assert set(topkcrawler.__all__) == {*FUNCTIONS, *ERRORS, *RECORDS, "Addon", "ListPage"}
+    assert set(topkcrawler.__all__) == {
+        *FUNCTIONS,
+        *ERRORS,
+        *RECORDS,
+        "Addon",
+        "ListPage",
+        "SiteSpider",
+        "__version__",
+    }
+
+
+def test_each_public_name_and_argument_is_described():
+    described = (DOCS / "api.md").read_text("utf-8")
+    arguments = (name for signature in FUNCTIONS.values() for name in re.findall(r"(\w+)=", signature))
+    names = {*topkcrawler.__all__, *arguments, *RECORDS["Explanation"].split()}
+    assert [name for name in names if not re.search(rf"[`.( ]{name}[`(=]", described)] == []
+
+
+def test_the_version_and_the_site_spider():
+    assert topkcrawler.SiteSpider is SiteSpider
+    assert settings.USER_AGENT.startswith(f"topkcrawler/{topkcrawler.__version__.rpartition('.')[0]} ")
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -281,8 +314,8 @@ def test_a_component_that_users_name_in_their_settings(path):
     assert inspect.isclass(load_object(path))
 
 
-@pytest.mark.parametrize("path", FIRST_PATHS.split())
-def test_an_import_path_of_the_first_release(path):
+@pytest.mark.parametrize("path", (FIRST_PATHS + SECOND_PATHS).split())
+def test_an_import_path_of_an_earlier_release(path):
     assert callable(load_object(f"topkcrawler.{path}"))
 
 

@@ -17,9 +17,12 @@ from topkcrawler.outcomes import Explanation
 if TYPE_CHECKING:
     from topkcrawler.addon import Addon
     from topkcrawler.crawl.listpage import ListPage
+    from topkcrawler.crawl.site import SiteSpider
     from topkcrawler.extraction import Extractor
     from topkcrawler.flow.state import PageState
     from topkcrawler.page.document import Page
+
+__version__ = "0.3.0"
 
 __all__ = [
     "Addon",
@@ -32,11 +35,13 @@ __all__ = [
     "Price",
     "Rating",
     "Scores",
+    "SiteSpider",
     "Title",
     "TopKError",
     "TopKList",
     "When",
     "Where",
+    "__version__",
     "classify_title",
     "explain",
     "extract",
@@ -44,7 +49,11 @@ __all__ = [
 ]
 
 # These need Scrapy, which is imported only when one of them is asked for.
-_SCRAPY_NAMES = {"Addon": "topkcrawler.addon", "ListPage": "topkcrawler.crawl.listpage"}
+_SCRAPY_NAMES = {
+    "Addon": "topkcrawler.addon",
+    "ListPage": "topkcrawler.crawl.listpage",
+    "SiteSpider": "topkcrawler.crawl.site",
+}
 _FILE_OR_URL = re.compile(
     r"(?i)(?:(?:https?|file)://|www\.)[^<\n]+|[^<\n]+\.(?:[sxm]?html?|gz|php|aspx?|com|org|net)/?"
 )

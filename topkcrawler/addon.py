@@ -47,7 +47,7 @@ DEFAULTS: dict[str, Any] = {
 """docs/settings.md describes each."""
 
 CRAWL_DEFAULTS: dict[str, Any] = {
-    "USER_AGENT": "topkcrawler/0.1 (collects top-k lists; obeys robots.txt)",
+    "USER_AGENT": "topkcrawler/0.3 (collects top-k lists; obeys robots.txt)",
     "ROBOTSTXT_OBEY": True,
     "AUTOTHROTTLE_ENABLED": True,
     "AUTOTHROTTLE_START_DELAY": 1.0,
@@ -105,16 +105,16 @@ COMPONENTS: dict[str, dict[str, int]] = {
 CRAWL_COMPONENTS: dict[str, dict[str, int]] = {
     "DOWNLOADER_MIDDLEWARES": {
         "topkcrawler.middlewares.postpone.PostponeFailures": 10,
-        "topkcrawler.middlewares.saved.SavedPages": 20,
+        "topkcrawler.middlewares.seeds.SavedPages": 20,
         "topkcrawler.middlewares.SiteBounds": 70,
-        "topkcrawler.middlewares.robots.Robots": 100,
+        "topkcrawler.middlewares.pace.Robots": 100,
         "topkcrawler.middlewares.PageBudget": 110,
         "topkcrawler.middlewares.pace.Pace": 120,
         "topkcrawler.middlewares.TitleGate": 543,
         "topkcrawler.middlewares.render.RenderFirst": 544,
         "topkcrawler.middlewares.MetaRefresh": 580,
-        "topkcrawler.middlewares.blocked.BlockedPages": 585,
-        "topkcrawler.middlewares.blocked.BlockedRedirects": 610,
+        "topkcrawler.middlewares.gate.BlockedPages": 585,
+        "topkcrawler.middlewares.gate.BlockedRedirects": 610,
         "topkcrawler.middlewares.Cookies": 700,
         # Behind the cache, which would write the password to the disk.
         "topkcrawler.middlewares.seeds.SeedLogins": 970,
@@ -131,7 +131,7 @@ CRAWL_COMPONENTS: dict[str, dict[str, int]] = {
 """For a list spider, beside COMPONENTS."""
 
 REPLACED = {
-    "topkcrawler.middlewares.robots.Robots": "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware",
+    "topkcrawler.middlewares.pace.Robots": "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware",
     "topkcrawler.middlewares.MetaRefresh": "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware",
     "topkcrawler.middlewares.Cookies": "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
     "topkcrawler.exporters.extension.Feeds": "scrapy.extensions.feedexport.FeedExporter",

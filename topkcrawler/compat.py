@@ -7,20 +7,20 @@ import asyncio
 import re
 import ssl
 import time
-from collections.abc import Set
-from functools import cache
+from collections.abc import Callable, Set
+from functools import cache, partial
 from typing import Any
 
 import certifi
-from OpenSSL import SSL, crypto
+from OpenSSL import crypto
 from scrapy import Request
 from scrapy.core.downloader import Slot
+from scrapy.core.downloader.contextfactory import _get_creator_context
 from scrapy.core.engine import ExecutionEngine
 from scrapy.downloadermiddlewares import cookies
 from scrapy.exceptions import IgnoreRequest
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 from tldextract import TLDExtract
-from twisted.internet import _sslverify
 from twisted.web import _newclient
 
 LONGEST_HEADER = 256 * 1024
@@ -84,7 +84,7 @@ class OpenFeedExporter(FeedExporter):
         return slot
 
 
-# Cookies
+# Cookies. This holds for the process: see docs/your-project.md.
 
 
 def use_bundled_suffix_list() -> None:
@@ -92,7 +92,7 @@ def use_bundled_suffix_list() -> None:
     cookies._split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 
 
-# Twisted's HTTP client. Changing it, and not Scrapy's handler, serves a user's own handler too.
+# Twisted's HTTP parser, which a handler cannot choose. This holds for the process: see docs/your-project.md.
 
 
 class HeaderTooLong(Exception):
@@ -107,16 +107,24 @@ def read_long_headers() -> None:
     _newclient.HTTPClientParser.lineLengthExceeded = refuse  # type: ignore[method-assign]
 
 
-def trust_more_roots() -> None:
-    """OpenSSL's own paths hold no certificates on Windows, or on many Macs."""
+# TLS
 
-    def add_roots(paths: object, context: SSL.Context) -> None:
-        context.set_default_verify_paths()
-        if store := context.get_cert_store():
-            for root in _roots():
-                store.add_cert(root)
 
-    _sslverify.OpenSSLDefaultPaths._addCACertsToContext = add_roots  # type: ignore[method-assign]
+def trust_more_roots(engine: ExecutionEngine) -> None:
+    """For this engine's downloads alone. OpenSSL's own paths are empty on Windows, and on many Macs."""
+    for scheme in ("http", "https"):
+        handler = engine.downloader.handlers._get_handler(scheme)
+        factory = getattr(handler, "_contextFactory", None)
+        if factory and getattr(factory, "_verify_certificates", False):
+            factory.creatorForNetloc = partial(_with_more_roots, factory.creatorForNetloc)
+
+
+def _with_more_roots(create: Callable[[bytes, int], Any], hostname: bytes, port: int) -> Any:
+    creator = create(hostname, port)
+    if store := _get_creator_context(creator).get_cert_store():
+        for root in _roots():
+            store.add_cert(root)
+    return creator
 
 
 @cache

@@ -1,5 +1,6 @@
 """What the add-on makes of a user's settings."""
 
+import re
 import subprocess
 import sys
 
@@ -78,11 +79,14 @@ def test_a_list_spider_is_set_up_alike_in_any_project():
     [
         ("topkcrawler.middlewares.guard.AddressGuard", "AddressGuard"),
         ("topkcrawler.crawl.guard.AddressGuard", "AddressGuard"),
+        ("topkcrawler.middlewares.robots.Robots", "Robots"),
         ("scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware", "Robots"),
     ],
 )
 def test_a_setting_that_names_a_guard_takes_that_one_away(path, gone):
     assert GUARDS - set(enabled(in_own_project(DOWNLOADER_MIDDLEWARES={path: None}))) == {gone}
+    extended = {**applied().getdict("DOWNLOADER_MIDDLEWARES"), path: None}
+    assert gone not in enabled(applied(DOWNLOADER_MIDDLEWARES=extended)) or path.startswith("scrapy.")
 
 
 def test_a_users_pipelines_get_records_unless_they_are_put_between_the_stages():
@@ -98,6 +102,11 @@ def test_a_users_pipelines_get_records_unless_they_are_put_between_the_stages():
 
 def test_the_pipelines_are_the_steps_of_the_flow_in_their_order():
     assert [load_object(path).step for path in addon.STAGES] == list(STEPS)
+
+
+def test_the_docs_draw_the_steps_with_their_pipelines():
+    drawn = re.findall(r"(?m)^(\w+)\W+(\w+Pipeline)\b", (ROOT / "docs/how-it-works.md").read_text("utf-8"))
+    assert drawn == [(stage.step.__name__, stage.__name__) for stage in map(load_object, addon.STAGES)]
 
 
 def test_any_other_spider_keeps_scrapys_settings():

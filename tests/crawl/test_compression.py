@@ -5,9 +5,14 @@ import brotli
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
 
 from topkcrawler.crawl.downloads.compression import decode, zstd
+from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import LimitError
+from topkcrawler.middlewares.cutoff import CutOffPages
 
 PACKERS = {"gzip": gzip.compress, "deflate": zlib.compress, "br": brotli.compress, "zstd": zstd.compress}
 LIMIT = 1024 * 1024
@@ -37,3 +42,11 @@ def test_the_limit_is_exact(body, encoding):
     assert decode(packed, encoding, len(body)).whole
     with pytest.raises(LimitError):
         decode(packed, encoding, len(body) - 1)
+
+
+@pytest.mark.parametrize(("encoding", "left"), [("gzip", None), ("compress", b"compress")])
+def test_a_body_that_was_checked_is_not_left_for_scrapy_to_decompress(encoding, left):
+    body = PACKERS.get(encoding, bytes)(b"<html></html>")
+    response = Response("https://a.example/", body=body, headers={"Content-Encoding": encoding})
+    passed = CutOffPages(Crawler(ListSpider)).process_response(Request(response.url), response)
+    assert (passed.body, passed.headers.get("Content-Encoding")) == (b"<html></html>", left)

@@ -1,4 +1,4 @@
-"""Keeps the import paths of version 0.1 working, which users' settings and spiders hold."""
+"""Keeps the import paths of earlier releases working, which users' settings and spiders hold."""
 
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
@@ -11,15 +11,18 @@ MOVED = {
     "topkcrawler.crawl.guard": "topkcrawler.middlewares.guard",
     "topkcrawler.crawl.logins": "topkcrawler.middlewares.seeds",
     "topkcrawler.crawl.logs": "topkcrawler.extensions.logs",
-    "topkcrawler.crawl.offline": "topkcrawler.middlewares.saved",
+    "topkcrawler.crawl.offline": "topkcrawler.middlewares.seeds",
     "topkcrawler.crawl.pace": "topkcrawler.middlewares.pace",
     "topkcrawler.crawl.progress": "topkcrawler.extensions.progress",
     "topkcrawler.crawl.queues": "topkcrawler.crawl.frontier.queues",
     "topkcrawler.crawl.render_first": "topkcrawler.middlewares.render",
-    "topkcrawler.crawl.robots": "topkcrawler.middlewares.robots",
+    "topkcrawler.crawl.robots": "topkcrawler.middlewares.pace",
     "topkcrawler.crawl.scheduler": "topkcrawler.crawl.jobs.scheduler",
     "topkcrawler.crawl.starts": "topkcrawler.crawl.seeds.defaults",
     "topkcrawler.crawl.summary": "topkcrawler.extensions.summary",
+    "topkcrawler.middlewares.blocked": "topkcrawler.middlewares.gate",
+    "topkcrawler.middlewares.robots": "topkcrawler.middlewares.pace",
+    "topkcrawler.middlewares.saved": "topkcrawler.middlewares.seeds",
 }
 
 

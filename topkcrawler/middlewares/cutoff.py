@@ -10,7 +10,7 @@ from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 
 from topkcrawler import compat
-from topkcrawler.crawl.downloads.compression import decode
+from topkcrawler.crawl.downloads.compression import ENCODINGS, decode
 from topkcrawler.crawl.downloads.failures import explained, failure
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.responses import breaks_off, ends_as_html
@@ -32,6 +32,7 @@ class CutOffPages:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._checks_all = is_own_crawl(crawler.spidercls, crawler.settings)
+        self._is_cached = crawler.settings.getbool("HTTPCACHE_ENABLED")
         if self._checks_all:
             compat.read_long_headers()
 
@@ -65,7 +66,9 @@ class CutOffPages:
         else:
             is_cut = not ends_as_html(body)
         if not is_cut:
-            return response if whole else _decoded(response, body)
+            # Scrapy's middleware would decompress it a second time. Only the cache gains by its smaller size.
+            is_known = encodings and ENCODINGS.issuperset(encodings.lower().replace(",", " ").split())
+            return response if whole and (self._is_cached or not is_known) else _decoded(response, body)
         return self._retry(request, response) or _decoded(response, body, CUT_OFF)
 
     def _retry(self, request: Request, response: Response) -> Request | None:
@@ -87,4 +90,6 @@ def _decoded(response: Response, body: bytes, *flags: str) -> Response:
         body=body,
         flags=[*response.flags, *flags],
         ip_address=response.ip_address,
+        certificate=response.certificate,
+        protocol=response.protocol,
     )

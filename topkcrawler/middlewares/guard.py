@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any, Self
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
@@ -36,8 +36,9 @@ class AddressGuard:
         self._typed = isinstance(spider, DefaultSpider) or spider is None
         self._guards_all = is_own_crawl(crawler.spidercls, crawler.settings)
         self._cached = crawler.settings.getbool("HTTPCACHE_ENABLED")
+        self._crawler = crawler
         if self._guards_all:
-            compat.trust_more_roots()
+            crawler.signals.connect(self._trust_more_roots, signals.spider_opened)
         self._lookups: dict[str, asyncio.Future[list[Address]]] = {}
 
     @classmethod
@@ -85,6 +86,9 @@ class AddressGuard:
         if response.ip_address and is_direct and self._is_guarded(request) and host not in self._seeded:
             self._check(host, [response.ip_address])
         return response
+
+    def _trust_more_roots(self) -> None:
+        compat.trust_more_roots(self._crawler.engine)
 
     def _is_guarded(self, request: Request) -> bool:
         return self._guards_all or Meta.REFERRER in request.meta

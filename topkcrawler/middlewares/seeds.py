@@ -1,4 +1,4 @@
-"""What a seed passes on to the requests that follow from it: its login and its proxy."""
+"""Handles seeds' logins and proxies, and answers the requests for saved pages."""
 
 from typing import Self
 
@@ -8,6 +8,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from w3lib.http import basic_auth_header
 
+from topkcrawler.crawl.archives.requests import saved_requests_for
 from topkcrawler.crawl.downloads.hosts import origin_of
 from topkcrawler.crawl.meta import Meta, is_first_try
 from topkcrawler.crawl.spider import ListSpider
@@ -67,3 +68,17 @@ class SeedProxies:
     def process_request(self, request: Request) -> None:
         if Meta.PROXY in request.meta and is_first_try(request):
             request.meta.setdefault("proxy", request.meta[Meta.PROXY])
+
+
+class SavedPages:
+    """Answers from files. It comes first among the downloader middlewares, so that they meet no delay."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._saved = saved_requests_for(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> Response | None:
+        return self._saved.respond(request) if request.meta.get(Meta.SAVED) else None
