@@ -72,7 +72,7 @@ def test_mentions_flags_the_publisher(folder):
 
 
 def test_gaps_of_a_misspelled_brand_say_so(folder):
-    assert "Did you mean “hubspot”?" in run(folder, "gaps", "Hubspt", "crm").log
+    assert "Did you mean “HubSpot”?" in run(folder, "gaps", "Hubspt", "crm").log
 
 
 def test_changes_as_rows_a_file_and_text(folder, tmp_path):

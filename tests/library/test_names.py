@@ -40,6 +40,13 @@ SAME = [
     ("Cars", "Aster Volt 5", "2026 Aster Volt 5"),
     ("London Hotels", "The Marsh", "Marsh London"),
     ("Novels", "Salt", "Salt by Jo Marsh"),
+    ("Tax Software", "Aster", "Aster 2025"),
+    ("Laptops", "Aster Go 14", "Aster Go 14 2024 Edition"),
+    ("IDEs", "Aster", "Aster Community Edition"),
+    ("Password Managers", "Aster", "Aster for Mac"),
+    ("Laptops", "Surface Pro", "Microsoft Surface Pro"),
+    ("Universities", "MIT", "Marsh Institute of Technology (MIT)"),
+    ("Universities", "Marsh Institute of Technology", "MIT (Marsh Institute of Technology)"),
 ]
 DIFFERENT = [
     ("Phones", "iPhone 16", "iPhone 16 Pro"),
@@ -68,6 +75,9 @@ DIFFERENT = [
     ("Kettles", "Aster Swift Boil ASB880", "Aster Swift Boil ASB990"),
     ("Analytics Tools", "Aster Analytics", "Aster Sites"),
     ("Watches and Rings", "Aster Nova Watch", "Aster Nova Ring"),
+    ("Films", "Salt Runner", "Salt Runner 2019"),
+    ("Tablets", "Aster Slate", "Aster Slate Signature Edition"),
+    ("Recipes", "Fried Rice", "Kimchi Fried Rice"),
     ("Emoji", "🔥", "🎉"),
 ]
 

@@ -3,7 +3,8 @@ import pytest
 from tests.library.made import FEBRUARY, made, query
 from topkcrawler.errors import InputError
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.gaps import gaps
+from topkcrawler.library.brands.gaps import gaps
+from topkcrawler.library.brands.market import Market
 from topkcrawler.library.merge import merge
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.related import related_lists
@@ -98,17 +99,17 @@ def test_share_and_first_places(filled):
 
 
 def test_gaps_are_the_lists_with_rivals_and_without_the_brand(filled):
-    found = gaps(filled, "Aster", selection("accounting software"), Aliases())
-    assert (found.rivals[0], found.listed_in, found.lists) == ("Birch", 2, 3)
-    assert [(gap.site, gap.rivals, gap.authors) for gap in found.rows] == [
+    market = Market(filled, "Aster", selection("accounting software"), Aliases())
+    assert (market.rivals[0].name, market.listed_in, len(market.lists)) == ("Birch", 2, 3)
+    assert [(gap.site, gap.rivals, gap.authors) for gap in gaps(market)] == [
         ("apps", ["Birch", "Cedar"], ["Jo"])
     ]
-    assert [gap.site for gap in gaps(filled, "Cedar", selection(), Aliases(), ["dune"]).rows] == ["tools"]
+    assert [gap.site for gap in gaps(Market(filled, "Cedar", selection(), Aliases(), ["dune"]))] == ["tools"]
 
 
 @pytest.mark.parametrize("name", ["Aster", "aster.com"])
 def test_alternatives_to_the_brand_are_marked_and_come_last(filled, name):
-    rows = gaps(filled, name, selection(), Aliases(), ["Birch", "Hazel"]).rows
+    rows = gaps(Market(filled, name, selection(), Aliases(), ["Birch", "Hazel"]))
     assert [(gap.site, gap.is_about_it) for gap in rows] == [("apps", False), ("rivals", True)]
 
 
@@ -122,11 +123,11 @@ def test_a_long_list_is_offered_for_three_shared_things(library):
 
 
 def test_a_brand_that_no_list_names_has_the_leaders_for_rivals(filled):
-    found = gaps(filled, "Nutmeg", selection("accounting software"), Aliases())
-    assert (found.rivals[0], {gap.site for gap in found.rows}) == ("Birch", ACCOUNTING)
+    market = Market(filled, "Nutmeg", selection("accounting software"), Aliases())
+    assert (market.rivals[0].name, {gap.site for gap in gaps(market)}) == ("Birch", ACCOUNTING)
 
 
 def test_a_list_with_a_brands_product_is_no_gap_but_one_with_another_model_is(library):
     library.add([made("a.example", "Aster Go 14 Pro, Birch", "Best Laptops", "Laptops")])
     for name, count in (("Aster", 0), ("Aster Go 14", 1)):
-        assert len(gaps(library, name, Selection(query("laptops")), Aliases()).rows) == count
+        assert len(gaps(Market(library, name, Selection(query("laptops")), Aliases()))) == count

@@ -64,7 +64,7 @@ def test_the_empty_librarys_commands_work_from_any_folder(tmp_path, monkeypatch)
 def test_gaps_tell_a_misspelled_brand_and_its_own_alternatives(client, library):
     library.add([made("b.example", "Birch, Cedar", "HubSpot Alternatives", "HubSpot Alternatives")])
     assert "ranks alternatives to it" in client.get("/gaps?q=HubSpot").text
-    assert page(client, "/gaps?q=Hubspt&topic=crm").css(".heading p > a::text").get() == "hubspot"
+    assert page(client, "/gaps?q=Hubspt&topic=crm").css(".unknown a::text").get() == "HubSpot"
 
 
 def test_a_page_past_the_last_says_so(client):

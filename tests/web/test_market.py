@@ -132,8 +132,16 @@ def test_the_report_is_one_page_that_needs_no_other_file(market):
 def test_the_report_as_a_workbook(market):
     assert run(market.folder, "report", "Larkspur", "-o", "report.xlsx").status == 0
     book = load_workbook(market.folder / "report.xlsx")
-    assert book.sheetnames == ["Summary", "Share of voice", "Ranks by source", "Gaps", "Changes"]
+    assert book.sheetnames == [
+        "Summary",
+        "Share of voice",
+        "Ranks by source",
+        "Gaps",
+        "Changes",
+        "Trend",
+        "Not counted",
+    ]
     assert len(book["Summary"]._charts) == 1
-    assert [cell.value for cell in book["Ranks by source"]["D"]][:3] == ["rank", 1, 1]
+    assert [cell.value for cell in book["Ranks by source"]["D"]][:3] == ["Rank", 1, 1]
     assert book["Gaps"].max_row == 3
     assert {"moved", "price", "list_gone", "list_new"} <= {cell.value for cell in book["Changes"]["F"]}

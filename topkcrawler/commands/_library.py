@@ -5,6 +5,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,9 +17,10 @@ from topkcrawler.library.display import quoted
 
 if TYPE_CHECKING:
     from topkcrawler.library.aliases import Aliases
+    from topkcrawler.library.answers import Answers
+    from topkcrawler.library.brands.market import Market
     from topkcrawler.library.query import Query, QueryReader
     from topkcrawler.library.store import Library
-    from topkcrawler.library.voting.voters import Selection
 
 
 def add_library_flag(parser: argparse.ArgumentParser) -> None:
@@ -35,9 +37,27 @@ def add_aliases_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_output_flag(parser: argparse.ArgumentParser) -> None:
+def add_output_flag(parser: argparse.ArgumentParser, suffixes: Sequence[str] = (".csv", ".xlsx")) -> None:
+    kinds = " or ".join(suffixes)
+
+    def table_path(text: str) -> Path:
+        if Path(text).suffix.lower() not in suffixes:
+            raise argparse.ArgumentTypeError(f"{text} must end in {kinds}; --json prints JSON Lines")
+        return Path(text)
+
     parser.add_argument(
-        "-o", "--output", metavar="FILE", type=_table_path, help="write a .csv or .xlsx file, replacing it"
+        "-o", "--output", metavar="FILE", type=table_path, help=f"write a {kinds} file, replacing it"
+    )
+
+
+def add_question_flags(parser: argparse.ArgumentParser) -> None:
+    add_library_flag(parser)
+    add_aliases_flag(parser)
+    parser.add_argument(
+        "--as-of",
+        metavar="DATE",
+        type=partial(_time, is_end=True),
+        help="answer as at the end of that day (UTC)",
     )
 
 
@@ -55,7 +75,9 @@ def add_selection_flags(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def add_rival_flag(parser: argparse.ArgumentParser) -> None:
+def add_market_flags(parser: argparse.ArgumentParser) -> None:
+    add_question_flags(parser)
+    add_selection_flags(parser)
     parser.add_argument(
         "--rival",
         dest="rivals",
@@ -66,28 +88,20 @@ def add_rival_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_since_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--since",
-        metavar="DATE",
-        type=_time,
-        help="every change since that day's check (default: each list's latest change)",
-    )
+def add_since_flag(
+    parser: argparse.ArgumentParser,
+    meaning: str = "every change since that day's check (default: each list's latest change)",
+) -> None:
+    parser.add_argument("--since", metavar="DATE", type=_time, help=meaning)
 
 
-def _time(text: str) -> str:
-    from topkcrawler.library.records import timestamp
+def _time(text: str, is_end: bool = False) -> str:
+    from topkcrawler.library.records import end_of_day, timestamp
 
     try:
-        return timestamp(text)
+        return end_of_day(text) if is_end else timestamp(text)
     except (ValueError, OverflowError):
         raise argparse.ArgumentTypeError(f"{text!r} is no date of the form 2026-01-31") from None
-
-
-def _table_path(text: str) -> Path:
-    if Path(text).suffix.lower() not in (".csv", ".xlsx"):
-        raise argparse.ArgumentTypeError(f"{text} must end in .csv or .xlsx; --json prints JSON Lines")
-    return Path(text)
 
 
 def _count(text: str) -> int:
@@ -107,7 +121,7 @@ def open_library(opts: argparse.Namespace, settings: Settings, create: bool = Fa
 
 
 def aliases_path(opts: argparse.Namespace, settings: Settings) -> Path | None:
-    path = opts.aliases or settings.get("TOPK_ALIASES")
+    path = getattr(opts, "aliases", None) or settings.get("TOPK_ALIASES")
     return Path(path).expanduser() if path else None
 
 
@@ -136,10 +150,31 @@ def optional_query(args: list[str], settings: Settings) -> "Query | None":
     return query_reader(settings).read(text) if text else None
 
 
-def selection(args: list[str], opts: argparse.Namespace, settings: Settings) -> "Selection":
-    from topkcrawler.library.voting.voters import Selection
+@contextmanager
+def open_answers(opts: argparse.Namespace, settings: Settings) -> Iterator["Answers"]:
+    from topkcrawler.library.answers import Answers
 
-    return Selection(optional_query(args, settings), tuple(opts.added), tuple(opts.removed))
+    with open_library(opts, settings) as library:
+        then = library.as_of(getattr(opts, "as_of", None))
+        yield Answers(then, partial(query_reader, settings), aliases_path(opts, settings))
+
+
+@contextmanager
+def open_market(
+    args: list[str], opts: argparse.Namespace, settings: Settings, example: str
+) -> Iterator["Market"]:
+    """The market that NAME [QUERY] asks about. Says which names are unknown, and which topics it took."""
+    name = joined(args[:1], "a name", example)
+    with open_answers(opts, settings) as answers:
+        selection = answers.selection(" ".join(args[1:]), opts.added, opts.removed)
+        market = answers.market(name, selection, opts.rivals)
+        for unknown in market.unknown_names:
+            notice(str(unknown))
+        if not market.lists and (selection.query or not market.unknown_names):
+            notice(no_match(answers.library, selection.query))
+        if market.has_own_topics and market.topics:
+            notice(f"No topic was given, so its own were taken: {', '.join(market.topics)}.")
+        yield market
 
 
 def notice(text: str) -> None:
@@ -147,9 +182,13 @@ def notice(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def no_match(library: "Library", query: "Query") -> str:
+def no_match(library: "Library", query: "Query | None") -> str:
     from topkcrawler.library.results import results
 
+    if library.time and not library.checks():
+        return f"The library had no list yet on {library.time[:10]}."
+    if query is None:
+        return "No list could be counted."
     found = results(library, query)
     if found.suggestion:
         advice = f"Did you mean “{found.suggestion}”?"

@@ -14,21 +14,18 @@ class Command(cli.Command):
     example = "topkcrawler mentions HubSpot"
 
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        shared.add_library_flag(parser)
-        shared.add_aliases_flag(parser)
+        shared.add_question_flags(parser)
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.library.mentions import Mention, mentions
+        from topkcrawler.library.mentions import Mention
         from topkcrawler.library.tables import row_table
 
         name = shared.joined(args, "a name", self.example)
-        with shared.open_library(opts, self.settings) as library:
-            found = mentions(
-                library, name, shared.read_aliases(library, opts, self.settings), longer_names=True
-            )
+        with shared.open_answers(opts, self.settings) as answers:
+            found = answers.mentions(name)
             if not found:
-                shared.notice(shared.no_mention(library, name))
+                shared.notice(shared.no_mention(answers.library, name))
         if opts.output:
             shared.save_table(opts.output, *row_table(Mention, found))
         if opts.json:

@@ -26,26 +26,23 @@ class Command(cli.Command):
     example = 'topkcrawler merge "website builders" -o builders.xlsx'
 
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        shared.add_library_flag(parser)
+        shared.add_question_flags(parser)
         shared.add_selection_flags(parser)
-        shared.add_aliases_flag(parser)
         shared.add_limit_flag(parser, "give only the first N things (default: all)")
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.library.merge import merge
         from topkcrawler.library.voting.matrix import FILE_SOURCES, matrix
         from topkcrawler.library.voting.related import related_lists
 
         if not opts.added:
             shared.joined(args, "a query, or lists by --with", self.example)
-        with shared.open_library(opts, self.settings) as library:
-            selection = shared.selection(args, opts, self.settings)
-            aliases = shared.read_aliases(library, opts, self.settings)
-            merged = merge(library, selection, aliases)
-            related = related_lists(library, merged, aliases)
-            if selection.query and not (merged.rows or merged.left_out):
-                shared.notice(shared.no_match(library, selection.query))
+        with shared.open_answers(opts, self.settings) as answers:
+            selection = answers.selection(" ".join(args), opts.added, opts.removed)
+            merged = answers.merge(selection)
+            related = related_lists(answers.library, merged, answers.aliases)
+            if not (merged.rows or merged.left_out):
+                shared.notice(shared.no_match(answers.library, selection.query))
         table = matrix(merged, opts.limit or None, FILE_SOURCES if opts.output else _SOURCES_PRINTED)
         if opts.output:
             shared.save_table(opts.output, table.header(), table.values())

@@ -17,11 +17,8 @@ class Command(cli.Command):
         parser.add_argument(
             "-o", "--output", metavar="FILE", type=Path, help="an .html or .xlsx file to replace"
         )
-        shared.add_library_flag(parser)
-        shared.add_rival_flag(parser)
-        shared.add_selection_flags(parser)
+        shared.add_market_flags(parser)
         shared.add_since_flag(parser)
-        shared.add_aliases_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.exporters import replacing
@@ -29,15 +26,12 @@ class Command(cli.Command):
         from topkcrawler.tracking.report.standing import standing
         from topkcrawler.tracking.report.workbook import report_workbook
 
-        name = shared.joined(args[:1], "a name", self.example)
         forms = {".html": report_page, ".htm": report_page, ".xlsx": report_workbook}
         if not (write := forms.get(opts.output.suffix.lower()) if opts.output else None):
             raise cli.WrongUsage(f"Name an .html or .xlsx file with -o. Example: {self.example}")
-        with shared.open_library(opts, self.settings) as library:
-            selection = shared.selection(args[1:], opts, self.settings)
-            aliases = shared.read_aliases(library, opts, self.settings)
-            found = standing(library, name, selection, aliases, tuple(opts.rivals), opts.since)
+        with shared.open_market(args, opts, self.settings, self.example) as market:
+            found = standing(market, opts.since)
         with shared.writing(opts.output), replacing(opts.output) as file:
             file.write(write(found))
-        if not found.own:
-            shared.notice(f"None of the lists that vote names “{name}”.")
+        if not (market.own_row or market.unknown_names):
+            shared.notice(f"None of the lists that vote names “{market.brand.name}”.")

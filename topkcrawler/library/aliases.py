@@ -45,15 +45,22 @@ class Aliases:
         return cls(keys_by_name, frozenset(min(keys) for keys in keys_by_name.values() if len(keys) == 1))
 
     def with_pairs(self, pairs: Iterable[tuple[str, str]]) -> "Aliases":
-        """These aliases and further pairs of a name and its alias, but for those that contradict them."""
+        """These aliases and further pairs of a name and its alias, but for those that contradict them.
+
+        A name paired with itself is split from all others. A later pair overrides that.
+        """
         joined = {name: set(keys) for name, keys in self.keys_by_name.items()}
+        split: set[str] = set()
         for name, alias in pairs:
             keys = {spelling(name).key, spelling(alias).key}
             owners = [owner for owner, known in joined.items() if not keys.isdisjoint(known)]
             fixed = [owner for owner in owners if owner in self.keys_by_name]
-            if len(fixed) < 2 and keys.isdisjoint(self.alone):
+            if name == alias and not fixed:
+                split |= keys
+            elif name != alias and len(fixed) < 2 and keys.isdisjoint(self.alone):
                 joined[fixed[0] if fixed else name] = keys.union(*map(joined.pop, owners))
-        return Aliases(joined, self.alone)
+                split -= keys
+        return Aliases(joined, self.alone | split)
 
     def keys_with(self, key: str) -> set[str]:
         """This key, and those that the file puts on one row with it."""
@@ -66,13 +73,22 @@ def aliases_of(library: Library, path: Path | None) -> Aliases:
 
 
 def stored_aliases(library: Library) -> list[tuple[str, str]]:
-    """Each name and alias that a user joined in the web app, the earliest first."""
+    """Each name and alias that a user joined in the web app, the earliest first. A split is a name twice."""
     return list(library.select("SELECT name, alias FROM aliases ORDER BY rowid"))
 
 
 def store_alias(library: Library, name: str, alias: str) -> None:
     with library.writing() as connection:
         connection.execute("INSERT OR REPLACE INTO aliases (name, alias) VALUES (?, ?)", (name, alias))
+
+
+def split_name(library: Library, name: str) -> None:
+    """Keep a name apart from all others, whether a rule or the user had joined it."""
+    with library.writing():
+        for pair in stored_aliases(library):
+            if spelling(name).key in (spelling(each).key for each in pair):
+                remove_alias(library, pair[1])
+        store_alias(library, name, name)
 
 
 def remove_alias(library: Library, alias: str) -> None:

@@ -95,7 +95,7 @@ class Timeline:
         elif since and since.endswith(_MIDNIGHT):
             day = since.removesuffix(_MIDNIGHT)
             since = next((check.ended_at for check in checks if check.started_at.startswith(day)), since)
-        self._since = since
+        self.since = since
         self._new_after = max(since or "", first_check)
 
     def changes(
@@ -112,7 +112,7 @@ class Timeline:
         rows = self._library.select(
             "SELECT id FROM lists JOIN spans USING (list) GROUP BY list "
             "HAVING iif(count(*) > 1, max(since) > ?, ? AND min(since) > ?) ORDER BY site, id",
-            (self._since or "", self._everything, self._new_after),
+            (self.since or "", self._everything, self._new_after),
         )
         return [list_id for (list_id,) in rows]
 
@@ -123,11 +123,11 @@ class Timeline:
             return
         if self._everything:
             events = list(self._comings_and_goings(periods))
-            for change, record in events if self._since else events[-1:]:
+            for change, record in events if self.since else events[-1:]:
                 yield from self._of_whole_list(change, record, name)
-        if self._since or not periods[-1].reason:
+        if self.since or not periods[-1].reason:
             history = [period for period in periods if not period.reason]
-            yield from list_changes(history, self._aliases, self._since, name, prices=self._everything)
+            yield from list_changes(history, self._aliases, self.since, name, prices=self._everything)
 
     def _comings_and_goings(self, periods: Sequence[Period]) -> Iterator[tuple[Change, TopKList]]:
         for before, period in zip([None, *periods], periods, strict=False):
@@ -135,10 +135,10 @@ class Timeline:
             if before is None:
                 if at > self._new_after:
                     yield _change(record, None, "list_new", None, None, None, at), record
-            elif at > (self._since or "") and period.reason:
+            elif at > (self.since or "") and period.reason:
                 gone = _change(record, None, "list_gone", None, None, before.last_seen, at)
                 yield replace(gone, detail=period.reason), record
-            elif at > (self._since or "") and before.reason:
+            elif at > (self.since or "") and before.reason:
                 yield (
                     replace(_change(record, None, "list_new", None, None, None, at), detail="It is back."),
                     record,

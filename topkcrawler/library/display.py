@@ -9,8 +9,9 @@ from topkcrawler.items import Price, Rating, TopKList
 from topkcrawler.page.addresses import is_web_url
 
 if TYPE_CHECKING:
+    from topkcrawler.library.brands.gaps import Gap
     from topkcrawler.library.changes import Change
-    from topkcrawler.library.gaps import Gap
+    from topkcrawler.library.item_table import ItemRow
     from topkcrawler.library.merge import Appearance
 
 _COLUMNS = 7
@@ -25,8 +26,8 @@ def web_url(url: str | None) -> str | None:
 
 
 def address(article: "TopKList | Gap") -> str | None:
-    """Its address on the web, where a saved page names one."""
-    return web_url(article.url) or article.canonical_url or article.url
+    """Its address on the web. A saved page may name none."""
+    return web_url(article.url) or web_url(article.canonical_url)
 
 
 def heat(place: "Appearance") -> str:
@@ -65,7 +66,11 @@ def matched_by(names: Sequence[str]) -> str:
 
 def gap_notes(gap: "Gap") -> list[str]:
     """Why it may be no gap that can be closed."""
-    notes = {"read only in part": not gap.complete, "ranks alternatives to it": gap.is_about_it}
+    notes = {
+        "read only in part": not gap.complete,
+        "ranks alternatives to it": gap.is_about_it,
+        "on a rival’s own site": gap.on_rival_site,
+    }
     return [note for note, applies in notes.items() if applies]
 
 
@@ -90,12 +95,20 @@ def price(value: Price | None) -> str:
     # Imported late, so that the commands start quickly.
     from topkcrawler.library.changes import price_text
 
-    return price_text(value) if value else ""
+    return "" if value is None else price_text(value) if value.amount else "Free"
 
 
 def rating(value: Rating | None) -> str:
     numbers = (value.value, value.best) if value else ()
     return " / ".join(f"{number:g}" for number in numbers if number is not None)
+
+
+def item_price(row: "ItemRow") -> str:
+    return "" if row.price is None else price(Price(row.price, row.price_currency, row.price_period))
+
+
+def item_rating(row: "ItemRow") -> str:
+    return "" if row.rating is None else rating(Rating(row.rating, row.rating_best))
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
@@ -113,6 +126,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "period": period,
     "price": price,
     "rating": rating,
+    "item_price": item_price,
+    "item_rating": item_rating,
     "percent": "{:.0%}".format,
     "shell_word": lambda path: shlex.quote(str(path)),
 }

@@ -1,20 +1,21 @@
 """One ranking from many lists, by reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.display import address
 from topkcrawler.library.names.concepts import Concept, concept_of
 from topkcrawler.library.names.near_misses import near_misses
 from topkcrawler.library.names.publishers import lists_itself
 from topkcrawler.library.names.things import Thing, Things
 from topkcrawler.library.query import Query
 from topkcrawler.library.store import Library
-from topkcrawler.library.voting.copies import find_copies
+from topkcrawler.library.voting.copies import SimilarLists, copies_among
 from topkcrawler.library.voting.voters import LeftOut, Selection, voters
 
 _DAMPING = 60
@@ -88,46 +89,62 @@ def voter(listed: TopKList | Appearance) -> str:
     return listed.site or listed.id
 
 
-def merge(library: Library, lists: Query | Selection, aliases: Aliases, names: Iterable[str] = ()) -> Merged:
-    """Merge the lists that match. The result's `things` knows `names` too, whether or not a list does."""
-    selection = Selection(lists) if isinstance(lists, Query) else lists
-    sources, left_out, things = voting_lists(library, selection, aliases, names)
-    return Merged(_fuse(sources, things), sources, left_out, things)
+@dataclass(frozen=True, slots=True)
+class Voting:
+    sources: list[TopKList]
+    """The lists that vote, by site."""
+    left_out: list[LeftOut]
+    """Those that match but have no vote."""
+    candidates: list[TopKList]
+    """The lists that vote and the copies of them, originals first."""
+    things: Things
+    similar: SimilarLists
+
+
+def merge(library: Library, lists: Query | Selection, aliases: Aliases) -> Merged:
+    voting = voting_lists(library, Selection(lists) if isinstance(lists, Query) else lists, aliases)
+    return Merged(fuse(voting.sources, voting.things.named), voting.sources, voting.left_out, voting.things)
 
 
 def voting_lists(
     library: Library, selection: Selection, aliases: Aliases, names: Iterable[str] = ()
-) -> tuple[list[TopKList], list[LeftOut], Things]:
-    """The lists that vote, by site; those that match but have no vote; and the things that they name."""
+) -> Voting:
+    """The result's `things` knows `names` too, whether or not a list does."""
     records, left_out = voters(library, selection, aliases)
-    # Of two copies, the original is the one that lists its own publisher, else the one seen first.
-    records.sort(
-        key=lambda record: (not _lists_its_publisher(record), library.first_seen(record.id), record.id)
-    )
+    records, similar = originals_first(library, records), SimilarLists()
     things = Things(records, aliases, selection.concepts, names)
-    rankings = [[things.named(item.name) for item in record.items] for record in records]
-    copies = find_copies(records, rankings)
+    copies: dict[str, TopKList] = {}
+    for group in similar.groups(records):
+        copies |= copies_among(group, things.named)
     sources = []
-    for place, record in enumerate(records):
-        if place in copies and record.id not in selection.added:
-            original = records[copies[place]]
-            left_out.append(LeftOut(record, f"a copy of {original.canonical_url or original.title}"))
+    for record in records:
+        if (original := copies.get(record.id)) and record.id not in selection.added:
+            left_out.append(LeftOut(record, f"a copy of {address(original) or original.title}"))
         else:
             sources.append(record)
     sources.sort(key=lambda record: (voter(record), record.title, record.id))
-    return sources, left_out, things
+    return Voting(sources, left_out, records, things, similar)
+
+
+def originals_first(library: Library, records: Iterable[TopKList]) -> list[TopKList]:
+    """Of two copies, the original is the one that lists its own publisher, else the one seen first."""
+    return sorted(
+        records,
+        key=lambda record: (not _lists_its_publisher(record), library.first_seen(record.id), record.id),
+    )
 
 
 def _lists_its_publisher(record: TopKList) -> bool:
     return any(lists_itself(record, item) for item in record.items)
 
 
-def _fuse(sources: Sequence[TopKList], things: Things) -> list[Row]:
+def fuse(sources: Sequence[TopKList], thing_of: Callable[[str], Thing]) -> list[Row]:
+    """One row for each thing, the best first."""
     appearances: dict[Thing, list[Appearance]] = defaultdict(list)
     votes: dict[Thing, dict[str, float]] = defaultdict(dict)
     for record in sources:
         for appearance, weight in zip(appearances_in(record), _weights(record), strict=True):
-            thing = things.named(appearance.name)
+            thing = thing_of(appearance.name)
             if appearances[thing] and appearances[thing][-1].id == record.id:
                 continue
             appearances[thing].append(appearance)

@@ -107,6 +107,12 @@ class QueryReader:
         return where if place and place.kind == "country" else Where(where.text)
 
 
+def topic_query(concept: str, language: str) -> Query:
+    """The query that finds the lists of a concept."""
+    read = read_concept(concept, language)
+    return Query(concept, tuple(sorted(read.terms)), concept=concept, vague=read.vague)
+
+
 def _sorted_out(words: list[str]) -> tuple[list[str], list[str]]:
     """The terms that a list must have, and those that are small words only in some languages."""
     asked, small = [], []

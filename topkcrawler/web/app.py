@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from topkcrawler.errors import TopKError
 from topkcrawler.library import display
 from topkcrawler.library.query import QueryReader
+from topkcrawler.tracking.report.line_chart import line_chart
 from topkcrawler.web import protection, views
 from topkcrawler.web.review import add_review
 from topkcrawler.web.views.sources import Sources
@@ -19,6 +20,7 @@ def create_app(library: Path, aliases: Path | None, reader: QueryReader, setting
     app = Flask(__name__)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(display.FILTERS)
+    app.jinja_env.globals["line_chart"] = line_chart
     app.extensions["topkcrawler"] = Sources(library, aliases, reader, settings)
     protection.protect(app)
     app.register_blueprint(views.pages)

@@ -10,7 +10,7 @@ from typing import Self
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.lexicon import look_up
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, value
-from topkcrawler.library.names.terms import terms
+from topkcrawler.library.names.terms import is_proper_noun, terms
 from topkcrawler.library.names.vocabulary import language_of, listed_terms, small_terms
 
 _BRACKETS = re.compile(r"\([^()]*\)")
@@ -88,6 +88,9 @@ class Topic:
     heads: frozenset[str]
     """The terms that a name may end in, and mean no more than without."""
     of_vendors: bool
+    of_works: bool
+    """Whether they are films, books or their like, whose names have no maker in them."""
+    of_goods: bool
 
     @classmethod
     def of(cls, concepts: Iterable[Concept]) -> Self:
@@ -98,6 +101,9 @@ class Topic:
         kinds = frozenset().union(*map(listed_terms, lists))
         words = kinds.union(*(concept.terms for concept in known))
         # Among London hotels, "The Ritz London" is "The Ritz".
-        proper = (word for word in words if look_up(word).classes[:1] in ("", "N"))
+        proper = filter(is_proper_noun, words)
         heads = words if of_vendors else kinds.union(proper, *(concept.heads for concept in known))
-        return cls(words, heads, of_vendors)
+        nouns = frozenset().union(*(concept.heads for concept in known))
+        of_works = not of_vendors and not nouns.isdisjoint(listed_terms("name.work_words"))
+        of_goods = not of_works and any(look_up(noun).concept == "artifact" for noun in nouns)
+        return cls(words, heads, of_vendors, of_works, of_goods)

@@ -9,7 +9,7 @@ from topkcrawler.knowledge.lexicon import look_up
 from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, entries
 from topkcrawler.library.names.concepts import Topic
 from topkcrawler.library.names.spellings import Spelling
-from topkcrawler.library.names.terms import is_coined, terms
+from topkcrawler.library.names.terms import is_coined, is_proper_noun, terms
 from topkcrawler.library.names.vocabulary import listed_terms
 
 _PART_NUMBER = re.compile(r"[a-z]{2,}\d{3,}[a-z]*")
@@ -62,6 +62,15 @@ def as_its_aside(name: Spelling, topic: Topic) -> Iterator[Shortening]:
         yield Shortening("".join(name.aside), name.plain)
 
 
+def without_edition(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+    """Quicken 2025 and Quicken for Mac are Quicken. But Blade Runner 2049 is another film."""
+    if name.aside or not (found := _edition().search(" ".join(name.words))):
+        return
+    # A device's "Signature Edition" is a model of its own.
+    if topic.of_vendors or not (topic.of_works or (topic.of_goods and found["kind"])):
+        yield Shortening(found["name"].replace(" ", ""), found["year"] or found["kind"] or found["platform"])
+
+
 def without_kind(name: Spelling, topic: Topic) -> Iterator[Shortening]:
     """Among website builders, Wix Website Builder is Wix."""
     words = name.words
@@ -111,6 +120,7 @@ RULES: tuple[Rule, ...] = (
     plain,
     without_aside,
     as_its_aside,
+    without_edition,
     without_kind,
     without_part_number,
     in_any_order,
@@ -144,7 +154,7 @@ def _stands_alone(rest: Sequence[str], maker: Sequence[str], topic: Topic) -> bo
         return True
     if len(maker) > 1 or "a" in look_up(maker[0]).classes:
         return False
-    return topic.of_vendors or any(map(is_coined, own))
+    return topic.of_vendors or any(map(is_coined, own)) or (topic.of_goods and is_proper_noun(maker[0]))
 
 
 def _says_only_the_kind(word: str, name: Spelling, topic: Topic) -> bool:
@@ -169,10 +179,17 @@ def _telling_words(name: Spelling, topic: Topic) -> list[str]:
 
 
 def _abbreviates(name: Spelling) -> bool:
-    """Whether the aside is one word, of letters that the name has in that order: "QuietComfort 45 (QC45)"."""
+    """Whether one of name and aside is the other's initials, or the aside as in "QuietComfort 45 (QC45)"."""
+    if "".join(name.aside) == _initials(name.words) or name.plain == _initials(name.aside):
+        return True
     letters = iter(name.plain)
     [short, *more] = name.aside
     return not more and not short.isdecimal() and is_coined(short) and all(sign in letters for sign in short)
+
+
+def _initials(words: Sequence[str]) -> str | None:
+    small = listed_terms("library.link_words", BASE_LANGUAGE)
+    return "".join(word[0] for word in words if word not in small) if len(words) > 1 else None
 
 
 def _place_of_by(words: Sequence[str]) -> int | None:
@@ -187,6 +204,17 @@ def _has_number(words: Sequence[str]) -> bool:
 @lru_cache(maxsize=65536)
 def _term(word: str) -> str:
     return "".join(terms(word)) if word.isalpha() else word
+
+
+@cache
+def _edition() -> re.Pattern[str]:
+    editions, platforms = (
+        "|".join(entries(f"library.{name}_words", ALL_LANGUAGES)) for name in ("edition", "platform")
+    )
+    return re.compile(
+        rf"^(?P<name>.+?) (?:(?P<year>20[1-3]\d)(?: (?:{editions}))?|(?P<kind>\S+) (?:{editions})"
+        rf"|for (?P<platform>{platforms}))$"
+    )
 
 
 @cache

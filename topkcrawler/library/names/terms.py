@@ -48,6 +48,11 @@ def is_coined(word: str) -> bool:
     return not look_up(word).classes
 
 
+def is_proper_noun(word: str) -> bool:
+    """Whether the dictionary lacks the word, or knows it mainly as a name."""
+    return look_up(word).classes[:1] in ("", "N")
+
+
 @lru_cache(maxsize=65536)
 def _terms_of(word: str) -> tuple[str, ...]:
     for end in _compound_ends():

@@ -90,6 +90,9 @@ class Things:
         """The thing of a name that one of the lists holds."""
         return self._by_key[spelling(name).key]
 
+    def get(self, name: str) -> Thing | None:
+        return self._by_key.get(spelling(name).key)
+
     def may_join(self, one: Thing, other: Thing) -> bool:
         """Whether neither a list nor the user has told them apart."""
         return (

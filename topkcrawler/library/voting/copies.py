@@ -1,9 +1,9 @@
 """Finds lists that were copied from another site."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import islice
 
 from topkcrawler.items import TopKList
-from topkcrawler.library.names.things import Thing
 from topkcrawler.page import minhash
 
 _ALIKE = 0.5
@@ -14,26 +14,40 @@ _FEWEST_WORDS = 15
 _ORIGINALS_TRIED = 20
 
 
-def find_copies(records: Sequence[TopKList], rankings: Sequence[Sequence[Thing]]) -> dict[int, int]:
-    """The place of each copy, and of its original, which is the earlier of the two in `records`.
+class SimilarLists:
+    """Groups lists that have much the same text, by MinHash. It keeps each list's signature by its id."""
 
-    A copy has much the same text, by MinHash, and the same things in the same order.
-    """
-    places = [place for place, record in enumerate(records) if _has_enough_to_tell(record)]
-    signatures = [minhash.signature(minhash.shingles(_text(records[place]))) for place in places]
+    def __init__(self) -> None:
+        self._signatures: dict[str, minhash.Signature | None] = {}
+
+    def groups(self, records: Sequence[TopKList]) -> list[list[TopKList]]:
+        """Each in the order of `records`."""
+        signed = [(record, found) for record in records if (found := self._signature(record)) is not None]
+        groups = minhash.similar_groups([signature for _, signature in signed], _ALIKE)
+        return [[signed[member][0] for member in sorted(group)] for group in groups]
+
+    def _signature(self, record: TopKList) -> minhash.Signature | None:
+        if record.id not in self._signatures:
+            is_long = _has_enough_to_tell(record)
+            self._signatures[record.id] = (
+                minhash.signature(minhash.shingles(_text(record))) if is_long else None
+            )
+        return self._signatures[record.id]
+
+
+def copies_among(group: Sequence[TopKList], thing_of: Callable[[str], Hashable]) -> dict[str, TopKList]:
+    """By each copy's id, its original: an earlier list of another site, with its things in the same order."""
     copies = {}
-    for group in minhash.similar_groups(signatures, _ALIKE):
-        originals: list[int] = []
-        by_ranking: dict[tuple[Thing, ...], int] = {}
-        for place in (places[member] for member in sorted(group)):
-            ranking = tuple(rankings[place])
-            edited = (other for other in originals[:_ORIGINALS_TRIED] if _agree(ranking, rankings[other]))
-            original = by_ranking[ranking] if ranking in by_ranking else next(edited, None)
-            if original is None:
-                originals.append(place)
-                by_ranking[ranking] = place
-            elif records[place].site is None or records[place].site != records[original].site:
-                copies[place] = original
+    originals: dict[tuple[Hashable, ...], TopKList] = {}
+    for record in group:
+        ranking = tuple(thing_of(item.name) for item in record.items)
+        edited = (
+            other for theirs, other in islice(originals.items(), _ORIGINALS_TRIED) if _agree(ranking, theirs)
+        )
+        if (original := originals.get(ranking) or next(edited, None)) is None:
+            originals[ranking] = record
+        elif record.site is None or record.site != original.site:
+            copies[record.id] = original
     return copies
 
 
@@ -46,7 +60,7 @@ def _text(record: TopKList) -> str:
     return " ".join(f"{item.name} {item.description or ''}" for item in record.items)
 
 
-def _agree(one: Sequence[Thing], other: Sequence[Thing]) -> bool:
+def _agree(one: Sequence[Hashable], other: Sequence[Hashable]) -> bool:
     """Whether they differ only by a few things that were added or left out."""
     shared = set(one) & set(other)
     return len(shared) >= _SHARE_OF_THINGS * max(len(one), len(other)) and [

@@ -9,7 +9,7 @@ from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Things
 from topkcrawler.library.search import naming
 from topkcrawler.library.store import Library
-from topkcrawler.library.voting.voters import dispraises
+from topkcrawler.library.voting.voters import is_worst_of_list
 
 _LEADERS = 30
 _LISTS_CONSIDERED = 100
@@ -34,7 +34,9 @@ def related_lists(library: Library, merged: Merged, aliases: Aliases) -> list[Re
     judged = {record.id for record in (*merged.sources, *(left.record for left in merged.left_out))}
     rows = naming(library, {spelling(name).plain for name in names}, limit=len(judged) + _LISTS_CONSIDERED)
     others = [row for row, list_id in library.ids(rows).items() if list_id not in judged]
-    records = [record for record in library.records(others[:_LISTS_CONSIDERED]) if not dispraises(record)]
+    records = [
+        record for record in library.records(others[:_LISTS_CONSIDERED]) if not is_worst_of_list(record)
+    ]
     things = Things(records, aliases, merged.concepts, names)
     known = {things.named(name): leader for name, leader in names.items()}
     found = []

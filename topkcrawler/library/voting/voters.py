@@ -1,10 +1,10 @@
 """Which lists vote on a query."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence, Set
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
@@ -32,16 +32,22 @@ class Selection:
     query: Query | None = None
     added: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
-    matching: tuple[str, ...] = ()
-    """Lists that count as matching, in place of a query."""
+    topics: tuple[Query, ...] = ()
+    """Several queries, in place of one."""
+    rows: tuple[int, ...] = ()
+    """The rows of lists that match whatever their titles say."""
 
     @property
     def is_empty(self) -> bool:
-        return self.query is None and not (self.added or self.matching)
+        return not (self.queries or self.added or self.rows)
+
+    @property
+    def queries(self) -> tuple[Query, ...]:
+        return (self.query,) if self.query else self.topics
 
     @property
     def concepts(self) -> list[Concept]:
-        return [read_concept(self.query.concept, BASE_LANGUAGE)] if self.query else []
+        return [read_concept(query.concept, BASE_LANGUAGE) for query in self.queries]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,34 +74,32 @@ class _Fit(IntEnum):
 def voters(library: Library, selection: Selection, aliases: Aliases) -> tuple[list[TopKList], list[LeftOut]]:
     """The lists that vote, copies among them, and those that match but do not."""
     added, removed = (_lists_by_id(library, ids) for ids in (selection.added, selection.removed))
-    query, gone = selection.query, library.absences()
-    # Lists that lack the query's vague words are looked at too, so that none is left out in silence.
-    rows = titled(library, replace(query, terms=query.subject), gone=True) if query else []
-    matching = {record.id: record for record in library.records(rows)} | _lists_by_id(
-        library, selection.matching
-    )
-    left_out = [LeftOut(record, "you removed it") for record in removed.values()]
-    left_out += [
-        LeftOut(record, f"it is gone since {gone[record.id].seen_at[:10]}", is_gone=True)
-        for record in (matching | added).values()
-        if record.id in gone and record.id not in removed
-    ]
-    present = [record for record in matching.values() if record.id not in gone]
-    kept, others = _on_the_subject(present, query, aliases) if query else (present, [])
-    left_out += [left for left in others if left.record.id not in added and left.record.id not in removed]
-    chosen = {record.id: record for record in kept} | added
-    return [
-        record for record in chosen.values() if record.id not in removed and record.id not in gone
-    ], left_out
+    gone, read = library.absences(), cache(lambda row: list(library.records([row])))
+    chosen = {record.id: record for row in selection.rows for record in read(row)} | added
+    left_out: dict[str, LeftOut] = {}
+    for query in selection.queries:
+        # Lists that lack the query's vague words are looked at too, so that none is left out in silence.
+        rows = titled(library, replace(query, terms=query.subject), gone=True)
+        matching = [record for row in rows for record in read(row)]
+        kept, others = _on_the_subject([each for each in matching if each.id not in gone], query, aliases)
+        chosen |= {record.id: record for record in (*kept, *(each for each in matching if each.id in gone))}
+        left_out |= {left.record.id: left for left in others}
+    absent = {
+        list_id: LeftOut(record, f"it is gone since {gone[list_id].seen_at[:10]}", is_gone=True)
+        for list_id, record in chosen.items()
+        if list_id in gone
+    }
+    left_out = absent | {list_id: left for list_id, left in left_out.items() if list_id not in chosen}
+    left_out |= {list_id: LeftOut(record, "you removed it") for list_id, record in removed.items()}
+    return [record for record in chosen.values() if record.id not in left_out], list(left_out.values())
 
 
 def _lists_by_id(library: Library, ids: Sequence[str]) -> dict[str, TopKList]:
-    found = {}
+    """Without those that the library did not have yet, if it is read as of a date."""
     for list_id in ids:
-        if (record := library.get(list_id)) is None:
+        if library.ever().get(list_id) is None:
             raise InputError(f"The library has no list with the id {list_id}. `search` and `merge` show ids.")
-        found[list_id] = record
-    return found
+    return {record.id: record for record in map(library.get, ids) if record}
 
 
 def _on_the_subject(
@@ -114,7 +118,7 @@ def _on_the_subject(
         if fit is best:
             continue
         named = {things.named(item.name) for item in record.items} if fit <= _Fit.OTHER else set()
-        if len(named & known) >= (1 if fit is _Fit.NEAR else max(_FEWEST_SHARED, _LEAST_SHARE * len(named))):
+        if bool(named & known) if fit is _Fit.NEAR else shares_enough(named, known):
             kept.append(record)
         else:
             ranks = "the worst" if fit is _Fit.OPPOSITE else record.concept or "something else"
@@ -122,8 +126,13 @@ def _on_the_subject(
     return kept, left_out
 
 
+def shares_enough(named: Set[Hashable], known: Set[Hashable]) -> bool:
+    """Whether so many of a list's things are those of a topic that it is on that topic too."""
+    return len(named & known) >= max(_FEWEST_SHARED, _LEAST_SHARE * len(named))
+
+
 def _fit(record: TopKList, query: Query) -> _Fit:
-    if dispraises(record) and listed_terms("library.dispraise_words").isdisjoint(query.terms):
+    if is_worst_of_list(record) and listed_terms("library.dispraise_words").isdisjoint(query.terms):
         return _Fit.OPPOSITE
     if not query.terms:
         return _Fit.SAME
@@ -155,7 +164,7 @@ def _needs_its_site(record: TopKList, query: Query) -> bool:
     return any(term not in terms(" ".join(own)) for term in query.subject if term in terms(" ".join(names)))
 
 
-def dispraises(record: TopKList) -> bool:
+def is_worst_of_list(record: TopKList) -> bool:
     """Whether it ranks the worst."""
     said, language = record.criterion or record.title, language_of(record)
     is_mixed = not glossed(("best",), language).isdisjoint(written_words(folded(said)))

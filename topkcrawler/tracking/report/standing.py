@@ -1,89 +1,117 @@
 """Where a brand stands: all that its report says."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
-from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.brands.gaps import Gap, gaps
+from topkcrawler.library.brands.market import Market, UnknownName
+from topkcrawler.library.brands.trend import TrendPoint, trend
+from topkcrawler.library.brands.uncounted import Uncounted, uncounted
 from topkcrawler.library.changes import Change, Timeline
-from topkcrawler.library.gaps import Gaps, gaps_in, is_brand, market_of
-from topkcrawler.library.merge import Appearance, Merged, Row, appearances_in, merge
+from topkcrawler.library.display import counted
+from topkcrawler.library.merge import Appearance, Row, appearances_in
 from topkcrawler.library.records import timestamp
-from topkcrawler.library.store import Library
-from topkcrawler.library.voting.voters import Selection
 
 _LEADERS = 12
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(NamedTuple):
     record: TopKList
     places: list[Appearance]
-    """The brand's, and its products'."""
+    """Those of the brand's products."""
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    name: str
-    topic: str | None
-    is_about_its_lists: bool
-    """Whether the lists were chosen for naming the brand or a rival."""
+    market: Market
+    unknown_names: list[UnknownName]
     day: str
     since: str | None
-    merged: Merged
-    own: list[Row]
-    """The brand's row, and then those of its products."""
     sources: list[Source]
-    gaps: Gaps
+    trend: list[TrendPoint]
+    gaps: list[Gap]
+    uncounted: list[Uncounted]
     changes: list[Change]
     """The brand's own."""
     other_changes: list[Change]
+    checked: str
+    """A sentence or two on whether anything changed, and on when the lists were last checked."""
 
     @property
     def title(self) -> str:
-        return f"{self.name} in the rankings" + (f" of “{self.topic}”" if self.topic else "")
+        query = self.market.selection.query
+        return f"{self.market.brand.name} in the rankings" + (f" of “{query.text}”" if query else "")
 
     @property
     def chart(self) -> list[Row]:
-        """The things with the largest share of voice, and the brand wherever it stands."""
-        rows = sorted(self.merged.rows, key=lambda row: -row.share)
-        return rows[:_LEADERS] + [row for row in rows[_LEADERS:] if row in self.own]
+        """Those with the largest share of voice, and the brand and its rivals wherever they stand."""
+        rows = sorted(self.market.rows, key=lambda row: -row.share)
+        tracked = {each.name for each in (self.market.own, *self.market.rivals)}
+        return rows[:_LEADERS] + [row for row in rows[_LEADERS:] if row.name in tracked]
 
 
-def standing(
-    library: Library,
-    name: str,
-    selection: Selection,
-    aliases: Aliases,
-    rivals: tuple[str, ...] = (),
-    since: str | None = None,
-) -> Standing:
-    """Among the lists that vote or, for an empty selection, among those that name the brand or its rivals."""
-    topic = selection.query.text if selection.query else None
-    merged = merge(library, market_of(library, name, selection, aliases, rivals), aliases, [name, *rivals])
-    if not merged.sources:
-        asked = f"matches “{topic}”" if topic else f"names “{name}”"
+def standing(market: Market, since: str | None = None) -> Standing:
+    """Raises InputError where no list votes."""
+    library, name = market.library, market.brand.name
+    if not market.lists:
+        asked = f"matches “{query.text}”" if (query := market.selection.query) else f"names “{name}”"
         raise InputError(f"No list that could vote {asked}, so there is nothing to report.")
+    timeline = Timeline(library, market.aliases, since, everything=True)
+    gone = (left.record for left in market.voting.left_out if left.is_gone)
+    ids = {record.id for record in (*market.lists, *gone)}
+    changes = timeline.changes(name, among=ids)
+    told = {(change.id, change.change, about) for change in changes for about in (change.name, None)}
+    return Standing(
+        market=market,
+        unknown_names=market.unknown_names,
+        day=min(timestamp(), library.time or timestamp())[:10],
+        since=since,
+        sources=_sources(market),
+        trend=trend(market),
+        gaps=gaps(market),
+        uncounted=uncounted(market),
+        changes=changes,
+        other_changes=[
+            each for each in timeline.changes(among=ids) if (each.id, each.change, each.name) not in told
+        ],
+        checked=_checked(market, timeline.since, since, bool(changes)),
+    )
+
+
+def _sources(market: Market) -> list[Source]:
+    """The brand's best places first."""
     sources = [
         Source(
-            record, [place for place in appearances_in(record) if is_brand(place.name, name, merged.things)]
+            record, [place for place in appearances_in(record) if market.competitor(place.name) is market.own]
         )
-        for record in merged.sources
+        for record in market.lists
     ]
-    sources.sort(
-        key=lambda source: min(((0, not place.ranked, place.rank) for place in source.places), default=(1,))
+    return sorted(
+        sources,
+        key=lambda source: min(((0, not place.ranked, place.rank) for place in source.places), default=(1,)),
     )
-    own = [row for row in merged.rows if is_brand(row.appearances[0].name, name, merged.things)]
-    own.sort(key=lambda row: merged.things.named(row.appearances[0].name) is not merged.things.named(name))
-    found = gaps_in(merged.sources, merged.things, name, rivals)
-    timeline = Timeline(library, aliases, since, everything=True)
-    ids = {record.id for record in merged.sources} | {
-        left.record.id for left in merged.left_out if left.is_gone
-    }
-    # Without a selection, the brand has also lost its place in any list that it left.
-    changes = timeline.changes(name, among=None if selection.is_empty else ids)
-    told = {(change.id, change.change, about) for change in changes for about in (change.name, None)}
-    others = [each for each in timeline.changes(among=ids) if (each.id, each.change, each.name) not in told]
-    return Standing(
-        name, topic, selection.is_empty, timestamp()[:10], since, merged, own, sources, found, changes, others
+
+
+def _checked(market: Market, start: str | None, since: str | None, has_changed: bool) -> str:
+    """Tells "nothing changed" from "not checked since". `start` is the time from which changes count."""
+    library, ids = market.library, {record.id for record in market.lists}
+    rows = library.select(
+        "SELECT id, min(since), max(iif(last_seen <= ?1, last_seen, "
+        "coalesce((SELECT max(seen_at) FROM sightings WHERE list = spans.list AND seen_at <= ?1), since))) "
+        "FROM lists JOIN spans USING (list) WHERE since <= ?1 GROUP BY list",
+        (library.time or "9",),
     )
+    seen = [(first, last) for list_id, first, last in rows if list_id in ids]
+    latest = max(last for _, last in seen)
+    if not (has_changed or any(last > max(first, start or "") for first, last in seen)):
+        return f"Not checked since {latest[:10]}, so no change can be known."
+    period = f" since {since[:10]}" if since else ""
+    shown = f"Every change{period}" if since else "The latest change in each list"
+    text = f"{shown if has_changed else f'Nothing changed{period}'}. Last checked on {latest[:10]}."
+    began = max((check.started_at for check in library.checks() if check.started_at <= latest), default="")
+    if missed := [last for _, last in seen if last < began]:
+        text += f" That check did not reach {len(missed):,} of {counted(len(seen), 'list')}"
+        text += f", last read on {max(missed)[:10]} or earlier."
+    return text

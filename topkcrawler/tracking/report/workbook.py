@@ -5,20 +5,45 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.chart import BarChart, Reference
+from openpyxl.chart import BarChart, LineChart, Reference
 from openpyxl.chart.marker import DataPoint
 from openpyxl.utils import get_column_letter
 
 from topkcrawler.exporters.workbooks import bold_font, fill_cell, saving
-from topkcrawler.library.changes import Change
-from topkcrawler.library.display import address
-from topkcrawler.library.gaps import Gap
+from topkcrawler.library.brands.trend import trend_table
+from topkcrawler.library.display import address, web_url
 from topkcrawler.library.merge import Appearance
-from topkcrawler.library.tables import row_table
 from topkcrawler.tracking.report.standing import Standing
 
 _WIDEST = 60
 _BRAND_COLOUR, _RIVAL_COLOUR = "0B6B66", "B8C4C2"
+_SHARES = ("Name", "Share of voice", "Sites", "First places", "Merged rank", "Score", "Listed as")
+_RANKS = (
+    "Site",
+    "Article",
+    "Address",
+    "Rank",
+    "Listed as",
+    "List length",
+    "On its own site",
+    "Authors",
+    "Date",
+)
+_ARTICLE = ("List ID", "Address", "Site", "Article")
+_GAPS = (
+    *_ARTICLE,
+    "Rivals listed",
+    "Authors",
+    "Published",
+    "Updated",
+    "Read in full",
+    "Canonical address",
+    "Ranks alternatives to it",
+    "On a rival’s own site",
+)
+_CHANGES = (*_ARTICLE, "Name", "Change", "Before", "After", "Last seen before", "Found on", "Detail")
+_TREND = ("Sites that list it", "Sites that vote", "Best rank", "First places")
+_UNCOUNTED = ("Article", "Address", "Why", "Quote")
 
 
 def report_workbook(standing: Standing) -> bytes:
@@ -26,43 +51,78 @@ def report_workbook(standing: Standing) -> bytes:
     book.remove(book.active)
     with saving(book, file):
         summary = _add_sheet(book, "Summary", [standing.title, ""], _summary(standing))
-        charted = standing.chart
-        rows = [*charted, *(row for row in standing.merged.rows if row not in charted)]
-        shares = _add_sheet(
-            book,
-            "Share of voice",
-            ["name", "share", "sites", "firsts", "rank", "score", "aliases"],
-            (
-                [row.name, row.share, row.sites, row.firsts, row.rank, row.score, "; ".join(row.aliases)]
-                for row in rows
-            ),
+        shares = _add_sheet(book, "Share of voice", _SHARES, _shares(standing))
+        _add_sheet(book, "Ranks by source", _RANKS, _ranks(standing))
+        _add_sheet(book, "Gaps", _GAPS, _gaps(standing))
+        _add_sheet(book, "Changes", _CHANGES, _changes(standing))
+        rivals = [rival.name for rival in standing.market.rivals]
+        checks = ([str(at)[:10], *rest] for at, *rest in trend_table(standing.trend)[1])
+        trend = _add_sheet(book, "Trend", ["Check", standing.market.brand.name, *_TREND, *rivals], checks)
+        _add_sheet(book, "Not counted", _UNCOUNTED, _uncounted(standing))
+        share_columns = [2, *range(3 + len(_TREND), trend.max_column + 1)]
+        trend_shares = (
+            trend.cell(row, column) for column in share_columns for row in range(2, trend.max_row + 1)
         )
-        for cell in (*shares["B"][1:], summary["B2"]):
+        for cell in (*shares["B"][1:], summary["B2"], *trend_shares):
             cell.number_format = "0%"
-        summary.add_chart(_chart(standing, shares), f"A{summary.max_row + 2}")
-        header = ["site", "title", "url", "rank", "name", "items", "self_listed", "authors", "modified"]
-        _add_sheet(book, "Ranks by source", header, _ranks(standing))
-        _add_sheet(book, "Gaps", *row_table(Gap, standing.gaps.rows))
-        _add_sheet(book, "Changes", *row_table(Change, [*standing.changes, *standing.other_changes]))
+        summary.add_chart(_bar_chart(standing, shares), f"A{summary.max_row + 2}")
+        if len(standing.trend) > 1:
+            trend.add_chart(_line_chart(trend, share_columns), f"{get_column_letter(trend.max_column + 2)}2")
     return file.getvalue()
 
 
-def _summary(standing: Standing) -> list[list[object]]:
-    best = standing.own[0] if standing.own else None
+def _summary(standing: Standing) -> list[Sequence[object]]:
+    market, own = standing.market, standing.market.own_row
     return [
-        [f"Share of voice of {best.name}" if best else "Share of voice", best.share if best else 0],
-        ["Place in the merged ranking", best.rank if best else "not listed"],
-        ["First places", best.firsts if best else 0],
-        [
-            "Lists with it or a rival" if standing.is_about_its_lists else "Lists that vote",
-            len(standing.sources),
-        ],
-        ["Sites that vote", standing.merged.sites],
-        ["Gaps", len(standing.gaps.rows)],
-        ["Rivals", "; ".join(standing.gaps.rivals)],
-        ["Changes since", standing.since[:10] if standing.since else "each list's version before"],
-        ["Written on", standing.day],
+        [f"Share of voice of {market.brand.name}", own.share if own else 0],
+        ["Place in the merged ranking", own.rank if own else "not listed"],
+        ["First places", own.firsts if own else 0],
+        ["Lists that vote", len(standing.sources)],
+        ["Sites that vote", market.sites],
+        ["Gaps", len(standing.gaps)],
+        ["Rivals", "; ".join(rival.name for rival in market.rivals)],
+        ["Changes", standing.checked],
+        ["As of", standing.day],
+        ["Topics", "; ".join(market.topics)],
+        *(["Check the spelling", str(unknown)] for unknown in standing.unknown_names),
     ]
+
+
+def _shares(standing: Standing) -> Iterator[list[object]]:
+    """Those of the chart first."""
+    charted = standing.chart
+    for row in (*charted, *(row for row in standing.market.rows if row not in charted)):
+        yield [row.name, row.share, row.sites, row.firsts, row.rank, row.score, "; ".join(row.aliases)]
+
+
+def _gaps(standing: Standing) -> Iterator[list[object]]:
+    for gap in standing.gaps:
+        article = [gap.id, address(gap), gap.site, gap.title, "; ".join(gap.rivals), "; ".join(gap.authors)]
+        yield [
+            *article,
+            gap.published,
+            gap.modified,
+            gap.complete,
+            web_url(gap.canonical_url),
+            gap.is_about_it,
+            gap.on_rival_site,
+        ]
+
+
+def _changes(standing: Standing) -> Iterator[list[object]]:
+    market = standing.market
+    records = (*market.lists, *(left.record for left in market.voting.left_out))
+    addresses = {record.id: address(record) for record in records}
+    for each in (*standing.changes, *standing.other_changes):
+        article = [each.id, addresses.get(each.id), each.site, each.title]
+        days = [time and time[:10] for time in (each.before_at, each.after_at)]
+        yield [*article, each.name, each.change, each.before, each.after, *days, each.detail]
+
+
+def _uncounted(standing: Standing) -> Iterator[list[object]]:
+    for page in standing.uncounted:
+        why = "Its list is in doubt" if page.kind == "doubtful" else "Named only in the text"
+        yield [page.title, page.url, why, page.quote]
 
 
 def _ranks(standing: Standing) -> Iterator[list[object]]:
@@ -98,7 +158,7 @@ def _add_sheet(book: Any, title: str, header: Sequence[str], rows: Iterable[Sequ
     return sheet
 
 
-def _chart(standing: Standing, shares: Any) -> Any:
+def _bar_chart(standing: Standing, shares: Any) -> Any:
     rows = standing.chart
     chart = BarChart(barDir="bar", gapWidth=50)
     chart.add_data(Reference(shares, min_col=2, min_row=2, max_row=len(rows) + 1))
@@ -111,6 +171,25 @@ def _chart(standing: Standing, shares: Any) -> Any:
     chart.y_axis.scaling.min, chart.y_axis.scaling.max, chart.y_axis.number_format = 0, 1, "0%"
     for place, row in enumerate(rows):
         point = DataPoint(idx=place)
-        point.graphicalProperties.solidFill = _BRAND_COLOUR if row in standing.own else _RIVAL_COLOUR
+        point.graphicalProperties.solidFill = (
+            _BRAND_COLOUR if row is standing.market.own_row else _RIVAL_COLOUR
+        )
         chart.series[0].dPt.append(point)
+    return chart
+
+
+def _line_chart(sheet: Any, columns: Sequence[int]) -> Any:
+    chart = LineChart()
+    for column in columns:
+        chart.add_data(
+            Reference(sheet, min_col=column, min_row=1, max_row=sheet.max_row), titles_from_data=True
+        )
+    chart.set_categories(Reference(sheet, min_col=1, min_row=2, max_row=sheet.max_row))
+    for series in chart.series:
+        series.smooth = False
+    chart.series[0].graphicalProperties.line.solidFill = _BRAND_COLOUR
+    chart.title, chart.width, chart.height = "Share of voice through time", 22, 10
+    chart.title.overlay = False
+    chart.x_axis.delete = chart.y_axis.delete = False
+    chart.y_axis.scaling.min, chart.y_axis.number_format = 0, "0%"
     return chart

@@ -4,14 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from flask import Blueprint, request, url_for
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
 
 from topkcrawler.crawl.seeds.websearch import is_set_up
 from topkcrawler.web.views.sources import asked, sources
 
 T = TypeVar("T")
 
-_ARGUMENTS = ("q", "topic", "with", "without", "rival", "since", "all", "site", "gone", "version", "find")
+_ARGUMENTS = (
+    "q",
+    "topic",
+    "with",
+    "without",
+    "rival",
+    "since",
+    "as_of",
+    "all",
+    "site",
+    "gone",
+    "version",
+    "find",
+)
 
 pages = Blueprint("pages", __name__)
 
@@ -19,6 +33,16 @@ pages = Blueprint("pages", __name__)
 @pages.app_context_processor
 def _for_every_page() -> dict[str, Any]:
     return {"q": asked("q"), "web_is_set_up": is_set_up(sources().settings), "same_question": same_question}
+
+
+@pages.before_request
+def _forget_lists_of_another_topic() -> ResponseReturnValue | None:
+    """A form sends on the lists that were added or removed, with the topic that they were `chosen_for`."""
+    if "chosen_for" not in request.args:
+        return None
+    is_same = asked("chosen_for").casefold() == asked("topic").casefold()
+    changes: dict[str, Any] = {} if is_same else {"with": None, "without": None}
+    return redirect(same_question(**changes))
 
 
 def same_question(endpoint: str | None = None, **changes: Any) -> str:

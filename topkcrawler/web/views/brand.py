@@ -1,14 +1,16 @@
-"""The pages on one brand: its mentions, gaps, changes and report."""
+"""The pages on one brand: its mentions, gaps, trend, changes and report."""
 
 from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from topkcrawler.errors import InputError
+from topkcrawler.library.answers import Answers
+from topkcrawler.library.brands.gaps import Gap, gaps
+from topkcrawler.library.brands.market import Market
+from topkcrawler.library.brands.trend import trend, trend_table
+from topkcrawler.library.brands.uncounted import uncounted
 from topkcrawler.library.changes import Change, changes
 from topkcrawler.library.display import by_list
-from topkcrawler.library.gaps import Gap, gaps
-from topkcrawler.library.mentions import Mention, mentions
-from topkcrawler.library.records import timestamp
+from topkcrawler.library.mentions import Mention
 from topkcrawler.library.results import nearest_name
 from topkcrawler.library.tables import row_table
 from topkcrawler.tracking.report.page import report_page
@@ -16,7 +18,15 @@ from topkcrawler.tracking.report.standing import standing
 from topkcrawler.tracking.report.workbook import report_workbook
 from topkcrawler.web.views.blueprint import paged, pages
 from topkcrawler.web.views.downloads import attachment, download, is_download
-from topkcrawler.web.views.sources import asked, asked_query, asked_selection, open_library, read_aliases
+from topkcrawler.web.views.sources import (
+    asked,
+    asked_query,
+    asked_selection,
+    asked_time,
+    open_answers,
+    open_library,
+    read_aliases,
+)
 
 _ROWS_A_PAGE = 100
 _CARDS_A_PAGE = 24
@@ -27,9 +37,9 @@ _REPORTS = {"html": report_page, "xlsx": report_workbook}
 def mentions_page() -> ResponseReturnValue:
     if not (name := asked("q")):
         return redirect(url_for(".home"))
-    with open_library() as library:
-        found = mentions(library, name, read_aliases(library), longer_names=True)
-        meant = None if found else nearest_name(library, name)
+    with open_answers() as answers:
+        found = answers.mentions(name)
+        meant = None if found else nearest_name(answers.library, name)
     if is_download():
         return download(f"mentions {name}", found, lambda: row_table(Mention, found))
     return render_template("brand/mentions.html", found=found, page=paged(found, _ROWS_A_PAGE), meant=meant)
@@ -37,14 +47,25 @@ def mentions_page() -> ResponseReturnValue:
 
 @pages.get("/gaps")
 def gaps_page() -> ResponseReturnValue:
-    if not (name := asked("q")):
-        return render_template("brand/gaps.html", found=None)
-    with open_library() as library:
-        found = gaps(library, name, asked_selection("topic"), read_aliases(library), _rivals())
-        meant = None if found.listed_in else nearest_name(library, name)
-    if is_download():
-        return download(f"gaps {name}", found.rows, lambda: row_table(Gap, found.rows))
-    return render_template("brand/gaps.html", found=found, page=paged(found.rows, _ROWS_A_PAGE), meant=meant)
+    if not asked("q"):
+        return render_template("brand/gaps.html", market=None)
+    with open_answers() as answers:
+        found = gaps(market := _market(answers))
+        if is_download():
+            return download(f"gaps {asked('q')}", found, lambda: row_table(Gap, found))
+        page = paged(found, _ROWS_A_PAGE)
+        return render_template("brand/gaps.html", market=market, page=page, uncounted=uncounted(market))
+
+
+@pages.get("/trend")
+def trend_page() -> ResponseReturnValue:
+    if not asked("q"):
+        return render_template("brand/trend.html", market=None)
+    with open_answers() as answers:
+        points = trend(market := _market(answers), asked_time("since"))
+        if is_download():
+            return download(f"trend {asked('q')}", points, lambda: trend_table(points))
+        return render_template("brand/trend.html", market=market, points=points)
 
 
 @pages.get("/changes")
@@ -53,7 +74,9 @@ def changes_page() -> ResponseReturnValue:
     everything = request.args.get("all", int(not is_download()), type=int)
     last = bool(asked("last"))
     with open_library() as library:
-        found = changes(library, asked_query(), read_aliases(library), _since(), bool(everything), last)
+        found = changes(
+            library, asked_query(), read_aliases(library), asked_time("since"), bool(everything), last
+        )
     if is_download():
         return download(f"changes {asked('q')}", found, lambda: row_table(Change, found))
     page = paged(by_list(found), _CARDS_A_PAGE)
@@ -63,26 +86,16 @@ def changes_page() -> ResponseReturnValue:
 @pages.get("/report")
 def report() -> ResponseReturnValue:
     if not (name := asked("q")):
-        return render_template("report/page.html", standing=None)
-    with open_library() as library:
-        selection, aliases = asked_selection("topic"), read_aliases(library)
-        try:
-            found = standing(library, name, selection, aliases, _rivals(), _since())
-        except InputError as error:
-            return render_template("report/page.html", standing=None, problem=str(error))
-    if not is_download():
-        return render_template("report/page.html", standing=found)
-    if (suffix := asked("format")) not in _REPORTS:
-        abort(400, f"The format must be one of {', '.join(_REPORTS)}.")
-    return attachment(f"report {name}", suffix, _REPORTS[suffix](found))
+        return render_template("report/page.html", market=None)
+    with open_answers() as answers:
+        market = _market(answers)
+        if not is_download():
+            found = standing(market, asked_time("since")) if market.lists else None
+            return render_template("report/page.html", market=market, standing=found)
+        if (suffix := asked("format")) not in _REPORTS:
+            abort(400, f"The format must be one of {', '.join(_REPORTS)}.")
+        return attachment(f"report {name}", suffix, _REPORTS[suffix](standing(market, asked_time("since"))))
 
 
-def _rivals() -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(str.strip, request.args.getlist("rival")))))
-
-
-def _since() -> str | None:
-    try:
-        return timestamp(asked("since")) if asked("since") else None
-    except (ValueError, OverflowError):
-        abort(400, "The date must have the form 2026-01-31.")
+def _market(answers: Answers) -> Market:
+    return answers.market(asked("q"), asked_selection("topic"), request.args.getlist("rival"))

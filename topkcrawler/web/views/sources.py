@@ -1,13 +1,17 @@
 """What the app's pages draw on, during a request."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from flask import current_app, request
+from flask import abort, current_app, request
 from scrapy.settings import BaseSettings
 
 from topkcrawler.library.aliases import Aliases, aliases_of
+from topkcrawler.library.answers import Answers
 from topkcrawler.library.query import Query, QueryReader
+from topkcrawler.library.records import end_of_day, timestamp
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection
 from topkcrawler.tracking.background import Jobs
@@ -31,12 +35,28 @@ def open_library() -> Library:
     return Library.open_or_empty(sources().library)
 
 
+@contextmanager
+def open_answers() -> Iterator[Answers]:
+    """As of the date that the request asks for."""
+    with open_library() as library:
+        yield Answers(library.as_of(asked_time("as_of")), lambda: sources().reader, sources().aliases)
+
+
 def read_aliases(library: Library) -> Aliases:
     return aliases_of(library, sources().aliases)
 
 
 def asked(argument: str) -> str:
     return request.args.get(argument, "").strip()
+
+
+def asked_time(argument: str) -> str | None:
+    try:
+        return (
+            (end_of_day if argument == "as_of" else timestamp)(asked(argument)) if asked(argument) else None
+        )
+    except (ValueError, OverflowError):
+        abort(400, "The date must have the form 2026-01-31.")
 
 
 def asked_query(argument: str = "q") -> Query | None:

@@ -1,0 +1,59 @@
+"""The questions that a library answers. The commands, the web app and `topkcrawler.Library` all ask here."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from topkcrawler.library.aliases import Aliases, aliases_of
+from topkcrawler.library.brands.market import Market
+from topkcrawler.library.changes import Change, changes
+from topkcrawler.library.item_table import ItemRow, all_items, voting_items
+from topkcrawler.library.mentions import Mention, mentions
+from topkcrawler.library.merge import Merged, merge
+from topkcrawler.library.query import Query, QueryReader
+from topkcrawler.library.results import Results, results
+from topkcrawler.library.store import Library
+from topkcrawler.library.voting.voters import Selection
+
+
+class Answers:
+    """`library` may be one as of a date. `reader` is called only for a query, since it loads the models."""
+
+    def __init__(
+        self, library: Library, reader: Callable[[], QueryReader], aliases_file: Path | None
+    ) -> None:
+        self.library = library
+        self._reader = reader
+        self._aliases_file = aliases_file
+
+    @cached_property
+    def aliases(self) -> Aliases:
+        return aliases_of(self.library, self._aliases_file)
+
+    def query(self, text: str) -> Query | None:
+        return self._reader().read(text) if text.strip() else None
+
+    def selection(self, text: str, added: Sequence[str] = (), removed: Sequence[str] = ()) -> Selection:
+        return Selection(self.query(text), tuple(added), tuple(removed))
+
+    def search(self, text: str) -> Results:
+        return results(self.library, self._reader().read(text))
+
+    def merge(self, selection: Selection) -> Merged:
+        return merge(self.library, selection, self.aliases)
+
+    def items(self, selection: Selection) -> Iterator[ItemRow]:
+        """Those of the lists that vote or, for an empty selection, of all lists."""
+        if selection.is_empty:
+            return all_items(self.library, self.aliases, selection.removed)
+        return voting_items(self.library, selection, self.aliases)
+
+    def mentions(self, name: str) -> list[Mention]:
+        return mentions(self.library, name, self.aliases, longer_names=True)
+
+    def market(self, name: str, selection: Selection, rivals: Sequence[str] = ()) -> Market:
+        """What `gaps`, `trend` and the report are made from."""
+        return Market(self.library, name, selection, self.aliases, list(filter(None, map(str.strip, rivals))))
+
+    def changes(self, text: str, since: str | None, everything: bool, last: bool) -> list[Change]:
+        return changes(self.library, self.query(text), self.aliases, since, everything, last)

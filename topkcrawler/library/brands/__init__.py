@@ -1,0 +1,1 @@
+"""Follows a brand, with all its products, through the lists of its market."""

@@ -1,0 +1,79 @@
+"""One row for each item, in which a product has one name however its lists spell it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from topkcrawler.items import TopKList
+from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
+from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.merge import appearances_in, voting_lists
+from topkcrawler.library.names.concepts import read_concept
+from topkcrawler.library.names.things import Things
+from topkcrawler.library.store import Library
+from topkcrawler.library.voting.voters import Selection
+
+
+@dataclass(frozen=True, slots=True)
+class ItemRow:
+    id: str
+    url: str | None
+    site: str | None
+    title: str
+    rank: int
+    ranked: bool
+    name: str
+    thing: str
+    """The name of its row in the merged ranking."""
+    price: float | None
+    rating: float | None
+    price_currency: str | None
+    price_period: str | None
+    rating_best: float | None
+    award: str | None
+    item_url: str | None
+    self_listed: bool
+    concept: str | None
+
+
+def voting_items(library: Library, selection: Selection, aliases: Aliases) -> Iterator[ItemRow]:
+    voting = voting_lists(library, selection, aliases)
+    return _rows(voting.sources, voting.things)
+
+
+def all_items(library: Library, aliases: Aliases, removed: Collection[str] = ()) -> Iterator[ItemRow]:
+    """Names are joined among the lists whose concepts have the same head noun, one such group at a time."""
+    topics: dict[frozenset[str], list[int]] = defaultdict(list)
+    for row, list_id, concept in library.select(
+        "SELECT list, id, concept FROM lists WHERE gone_at IS NULL ORDER BY list"
+    ):
+        if list_id not in removed:
+            topics[read_concept(concept or "", BASE_LANGUAGE).heads].append(row)
+    for rows in topics.values():
+        records = list(library.records(rows))
+        yield from _rows(records, Things(records, aliases))
+
+
+def _rows(records: Iterable[TopKList], things: Things) -> Iterator[ItemRow]:
+    for record in records:
+        for item, place in zip(record.items, appearances_in(record), strict=True):
+            price, rating = item.price, item.rating
+            yield ItemRow(
+                id=record.id,
+                url=place.url,
+                site=record.site,
+                title=record.title,
+                rank=item.rank,
+                ranked=place.ranked,
+                name=item.name,
+                thing=things.named(item.name).name,
+                price=price.amount if price else None,
+                rating=rating.value if rating else None,
+                price_currency=price.currency if price else None,
+                price_period=price.period if price else None,
+                rating_best=rating.best if rating else None,
+                award=item.award,
+                item_url=item.destination or item.url,
+                self_listed=place.self_listed,
+                concept=record.concept,
+            )
