@@ -2,7 +2,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from tests.lists.pages import NAMES, article, sections
 from topkcrawler import extract
-from topkcrawler.lists.models.model import Model
+from topkcrawler.lists.models import Model
 
 
 def fewest_threads():

@@ -2,7 +2,7 @@ import lightgbm
 import numpy as np
 import pytest
 
-from topkcrawler.lists.models.trees import Trees
+from topkcrawler.lists.models import Trees
 from topkcrawler.training.ranker.boosting import fit_trees
 from topkcrawler.training.ranker.losses import logistic_loss
 

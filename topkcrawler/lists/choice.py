@@ -8,7 +8,7 @@ import numpy as np
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.candidates.copies import Head, are_copies
 from topkcrawler.lists.features.candidates import FEATURES
-from topkcrawler.lists.models.model import Model
+from topkcrawler.lists.models import Model
 
 _LEAST_CHANCE = 0.01
 _LIKELY_COPY = 0.3

@@ -18,11 +18,11 @@ from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, Choice, choose
 from topkcrawler.lists.close_calls import close_rivals, share_by_size
 from topkcrawler.lists.features.candidates import FEATURES, candidate_features
 from topkcrawler.lists.features.members import MEMBER_FEATURES
-from topkcrawler.lists.models.model import Model
-from topkcrawler.lists.models.threads import one_thread
+from topkcrawler.lists.models import Model
 from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.ranking import CandidateSet, Ranking, Scored
 from topkcrawler.lists.scores import p_score
+from topkcrawler.lists.threads import one_thread
 from topkcrawler.modelfiles import read_model
 from topkcrawler.page.blocks import FontSizes
 

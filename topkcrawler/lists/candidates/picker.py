@@ -12,7 +12,7 @@ from topkcrawler.lists.features.batch import Batch
 from topkcrawler.lists.features.blocks import BlockFeatures
 from topkcrawler.lists.features.candidate_batch import CandidateBatch
 from topkcrawler.lists.features.members import Members
-from topkcrawler.lists.models.model import Model
+from topkcrawler.lists.models import Model
 
 _MOST_DOUBTS = 2
 _DOUBTFUL = 3.5

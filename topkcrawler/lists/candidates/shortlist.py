@@ -16,7 +16,7 @@ from topkcrawler.lists.candidates.groups import (
     continued,
     number_run,
 )
-from topkcrawler.lists.models.model import Model
+from topkcrawler.lists.models import Model
 from topkcrawler.lists.outline import Outline
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.zones import Zone

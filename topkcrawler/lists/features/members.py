@@ -14,7 +14,7 @@ from topkcrawler.lists.features import markup, wording
 from topkcrawler.lists.features.batch import KEY_NAMES, VALUE_NAMES, Batch
 from topkcrawler.lists.features.blocks import Trait
 from topkcrawler.lists.features.segments import Segments
-from topkcrawler.lists.models.model import Model
+from topkcrawler.lists.models import Model
 
 
 def heading(batch: Batch) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from topkcrawler.lists.arrays import Array, probability
 from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, choose
-from topkcrawler.lists.models.model import Model
+from topkcrawler.lists.models import Model
 from topkcrawler.lists.ranker import KINDS
 from topkcrawler.training.ranker.losses import logistic_loss
 from topkcrawler.training.ranker.networks import fit_network, in_order

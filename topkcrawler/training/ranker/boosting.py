@@ -5,7 +5,7 @@ from typing import Any
 
 from topkcrawler.errors import TopKError
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.models.trees import Node, Trees
+from topkcrawler.lists.models import Node, Trees
 from topkcrawler.training.ranker.losses import Loss
 
 _SETTINGS = {

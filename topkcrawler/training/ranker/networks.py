@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.models.network import Network
+from topkcrawler.lists.models import Network
 from topkcrawler.training.ranker.losses import Loss
 
 

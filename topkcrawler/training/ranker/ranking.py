@@ -11,8 +11,7 @@ from topkcrawler.lists.candidates.copies import Head
 from topkcrawler.lists.candidates.numbered import numbered_headings
 from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.features.candidates import FEATURES, candidate_features
-from topkcrawler.lists.models.model import Model
-from topkcrawler.lists.models.network import Network
+from topkcrawler.lists.models import Model, Network
 from topkcrawler.lists.ranker import KINDS
 from topkcrawler.training.ranker.examples import OTHER_K, REAL, UNNUMBERED, Example
 from topkcrawler.training.ranker.losses import Loss, softmax_loss

@@ -1,1 +1,0 @@
-"""The kinds of model that the ranker is made of, run with NumPy alone."""
