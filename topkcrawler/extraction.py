@@ -16,6 +16,7 @@ from topkcrawler.lists.multipage.series import Series
 from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.ranker import Ranker
 from topkcrawler.lists.ranking import CandidateSet, Ranking
+from topkcrawler.lists.site_weights import SiteWeights
 from topkcrawler.page.addresses import record_id, without_credentials
 from topkcrawler.page.blocks import Block, FontSizes
 from topkcrawler.page.document import Page
@@ -104,7 +105,11 @@ class Extractor:
             return CandidateSet(pages, title, outline, [hinted], partial)
         if self.ranker is None:
             return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
-        settled = None if partial or with_rivals else self.ranker.settle(outline, title, self.taxonomy)
+        settled = (
+            None
+            if partial or with_rivals
+            else self.ranker.try_numbered_headings(outline, title, self.taxonomy)
+        )
         return settled or self.ranker.pick(outline, title, self.taxonomy, partial)
 
     def _template_blocks(self, pages: Sequence[Page]) -> set[Block]:
@@ -112,12 +117,27 @@ class Extractor:
             return set()
         return {page.blocks[index] for page in pages for index in self.templates.template_blocks(page)}
 
-    def rank(self, found: CandidateSet, font_sizes: FontSizes | None = None) -> Ranking:
+    def rank(
+        self,
+        found: CandidateSet,
+        font_sizes: FontSizes | None = None,
+        site_weights: SiteWeights | None = None,
+    ) -> Ranking:
         """Pick the list among the candidates, or say why there is none."""
+        general = self._rank(found, font_sizes, None)
+        if site_weights is None:
+            return general
+        own = self._rank(found, font_sizes, site_weights)
+        before, after = (each.best and each.best.candidate for each in (general, own))
+        return replace(own, changed_by_site=before is not after)
+
+    def _rank(
+        self, found: CandidateSet, font_sizes: FontSizes | None, site_weights: SiteWeights | None
+    ) -> Ranking:
         if self.ranker is None or any(HINT_RULE in candidate.rules for candidate in found.candidates):
             ranking, least = paper.rank(found, self.taxonomy, font_sizes), 0.0
         else:
-            ranking = self.ranker.rank(found, font_sizes)
+            ranking = self.ranker.rank(found, font_sizes, site_weights)
             least = self.ranker.min_confidence[found.title.kind]
         least = least if self.min_confidence is None else self.min_confidence
         if ranking.best and ranking.confidence < least:

@@ -2,9 +2,9 @@ import lightgbm
 import numpy as np
 import pytest
 
+from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Trees
 from topkcrawler.training.ranker.boosting import fit_trees
-from topkcrawler.training.ranker.losses import logistic_loss
 
 
 def test_a_row_scores_the_sum_of_its_leaves():

@@ -8,7 +8,6 @@ import numpy as np
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.candidates.copies import Head, are_copies
 from topkcrawler.lists.features.candidates import FEATURES
-from topkcrawler.lists.models import Model
 
 _LEAST_CHANCE = 0.01
 _LIKELY_COPY = 0.3
@@ -59,7 +58,7 @@ class Choice:
         return np.concatenate([[odds], self.rows[self.winner, _COLUMNS]], dtype=np.float32)
 
 
-def choose(candidates: Sequence[Headed], rows: Array, model: Model) -> Choice:
+def choose(candidates: Sequence[Headed], rows: Array, scores: Array) -> Choice:
     """A softmax over the candidates and "no list here", whose score is zero."""
-    weights = np.exp(model(rows).astype(float).clip(-50, 50))
+    weights = np.exp(scores.astype(float).clip(-50, 50))
     return Choice(candidates, rows, weights / (1 + weights.sum()))

@@ -1,16 +1,19 @@
 """The learned ranker: which candidate is the list, or that none is."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
+
+import numpy as np
 
 from topkcrawler.errors import InputError
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.arrays import Array, NamedRow, probability
 from topkcrawler.lists.candidates.candidate import Candidate
+from topkcrawler.lists.candidates.copies import are_copies
 from topkcrawler.lists.candidates.numbered import numbered_headings
 from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.candidates.shortlist import GROUP_FEATURES, Groups
@@ -22,9 +25,10 @@ from topkcrawler.lists.models import Model
 from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.ranking import CandidateSet, Ranking, Scored
 from topkcrawler.lists.scores import p_score
+from topkcrawler.lists.site_weights import DecidedPage, SiteWeights
 from topkcrawler.lists.threads import one_thread
 from topkcrawler.modelfiles import read_model
-from topkcrawler.page.blocks import FontSizes
+from topkcrawler.page.blocks import Block, FontSizes
 
 RANKER_FILE = "ranker.json"
 KINDS = ("counted", "uncounted")
@@ -32,6 +36,7 @@ KINDS = ("counted", "uncounted")
 
 _FORMAT = 2
 _CANDIDATES_KEPT = 8
+_LEAST_LIKENESS = 0.7
 _COLUMNS = {name: column for column, name in enumerate(FEATURES)}
 
 
@@ -86,7 +91,9 @@ class Ranker:
         # A line for each feature, so that a retrained file's changes can be read.
         return json.dumps(data).replace('], "', '],\n"') + "\n"
 
-    def settle(self, outline: Outline, title: Title, taxonomy: Taxonomy) -> CandidateSet | None:
+    def try_numbered_headings(
+        self, outline: Outline, title: Title, taxonomy: Taxonomy
+    ) -> CandidateSet | None:
         """The page's numbered headings alone, where they are its list. It is far quicker than `pick`."""
         if self.numbered_confidence is None or (only := numbered_headings(outline, title)) is None:
             return None
@@ -104,14 +111,20 @@ class Ranker:
         return replace(found, candidates=batch.candidates, features=candidate_features(batch))
 
     @one_thread
-    def rank(self, found: CandidateSet, font_sizes: FontSizes | None = None) -> Ranking:
+    def rank(
+        self,
+        found: CandidateSet,
+        font_sizes: FontSizes | None = None,
+        site_weights: SiteWeights | None = None,
+    ) -> Ranking:
         """The best candidates, and how likely the first is the list. Refusing it is left to the caller."""
         if found.settled:
             return Ranking(found, [found.settled], found.settled.score)
         if found.features is None:
             return Ranking(found, [], reason="the page has no run of blocks that are alike")
-        model = self.candidates["uncounted" if found.partial else found.title.kind]
-        choice = choose(found.candidates, found.features, model)
+        model = self._model_for(found)
+        scores = model(found.features) + (site_weights(found.features) if site_weights else 0)
+        choice = choose(found.candidates, found.features, scores)
         rivals = close_rivals(choice, found.candidates)
         v_scores = found.features[:, _COLUMNS["v_score"]].copy()
         if font_sizes is not None and rivals:
@@ -129,6 +142,34 @@ class Ranker:
         return Ranking(
             found, scored, confidence, close_call=font_sizes is None and bool(rivals), rendered=rendered
         )
+
+    @one_thread
+    def decided_page(self, found: CandidateSet, lines: Sequence[Block]) -> DecidedPage | None:
+        """What a decision teaches. `lines` head the items, or are empty for a page with no list.
+
+        None where no candidate is like the lines: such a page would teach that it has no list.
+        """
+        if found.features is None:
+            return None
+        right = np.zeros(len(found.candidates), dtype=bool)
+        if lines:
+            decided = Candidate(found.outline, lines, [])
+            likeness = np.array([_likeness(decided, candidate) for candidate in found.candidates])
+            if likeness.max() < _LEAST_LIKENESS:
+                return None
+            right = likeness == likeness.max()
+        return DecidedPage(found.features, self._model_for(found)(found.features), right)
+
+    def _model_for(self, found: CandidateSet) -> Model:
+        return self.candidates["uncounted" if found.partial else found.title.kind]
+
+
+def _likeness(one: Candidate, other: Candidate) -> float:
+    """1 for copies of one list, else the share of their blocks that both have."""
+    ours, theirs = set(one.blocks), set(other.blocks)
+    if ours.isdisjoint(theirs):
+        return float(are_copies(one.heads, other.heads))
+    return len(ours & theirs) / len(ours | theirs)
 
 
 def _scored(model: Model, candidate: Candidate, chance: float, row: Array, v: float) -> Scored:

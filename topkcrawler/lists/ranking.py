@@ -57,6 +57,8 @@ class Ranking:
     close_call: bool = False
     """Whether a browser's font sizes could change the answer."""
     rendered: bool = False
+    changed_by_site: bool = False
+    """Whether the ranker's answer would be another without the site's own weights."""
 
     @property
     def doubtful(self) -> bool:

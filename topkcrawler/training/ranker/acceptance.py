@@ -7,9 +7,9 @@ import numpy as np
 
 from topkcrawler.lists.arrays import Array, probability
 from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, choose
+from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Model
 from topkcrawler.lists.ranker import KINDS
-from topkcrawler.training.ranker.losses import logistic_loss
 from topkcrawler.training.ranker.networks import fit_network, in_order
 from topkcrawler.training.ranker.ranking import Models, QueryGroup
 
@@ -27,7 +27,7 @@ class Guess(NamedTuple):
 
 
 def guess_of(group: QueryGroup, models: Models) -> Guess:
-    choice = choose(group.candidates, group.rows, models[group.kind])
+    choice = choose(group.candidates, group.rows, models[group.kind](group.rows))
     return Guess(group.kind, choice.features(), bool(group.grades[choice.winner]), group.is_part)
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from topkcrawler.errors import TopKError
 from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.losses import Loss
 from topkcrawler.lists.models import Node, Trees
-from topkcrawler.training.ranker.losses import Loss
 
 _SETTINGS = {
     "learning_rate": 0.2,

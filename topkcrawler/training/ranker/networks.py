@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from topkcrawler.lists.arrays import Array
+from topkcrawler.lists.losses import Loss
 from topkcrawler.lists.models import Network
-from topkcrawler.training.ranker.losses import Loss
 
 
 def fit_network(

@@ -12,11 +12,11 @@ from topkcrawler.lists.candidates.shortlist import group_features
 from topkcrawler.lists.features.batch import Batch
 from topkcrawler.lists.features.blocks import BlockFeatures
 from topkcrawler.lists.features.members import MEMBER_FEATURES, Members
+from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Model
 from topkcrawler.page.blocks import Block
 from topkcrawler.training.ranker.boosting import fit_trees
 from topkcrawler.training.ranker.examples import OTHER_K, Example
-from topkcrawler.training.ranker.losses import logistic_loss
 from topkcrawler.training.ranker.networks import fit_network, in_order, scaled
 
 _PASSES = 2

@@ -11,10 +11,10 @@ from topkcrawler.lists.candidates.copies import Head
 from topkcrawler.lists.candidates.numbered import numbered_headings
 from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.features.candidates import FEATURES, candidate_features
+from topkcrawler.lists.losses import Loss, softmax_loss
 from topkcrawler.lists.models import Model, Network
 from topkcrawler.lists.ranker import KINDS
 from topkcrawler.training.ranker.examples import OTHER_K, REAL, UNNUMBERED, Example
-from topkcrawler.training.ranker.losses import Loss, softmax_loss
 from topkcrawler.training.ranker.networks import fit_network, in_order
 
 _WEIGHT_OF_A_CHANGED_PAGE = 0.25

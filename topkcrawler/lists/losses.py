@@ -1,4 +1,4 @@
-"""The objectives that the networks and the trees share."""
+"""The objectives by which the models and a site's weights are fitted."""
 
 from collections.abc import Callable
 
