@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from topkcrawler.items import ListItem, TopKList, When, Where
 from topkcrawler.library.query import QueryReader
 from topkcrawler.library.records import read_feed, to_json
-from topkcrawler.library.results import results
+from topkcrawler.library.results import Results
 from topkcrawler.library.search import search
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import record_id
@@ -118,7 +118,7 @@ def compare_searches(path: Path) -> None:
             return list(search(library, reader.read(text), RESULTS))
 
         def with_total(text: str) -> list[object]:
-            return list(results(library, reader.read(text)).page(library, RESULTS))
+            return list(Results(library, reader.read(text)).page(RESULTS))
 
         def theirs(words: str) -> list[object]:
             statement = "SELECT rowid, title FROM bare WHERE bare MATCH ? ORDER BY rank LIMIT ?"

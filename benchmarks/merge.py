@@ -72,7 +72,7 @@ def one_topic(count: int, brands: int) -> Iterator[TopKList]:
         yield replace(record, title=f"The Best {concept}", concept=concept, items=items)
 
 
-def run(checkout: Path, script: str, *arguments: Path) -> list[float]:
+def run(checkout: Path, script: str, *arguments: Path | str) -> list[float]:
     command = [sys.executable, "-c", script, *map(str, arguments)]
     return json.loads(subprocess.run(command, cwd=checkout, stdout=subprocess.PIPE, check=True).stdout)
 

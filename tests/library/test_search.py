@@ -7,7 +7,7 @@ from topkcrawler.items import When, Where
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.mentions import mentions
 from topkcrawler.library.merge import merge
-from topkcrawler.library.results import results
+from topkcrawler.library.results import Results
 from topkcrawler.library.search import search
 from topkcrawler.library.store import Library
 
@@ -115,28 +115,84 @@ def test_no_character_is_syntax(filled, text):
 
 
 def test_the_total_is_given_and_a_match_by_an_item_is_told(filled):
-    found = results(filled, query("crm"))
-    assert (found.total, found.dropped, found.suggestion) == (5, [], None)
-    assert [names for _, names in found.page(filled, 2, 3)] == [None, ["Zoho CRM"]]
+    found = Results(filled, query("crm"))
+    assert (found.total, found.unknown, found.suggestion) == (5, [], None)
+    assert [hit.names for hit in found.page(2, 3)] == [[], ["Zoho CRM"]]
 
 
 @pytest.mark.parametrize(
-    ("text", "total", "dropped", "suggestion"),
+    ("text", "total", "lacks", "suggestion"),
     [
-        ("headphnes", 0, [], "headphones"),
-        ("cheap headphnes", 0, [], "cheap headphones"),
+        ("headphnes", 0, None, "headphones"),
+        ("cheap headphnes", 0, None, "cheap headphones"),
+        ("bset hotels", 3, ["bset"], "best hotels"),
+        ("cmr", 0, None, "crm"),
+        ("runningshoes", 0, None, "running shoes"),
+        ("head phones", 2, [], "headphones"),
         ("hotels for dentists", 3, ["dentists"], None),
         ("running hotels", 3, ["running"], None),
         ("hotels for running", 3, ["running"], None),
         ("hotels quince", 3, ["quince"], None),
         ("hotels before 2030", 3, ["before 2030"], None),
         ("running shoes in Canada", 1, ["Canada"], None),
-        ("dentist software", 0, [], None),
+        ("crm tools for dentists in 2026", 4, ["dentists"], None),
+        ("dentist software", 0, None, None),
+        ("kayaks under $1000", 0, None, None),
+        ("hotel pillows", 0, None, None),
     ],
 )
-def test_what_is_offered_where_nothing_matches(filled, text, total, dropped, suggestion):
-    found = results(filled, query(text))
-    assert (found.total, found.dropped, found.suggestion) == (total, dropped, suggestion)
+def test_what_is_offered_where_no_title_has_it_all(filled, text, total, lacks, suggestion):
+    found = Results(filled, query(text))
+    first = next((hit.lacks for hit in found.page(1)), None)
+    assert (found.total, first, found.suggestion) == (total, lacks, suggestion)
+
+
+RANKED = {
+    "stands": ("Best Laptop Stands", "Laptop Stands", "Aster"),
+    "laptops": ("The 9 Best Laptops That We Tested This Season", "Laptops", "Birch"),
+    "keyboards": ("Best Keyboards Under $100", "Keyboards", "Headphones Stand"),
+    "headphones": ("Best Headphones", "Headphones", "Cedar"),
+    "sonara": ("Top Headphones", "Headphones", "Sonara WH-6"),
+    "mattresses": ("Best Mattresses: Reviews and Pricing", "Mattresses", "Dune"),
+    "vpns": ("Best VPNs", "VPNs", "Elm"),
+    "tips": ("Small Business Tips", "Tips", "Use a VPN, Die besten, Water the house plants"),
+    "houseplants": ("Best Houseplants", "Houseplants", "Fir"),
+    "shoes": ("Best Running Shoes", "Running Shoes", "Shoot, Shows"),
+    "shows": ("Best Shows", "Shows", "Shoot"),
+    "scooters": ("Best Scooters for Commuting", "Scooters", "Gum"),
+    "other scooters": ("Best Scooters", "Scooters", "Hazel"),
+}
+
+
+@pytest.fixture(scope="module")
+def ranked(tmp_path_factory):
+    with Library.open(tmp_path_factory.mktemp("ranked") / "lists.db") as library:
+        library.add(made(site, names, title, concept) for site, (title, concept, names) in RANKED.items())
+        yield library
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("laptops", "laptops"),
+        ("laptop stand", "stands"),
+        ("sonara headphones under $100", "sonara"),
+        ("vpn reviews", "vpns"),
+        ("vpn pricing", "vpns"),
+        ("best vpn for small business", "vpns"),
+        ("die besten VPN", "vpns"),
+        ("house plants", "houseplants"),
+        ("e-scooters for commuters", "scooters"),
+        ("sonara wh-6", "sonara"),
+    ],
+)
+def test_the_thing_must_match_and_other_words_raise_a_list(ranked, text, first):
+    assert Results(ranked, query(text)).page(1)[0].record.site == first
+
+
+def test_the_suggestion_fits_the_other_words_and_the_unknown_word_is_named(ranked):
+    found = Results(ranked, query("running shoos"))
+    assert (found.unknown, found.suggestion) == (["shoos"], "running shoes")
 
 
 def test_no_word_is_an_operator(filled):
@@ -153,6 +209,7 @@ PIECES = st.sampled_from(
 @example("top 99999999999999999999 crms before 0001")
 def test_no_query_raises(filled, text):
     assert all(record in LISTS for record in search(filled, query(text)))
-    assert all(record in LISTS for record, _ in results(filled, query(text)).page(filled, 5))
+    assert all(record in LISTS for record, *_ in Results(filled, query(text)).page(5))
+    assert Results(filled, query(text)).suggestion != text
     assert all(row.appearances for row in merge(filled, query(text), Aliases()).rows)
     assert all(place.rank for place in mentions(filled, text, Aliases()))

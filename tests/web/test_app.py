@@ -76,9 +76,10 @@ def test_a_search_says_what_it_did(client):
     def text(url):
         return " ".join(page(client, url).xpath("string(//main)").get().split())
 
-    assert "“dentists” was dropped" in text("/search?q=crm+for+dentists")
+    assert "Lacks “dentists”." in text("/search?q=crm+for+dentists")
+    assert "No list has “hubspt”." in text("/search?q=hubspt")
     assert "Did you mean hubspot?" in text("/search?q=hubspt")
-    assert "Matches only by an item: Birch" in text("/search?q=birch")
+    assert "Matches by an item: Birch" in text("/search?q=birch")
 
 
 def test_a_limit_of_time_is_shown_with_its_word(client, library):

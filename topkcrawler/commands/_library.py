@@ -13,7 +13,7 @@ from scrapy.settings import Settings
 
 from topkcrawler.cli import WrongUsage, printable
 from topkcrawler.errors import TopKError
-from topkcrawler.library.display import quoted
+from topkcrawler.library.display import search_note
 
 if TYPE_CHECKING:
     from topkcrawler.library.aliases import Aliases
@@ -183,26 +183,28 @@ def notice(text: str) -> None:
 
 
 def no_match(library: "Library", query: "Query | None") -> str:
-    from topkcrawler.library.results import results
+    from topkcrawler.library.results import Results
 
     if library.time and not library.checks():
         return f"The library had no list yet on {library.time[:10]}."
     if query is None:
         return "No list could be counted."
-    found = results(library, query)
+    found = Results(library, query)
     if found.suggestion:
         advice = f"Did you mean “{found.suggestion}”?"
-    elif found.dropped:
-        advice = f"Some do without {quoted(found.dropped)}."
     elif found.total:
-        return f"No list ranks “{query.text}”. `search` shows those that have these words."
+        advice = "`search` shows those that come close."
     else:
         advice = "`search --web` looks on the web."
-    return f"No list matches “{query.text}”. {advice}"
+    return " ".join(
+        filter(
+            None, (f"No list matches “{query.text}”.", search_note(found) if found.unknown else "", advice)
+        )
+    )
 
 
 def no_mention(library: "Library", name: str) -> str:
-    from topkcrawler.library.results import nearest_name
+    from topkcrawler.library.suggestions import nearest_name
 
     meant = nearest_name(library, name)
     return f"No list names “{name}”. " + (f"Did you mean “{meant}”?" if meant else "`search` finds topics.")

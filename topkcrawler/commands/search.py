@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
 from topkcrawler.items import TopKList
-from topkcrawler.library.display import counted, matched_by, outcome_label, quoted
+from topkcrawler.library.display import counted, hit_note, outcome_label, search_note
 from topkcrawler.page.text import clipped
 
 if TYPE_CHECKING:
-    from topkcrawler.library.query import Query, QueryReader
-    from topkcrawler.library.results import Results
+    from topkcrawler.library.query import QueryReader
+    from topkcrawler.library.results import Hit, Results
 
 _LISTS_PRINTED = 20
 _ITEMS_PRINTED = 5
@@ -33,38 +33,31 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.exporters.tables import is_narrow, list_table
-        from topkcrawler.library.results import results
+        from topkcrawler.library.answers import Answers
         from topkcrawler.library.store import Library
 
         text = shared.joined(args, "a query", self.example)
         reader = shared.query_reader(self.settings)
-        query = reader.read(text)
         limit = _LISTS_PRINTED if opts.limit is None else opts.limit or None
         path = shared.library_path(opts, self.settings)
-        fresh = (
-            {record.id: record for record in self._from_the_web(query.text, reader, path)} if opts.web else {}
-        )
+        fresh = self._from_the_web(text, reader, path) if opts.web else []
         with Library.open_or_empty(path) if opts.web else Library.open(path, create=False) as library:
-            found = results(library, query)
-            stored = [] if fresh and found.dropped else found.page(library, limit)
-            if not (fresh or stored):
+            found = Answers(library, lambda: reader, None).search(text)
+            hits = found.after(fresh, limit)
+            if opts.output:
+                records = (hit.record for hit in hits)
+                shared.save_table(opts.output, *list_table(records, is_narrow(self.settings)))
+            for hit in hits:
+                if opts.json:
+                    cli.print_row(hit.record.to_dict())
+                elif not opts.output:
+                    _print(hit)
+            if not hits:
                 shared.notice(
-                    f"No list found for “{query.text}”." if opts.web else shared.no_match(library, query)
+                    f"No list found for “{text}”." if opts.web else shared.no_match(library, found.query)
                 )
-        hits = [(record, None) for record in fresh.values()] + [
-            hit for hit in stored if hit[0].id not in fresh
-        ]
-        hits = hits[:limit]
-        if opts.output:
-            records = (record for record, _ in hits)
-            shared.save_table(opts.output, *list_table(records, is_narrow(self.settings)))
-        for record, names in hits:
-            if opts.json:
-                cli.print_row(record.to_dict())
-            elif not opts.output:
-                _print(record, names)
-        if stored:
-            _explain(query, found, len(stored))
+            elif len(hits) > len(fresh):
+                _explain(found, len(hits))
 
     def _from_the_web(self, text: str, reader: "QueryReader", library: Path) -> list[TopKList]:
         from topkcrawler.tracking.web_search import extract_results, judge_results
@@ -84,22 +77,25 @@ class Command(cli.Command):
         return records
 
 
-def _explain(query: "Query", found: "Results", shown: int) -> None:
-    if found.dropped:
-        meant = f" Did you mean “{found.suggestion}”?" if found.suggestion else ""
-        shared.notice(
-            f"No list matches all of “{query.text}”, so {quoted(found.dropped)} was dropped.{meant}"
-        )
-    by_item = f", {len(found.by_item):,} only by the name of an item" if found.by_item else ""
+def _explain(found: "Results", shown: int) -> None:
+    meant = f"Did you mean “{found.suggestion}”?" if found.suggestion else ""
+    if note := f"{search_note(found)} {meant}".strip():
+        shared.notice(note)
+    exact = (
+        f", {len(found.exact):,} with all the words in the title"
+        if 0 < len(found.exact) < found.total
+        else ""
+    )
     more = f" These are the first {shown:,}; --limit 0 gives them all." if shown < found.total else ""
-    shared.notice(f"Found {counted(found.total, 'list')}{by_item}.{more}")
+    shared.notice(f"Found {counted(found.total, 'list')}{exact}.{more}")
 
 
-def _print(record: TopKList, names: list[str] | None) -> None:
+def _print(hit: "Hit") -> None:
+    record = hit.record
     print(cli.printable(record.title))
     print(cli.printable(f"  {record.url or record.canonical_url or 'a saved page'}  (id {record.id})"))
-    if names is not None:
-        print(cli.printable(f"  {clipped(matched_by(names), 100)}"))
+    if note := hit_note(hit):
+        print(cli.printable(f"  {clipped(note, 100)}"))
     for item in record.items[:_ITEMS_PRINTED]:
         mark = "•" if record.ordering == "unnumbered" else f"{item.rank}."
         print(cli.printable(f"  {mark:>4} {clipped(item.name, 90)}"))

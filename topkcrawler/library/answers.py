@@ -11,7 +11,7 @@ from topkcrawler.library.item_table import ItemRow, all_items, voting_items
 from topkcrawler.library.mentions import Mention, mentions
 from topkcrawler.library.merge import Merged, merge
 from topkcrawler.library.query import Query, QueryReader
-from topkcrawler.library.results import Results, results
+from topkcrawler.library.results import Results
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection
 
@@ -37,7 +37,7 @@ class Answers:
         return Selection(self.query(text), tuple(added), tuple(removed))
 
     def search(self, text: str) -> Results:
-        return results(self.library, self._reader().read(text))
+        return Results(self.library, self._reader().read(text))
 
     def merge(self, selection: Selection) -> Merged:
         return merge(self.library, selection, self.aliases)

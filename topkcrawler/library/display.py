@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from topkcrawler.library.changes import Change
     from topkcrawler.library.item_table import ItemRow
     from topkcrawler.library.merge import Appearance
+    from topkcrawler.library.results import Hit, Results
 
 _COLUMNS = 7
 _COLUMNS_BESIDE_TEXT = 3
@@ -57,11 +58,17 @@ def quoted(words: Sequence[str]) -> str:
     return " and ".join(f"“{word}”" for word in words)
 
 
-def matched_by(names: Sequence[str]) -> str:
-    """Why a list was found though its title does not match."""
-    return (
-        f"Matches only by an item: {', '.join(names)}" if names else "Matches only by its site or its items"
-    )
+def hit_note(hit: "Hit") -> str:
+    """How a search's result falls short of the query."""
+    lacks = f"Lacks {quoted(hit.lacks)}." if hit.lacks else ""
+    return f"{lacks} Matches by an item: {', '.join(hit.names)}".strip() if hit.names else lacks
+
+
+def search_note(found: "Results") -> str:
+    """Why no result has all that was asked for."""
+    if found.unknown:
+        return f"No list has {' or '.join(f'“{word}”' for word in found.unknown)}."
+    return "" if found.exact or not found.total else "No title has all of these words."
 
 
 def gap_notes(gap: "Gap") -> list[str]:
@@ -117,8 +124,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "heat": heat,
     "table_columns": table_columns,
     "count_of": counted,
-    "quoted": quoted,
-    "matched_by": matched_by,
+    "hit_note": hit_note,
+    "search_note": search_note,
     "gap_notes": gap_notes,
     "outcome_label": outcome_label,
     "change_label": change_label,

@@ -1,134 +1,120 @@
-"""A search's answer for a person: how many lists match and why, and what to try where none does."""
+"""A search's answer for a person: the lists in order, what each lacks, and what else to try."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 from topkcrawler.items import TopKList
-from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
-from topkcrawler.library.names.concepts import read_concept
-from topkcrawler.library.names.terms import folded, terms, written_words
+from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.terms import other_forms, terms
 from topkcrawler.library.query import Query
-from topkcrawler.library.search import containing, search, titled
+from topkcrawler.library.relevance import Relevance
+from topkcrawler.library.search import any_of, containing, matching_rows, titled
 from topkcrawler.library.store import Library
+from topkcrawler.library.suggestions import is_known, suggest
 
-_SHORTEST_CORRECTED = 4
-_LEAST_LIKENESS = 0.78
-_MOST_LETTERS_OFF = 2
+_TIME_OR_PLACE = 0.6
+"""What each adds to a list's score, where a word adds 1."""
 
 
-@dataclass(frozen=True, slots=True)
+class Hit(NamedTuple):
+    record: TopKList
+    lacks: list[str]
+    """The query's words, time or place that the list does not have."""
+    names: list[str]
+    """The items that have words which its title lacks."""
+
+
 class Results:
-    query: Query
-    """The one that was answered, which lacks what was `dropped`."""
-    by_title: list[int]
-    by_item: list[int]
-    """Rows of the lists that match only with the names of their items."""
-    dropped: list[str] = field(default_factory=list)
-    """The words, time or place without which something was found."""
-    suggestion: str | None = None
-    """The query with the nearest word in place of each that no list has."""
+    """First the lists whose titles have all the words, then those that rank the thing asked for.
 
-    @property
-    def total(self) -> int:
-        return len(self.by_title) + len(self.by_item)
+    The time and the place rule lists out, unless no title has both them and all the words.
+    """
 
-    def page(
-        self, library: Library, limit: int | None, skip: int = 0
-    ) -> list[tuple[TopKList, list[str] | None]]:
-        """Each list and, unless it matches by its title, the names of the items by which it does."""
-        rows, by_item = [*self.by_title, *self.by_item][skip:][:limit], set(self.by_item)
+    def __init__(self, library: Library, query: Query) -> None:
+        self.query = query
+        self._library = library
+        self._relevance = relevance = Relevance(library, query)
+        self.exact = titled(library, query)
+        """The rows of the lists whose titles have it all. Those that rank the thing itself come first."""
+        self.exact.sort(key=lambda row: row not in relevance.ranking_the_thing)
+        self._by_item = set(containing(library, query))
+        self._near = (relevance.rows if self._needs_scores else set()).difference(self.exact)
+        if self.exact or self._by_item:
+            self._near = self._near.intersection(*self._limits.values())
+        self.total = len(self.exact) + len(self._near | self._by_item)
+
+    def page(self, limit: int | None, skip: int = 0) -> list[Hit]:
+        end = self.total if limit is None else skip + limit
+        rows = (self.exact if end <= len(self.exact) else self.exact + self._others)[skip:end]
+        exact = len(self.exact) - skip
         return [
-            (record, self._names(record) if row in by_item else None)
-            for row, record in zip(rows, library.records(rows), strict=False)
+            Hit(record, [], []) if place < exact else self._hit(row, record)
+            for place, (row, record) in enumerate(zip(rows, self._library.records(rows), strict=False))
         ]
 
-    def _names(self, record: TopKList) -> list[str]:
-        lacking = set(self.query.terms).difference(terms(f"{record.title} {record.concept or ''}"))
-        joined = "".join(self.query.terms)
-        words = ((item.name, terms(item.name)) for item in record.items)
-        return [name for name, own in words if not lacking.isdisjoint(own) or joined in "".join(own)]
+    def after(self, fresh: Sequence[TopKList], limit: int | None) -> list[Hit]:
+        """The lists that a web search has just found, and then the library's that lack nothing."""
+        ids = {record.id for record in fresh}
+        stored = [hit for hit in self.page(limit) if hit.record.id not in ids and not (fresh and hit.lacks)]
+        return [*(Hit(record, [], []) for record in fresh), *stored][:limit]
+
+    @cached_property
+    def unknown(self) -> list[str]:
+        """The words that no list has."""
+        words = [] if self.exact or self._by_item else self._relevance.words
+        return [word.typed for word in words if not (word.is_minor or is_known(self._library, word.forms))]
+
+    @cached_property
+    def suggestion(self) -> str | None:
+        """The query with a likelier word for each unknown one, and with words joined that belong together."""
+        return None if self.exact else suggest(self._library, self.query.text, self.unknown)
+
+    @property
+    def _needs_scores(self) -> bool:
+        """A single word finds all its titles exactly."""
+        return len(self._relevance.words) > 1 or not self.exact
+
+    @cached_property
+    def _limits(self) -> dict[str, set[int]]:
+        """The query's time and place, each with the lists that have it."""
+        query, limits = self.query, {}
+        if self._near and query.time:
+            limits[query.time] = self._relevance.within(replace(query, where=None))
+        if self._near and query.where:
+            limits[query.where.text] = self._relevance.within(replace(query, when=None))
+        return limits
+
+    @cached_property
+    def _others(self) -> list[int]:
+        """Lists with an item of the very name come first, and those that match only by items' words last."""
+        scores = self._relevance.scores() if self._near else {}
+        keys = {spelling(self.query.concept).key, "".join(self.query.terms)}
+        named = set[int]()
+        if self._by_item and self._near and self._relevance.may_be_a_name:
+            named = matching_rows(self._library, "contents", f"spellings : ({any_of(keys)})") & self._by_item
+
+        def order(row: int) -> tuple[bool, float, int]:
+            limits = sum(row in rows for rows in self._limits.values())
+            return row in named, scores.get(row, 0) + _TIME_OR_PLACE * limits, row
+
+        return sorted(self._near | self._by_item, key=order, reverse=True)
+
+    def _hit(self, row: int, record: TopKList) -> Hit:
+        title = f"{record.title} {record.concept or ''}"
+        said = {*terms(title), *other_forms(title, record.language)}
+        missing = [word for word in self._relevance.words if said.isdisjoint(word.forms)]
+        items = {item.name: terms(item.name) for item in record.items}
+        wanted = [word.term for word in missing if not word.is_minor]
+        names = [name for name, own in items.items() if wanted and _has_any(own, wanted, self.query.terms)]
+        if row in self._by_item:
+            return Hit(record, [], names)
+        listed = {term for name in names for term in items[name]}
+        optional = self.query.vague.union(self.query.small)
+        lacks = [word.typed for word in missing if word.term not in listed and word.term not in optional]
+        return Hit(record, lacks + [text for text, rows in self._limits.items() if row not in rows], names)
 
 
-def results(library: Library, query: Query) -> Results:
-    """The lists that match. Where none does, those that match with fewer words."""
-    if (found := _matching(library, query)).total:
-        return found
-    unknown = _unknown(library, query.terms)
-    found = _with_fewer(library, query, unknown) or found
-    return replace(found, suggestion=_corrected(library, query, unknown))
-
-
-def nearest_name(library: Library, name: str) -> str | None:
-    """The name with the nearest word in place of each that no list has."""
-    return _corrected(library, Query(name), _unknown(library, terms(name)))
-
-
-def _unknown(library: Library, asked: Iterable[str]) -> list[str]:
-    return [term for term in asked if not _matching(library, Query(term, (term,))).total]
-
-
-def _matching(library: Library, query: Query) -> Results:
-    return Results(query, titled(library, query), containing(library, query))
-
-
-def _with_fewer(library: Library, query: Query, unknown: list[str]) -> Results | None:
-    """Drop the words that no list has, and then one at a time whatever is missed least."""
-    dropped = [*unknown, *query.small]
-    fewer = replace(query, terms=tuple(term for term in query.terms if term not in unknown), small=())
-    # "Software" alone is no answer to "dentist software".
-    while set(fewer.terms) - query.vague:
-        if (found := _matching(library, fewer)).total:
-            return replace(found, dropped=[_as_typed(word, query) for word in dropped])
-        ways = {
-            term: replace(fewer, terms=tuple(t for t in fewer.terms if t != term)) for term in fewer.terms
-        }
-        ways = {term: way for term, way in ways.items() if set(way.terms) - query.vague}
-        if fewer.time:
-            ways[fewer.time] = replace(fewer, when=None)
-        if fewer.where:
-            ways[fewer.where.text] = replace(fewer, where=None)
-        if not ways:
-            break
-        losses = {word: _loss(word, query, _matching(library, way)) for word, way in reversed(ways.items())}
-        dropped.append(min(losses, key=losses.__getitem__))
-        fewer = ways[dropped[-1]]
-    return None
-
-
-def _loss(word: str, query: Query, left: Results) -> tuple[int, ...]:
-    """A key that sorts first what to drop: the time or the place, and of "cheap crms" the "cheap"."""
-    is_head = word in read_concept(query.concept, BASE_LANGUAGE).heads
-    return not left.total, word in query.terms, not left.by_title, is_head, left.total
-
-
-def _as_typed(term: str, query: Query) -> str:
-    return _word_for(term, query.text) or term
-
-
-def _word_for(term: str, text: str) -> str | None:
-    return next((word for word in written_words(text.lower()) if terms(word) == [term]), None)
-
-
-def _corrected(library: Library, query: Query, unknown: list[str]) -> str | None:
-    text = query.text.lower()
-    for term in unknown:
-        if (typed := _word_for(term, text)) and (meant := _nearest_word(library, term)):
-            text = text.replace(typed, meant)
-    return text if folded(text) != folded(query.text) else None
-
-
-def _nearest_word(library: Library, term: str) -> str | None:
-    """The word of a title or a name that is most like the term, and starts with the same letter."""
-    if len(term) < _SHORTEST_CORRECTED or not term.isalpha():
-        return None
-    rows = library.select(
-        "SELECT term FROM vocabulary WHERE term >= ? AND term < ? AND col = 'words' "
-        "AND abs(length(term) - ?) <= ?",
-        (term[0], chr(ord(term[0]) + 1), len(term), _MOST_LETTERS_OFF),
-    )
-    for near in get_close_matches(term, [known for (known,) in rows], cutoff=_LEAST_LIKENESS):
-        for record in search(library, Query(near, (near,)), 1):
-            texts = [record.title, record.concept or "", *(item.name for item in record.items)]
-            return _word_for(near, " ".join(texts)) or near
-    return None
+def _has_any(name: Sequence[str], wanted: Sequence[str], whole: Sequence[str]) -> bool:
+    return not set(name).isdisjoint(wanted) or "".join(whole) in "".join(name)

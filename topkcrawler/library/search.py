@@ -1,5 +1,6 @@
 """Finds lists in the library."""
 
+import json
 from collections.abc import Iterable
 
 from topkcrawler.items import TopKList, Where
@@ -31,18 +32,16 @@ def titled(library: Library, query: Query, limit: int | None = None, gone: bool 
     if query.is_empty:
         return []
     wanted = [_words(query)] if query.terms else []
-    wanted += [_place(query.where)] if query.where else []
     period, dates = _period(query)
     hidden = "" if gone else _GONE
-    if not wanted:
+    if not (wanted or query.where):
         return _rows(
             library,
             f"SELECT list FROM lists WHERE {period} AND list NOT IN ({hidden}) ORDER BY list DESC",
             dates,
             limit,
         )
-    if query.when and LONG_PERIOD not in (years := year_terms(*period_of(query.when, query.text))):
-        wanted.append(f"years : ({_any([*years, LONG_PERIOD])})")
+    wanted += _limits(query)
     # Looking each match up in `lists` costs as much as the search itself, so it is done only at need.
     join = "CROSS JOIN lists ON list = titles.rowid" if query.when or query.k else ""
     bonus = f"* (1 + {_SAME_LENGTH_BONUS} * (k IS ?))" if query.k else ""
@@ -92,6 +91,27 @@ def containing(library: Library, query: Query, limit: int | None = None) -> list
     )
 
 
+def matching_rows(library: Library, table: str, condition: str, limits: Query | None = None) -> set[int]:
+    """The present lists that meet a condition on `titles` or `contents`, and a query's time and place."""
+    period, dates = _period(limits) if limits else ("1", [])
+    join = f"CROSS JOIN lists ON list = {table}.rowid" if dates else ""
+    # One JSON array is read far faster than a row for each list.
+    [(found,)] = library.select(
+        f"SELECT json_group_array({table}.rowid) FROM {table} {join} WHERE {table} MATCH ? AND {period} "
+        f"AND {table}.rowid NOT IN ({_GONE})",
+        [" AND ".join([f"({condition})", *(_limits(limits) if limits else ())]), *dates],
+    )
+    return set(json.loads(found))
+
+
+def _limits(query: Query) -> list[str]:
+    """The conditions on `titles` that sift lists by place and by year."""
+    wanted = [_place(query.where)] if query.where else []
+    if query.when and LONG_PERIOD not in (years := year_terms(*period_of(query.when, query.text))):
+        wanted.append(f"years : ({any_of([*years, LONG_PERIOD])})")
+    return wanted
+
+
 def _rows(library: Library, statement: str, parameters: list[object], limit: int | None) -> list[int]:
     most = -1 if limit is None else min(limit, 2**62)
     return [row for (row,) in library.select(f"{statement} LIMIT ?", [*parameters, most])]
@@ -106,15 +126,20 @@ def _words(query: Query) -> str:
         conditions.append([term, *software, *(heads if term in query.vague else [])])
     for term in query.small:
         conditions.append([term, *(language_term(code) for code in languages() if term in small_terms(code))])
-    return "{concept title forms} : (" + " AND ".join(f"({_any(ways)})" for ways in conditions) + ")"
+    return "{concept title forms} : (" + " AND ".join(f"({any_of(ways)})" for ways in conditions) + ")"
 
 
 def _all(wanted: Iterable[str]) -> str:
     return " AND ".join(f'"{term}"' for term in wanted) or '""'
 
 
-def _any(wanted: Iterable[str]) -> str:
-    return " OR ".join(f'"{term}"' for term in wanted)
+def any_of(wanted: Iterable[str]) -> str:
+    return " OR ".join(f'"{term}"' for term in wanted) or '""'
+
+
+def in_title(wanted: Iterable[str]) -> str:
+    """The condition that a title has one of the terms."""
+    return f"{{concept title forms}} : ({any_of(wanted)})"
 
 
 def _place(where: Where) -> str:

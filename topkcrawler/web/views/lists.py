@@ -10,10 +10,16 @@ from topkcrawler.items import TopKList
 from topkcrawler.library import overview
 from topkcrawler.library.changes import list_changes
 from topkcrawler.library.merge import appearances_in
-from topkcrawler.library.results import results
 from topkcrawler.web.views.blueprint import paged, pages
 from topkcrawler.web.views.downloads import download, is_download
-from topkcrawler.web.views.sources import asked, asked_query, open_library, read_aliases, sources
+from topkcrawler.web.views.sources import (
+    asked,
+    asked_query,
+    open_answers,
+    open_library,
+    read_aliases,
+    sources,
+)
 
 _LISTS_A_PAGE = 24
 _TOPICS = 10
@@ -52,15 +58,15 @@ def all_lists() -> ResponseReturnValue:
 
 @pages.get("/search")
 def search_page() -> ResponseReturnValue:
-    if not (query := asked_query()):
+    if not asked("q"):
         return redirect(url_for(".home"))
-    with open_library() as library:
-        found = results(library, query)
+    with open_answers() as answers:
+        found = answers.search(asked("q"))
         if is_download():
-            return _download(query.text, (record for record, _ in found.page(library, None)))
+            return _download(found.query.text, (hit.record for hit in found.page(None)))
         page = paged(range(found.total), _LISTS_A_PAGE)
-        hits = found.page(library, _LISTS_A_PAGE, page.skipped)
-    return render_template("lists/search.html", found=found, page=page, hits=hits)
+        hits = found.page(_LISTS_A_PAGE, page.skipped)
+        return render_template("lists/search.html", found=found, page=page, hits=hits)
 
 
 @pages.get("/lists/<path:list_id>")

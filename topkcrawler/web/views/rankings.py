@@ -7,7 +7,7 @@ from topkcrawler.library.aliases import remove_alias, split_name, store_alias, s
 from topkcrawler.library.item_table import ItemRow
 from topkcrawler.library.merge import Row
 from topkcrawler.library.names.spellings import spelling
-from topkcrawler.library.results import results
+from topkcrawler.library.results import Results
 from topkcrawler.library.search import search
 from topkcrawler.library.tables import row_table
 from topkcrawler.library.voting.matrix import FILE_SOURCES, matrix
@@ -43,7 +43,7 @@ def merge_page() -> ResponseReturnValue:
             splittable=[(row.name, name) for row in merged.rows for name in _other_names(row)],
             joined=[(name, alias) for name, alias in stored_aliases(library) if alias in names],
             candidates=search(library, wanted, _LISTS_FOUND) if wanted else None,
-            found=results(library, selection.query) if selection.query and not merged.rows else None,
+            found=Results(library, selection.query) if selection.query and not merged.rows else None,
         )
 
 
