@@ -3,13 +3,17 @@ BIN := .venv/bin
 # The folder that holds corpus/ and score.py. docs/training.md describes it.
 SHARED ?= ../shared
 
-.PHONY: demo test lint accuracy benchmark models
+.PHONY: demo test test-quick lint accuracy benchmark models
 
 demo: .venv/installed
 	$(BIN)/scrapy crawl seeds -O lists.jsonl
 
 test: .venv/installed-test
 	$(BIN)/pytest -n auto
+
+# For daily work: all but the slow tests and those that start a process.
+test-quick: .venv/installed-test
+	$(BIN)/pytest -n auto --quick
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,6 +16,28 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick", action="store_true", help="skip the tests that start a process or are marked slow"
+    )
+
+
+def pytest_runtest_setup(item):
+    if item.config.getoption("quick") and (
+        item.get_closest_marker("slow") or "chromium" in item.fixturenames
+    ):
+        pytest.skip("it is slow")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_processes_when_quick(request):
+    """A test is skipped at the moment when it would start one, so no list of such tests has to be kept."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("quick"):
+            patch.setattr(subprocess.Popen, "_execute_child", lambda *_: pytest.skip("it starts a process"))
+        yield
 
 
 def _program(*names):

@@ -25,6 +25,7 @@ def labelled(folder, count, names):
         yield {"id": f"p{n}", "site": f"s{n}.test", "kind": "counted", "k": 5, "items": names}
 
 
+@pytest.mark.slow
 def test_a_trained_ranker_follows_the_users_labels(tmp_path):
     (tmp_path / "plain.html").write_text(article(PROSE * 4))
     rows = [*labelled(tmp_path, 20, [{"name": note} for note in NOTES]), {"id": "plain", "kind": "none"}]

@@ -31,6 +31,7 @@ def test_a_user_s_labels_change_the_reading(tmp_path):
     assert TitleClassifier.load().classify("9 Fresh Lemons | Crate").k == 9
 
 
+@pytest.mark.slow
 def test_the_same_labels_give_the_same_file(tmp_path):
     for name in "ab":
         train_titles([LabelledTitle("4 Jams", "counted", 4, "Jams")], tmp_path / name)
@@ -81,6 +82,7 @@ def test_each_title_of_a_page_is_labelled_by_what_it_states():
     ]
 
 
+@pytest.mark.slow
 def test_a_pages_label_may_leave_out_when_and_where_and_run_past_the_concept(tmp_path):
     examples = []
     for fruit in FRUITS:
