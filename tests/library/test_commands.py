@@ -41,7 +41,7 @@ def test_load_reports_a_bad_line_and_loads_the_rest(tmp_path):
 
 
 def test_search_prints_records_or_text_that_a_terminal_does_not_obey(folder):
-    assert rows(run(folder, "search", "klaviyo", "crm", "--json")) == [LISTS[2].to_dict()]
+    assert rows(run(folder, "search", "klaviyo", "crm", "--json")) == [LISTS[2].to_dict(), LISTS[1].to_dict()]
     text = run(folder, "search", "top 10 crms").output
     assert "2. HubSpot" in text
     assert "\x1b" not in text
