@@ -78,7 +78,7 @@ COMMANDS = {
     "load": "--library --json",
     "mentions": "--as-of --library --aliases -o --output --json",
     "merge": "--as-of --library --with --without --aliases --limit -o --output --json",
-    "refresh": "--library -o --output --json",
+    "refresh": "--discover --library -o --output --json",
     "report": "--as-of --library --rival --with --without --since --aliases -o --output",
     "review": "--unsure --export --library --json",
     "runspider": "-a -o --output -O --overwrite-output",
@@ -116,6 +116,8 @@ SETTINGS = {
     "TOPK_TEMPLATES": None,
     "TOPK_UNCOUNTED": True,
     "TOPK_WORKER_TIMEOUT": 15,
+    "TOPK_WEBHOOK_URL": None,
+    "TOPK_WATCH": None,
 }
 COMPONENTS = [
     "topkcrawler.middlewares.TitleGate",
@@ -253,7 +255,7 @@ def test_the_values_of_a_records_fields():
     assert record["schema"] == 1
     assert get_args(items.Ordering) == ("ranked", "countdown", "unnumbered")
     assert get_args(items.Relation) == ("before", "during", "after")
-    assert get_args(items.DecidedBy) == ("ranker", "model", "person")
+    assert get_args(items.DecidedBy) == ("ranker", "model", "person", "selector")
     assert get_args(items.ColumnSource) == ("header", "pair", "concept")
     assert [topkcrawler.Title("", k).kind for k in (3, None)] == ["counted", "uncounted"]
 

@@ -33,6 +33,8 @@ DEFAULTS: dict[str, Any] = {
     "TOPK_BRAVE_URL": None,
     "TOPK_SEARXNG_URL": None,
     "TOPK_SEARCH_RESULTS": 20,
+    "TOPK_WEBHOOK_URL": None,
+    "TOPK_WATCH": None,
     # A second opinion
     "TOPK_LLM_URL": None,
     "TOPK_LLM_MODEL": None,
@@ -98,7 +100,7 @@ COMPONENTS: dict[str, dict[str, int]] = {
         "topkcrawler.middlewares.cutoff.CutOffPages": 950,
         "topkcrawler.middlewares.guard.UnknownHosts": 960,
     },
-    "EXTENSIONS": {"topkcrawler.extensions.report.PageReport": 0},
+    "EXTENSIONS": {"topkcrawler.extensions.report.PageReport": 0, "topkcrawler.tracking.webhook.Webhook": 0},
 }
 """For any spider. For one that is no list spider, they touch only what a ListPage leads to."""
 

@@ -181,7 +181,7 @@ class Extractor:
             scores=Scores(round(best.p, 3), round(best.v, 3), ranking.rendered),
             columns=columns,
             items=items,
-            decided_by="ranker",
+            decided_by="selector" if HINT_RULE in best.candidate.rules else "ranker",
             **read_metadata(first, title.text)._asdict(),
         )
 

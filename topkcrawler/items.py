@@ -7,7 +7,7 @@ SCHEMA = 1
 
 Ordering = Literal["ranked", "countdown", "unnumbered"]
 Relation = Literal["before", "during", "after"]
-DecidedBy = Literal["ranker", "model", "person"]
+DecidedBy = Literal["ranker", "model", "person", "selector"]
 ColumnSource = Literal["header", "pair", "concept"]
 
 

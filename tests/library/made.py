@@ -1,6 +1,8 @@
 """Made-up lists, and stand-ins for the search services."""
 
 import json
+import sqlite3
+from contextlib import closing
 from functools import cache
 from urllib.parse import parse_qs, urlsplit
 
@@ -25,6 +27,28 @@ def made(site, names, title="The Best CRMs", concept="CRMs", path="list", text=N
 
 def year(number):
     return When(str(number), "during", f"{number}-01-01", f"{number}-12-31")
+
+
+TIMES = {
+    "checks": "started_at ended_at",
+    "spans": "since until last_seen",
+    "lists": "gone_at",
+    **dict.fromkeys(
+        ["sightings", "absences", "corrections", "kept_pages", "unconfirmed_absences"], "seen_at"
+    ),
+}
+
+
+def pass_days(path, days):
+    """Move all that a library knows into the past, so that the next crawl comes that many days later."""
+    earlier = f"strftime('%Y-%m-%dT%H:%M:%SZ', {{}}, '-{days} days')".format
+    with closing(sqlite3.connect(path)) as connection, connection:
+        for table, columns in TIMES.items():
+            connection.execute(
+                f"UPDATE {table} SET " + ", ".join(f"{name} = {earlier(name)}" for name in columns.split())
+            )
+        fetched_at = earlier("json_extract(record, '$.fetched_at')")
+        connection.execute(f"UPDATE versions SET record = json_set(record, '$.fetched_at', {fetched_at})")
 
 
 def write_feed(path, records):

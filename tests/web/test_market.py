@@ -7,6 +7,7 @@ import pytest
 from openpyxl import load_workbook
 from parsel import Selector
 
+from tests.library.made import pass_days
 from tests.server import Reply, Server, crawl, hub, list_page, redirect, run
 from topkcrawler.library.store import Library
 
@@ -65,10 +66,14 @@ def market(tmp_path_factory):
         first = crawl(folder, seeds=",".join(map(server.url, FIRST_WEEK)), depth=0, settings=settings)
         assert len(first.records) == len(FIRST_WEEK), first.log
         server.routes = SECOND_WEEK
+        first_checks = rows("refresh")
+        pass_days(folder / "lists.db", 1)
         checks = rows("refresh")
         crawl(folder, seeds=server.url("/new"), depth=0, settings=settings)
     ids = {path(record): record["id"] for record in first.records}
-    return SimpleNamespace(folder=folder, rows=rows, checks=checks, ids=ids, url=server.url)
+    return SimpleNamespace(
+        folder=folder, rows=rows, first_checks=first_checks, checks=checks, ids=ids, url=server.url
+    )
 
 
 def path(row):
@@ -76,12 +81,14 @@ def path(row):
 
 
 def test_refresh_tells_what_is_gone_from_what_is_only_out_of_reach(market):
-    assert {path(check): check["state"] for check in market.checks} == {
-        **dict.fromkeys(["/404", "/retired", "/home", "/moved"], "gone"),
-        **dict.fromkeys(["/blocked", "/down", "/retitled", "/login"], "unchecked"),
+    assert {path(check): check["state"] for check in market.first_checks} == {
+        "/404": "gone",
+        **dict.fromkeys(["/retired", "/home", "/blocked", "/down", "/retitled", "/login"], "unchecked"),
         **dict.fromkeys(["/mover", "/price"], "changed"),
-        "/gap": "unchanged",
+        **dict.fromkeys(["/gap", "/moved"], "unchanged"),
     }
+    gone = {path(check) for check in market.checks if check["state"] == "gone"}
+    assert gone == {"/404", "/retired", "/home", "/login"}
     outcomes = {path(check): check["outcome"] for check in market.checks}
     assert [outcomes[page] for page in ("/gap", "/blocked", "/down")] == ["extracted", "blocked", "failed"]
     [down] = (check for check in market.checks if path(check) == "/down")
@@ -94,7 +101,7 @@ def test_a_gone_list_stops_voting_and_keeps_its_history(market):
     }
     assert "Hazel" not in rows
     assert (rows["Larkspur"]["aliases"], rows["Larkspur"]["firsts"]) == (["Larkspur Sales Cloud"], 2)
-    voting = {"/mover", "/price", "/elsewhere", "/blocked", "/retitled", "/login"}
+    voting = {"/mover", "/price", "/elsewhere", "/blocked", "/retitled"}
     assert set(map(path, rows["Larkspur"]["appearances"])) == voting
     with Library.open(market.folder / "lists.db") as library:
         assert library.history(market.ids["/404"])[0].record.items[0].name == "Hazel"
@@ -105,8 +112,8 @@ def test_changes_has_the_move_the_price_and_the_new_and_gone_lists(market):
     assert {(path(row), row["change"]) for row in rows} == {
         ("/mover", "moved"),
         ("/price", "price"),
-        *((page, "list_new") for page in ("/new", "/elsewhere")),
-        *((page, "list_gone") for page in ("/404", "/retired", "/home", "/moved")),
+        ("/new", "list_new"),
+        *((page, "list_gone") for page in ("/404", "/retired", "/home", "/login")),
     }
     assert [(row["before"], row["after"]) for row in market.rows("changes", "Larkspur")] == [(4, 1)]
 
@@ -124,7 +131,7 @@ def test_the_report_is_one_page_that_needs_no_other_file(market):
     assert not page.css("link, script, img, [src]")
     assert all(href.startswith(market.url()) for href in page.css("::attr(href)").getall())
     assert page.css(".chart .ours th::text").getall() == ["Larkspur"]
-    assert len(page.css(".sources li")) == 9
+    assert len(page.css(".sources li")) == 8
     assert set(page.css(".gaps a::text").getall()) == {market.url("/gap"), market.url("/new")}
     assert {"4 → 1", "10 USD per month → 12 USD per month"} <= set(page.css(".changes .quiet::text").getall())
 

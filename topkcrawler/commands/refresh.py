@@ -2,10 +2,16 @@
 
 import argparse
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from topkcrawler import cli
 from topkcrawler.commands import _library as shared
+from topkcrawler.commands._progress import Progress
+from topkcrawler.errors import TopKError
 from topkcrawler.library.display import counted
+
+if TYPE_CHECKING:
+    from topkcrawler.tracking.refresh import Checked
 
 
 class Command(cli.Command):
@@ -14,27 +20,43 @@ class Command(cli.Command):
     example = "topkcrawler refresh crm"
 
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument(
+            "--discover", action="store_true", help="also crawl the library's earlier seeds, for new articles"
+        )
         shared.add_library_flag(parser)
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.library.tables import row_table
-        from topkcrawler.tracking.refresh import Check, refresh, tally
+        from topkcrawler.tracking.refresh_spider import refresh
 
-        query = shared.optional_query(args, self.settings)
-        checks = refresh(shared.library_path(opts, self.settings), query, self.settings)
-        if opts.output:
-            shared.save_table(opts.output, *row_table(Check, checks))
-        if not checks:
-            shared.notice(f"No list matches “{query.text}”." if query else "The library has no list yet.")
-            return
-        if opts.json:
-            for check in checks:
-                cli.print_row(asdict(check))
-        elif not opts.output:
-            lines = [
-                [check.state, check.url or check.title, check.reason * (check.state in ("gone", "unchecked"))]
-                for check in checks
-            ]
-            shared.print_table(lines, "<<<")
-        shared.notice(f"{counted(len(checks), 'list')}: {tally(checks)}. `changes --all` says what changed.")
+        query, path = " ".join(args).strip(), shared.library_path(opts, self.settings)
+        with Progress() as progress:
+            found, failure, errors = refresh(
+                path, query, self.settings, opts.discover, lambda step: progress.show(str(step))
+            )
+        _print(found, query, opts)
+        for error in errors:
+            shared.notice(error)
+        if failure:
+            raise TopKError(failure)
+
+
+def _print(found: "list[Checked]", query: str, opts: argparse.Namespace) -> None:
+    from topkcrawler.library.tables import row_table
+    from topkcrawler.tracking.refresh import Checked, tally
+
+    if opts.output:
+        shared.save_table(opts.output, *row_table(Checked, found))
+    if not found:
+        shared.notice(f"No list matches “{query}”." if query else "The library has no list yet.")
+        return
+    if opts.json:
+        for checked in found:
+            cli.print_row(asdict(checked))
+    elif not opts.output:
+        lines = [
+            [each.state, each.url or each.title, each.reason * (each.state in ("gone", "unchecked"))]
+            for each in found
+        ]
+        shared.print_table(lines, "<<<")
+    shared.notice(f"{counted(len(found), 'list')}: {tally(found)}. `changes --last --all` says what changed.")

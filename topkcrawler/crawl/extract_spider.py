@@ -58,6 +58,7 @@ def read_target(text: str) -> Target:
 class ExtractSpider(ListSpider):
     name = "extract"
     depth = 0
+    remembers_seeds = False
 
     _places: dict[str, int]
     _tell: Callable[[Finding], None]

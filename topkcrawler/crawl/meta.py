@@ -1,5 +1,8 @@
 """The keys that the crawl puts into a request's `meta`."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from scrapy import Request
 
 
@@ -67,3 +70,8 @@ def inherited_proxy(source: Request | None) -> dict[str, str | None]:
 def is_first_try(request: Request) -> bool:
     """Whether it is neither a redirect nor a retry."""
     return "redirect_urls" not in request.meta and "retry_times" not in request.meta
+
+
+def is_temporary_redirect(meta: Mapping[str, Any]) -> bool:
+    """Whether the site calls any of the redirects that led to a request temporary."""
+    return any(status in (302, 303, 307) for status in meta.get("redirect_reasons", ()))

@@ -41,6 +41,7 @@ _ROUTINE_CAUSES = ("robots", "offsite", "trap", "budget", "wait", "ignored", "no
 UNREACHED_CAUSES = ("robots", "address", "wait")
 UNUSABLE_CAUSES = ("damaged", "no_pages")
 SAME_LIST = "The same list has been written."
+DECIDED_BY = "topk/decided_by/"
 ERRORS = "topk/errors"
 """The stat for pages that ended in an unexpected error."""
 LIMIT = "topk/limit/"
@@ -136,6 +137,7 @@ def announce_list(crawler: Crawler, result: PageResult, record: TopKList) -> boo
         announce(crawler, replace(result, outcome=Outcome.DUPLICATE, reason=SAME_LIST))
         return False
     written.add(key)
+    crawler.stats.inc_value(f"{DECIDED_BY}{record.decided_by}")
     first = replace(result, url=record.url or "", title=record.title)
     announce(crawler, first)
     part = replace(first, outcome=Outcome.DUPLICATE, reason=f"It is part of the list at {record.url}.")

@@ -71,6 +71,10 @@ class ListSpider(Spider):
     seeds: Seeds
     frontier: Frontier
     url_filter = UrlFilter()
+    remembers_seeds = True
+    """Whether a library keeps its seeds for `refresh --discover`."""
+    needs_a_seed = True
+    """Whether the crawl fails where every seed does."""
 
     def __init__(self, name: str | None = None, **arguments: Any) -> None:
         self.arguments = Arguments.read({"depth": self.depth, "max_pages": self.max_pages, **arguments})
@@ -109,6 +113,9 @@ class ListSpider(Spider):
         """Whether to fetch a linked page or read a saved one."""
         return self.url_filter.allows(url)
 
+    def item_css_for(self, request: Request | None) -> str | None:
+        return self.item_css
+
     def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
         """What to yield for a page. Its links are followed whatever this does."""
         item = self.check_title(page, response)
@@ -123,7 +130,7 @@ class ListSpider(Spider):
         """The page's item after the title gate, which TitleGate has usually run already."""
         item = gated_item(response)
         if item is None or item.page is not page:
-            item = ListPage.from_page(page, response, self.item_css)
+            item = ListPage.from_page(page, response, self.item_css_for(response.request))
         flow_for(self.crawler).check_title(item)
         return item
 

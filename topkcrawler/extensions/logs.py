@@ -18,7 +18,9 @@ _LOGIN = re.compile(r"(?<=://)[^/\s]{1,500}(?=@)")
 _SECRET_PARAMETER = re.compile(
     r"([?&](?:\w{0,20}[_-])?(?:key|apikey|token|password|secret|signature)=)[^&\s>'\"]+", re.IGNORECASE
 )
-_SECRET_SETTING = re.compile(r"(?:TOPK|AWS|HTTPAUTH|FTP|MAIL|REDIS)\w*_(?:KEY|PASS|PASSWORD|TOKEN)")
+_SECRET_SETTING = re.compile(
+    r"(?:TOPK|AWS|HTTPAUTH|FTP|MAIL|REDIS)\w*_(?:KEY|PASS|PASSWORD|TOKEN|WEBHOOK_URL)"
+)
 _SHORTEST_SECRET = 6
 # At INFO these list versions, settings and components, some sixty lines before the first page.
 _START_UP_LOGGERS = ("scrapy.utils.log", "scrapy.crawler", "scrapy.addons", "scrapy.middleware")

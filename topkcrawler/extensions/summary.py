@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 from scrapy import Request, signals
@@ -12,6 +12,7 @@ from scrapy.crawler import Crawler
 from topkcrawler.crawl.frontier.steps import MOST_UNFOLLOWED
 from topkcrawler.crawl.meta import is_seed
 from topkcrawler.crawl.outcomes import (
+    DECIDED_BY,
     ERRORS,
     LIMIT,
     SKIP_CAUSES,
@@ -134,7 +135,7 @@ class Summary:
 
     def _judge_seeds(self) -> None:
         failed, started = self._seed_failures.total(), self._crawler.stats.get_value(SEEDS_STARTED, 0)
-        if failed and failed + self._merged_seeds >= started:
+        if self._spider.needs_a_seed and failed and failed + self._merged_seeds >= started:
             causes = ", ".join(self._seed_failures)
             fail(self._crawler, f"Every seed failed ({causes}). Check the seeds and the network.")
 
@@ -155,3 +156,17 @@ class Summary:
         logger.info("Summary after %.0f s: %s.", time.monotonic() - self._started, first)
         for line in rest:
             logger.info("%s.", line)
+        for warning in self._warnings():
+            logger.warning("%s.", warning)
+
+    def _warnings(self) -> Iterator[str]:
+        stats, job = self._crawler.stats.get_stats(), self._crawler.settings.get("JOBDIR")
+        # A person's decision takes the place of the selector's list.
+        has_matched = any(stats.get(DECIDED_BY + judge) for judge in ("selector", "person"))
+        if self._spider.item_css and stats.get(FETCHED) and not has_matched:
+            yield f"item_css ({self._spider.item_css}) matched on no page. Check it against the site's markup"
+        if job and stats.get("dupefilter/filtered") and not stats.get("scheduler/dequeued"):
+            yield (
+                f"Nothing was fetched, since the job in {job} has finished. A job fetches a page once. "
+                "To crawl again, give another JOBDIR or delete that folder"
+            )

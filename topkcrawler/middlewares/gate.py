@@ -42,7 +42,7 @@ class TitleGate:
             return response
         self._crawler.stats.inc_value(FETCHED)
         gated = response.replace(cls=GatedResponse, request=response.request or request, encoding=None)
-        gated.item = item = ListPage.from_page(read_page(response), gated, self._spider.item_css)
+        gated.item = item = ListPage.from_page(read_page(response), gated, self._spider.item_css_for(request))
         if await thread_for(self._crawler).run([item.page], lambda: self._passes(request, item)):
             return gated
         # The engine announces only the responses that reach it, and CLOSESPIDER_PAGECOUNT counts by this.

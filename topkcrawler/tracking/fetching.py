@@ -4,12 +4,12 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import NamedTuple, Self
 
 import msgspec
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
@@ -28,7 +28,7 @@ _OWN_SETTINGS = {
     "LOG_FORMAT": "%(message)s",
 }
 """The crawl is no part of a user's job."""
-_SECRETS = ("TOPK_BRAVE_KEY", "TOPK_SEARXNG_URL", "TOPK_LLM_KEY", "TOPK_LLM_URL")
+_SECRETS = ("TOPK_BRAVE_KEY", "TOPK_SEARXNG_URL", "TOPK_LLM_KEY", "TOPK_LLM_URL", "TOPK_WEBHOOK_URL")
 """They go by the environment, since any user can read a command line."""
 
 
@@ -39,6 +39,7 @@ class Target:
     """Whether its host may be a private one."""
     names: list[str] = field(default_factory=list)
     """Names to look for in its text."""
+    item_css: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,10 @@ class Fetched:
     names_left: int | None = None
     """How many of the target's names the page has, if its text could be read."""
 
+    @classmethod
+    def unreached(cls, url: str) -> Self:
+        return cls(url, Outcome.SKIPPED, "The crawl ended before its turn.")
+
 
 class Crawled(NamedTuple):
     records: list[TopKList]
@@ -61,51 +66,56 @@ class Crawled(NamedTuple):
     """By the address of each target."""
 
 
-def fetch(targets: Sequence[Target], library: Path, settings: BaseSettings, seconds: int = 0) -> Crawled:
-    """Pages that are not reached within `seconds`, if that is given, count as skipped."""
+def fetch(targets: Sequence[Target], library: Path, settings: BaseSettings, seconds: int) -> Crawled:
+    """Pages that are not reached within `seconds` count as skipped. No webhook is told."""
     targets = list({target.url: target for target in targets}.values())
     if not targets:
         return Crawled([], {})
+    lines: list[bytes] = []
     with TemporaryDirectory(prefix="topkcrawler-") as folder:
-        feed = Path(folder, "lists.jsonl")
-        crawl = _crawl(targets, feed, _settings(library, settings, seconds))
+        feed, given = Path(folder, "lists.jsonl"), Path(folder, "targets.jsonl")
+        given.write_bytes(msgspec.json.Encoder().encode_lines(targets))
+        flags = ["-O", str(feed), "-a", f"_targets={given}", f"--set=CLOSESPIDER_TIMEOUT={seconds}"]
+        flags.append("--set=TOPK_WEBHOOK_URL=")
+        status, log = run_spider("fetching_spider.py", flags, library, settings, lines.append)
         records = [row for row in read_feed(feed) if isinstance(row, TopKList)] if feed.exists() else []
-    lines = (line for line in crawl.stdout.splitlines() if line.startswith(b"{"))
     pages = {page.url: page for page in (msgspec.json.decode(line, type=Fetched) for line in lines)}
     # A crawl also fails when it could read no page, which the outcomes say better.
-    if crawl.returncode and (len(pages) < len(targets) or records):
-        log = crawl.stderr.decode(errors="replace").strip().splitlines() or ["It was stopped."]
-        raise TopKError(f"The crawl failed. {log[-1].removeprefix('error: ')}")
+    if status and (len(pages) < len(targets) or records):
+        raise TopKError(f"The crawl failed. {log[-1] if log else 'It was stopped.'}")
     for target in targets:
-        pages.setdefault(target.url, Fetched(target.url, Outcome.SKIPPED, "The crawl ended before its turn."))
+        pages.setdefault(target.url, Fetched.unreached(target.url))
     return Crawled(records, pages)
 
 
-def _settings(library: Path, settings: BaseSettings, seconds: int) -> dict[str, object]:
+def run_spider(
+    file: str, flags: Sequence[str], library: Path, settings: BaseSettings, take: Callable[[bytes], None]
+) -> tuple[int, list[str]]:
+    """Run a spider of this folder, and hand each line of JSON that it prints to `take`.
+
+    Gives its exit status and the errors that it logged. It gets a process of its own, since one process can
+    run only one Scrapy reactor, and only on its main thread.
+    """
     given = {
         name: json.dumps(value) if isinstance(value, dict | list) else value
         for name, value in settings.copy_to_dict().items()
         if (settings.getpriority(name) or 0) >= SETTINGS_PRIORITIES["cmdline"]
     }
-    return _PATIENCE | {"CLOSESPIDER_TIMEOUT": seconds} | given | _OWN_SETTINGS | {"TOPK_LIBRARY": library}
-
-
-def _crawl(
-    targets: Sequence[Target], feed: Path, settings: dict[str, object]
-) -> subprocess.CompletedProcess[bytes]:
-    """A process can run only one Scrapy reactor, and only on its main thread."""
-    flags = [f"--set={name}={value}" for name, value in settings.items() if name not in _SECRETS]
-    with resources.as_file(resources.files(__package__) / "fetching_spider.py") as spider:
-        return subprocess.run(
-            [sys.executable, "-P", "-m", "scrapy", "runspider", str(spider), "-O", str(feed), *flags],
-            input=msgspec.json.Encoder().encode_lines(targets),
-            capture_output=True,
-            env={
-                "SCRAPY_SETTINGS_MODULE": "topkcrawler.settings",
-                **os.environ,
-                **{name: str(settings[name] or "") for name in _SECRETS if name in settings},
-                "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-                "PYTHONIOENCODING": "utf-8",
-            },
-            check=False,
-        )
+    values = _PATIENCE | given | _OWN_SETTINGS | {"TOPK_LIBRARY": library}
+    flags = [*flags, *(f"--set={name}={value}" for name, value in values.items() if name not in _SECRETS)]
+    environment = {
+        "SCRAPY_SETTINGS_MODULE": "topkcrawler.settings",
+        **os.environ,
+        **{name: str(values[name] or "") for name in _SECRETS if name in values},
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+        "PYTHONIOENCODING": "utf-8",
+    }
+    with resources.as_file(resources.files(__package__) / file) as spider, TemporaryFile() as log:
+        command = [sys.executable, "-P", "-m", "scrapy", "runspider", str(spider), *flags]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment) as process:
+            for line in process.stdout or ():
+                if line.startswith(b"{"):
+                    take(line)
+        log.seek(0)
+        lines = log.read().decode(errors="replace").strip().splitlines()
+    return process.returncode, [line.removeprefix("error: ") for line in lines]

@@ -1,10 +1,8 @@
-"""The spider that fetching.py runs in a process of its own.
-
-It reads its Targets from standard input, and prints what was Fetched for each, both as JSON Lines.
-"""
+"""Spiders that fetch given addresses, and note what became of each."""
 
 import sys
 from collections.abc import AsyncIterator, Iterable
+from pathlib import Path
 from typing import Any, Self
 
 import msgspec
@@ -12,46 +10,54 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from topkcrawler.crawl.meta import Meta
+from topkcrawler.crawl.meta import Meta, is_temporary_redirect
 from topkcrawler.crawl.outcomes import PageResult, page_ended
 from topkcrawler.crawl.seeds.urls import UrlSeed
-from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.crawl.spider import SEEDS_STARTED, ListSpider
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 from topkcrawler.tracking.fetching import Fetched, Target
 
-_TEMPORARY = (302, 303, 307)
 _FEWEST_WORDS = 5
 
 
-class FetchingSpider(ListSpider):
+class TargetSpider(ListSpider):
     """Unlike `-a seeds=`, it does not take the addresses for the user's own, so the address guard holds."""
 
-    name = "fetching"
     depth = 0
     max_pages = 1_000_000
+    remembers_seeds = False
 
-    _targets: dict[str, Target]
-    _names_left: dict[str, int | None]
+    def __init__(self, name: str | None = None, **arguments: Any) -> None:
+        super().__init__(name, **arguments)
+        self.targets: dict[str, Target] = {}
+        self.fetched: dict[str, Fetched] = {}
+        self._names_left: dict[str, int | None] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        targets = msgspec.json.Decoder(Target).decode_lines(sys.stdin.buffer.read())
-        spider._targets, spider._names_left = {target.url: target for target in targets}, {}
-        spider.seeds.urls += [UrlSeed(target.url, trusted=target.trusted) for target in targets]
         crawler.signals.connect(spider._page_ended, page_ended)
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
-        urls = iter(self._targets)
         async for request in super().start():
-            # Two addresses may lead to one page, and each needs its outcome.
-            yield request.replace(dont_filter=True, meta={**request.meta, Meta.ASKED_FOR: next(urls)})
+            yield request
+        for target in self.targets.values():
+            await self._wait_for_capacity()
+            yield self.target_request(target)
+
+    def target_request(self, target: Target) -> Request:
+        self.crawler.stats.inc_value(SEEDS_STARTED)
+        request = self._seed_request(UrlSeed(target.url, trusted=target.trusted))
+        # Two addresses may lead to one page, and each needs its outcome.
+        return request.replace(dont_filter=True, meta={**request.meta, Meta.ASKED_FOR: target.url})
+
+    def page_fetched(self, page: Fetched) -> None:
+        """Called for each target, once it has its outcome."""
 
     def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
-        target = self._targets[response.meta[Meta.ASKED_FOR]]
-        if target.names:
+        if (target := self.targets.get(response.meta.get(Meta.ASKED_FOR, ""))) and target.names:
             self._names_left[target.url] = _count_names(target.names, page)
         return super().parse_page(page, response)
 
@@ -65,11 +71,31 @@ class FetchingSpider(ListSpider):
                 reason=result.reason.encode(errors="replace").decode(),
                 status=result.status,
                 led_to=result.url if redirects else None,
-                is_detour=any(status in _TEMPORARY for status in redirects),
+                is_detour=is_temporary_redirect(meta),
                 names_left=self._names_left.get(url),
             )
-            sys.stdout.buffer.write(msgspec.json.encode(fetched) + b"\n")
-            sys.stdout.buffer.flush()
+            self.fetched[url] = fetched
+            self.page_fetched(fetched)
+
+
+class FetchingSpider(TargetSpider):
+    """Reads its Targets from the file `_targets`, and prints each Fetched, both as JSON Lines."""
+
+    name = "fetching"
+
+    def __init__(self, _targets: str, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        targets = msgspec.json.Decoder(Target).decode_lines(Path(_targets).read_bytes())
+        self.targets = {target.url: target for target in targets}
+
+    def page_fetched(self, page: Fetched) -> None:
+        print_message(page)
+
+
+def print_message(message: object) -> None:
+    """For the process that runs this one."""
+    sys.stdout.buffer.write(msgspec.json.encode(message) + b"\n")
+    sys.stdout.buffer.flush()
 
 
 def _count_names(names: list[str], page: Page) -> int | None:

@@ -20,18 +20,21 @@ class SiteBudgets:
 
     def __init__(self, max_pages: int) -> None:
         self.max_pages = max_pages
+        self.by_site: dict[str, int] = {}
+        """The budgets of sites that have their own."""
         self.spent: Counter[str] = Counter()
         self._told: set[str] = set()
 
     def allows(self, site: str) -> bool:
         """Whether a page is left. The first refusal for a site is logged."""
-        if not self.max_pages or self.spent[site] < self.max_pages:
+        budget = self.by_site.get(site, self.max_pages)
+        if not budget or self.spent[site] < budget:
             return True
         if site not in self._told:
             self._told.add(site)
             logger.warning(
                 "The budget of %s linked pages for %s is spent. Raise it with -a max_pages=N; 0 is no limit.",
-                f"{self.max_pages:,}",
+                f"{budget:,}",
                 site,
             )
         return False

@@ -48,9 +48,9 @@ def list_row(connection: sqlite3.Connection, list_id: str) -> int:
 
 
 def read_version(connection: sqlite3.Connection, version: int) -> TopKList:
-    return from_json(
-        connection.execute("SELECT record FROM versions WHERE version = ?", (version,)).fetchone()[0]
-    )
+    """Raises IndexError for a corrected version that a later decision has deleted."""
+    rows = connection.execute("SELECT record FROM versions WHERE version = ?", (version,)).fetchall()
+    return from_json(rows[0][0])
 
 
 def store_version(connection: sqlite3.Connection, row: int, record: TopKList, corrected: bool = False) -> int:

@@ -1,5 +1,6 @@
 """The pages that start a crawl and wait for it: a web search, and the check of the library's lists."""
 
+from collections import deque
 from functools import partial
 
 from flask import abort, redirect, render_template, request, url_for
@@ -8,7 +9,8 @@ from flask.typing import ResponseReturnValue
 from topkcrawler.errors import TopKError
 from topkcrawler.library.tables import row_table
 from topkcrawler.tracking.background import Job
-from topkcrawler.tracking.refresh import Check, refresh, tally
+from topkcrawler.tracking.refresh import Checked, tally
+from topkcrawler.tracking.refresh_spider import Progress, refresh
 from topkcrawler.tracking.web_search import extract_results, judge_results
 from topkcrawler.web.views.blueprint import paged, pages
 from topkcrawler.web.views.downloads import download, is_download
@@ -35,9 +37,9 @@ def web_page(key: str) -> ResponseReturnValue:
 @pages.post("/refresh")
 def start_refresh() -> ResponseReturnValue:
     app, text = sources(), request.form.get("q", "").strip()
-    query = app.reader.read(text) if text else None
-    key = app.jobs.start("refresh", text, partial(refresh, app.library, query, app.settings))
-    return redirect(url_for(".refresh_page", key=key), 303)
+    steps = deque([Progress()], maxlen=1)
+    work = partial(refresh, app.library, text, app.settings, "discover" in request.form, steps.append)
+    return redirect(url_for(".refresh_page", key=app.jobs.start("refresh", text, work, steps)), 303)
 
 
 @pages.get("/refresh/<key>")
@@ -45,11 +47,15 @@ def refresh_page(key: str) -> ResponseReturnValue:
     job = _job("refresh", key)
     if not job.future.done() or job.future.exception():
         return _waiting_for(job, "crawls/refresh.html")
-    checks = job.future.result()
+    found, failure, errors = job.future.result()
     if is_download():
-        return download(f"refresh {job.query}", checks, lambda: row_table(Check, checks))
+        return download(f"refresh {job.query}", found, lambda: row_table(Checked, found))
     return render_template(
-        "crawls/refresh.html", q=job.query, page=paged(checks, _ROWS_A_PAGE), tally=tally(checks)
+        "crawls/refresh.html",
+        q=job.query,
+        page=paged(found, _ROWS_A_PAGE),
+        tally=tally(found),
+        problems=[failure, *errors] if failure else errors,
     )
 
 
