@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
@@ -74,7 +75,9 @@ def test_the_wheel_holds_every_file_and_crawls_anywhere(tmp_path, checkout, pyth
     assert (tmp_path / "lists.jsonl").stat().st_size
 
 
-def test_scrapyd_runs_the_deployed_egg(tmp_path, checkout, python):
+@contextmanager
+def scrapyd(home, checkout, python, **env):
+    """A Scrapyd with the project deployed. Gives a function that runs a job to its end, and gives its id."""
     port = free_port()
     address = f"http://127.0.0.1:{port}/"
 
@@ -86,26 +89,33 @@ def test_scrapyd_runs_the_deployed_egg(tmp_path, checkout, python):
         except OSError:
             return None
 
-    (home := tmp_path / "scrapyd").mkdir()
+    def run_job(**form):
+        job = ask("schedule.json", project="topkcrawler", **form)
+        wait_until(lambda: ask("listjobs.json?project=topkcrawler")["finished"])
+        return job["jobid"]
+
+    home.mkdir()
     (home / "scrapyd.conf").write_text(
         f"[scrapyd]\nbind_address = 127.0.0.1\nhttp_port = {port}\npoll_interval = 0.1\nitems_dir = items\n"
     )
     (checkout / "scrapy.cfg").write_text((ROOT / "scrapy.cfg").read_text().replace("6800", str(port)))
-    with (
-        Server(many_lists(3)) as server,
-        running([python, "-m", "scrapyd"], home / "log", cwd=home, env=BARE),
-    ):
+    with running([python, "-m", "scrapyd"], home / "log", cwd=home, env=BARE | env):
         wait_until(lambda: ask("daemonstatus.json"))
         deployed = call(sys.executable, "-m", "scrapyd_client.deploy", cwd=checkout)
         assert json.loads(deployed)["status"] == "ok", deployed
         shutil.rmtree(checkout)
+        yield run_job
+
+
+def test_scrapyd_runs_the_deployed_egg(tmp_path, checkout, python):
+    home = tmp_path / "scrapyd"
+    with Server(many_lists(3)) as server, scrapyd(home, checkout, python) as run_job:
         # A saved page goes to a worker process, which must find the egg too.
         (saved := tmp_path / "saved.html").write_text(
             many_lists(4)["/list/3"].replace('"/list/3', '"https://a.example/3')
         )
         settings, seeds = ["TOPK_RENDER=never", "JOBDIR=job", "TOPK_PROCESSES=2"], f"{server.url()},{saved}"
-        job = ask("schedule.json", project="topkcrawler", spider="seeds", seeds=seeds, setting=settings)
-        wait_until(lambda: ask("listjobs.json?project=topkcrawler")["finished"])
-    log = (home / "logs/topkcrawler/seeds" / f"{job['jobid']}.log").read_text()
+        job = run_job(spider="seeds", seeds=seeds, setting=settings)
+    log = (home / "logs/topkcrawler/seeds" / f"{job}.log").read_text()
     assert "4 extracted" in log, log + (home / "log").read_text()
-    assert list_numbers(home / "items/topkcrawler/seeds" / f"{job['jobid']}.jl") == [0, 1, 2, 3]
+    assert list_numbers(home / "items/topkcrawler/seeds" / f"{job}.jl") == [0, 1, 2, 3]

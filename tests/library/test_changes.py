@@ -163,3 +163,9 @@ def test_last_is_only_what_the_latest_check_found(library):
     assert changes(library.as_of(FEBRUARY), None, Aliases(), last=True)[0].name == "Birch"
     crawl(library, "2026-04-01", "Aster, Birch")
     assert found(library, last=True) == []
+
+
+def test_a_brands_name_finds_its_products_and_no_mere_word(library):
+    for time, more in ((JANUARY, ""), (FEBRUARY, ", Wave Accounting, A wave of the hand")):
+        crawl(library, time, f"Aster{more}", concept="Accounting Software")
+    assert found(library, "Wave") == [("Wave Accounting", "entered", None, 2)]

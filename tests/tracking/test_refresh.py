@@ -25,12 +25,6 @@ class Kettles(SiteSpider):
 """
 
 
-@pytest.fixture
-def library(tmp_path):
-    with Library.open(tmp_path / "lists.db") as opened:
-        yield opened
-
-
 def state_after(library, outcome, **more):
     [checked] = Refresh(library, None, reader()).conclude(
         library, {URL: Fetched(URL, outcome, "So.", **more)}

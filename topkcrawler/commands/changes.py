@@ -27,15 +27,13 @@ class Command(cli.Command):
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.library.changes import Change, changes
+        from topkcrawler.library.changes import Change
         from topkcrawler.library.tables import row_table
 
         if opts.last and opts.since:
             raise cli.WrongUsage("Give --last or --since, not both.")
-        with shared.open_library(opts, self.settings) as library:
-            query = shared.optional_query(args, self.settings)
-            aliases = shared.read_aliases(library, opts, self.settings)
-            everything = changes(library, query, aliases, opts.since, everything=True, last=opts.last)
+        with shared.open_answers(opts, self.settings) as answers:
+            everything = answers.changes(" ".join(args), opts.since, everything=True, last=opts.last)
         found = [change for change in everything if opts.all or change.is_of_rank]
         if opts.output:
             shared.save_table(opts.output, *row_table(Change, found))

@@ -8,7 +8,7 @@ from typing import Literal
 
 from topkcrawler.items import ListItem, Price, TopKList
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.mentions import holds
+from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.names.near_misses import is_longer, is_misspelled
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Thing, Things
@@ -149,7 +149,8 @@ class Timeline:
             yield change
             return
         things = Things([record], self._aliases, names=[name])
-        for item in (item for item in record.items if _is_called(item, name, things)):
+        brand = Brand(name, self._aliases)
+        for item in (item for item in record.items if _is_called(item, record, brand, things)):
             before, after = (None, item.rank) if change.change == "list_new" else (item.rank, None)
             yield replace(change, name=item.name, before=before, after=after)
 
@@ -236,9 +237,10 @@ def _pairs(old: TopKList, new: TopKList, aliases: Aliases, name: str | None) -> 
             left.remove(was)
         pairs.append((was, item))
     pairs += [(item, None) for item in left]
-    return [
-        pair for pair in pairs if not name or any(item and _is_called(item, name, things) for item in pair)
-    ]
+    if not name:
+        return pairs
+    brand = Brand(name, aliases)
+    return [pair for pair in pairs if any(item and _is_called(item, new, brand, things) for item in pair)]
 
 
 def _places(record: TopKList, things: Things) -> dict[tuple[Thing, int], ListItem]:
@@ -261,5 +263,5 @@ def _is_respelled(was: ListItem, now: ListItem, things: Things) -> bool:
     return is_misspelled(one, other) or (is_in_place and (is_longer(one, other) or is_longer(other, one)))
 
 
-def _is_called(item: ListItem, name: str, things: Things) -> bool:
-    return things.named(item.name) is things.named(name) or holds(spelling(item.name), spelling(name))
+def _is_called(item: ListItem, record: TopKList, brand: Brand, things: Things) -> bool:
+    return things.named(item.name) is things.named(brand.name) or brand.matches_in(item.name, record)

@@ -10,9 +10,12 @@ from typing import Literal, NamedTuple, get_args
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback
 from topkcrawler.crawl.seeds.urls import url_seed
 from topkcrawler.items import TopKList
+from topkcrawler.library.aliases import aliases_of
+from topkcrawler.library.brands.brand import Brand
+from topkcrawler.library.brands.topics import own_lists
 from topkcrawler.library.query import Query, QueryReader
 from topkcrawler.library.records import digest, timestamp
-from topkcrawler.library.search import containing, naming, titled
+from topkcrawler.library.search import containing, titled
 from topkcrawler.library.storage.identity import after_moves, note_address
 from topkcrawler.library.store import Library
 from topkcrawler.outcomes import Outcome
@@ -56,7 +59,7 @@ class Refresh:
         self.started_at = timestamp()
         self._before = _statuses(library)
         selectors = dict(library.select("SELECT id, json_extract(verdict, '$.hint') FROM kept_pages"))
-        rows = _matching(library, reader.read(query), reader) if query else None
+        rows = _matching(library, reader.read(query)) if query else None
         # Only the names are kept of a list's items, since a library may not fit into memory.
         self._lists = [
             (replace(record, items=[]), _target(record, selectors.get(record.id)))
@@ -146,14 +149,15 @@ def failure_of(found: Iterable[Checked]) -> str | None:
     return f"Every page failed, so no list was checked. {reason}"
 
 
-def _matching(library: Library, query: Query, reader: QueryReader) -> list[int]:
-    """The lists that match. For a brand, also those that once named it, and the others on their topics."""
-    by_title = _on_topic(library, query)
-    named = [*containing(library, query), *naming(library.ever(), [], [query.text])]
-    named = list(dict.fromkeys(row for row in named if row not in set(by_title)))
-    concepts = {record.concept for record in library.records(named)} if len(named) > len(by_title) else ()
-    on_topics = (_on_topic(library, reader.read(concept)) for concept in concepts if concept)
-    return list(dict.fromkeys(chain(by_title, named, *on_topics)))
+def _matching(library: Library, query: Query) -> list[int]:
+    """The lists that match. For a brand, also those that once named it, and the others on its topics."""
+    by_title, by_items = _on_topic(library, query), containing(library, query)
+    # "crm" is also in the names of items, but it is in more titles.
+    if len(by_title) > len(by_items):
+        return [*by_title, *by_items]
+    own = own_lists(library, [Brand(query.text, aliases_of(library, None))])
+    on_topics = (_on_topic(library, topic) for topic in own.topics)
+    return list(dict.fromkeys(chain(by_title, by_items, own.rows, *on_topics)))
 
 
 def _on_topic(library: Library, query: Query) -> list[int]:

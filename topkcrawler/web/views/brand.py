@@ -8,7 +8,7 @@ from topkcrawler.library.brands.gaps import Gap, gaps
 from topkcrawler.library.brands.market import Market
 from topkcrawler.library.brands.trend import trend, trend_table
 from topkcrawler.library.brands.uncounted import uncounted
-from topkcrawler.library.changes import Change, changes
+from topkcrawler.library.changes import Change
 from topkcrawler.library.display import by_list
 from topkcrawler.library.mentions import Mention
 from topkcrawler.library.suggestions import nearest_name
@@ -20,12 +20,9 @@ from topkcrawler.web.views.blueprint import paged, pages
 from topkcrawler.web.views.downloads import attachment, download, is_download
 from topkcrawler.web.views.sources import (
     asked,
-    asked_query,
     asked_selection,
     asked_time,
     open_answers,
-    open_library,
-    read_aliases,
 )
 
 _ROWS_A_PAGE = 100
@@ -72,11 +69,8 @@ def trend_page() -> ResponseReturnValue:
 def changes_page() -> ResponseReturnValue:
     # A download has only the ranks unless it asks for more, as `changes` has.
     everything = request.args.get("all", int(not is_download()), type=int)
-    last = bool(asked("last"))
-    with open_library() as library:
-        found = changes(
-            library, asked_query(), read_aliases(library), asked_time("since"), bool(everything), last
-        )
+    with open_answers() as answers:
+        found = answers.changes(asked("q"), asked_time("since"), bool(everything), bool(asked("last")))
     if is_download():
         return download(f"changes {asked('q')}", found, lambda: row_table(Change, found))
     page = paged(by_list(found), _CARDS_A_PAGE)
