@@ -179,7 +179,7 @@ class Addon:
             settings.setdict(CRAWL_DEFAULTS, "addon")
             _add_components(settings, CRAWL_COMPONENTS)
             _add_scheduler(settings)
-            _place_cache(settings)
+            _make_cache_dir_absolute(settings)
             exporters = CRAWL_EXPORTERS
         _rewrite(settings, "FEED_EXPORTERS", exporters | settings.getdict("FEED_EXPORTERS"))
 
@@ -238,7 +238,7 @@ def _add_stages(settings: BaseSettings) -> None:
             _set_order(settings, "ITEM_PIPELINES", path, order := own)
 
 
-def _place_cache(settings: BaseSettings) -> None:
+def _make_cache_dir_absolute(settings: BaseSettings) -> None:
     """Scrapy keeps its cache beside scrapy.cfg. Where it finds none, it switches the cache off in silence."""
     if settings.getbool("HTTPCACHE_ENABLED") and not closest_scrapy_cfg():
         folder = Path(".scrapy", settings["HTTPCACHE_DIR"]).absolute()

@@ -58,7 +58,7 @@ class Extractor:
         self.ranker = Ranker.load(folder) if method == "learned" else None
         self.templates = None
         if templates:
-            from topkcrawler.templates.saved import SavedTemplates
+            from topkcrawler.templates.template_file import SavedTemplates
 
             self.templates = SavedTemplates.load(Path(templates))
 

@@ -18,7 +18,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 STANDARD_INPUT = Path("standard input")
-"""Stands for it by identity. Windows has no /dev/stdin."""
+"""A sentinel, compared by identity. Windows has no /dev/stdin."""
 GZIP_MAGIC = b"\x1f\x8b"
 WINDOWS_FALLBACK = "topkcrawler.windows-1252"
 """A codec error handler that reads stray bytes as Windows-1252, which is what they nearly always are."""
@@ -34,7 +34,7 @@ codecs.register_error(WINDOWS_FALLBACK, _as_windows_1252)
 
 
 def marked_encoding(start: bytes) -> str | None:
-    """The encoding that a byte-order mark states, or that the zero bytes of unmarked UTF-16 betray."""
+    """The encoding by the byte-order mark, or UTF-16 where there is none but there are zero bytes."""
     for mark, encoding in _MARKS:
         if start.startswith(mark):
             return encoding

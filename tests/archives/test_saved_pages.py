@@ -13,8 +13,8 @@ from tests.crawl.archives import har, mhtml, record, webarchive, zip_of, zipped
 from tests.crawl.walls import CLOUDFLARE
 from tests.pipelines.pages import RANKED, WALKS, paginated, part
 from tests.server import NAMES, Server, crawl, list_page, run
-from topkcrawler.crawl.archives.requests import response_of
-from topkcrawler.crawl.archives.saved import saved_entries
+from topkcrawler.crawl.archives.entries import saved_entries
+from topkcrawler.crawl.archives.saved_requests import response_of
 from topkcrawler.crawl.seeds.arguments import Shard
 from topkcrawler.crawl.seeds.sources import read_seeds
 from topkcrawler.errors import InputError, TopKError

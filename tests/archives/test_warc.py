@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.crawl.archives import record, zipped
 from tests.server import NAMES, Server, crawl, hub, list_page
+from topkcrawler.crawl.archives.entries import saved_entries
 from topkcrawler.crawl.archives.files import SavedFile
-from topkcrawler.crawl.archives.saved import saved_entries
 from topkcrawler.crawl.archives.warc import read_capture, read_captures
 from topkcrawler.crawl.downloads.compression import zstd
 from topkcrawler.crawl.seeds.arguments import Shard

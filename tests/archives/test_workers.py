@@ -21,8 +21,8 @@ from tests.crawl.archives import mhtml, record, zip_of, zipped
 from tests.crawl.walls import CLOUDFLARE
 from tests.pipelines.pages import RANKED, WALKS, paginated, part
 from tests.server import NAMES, command_line, crawl, environment, hub, list_page
+from topkcrawler.crawl.archives.entries import SavedEntry
 from topkcrawler.crawl.archives.files import SavedFile
-from topkcrawler.crawl.archives.saved import SavedEntry
 from topkcrawler.crawl.archives.warc import read_captures
 from topkcrawler.crawl.frontier.links import UrlFilter
 from topkcrawler.crawl.seeds.arguments import Shard

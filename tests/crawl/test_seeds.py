@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topkcrawler.crawl.seeds.arguments import ArgumentError, Arguments, Shard
-from topkcrawler.crawl.seeds.defaults import share_of
+from topkcrawler.crawl.seeds.defaults import seeds_for_shard
 from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
 from topkcrawler.crawl.seeds.urls import url_seed
 from topkcrawler.errors import InputError
@@ -227,5 +227,5 @@ def test_reads_arguments_and_lets_scrapyds_by():
 
 def test_a_shard_takes_whole_sites():
     seeds = [url_seed(text) for text in ("a.com/1", "www.a.com/2", "b.com", "c.com", "a.com/3")]
-    assert share_of(seeds, Shard(2, 2), depth=0) == [seeds[2]]
-    assert share_of(seeds, Shard(1, 2), depth=0) == [*seeds[:2], *seeds[3:]]
+    assert seeds_for_shard(seeds, Shard(2, 2), depth=0) == [seeds[2]]
+    assert seeds_for_shard(seeds, Shard(1, 2), depth=0) == [*seeds[:2], *seeds[3:]]

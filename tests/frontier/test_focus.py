@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.server import Server, crawl, hub, list_page
+from topkcrawler.crawl.frontier.link_selection import Frontier
 from topkcrawler.crawl.frontier.links import Link, page_address
-from topkcrawler.crawl.frontier.steps import Frontier
 from topkcrawler.crawl.frontier.traps import PATIENCE, loops, variant_family
 from topkcrawler.page.document import Page
 
@@ -21,7 +21,7 @@ def promise(text):
 
 def steps(html, frontier=None, url=HOME, depth=0):
     frontier = frontier or Frontier(3, 1000, promise, lambda url: True)
-    return frontier.steps_from_page(Page(html, url), SITE, depth, None)
+    return frontier.links_from_page(Page(html, url), SITE, depth, None)
 
 
 def test_lists_come_first_then_hubs_then_the_rest():
@@ -76,7 +76,7 @@ def test_a_shorter_way_to_a_queued_page_counts():
 def test_a_huge_sitemap_queues_little_but_keeps_its_lists():
     frontier = Frontier(2, 10, promise, lambda url: True)
     links = [Link(f"{HOME}p/{number}") for number in range(5000)] + [Link(f"{HOME}10-best-laptops")]
-    queued = [step.url for step in frontier.steps_from_listing(links, SITE)]
+    queued = [step.url for step in frontier.links_from_listing(links, SITE)]
     assert len(queued) <= 1001
     assert links[-1].url in queued
 

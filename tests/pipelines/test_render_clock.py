@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from topkcrawler.crawl.render.resources import patiently
+from topkcrawler.crawl.render.resources import wait_for_unless_throttled
 
 
 async def turns(count, work):
@@ -22,12 +22,12 @@ def compute():
 
 def test_time_runs_out():
     with pytest.raises(TimeoutError):
-        asyncio.run(patiently(asyncio.sleep(60), 0.2))
+        asyncio.run(wait_for_unless_throttled(asyncio.sleep(60), 0.2))
 
 
 def test_waiting_for_politeness_is_not_counted():
-    assert asyncio.run(patiently(turns(6, bool), 0.2, is_waiting=lambda: True)) == "done"
+    assert asyncio.run(wait_for_unless_throttled(turns(6, bool), 0.2, is_waiting=lambda: True)) == "done"
 
 
 def test_a_busy_crawl_is_not_held_against_the_page():
-    assert asyncio.run(patiently(turns(8, compute), 0.5)) == "done"
+    assert asyncio.run(wait_for_unless_throttled(turns(8, compute), 0.5)) == "done"

@@ -5,7 +5,7 @@ import pytest
 from tests.templates.sites import MOST_READ, news, prose, reviews, shop, sidebar, surveyed
 from topkcrawler.errors import InputError
 from topkcrawler.page.document import Page
-from topkcrawler.templates.saved import SavedTemplates
+from topkcrawler.templates.template_file import SavedTemplates
 
 MENU = ["Home", "World", "Sport"]
 SIDEBAR = ["Top 10 most read", *MOST_READ]

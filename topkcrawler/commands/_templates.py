@@ -79,7 +79,7 @@ def print_comparison(runs: Sequence["Clustering"], as_json: bool) -> None:
     print(f"\n{verdict(runs)}")
 
 
-def tell_of_limits(pages: int, run: Container[str], compared: bool) -> None:
+def warn_of_limits(pages: int, run: Container[str], compared: bool) -> None:
     from topkcrawler.templates.clustering import METHODS
 
     for name, method in METHODS.items():
@@ -87,7 +87,7 @@ def tell_of_limits(pages: int, run: Container[str], compared: bool) -> None:
             notice(f"The {name} method was not run: its limit is {method.most_pages:,} pages, not {pages:,}.")
 
 
-def tell_if_useless(found: "Survey") -> None:
+def warn_if_no_templates(found: "Survey") -> None:
     if not any(template.blocks for template in found.templates):
         notice(
             "No repeated menu or sidebar was found, so the file changes no crawl. Give more pages of a site."

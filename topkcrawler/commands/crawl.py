@@ -51,16 +51,16 @@ class Command(cli.Command, BaseRunSpiderCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.crawl.seeds.arguments import ArgumentError
         from topkcrawler.crawl.spider import keep_addon
-        from topkcrawler.extensions.logs import Redactor, hush_start_up
+        from topkcrawler.extensions.logs import Redactor, silence_startup_log
 
         if len(args) != 1:
             raise WrongUsage(f"Name one spider, and give its arguments with -a. Example: {self.example}")
         self._check_settings()
-        hush_start_up(self.settings)
+        silence_startup_log(self.settings)
         self.crawler_process = process = AsyncCrawlerProcess(self.settings)
         crawler = self._create_crawler(self.spider_class(args[0], process))
         keep_addon(crawler.settings)
-        crawler.signals.connect(_exempt_from_collection, signals.engine_started)
+        crawler.signals.connect(_freeze_startup_objects, signals.engine_started)
         crawl = process.crawl(crawler, **opts.spargs)
         process.start()
         if not crawl.done() or crawl.cancelled():
@@ -99,8 +99,8 @@ class Command(cli.Command, BaseRunSpiderCommand):
             raise WrongUsage(f"The log level must be DEBUG, INFO, WARNING or ERROR, not {level!r}.")
 
 
-def _exempt_from_collection() -> None:
-    """The more old objects there are, the rarer is the full collection that frees finished pages' trees."""
+def _freeze_startup_objects() -> None:
+    """Many old objects make full collections rare, and only those free finished pages' trees."""
     gc.freeze()
     gc.collect()
 

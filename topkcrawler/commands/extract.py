@@ -47,7 +47,7 @@ class Command(cli.Command):
                 _Answer(finding.place, finding.record, lines + explanation(finding) * opts.explain)
             )
 
-        problem = self._inquire(list(dict.fromkeys(map(read_target, args))), keep)
+        problem = self._run_crawl(list(dict.fromkeys(map(read_target, args))), keep)
         for count, answer in enumerate(sorted(answers, key=lambda answer: answer.place)):
             if opts.json and answer.record:
                 cli.print_row(answer.record.to_dict())
@@ -59,7 +59,7 @@ class Command(cli.Command):
                 problem or "There is no HTML page in it. A crawl with TOPK_REPORT lists what there is."
             )
 
-    def _inquire(self, targets: "list[Target]", keep: "Callable[[Finding], None]") -> str | None:
+    def _run_crawl(self, targets: "list[Target]", keep: "Callable[[Finding], None]") -> str | None:
         """Run the crawl, and say what went wrong in it."""
         from scrapy.crawler import AsyncCrawlerProcess
         from scrapy.settings import SETTINGS_PRIORITIES

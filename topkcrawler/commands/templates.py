@@ -45,7 +45,7 @@ class Command(cli.Command):
         from topkcrawler.templates.collection import Collection
         from topkcrawler.templates.content.filenames import content_names
         from topkcrawler.templates.report import render
-        from topkcrawler.templates.saved import SavedTemplates
+        from topkcrawler.templates.template_file import SavedTemplates
 
         source = ", ".join(args)
         if not source.strip():
@@ -64,12 +64,12 @@ class Command(cli.Command):
                 runs = _cluster(collection, opts, progress)
                 needs_content = not opts.compare or opts.content or opts.save or opts.report
                 found = _survey(collection, runs[opts.method], files, progress) if needs_content else None
-            output.tell_of_limits(len(collection), runs, compared=opts.compare or opts.report)
+            output.warn_of_limits(len(collection), runs, compared=opts.compare or opts.report)
             if files:
                 shared.notice(f"Wrote the content of each page to {opts.content}.")
             if found and opts.save:
                 _write(opts.save, SavedTemplates(found.templates).to_json())
-                output.tell_if_useless(found)
+                output.warn_if_no_templates(found)
             if found and opts.report:
                 _write(
                     opts.report, render(shown, collection, found, [*runs.values()]).encode(errors="replace")
@@ -116,7 +116,7 @@ def _count(text: str) -> int:
 
 def _check_source(source: str, opts: argparse.Namespace) -> None:
     """Refuse a bad source, or too many saved pages, before reading any."""
-    from topkcrawler.crawl.archives.saved import saved_entries
+    from topkcrawler.crawl.archives.entries import saved_entries
     from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
     from topkcrawler.templates.clustering import METHODS, check_size
 

@@ -61,19 +61,19 @@ class ExtractSpider(ListSpider):
     remembers_seeds = False
 
     _places: dict[str, int]
-    _tell: Callable[[Finding], None]
+    _on_finding: Callable[[Finding], None]
     _open: dict[Response, Finding]
 
     @classmethod
     def from_crawler(
-        cls, crawler: Crawler, targets: Sequence[Target], tell: Callable[[Finding], None]
+        cls, crawler: Crawler, targets: Sequence[Target], on_finding: Callable[[Finding], None]
     ) -> Self:
         spider = super().from_crawler(crawler)
         urls = [target for target in targets if isinstance(target, UrlSeed)]
         spider.seeds = Seeds(urls, [target for target in targets if isinstance(target, Path)])
         addresses = (target.as_uri() if isinstance(target, Path) else target.url for target in targets)
         spider._places = {safe_url_string(address): place for place, address in enumerate(addresses)}
-        spider._tell, spider._open = tell, {}
+        spider._on_finding, spider._open = on_finding, {}
         crawler.signals.connect(spider._scraped, signals.item_scraped)
         crawler.signals.connect(spider._dropped, signals.item_dropped)
         return spider
@@ -93,9 +93,9 @@ class ExtractSpider(ListSpider):
     def _scraped(self, item: TopKList, response: Response) -> None:
         finding = self._open.pop(response)
         finding.record = item
-        self._tell(finding)
+        self._on_finding(finding)
 
     def _dropped(self, exception: BaseException, response: Response) -> None:
         finding = self._open.pop(response)
         finding.reason = str(exception)
-        self._tell(finding)
+        self._on_finding(finding)

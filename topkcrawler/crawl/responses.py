@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from scrapy.http import Response
 
-from topkcrawler.crawl.downloads.failures import explained
+from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Failed, Skip
 from topkcrawler.errors import LimitError, UnreadablePageError
@@ -48,7 +48,7 @@ def read_page(response: Response) -> Page:
             raise Skip("not_a_page", f"It is {content_type!r}, not HTML.")
         return Page(response.body, response.url, content_type)
     except (Skip, LimitError, UnreadablePageError) as error:
-        end = (isinstance(error, UnreadablePageError) and defect_of(response)) or explained(error)
+        end = (isinstance(error, UnreadablePageError) and defect_of(response)) or outcome_for_error(error)
         end.status = status_of(response)
         raise end from None
 
@@ -67,7 +67,7 @@ def defect(cause: str) -> Failed:
 
 
 def defect_of(response: Response) -> Failed | None:
-    """Why the response is less than its page, if it is."""
+    """Why the response is incomplete, or None if it is whole."""
     return next((defect(flag) for flag in _DEFECTS if flag in response.flags), None)
 
 
@@ -75,8 +75,8 @@ def ends_as_html(body: bytes) -> bool:
     return _LAST_TAG.search(body, max(len(body) - _ENDS, 0)) is not None
 
 
-def breaks_off(body: bytes) -> bool:
-    """Whether it starts as a page or a sitemap does, and lacks the end tag of one."""
+def is_truncated(body: bytes) -> bool:
+    """Whether the body starts as HTML or a sitemap, and lacks the closing tag."""
     if root := _XML_LISTING.search(body, 0, 1024):
         return b"</" + root[0][1:] not in body[-_ENDS:]
     is_markup = body.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"<"

@@ -17,28 +17,28 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
-from topkcrawler.crawl.archives.formats import Format, format_of
-from topkcrawler.crawl.archives.requests import saved_requests_for
-from topkcrawler.crawl.archives.saved import SavedEntry, saved_entries
-from topkcrawler.crawl.downloads.failures import explained
+from topkcrawler.crawl.archives.entries import SavedEntry, saved_entries
+from topkcrawler.crawl.archives.file_types import Format, format_of
+from topkcrawler.crawl.archives.saved_requests import saved_requests_for
+from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.downloads.hosts import host_of, origin_of, scope_of, server_of
 from topkcrawler.crawl.frontier import priorities
+from topkcrawler.crawl.frontier.link_selection import ChosenLink, Frontier
 from topkcrawler.crawl.frontier.links import UrlFilter
 from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.frontier.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
-from topkcrawler.crawl.frontier.steps import Frontier, Step
 from topkcrawler.crawl.listpage import ListPage, gated_item
 from topkcrawler.crawl.meta import Meta, inherited_proxy, is_first_try, is_seed
 from topkcrawler.crawl.outcomes import PageEnded, PageResult, Skip, announce, announce_list, result_of
 from topkcrawler.crawl.responses import FETCHED, defect_of, read_page, shown_title, status_of
 from topkcrawler.crawl.seeds.arguments import Arguments
-from topkcrawler.crawl.seeds.defaults import gather_seeds, share_of
+from topkcrawler.crawl.seeds.defaults import gather_seeds, seeds_for_shard
 from topkcrawler.crawl.seeds.sources import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed
 from topkcrawler.crawl.shared import extractor_for, flow_for, thread_for
 from topkcrawler.crawl.workers.batches import Batch, entries_of, in_batches
 from topkcrawler.crawl.workers.pool import WorkerPool
-from topkcrawler.crawl.workers.settings import processes_asked, worker_count
+from topkcrawler.crawl.workers.worker_count import processes_asked, worker_count
 from topkcrawler.errors import InputError, LimitError, UnreadablePageError
 from topkcrawler.flow.endings import ending_of
 from topkcrawler.items import TopKList
@@ -92,9 +92,9 @@ class ListSpider(Spider):
             )
         processes_asked(crawler.settings)
         spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._adopt, signals.request_scheduled)
+        crawler.signals.connect(spider._add_errback, signals.request_scheduled)
         spider.seeds = gather_seeds(spider.arguments, spider.own_seeds, crawler.settings)
-        spider.frontier = Frontier(spider.depth, spider.max_pages, spider._promise, spider.wants)
+        spider.frontier = Frontier(spider.depth, spider.max_pages, spider._list_probability, spider.wants)
         spider.frontier.add_seeds(seed.url for seed in spider.seeds.urls)
         return spider
 
@@ -135,7 +135,7 @@ class ListSpider(Spider):
         return item
 
     async def start(self) -> AsyncIterator[Request]:
-        for seed in share_of(self.seeds.urls, self.arguments.shard, self.depth):
+        for seed in seeds_for_shard(self.seeds.urls, self.arguments.shard, self.depth):
             self.crawler.stats.inc_value(SEEDS_STARTED)
             await self._wait_for_capacity()
             yield self._seed_request(seed)
@@ -172,14 +172,14 @@ class ListSpider(Spider):
             return self._saved_request(entry)
         return None
 
-    def _adopt(self, request: Request) -> None:
+    def _add_errback(self, request: Request) -> None:
         """A subclass may make requests for `parse` itself, as seeds with a `meta` of their own."""
         if request.callback in (None, self.parse) and request.errback is None:
             request.errback = self.parse_failure
             self.crawler.stats.inc_value(SEEDS_STARTED, is_seed(request) and is_first_try(request))
 
     async def _wait_for_capacity(self) -> None:
-        """Left to itself, the engine would read a million seeds into memory before fetching many."""
+        """Apply backpressure. Otherwise the engine would read all seeds into memory at once."""
         engine, pool = self.crawler.engine, self._pool
         while engine.running and (engine.needs_backout() or (pool and pool.is_full)):
             await asyncio.sleep(_SEED_WAIT)
@@ -215,11 +215,11 @@ class ListSpider(Spider):
                 [page], lambda: list(self._link_requests(request, page))
             )
             if request.meta.get(Meta.PASS_GATE):
-                self._passed(response, "The spider's own parse_page took it.", shown_title(page))
+                self._report_skipped(response, "The spider's own parse_page took it.", shown_title(page))
             for result in chain(links, self.parse_page(page, response)):
                 yield result
         except (PageEnded, LimitError, UnreadablePageError) as error:
-            end = explained(error)
+            end = outcome_for_error(error)
             end.status = status_of(response)
             announce(self.crawler, result_of(response.url, end, request))
 
@@ -243,7 +243,7 @@ class ListSpider(Spider):
     def parse_failure(self, failure: Failure) -> Iterator[Request]:
         request: Request = failure.request  # type: ignore[attr-defined]
         assert failure.value is not None
-        end = explained(failure.value)
+        end = outcome_for_error(failure.value)
         if request.meta.get(Meta.BARE) and request.url.startswith("https:") and self._may_lack_https(end):
             trusted = request.meta[Meta.SEED_HOST] is not None
             plain = self._seed_request(UrlSeed(request.url.replace("https:", "http:", 1), trusted=trusted))
@@ -260,18 +260,18 @@ class ListSpider(Spider):
         announce(self.crawler, result_of(url, end, request))
 
     def _may_lack_https(self, end: PageEnded) -> bool:
-        """A cache keeps no refusal, so a replay finds only that the page is missing."""
+        """Whether to retry over http. In a replay from the cache, a refused connection is a miss."""
         is_missing = end.cause in ("not in the cache", "unknown host")
         return end.cause == "connection refused" or (
             is_missing and self.settings.getbool("HTTPCACHE_ENABLED")
         )
 
-    def _passed(self, response: Response, reason: str, title: str | None = None) -> None:
-        """Give an address its row in the report, though no list is looked for there."""
+    def _report_skipped(self, response: Response, reason: str, title: str | None = None) -> None:
+        """Add a row to the report for a URL that is not searched for a list."""
         result = PageResult(response.url, Outcome.SKIPPED, reason, status=status_of(response), title=title)
         announce(self.crawler, replace(result, request=response.request, incidental=True))
 
-    def _promise(self, text: str) -> float:
+    def _list_probability(self, text: str) -> float:
         return extractor_for(self.crawler).classifier.promise(text)
 
     def _depth_of(self, request: Request) -> int:
@@ -286,8 +286,8 @@ class ListSpider(Spider):
         if (origin := origin_of(request.url)) not in self._explored:
             self._explored.add(origin)
             yield from self._sitemap_requests(robots_for(self.crawler).sitemaps(origin), site, request)
-        for step in _best_first(self.frontier.steps_from_page(page, site, self._depth_of(request), family)):
-            yield from self._step_request(step, request)
+        for chosen in _best_first(self.frontier.links_from_page(page, site, self._depth_of(request), family)):
+            yield from self._link_request(chosen, request)
 
     async def _listing_requests(self, request: Request, response: Response) -> AsyncIterator[Request]:
         listing = read_listing(response.body, response.url)
@@ -297,22 +297,22 @@ class ListSpider(Spider):
         if defect := defect_of(response):
             announce(self.crawler, result_of(response.url, defect, request))
         else:
-            self._passed(response, "It is a sitemap or feed, which was read for its entries.")
+            self._report_skipped(response, "It is a sitemap or feed, which was read for its entries.")
         # A sitemap or feed that the user seeded may list any site; one that robots.txt names, only its own.
         site = request.meta.get(Meta.SITEMAP)
         if listing.is_index:
             for sitemap in self._sitemap_requests((link.url for link in listing.links), site, request):
                 yield sitemap
             return
-        steps: list[Step] = []
+        chosen_links: list[ChosenLink] = []
         while links := list(islice(listing.links, _ENTRIES_AT_A_TIME)):
-            steps += await thread_for(self.crawler).run(
-                [], partial(self.frontier.steps_from_listing, links, site)
+            chosen_links += await thread_for(self.crawler).run(
+                [], partial(self.frontier.links_from_listing, links, site)
             )
             # Judging 50,000 entries takes seconds, which downloads under way must not count as the server's.
             await asyncio.sleep(0)
-        for step in _best_first(steps):
-            for entry in self._step_request(step, request, any_site=site is None):
+        for chosen in _best_first(chosen_links):
+            for entry in self._link_request(chosen, request, any_site=site is None):
                 yield entry
 
     def _sitemap_requests(self, urls: Iterable[str], site: str | None, source: Request) -> Iterator[Request]:
@@ -324,17 +324,17 @@ class ListSpider(Spider):
                 return
             if (url := absolute_url(address, source.url)) and is_web_url(url):
                 sized = {**meta, "download_maxsize": MAX_SITEMAP_BYTES}
-                yield from self._linked_request(without_credentials(url), priorities.SITEMAP, sized, source)
+                yield from self._child_request(without_credentials(url), priorities.SITEMAP, sized, source)
 
-    def _step_request(self, step: Step, source: Request, any_site: bool = False) -> Iterator[Request]:
-        meta: dict[str, Any] = {Meta.SITE: step.site, Meta.DEPTH: step.depth}
-        if step.family:
-            meta[Meta.FAMILY] = step.family
+    def _link_request(self, chosen: ChosenLink, source: Request, any_site: bool = False) -> Iterator[Request]:
+        meta: dict[str, Any] = {Meta.SITE: chosen.site, Meta.DEPTH: chosen.depth}
+        if chosen.family:
+            meta[Meta.FAMILY] = chosen.family
         if any_site:
             meta[Meta.ANY_SITE] = True
-        return self._linked_request(step.url, step.priority, meta, source)
+        return self._child_request(chosen.url, chosen.priority, meta, source)
 
-    def _linked_request(
+    def _child_request(
         self, url: str, priority: int, meta: dict[str, Any], source: Request
     ) -> Iterator[Request]:
         try:
@@ -386,6 +386,6 @@ def keep_addon(settings: BaseSettings) -> bool:
     return any(order is not None for order in orders)
 
 
-def _best_first(steps: list[Step]) -> list[Step]:
+def _best_first(chosen_links: list[ChosenLink]) -> list[ChosenLink]:
     """An idle downloader takes the first requests before the rest are queued."""
-    return sorted(steps, key=lambda step: -step.priority)
+    return sorted(chosen_links, key=lambda chosen: -chosen.priority)

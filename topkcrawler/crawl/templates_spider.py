@@ -9,7 +9,7 @@ from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
-from topkcrawler.crawl.archives.saved import saved_entries
+from topkcrawler.crawl.archives.entries import saved_entries
 from topkcrawler.crawl.outcomes import PageEnded
 from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
 from topkcrawler.crawl.spider import ListSpider

@@ -14,7 +14,7 @@ from scrapy.utils.misc import load_object
 from topkcrawler.compat import OpenFeedExporter
 from topkcrawler.exporters.csvfiles import EXCEL_ENCODING
 from topkcrawler.exporters.documents import Document
-from topkcrawler.exporters.files import LinesFeed, feed_file
+from topkcrawler.exporters.feed_files import LinesFeed, feed_file
 from topkcrawler.exporters.formats import CsvExporter, JsonLinesExporter
 from topkcrawler.exporters.ledger import Ledger
 from topkcrawler.exporters.storage import LocalStorage, stop_on_failure

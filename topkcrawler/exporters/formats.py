@@ -170,7 +170,7 @@ class MarshalExporter(MarshalItemExporter):
 
 
 def _write(document: Document, records: Callable[[], Iterator[Record]], file: BinaryIO) -> None:
-    """Scrapy's own storage appends bytes, and a second workbook behind the first would hide it."""
+    """Write the document. Where Scrapy opened an existing file for appending, merge the two."""
     path = Path(str(getattr(file, "name", "")))
     is_appended = getattr(file, "mode", None) == "ab" and path.suffix.lower() == f".{document.format}"
     if not (is_appended and path.is_file() and path.stat().st_size):

@@ -8,7 +8,7 @@ from pathlib import Path
 from itemadapter import ItemAdapter
 
 from topkcrawler.exporters.documents import Document
-from topkcrawler.exporters.files import LinesFeed, feed_file
+from topkcrawler.exporters.feed_files import LinesFeed, feed_file
 from topkcrawler.exporters.lines import json_text, read_records
 from topkcrawler.exporters.tables import Record
 from topkcrawler.items import TopKList
@@ -54,7 +54,7 @@ def _stored(name: str | Path) -> bytes:
 
 
 class Ledger:
-    """A list goes to its file first and here second, so `catch_up` reads what a kill left in between."""
+    """A list is written to its feed before it is recorded here. `catch_up` closes that gap after a kill."""
 
     def __init__(self, folder: Path, feeds: Collection[str]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -85,7 +85,7 @@ class Ledger:
 
     def note_open(self, file: LinesFeed, feed: str, size: int) -> None:
         document = file.document and file.document.dumps()
-        # Unlike the other rows, this one cannot be made up for after a power cut.
+        # Unlike the other rows, this one cannot be reconstructed after a power cut.
         self._db.execute("PRAGMA synchronous = FULL")
         with self._db:
             row = [_stored(file.path), _stored(feed), document, size]

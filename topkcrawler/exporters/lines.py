@@ -71,7 +71,7 @@ class LineFile:
     def append(self, line: bytes = b"", *, sync: bool = False) -> int:
         """Mend the last line, hand a new one to the system (with `sync`, to the disk), and give the size."""
         with self._locked() as file:
-            size = _mend(file)
+            size = _repair_last_line(file)
             try:
                 unwritten = memoryview(line)
                 while unwritten:
@@ -89,7 +89,7 @@ class LineFile:
             yield file
 
 
-def _mend(file: Any) -> int:
+def _repair_last_line(file: Any) -> int:
     """Cut off the half record that a killed writer left, or end the line that an editor left open."""
     size: int = file.seek(0, os.SEEK_END)
     file.seek(max(size - 1, 0))

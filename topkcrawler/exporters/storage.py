@@ -10,7 +10,7 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 
 from topkcrawler.errors import InputError
-from topkcrawler.exporters.files import LinesFeed
+from topkcrawler.exporters.feed_files import LinesFeed
 from topkcrawler.exporters.ledger import Ledger, list_key
 from topkcrawler.exporters.tables import Record
 from topkcrawler.fatal import stop

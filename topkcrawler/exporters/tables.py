@@ -167,7 +167,7 @@ class Table:
         has_lists = not seen or FIXED_COLUMNS.keys() <= seen.keys()
         fixed = [*FIXED_COLUMNS, *[NARROW_COLUMN] * self._narrow] if has_lists else []
         wanted = dict.fromkeys(self._fields.values() or fixed) | seen
-        header = _untidied(existing, wanted.keys())
+        header = _with_fixed_names(existing, wanted.keys())
         present = set(map(self._key, header))
         for column in wanted:
             if self._key(column) not in present:
@@ -213,7 +213,7 @@ def _both(first: object, second: object) -> object:
     return second if first in (None, second) else f"{first}; {second}"
 
 
-def _untidied(existing: Sequence[str], wanted: Set[str]) -> list[str]:
+def _with_fixed_names(existing: Sequence[str], wanted: Set[str]) -> list[str]:
     """A file's header, with the fixed columns under their own names. Someone may have written "List URL"."""
     names = set(map(_fixed_name, existing))
     # In a file without the added columns, "Rating value" is an attribute.

@@ -75,14 +75,14 @@ class Redactor(logging.Filter):
         return True
 
 
-def hush_start_up(settings: BaseSettings) -> None:
-    """Leave Scrapy's inventory to LOG_LEVEL=DEBUG."""
+def silence_startup_log(settings: BaseSettings) -> None:
+    """Show Scrapy's lists of versions, settings and components only at LOG_LEVEL=DEBUG."""
     if str(settings["LOG_LEVEL"]) not in ("DEBUG", str(logging.DEBUG)):
         for name in _START_UP_LOGGERS:
-            logging.getLogger(name).addFilter(_is_news)
+            logging.getLogger(name).addFilter(_is_not_startup_noise)
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_not_startup_noise(record: logging.LogRecord) -> bool:
     return record.levelno > logging.INFO or str(record.msg).startswith("Received")
 
 

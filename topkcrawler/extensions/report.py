@@ -115,7 +115,7 @@ class PageReport:
         self._note_redirects(request, None)
 
     def _note_redirects(self, request: Request, end: PageResult | None) -> None:
-        """An address that leads to a page which could not be read was not read either."""
+        """Add a row for each redirect. If the target could not be read, they share its outcome."""
         statuses = request.meta.get("redirect_reasons", ())
         for url, status in zip(request.meta.get("redirect_urls", ()), statuses, strict=False):
             if url != request.url:
@@ -161,7 +161,7 @@ class PageReport:
 
 
 def _report_path(crawler: Crawler) -> Path:
-    """Raises InputError now for what would otherwise come to light at the crawl's end."""
+    """The path in TOPK_REPORT. Raises InputError now, not at the crawl's end, if it is unusable."""
     path = Path(crawler.settings["TOPK_REPORT"]).expanduser()
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"TOPK_REPORT must end in .jsonl, .csv or .xlsx, which {path} does not.")

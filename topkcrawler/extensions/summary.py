@@ -9,7 +9,7 @@ from typing import Any, Self
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
-from topkcrawler.crawl.frontier.steps import MOST_UNFOLLOWED
+from topkcrawler.crawl.frontier.link_selection import MOST_UNFOLLOWED
 from topkcrawler.crawl.meta import is_seed
 from topkcrawler.crawl.outcomes import (
     DECIDED_BY,
@@ -107,8 +107,8 @@ class Summary:
         crawler.signals.connect(self._page_ended, page_ended)
         crawler.signals.connect(self._item_failed, signals.item_error)
         crawler.signals.connect(self._request_dropped, signals.request_dropped)
-        crawler.signals.connect(self._judge_seeds, signals.spider_closed)
-        crawler.signals.connect(self._tell, signals.engine_stopped)
+        crawler.signals.connect(self._fail_if_every_seed_failed, signals.spider_closed)
+        crawler.signals.connect(self._log_summary, signals.engine_stopped)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -130,16 +130,16 @@ class Summary:
         self._crawler.stats.inc_value(ERRORS)
 
     def _request_dropped(self, request: Request) -> None:
-        # A seed that is redirected to another shares that one's fate.
+        # A seed that redirects to another seed has the same outcome.
         self._merged_seeds += is_seed(request) and "redirect_urls" in request.meta
 
-    def _judge_seeds(self) -> None:
+    def _fail_if_every_seed_failed(self) -> None:
         failed, started = self._seed_failures.total(), self._crawler.stats.get_value(SEEDS_STARTED, 0)
         if self._spider.needs_a_seed and failed and failed + self._merged_seeds >= started:
             causes = ", ".join(self._seed_failures)
             fail(self._crawler, f"Every seed failed ({causes}). Check the seeds and the network.")
 
-    def _tell(self) -> None:
+    def _log_summary(self) -> None:
         first, *rest = summarise(self._crawler.stats.get_stats(), self._blocked_sites)
         if links := self._spider.frontier.unfollowed:
             number = (

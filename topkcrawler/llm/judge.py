@@ -87,11 +87,11 @@ class ModelJudge:
                 self._note(failure)
                 raise
             finally:
-                self._let_others_in()
+                self._allow_concurrent_calls()
         self._delays_in_a_row = 0
         self._stats.inc_value(PROMPT_TOKENS, completion.prompt_tokens)
         self._stats.inc_value(COMPLETION_TOKENS, completion.completion_tokens)
-        reply = _REFUSAL if completion.text is None else _bare(question, completion.text)
+        reply = _REFUSAL if completion.text is None else _line_numbers_only(question, completion.text)
         for store in self._stores:
             store.put(key, reply)
         return reply
@@ -108,7 +108,7 @@ class ModelJudge:
             except OptionRejected:
                 logger.debug("The language model's service rejected an option. Asking without it.")
 
-    def _let_others_in(self) -> None:
+    def _allow_concurrent_calls(self) -> None:
         for _ in range((_AT_ONCE - 1) * self._is_first):
             self._turns.release()
         self._is_first = False
@@ -142,7 +142,7 @@ class ModelJudge:
             logger.warning("%s", f"{what}: {failure}. {cause.advice}".rstrip())
 
 
-def _bare(question: Question, reply: str) -> str:
+def _line_numbers_only(question: Question, reply: str) -> str:
     """The reply as it is kept: its line numbers, and none of the model's own words."""
     if (decision := question.read(reply)) is None:
         return "{}"

@@ -21,7 +21,7 @@ class ReplyStore(Protocol):
 
 
 class JobReplies:
-    """The replies in a job folder. They only save calls, so a file that cannot be used is gone without."""
+    """The replies in a job folder. They are only a cache, so an unusable file is ignored."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / "replies.sqlite"

@@ -14,7 +14,7 @@ NO_OPINION = "topk/llm/no_opinion/"
 
 
 def summarise_calls(stats: Mapping[str, Any]) -> list[str]:
-    """Nothing where no page was in doubt, or no model is set."""
+    """The summary's lines. There are none if no page was in doubt, or no model is set."""
     calls, remembered = stats.get(CALLS, 0), stats.get(REMEMBERED, 0)
     failures = {cause: n for cause in Cause if (n := stats.get(NO_OPINION + cause.name.lower()))}
     if not (calls or remembered or failures):

@@ -19,7 +19,7 @@ class SiteBounds:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         bounds = cls()
-        crawler.signals.connect(bounds._let_a_loop_run, signals.request_scheduled)
+        crawler.signals.connect(bounds._skip_dupefilter_for_loops, signals.request_scheduled)
         return bounds
 
     def process_request(self, request: Request) -> None:
@@ -28,8 +28,8 @@ class SiteBounds:
         if bound and scope_of(request.url) != meta[Meta.SITE]:
             raise Skip("offsite", f"It redirects off the site, to {request.url}.")
 
-    def _let_a_loop_run(self, request: Request) -> None:
-        """The duplicate filter would end it uncounted, and lose a page that redirects to set a cookie."""
+    def _skip_dupefilter_for_loops(self, request: Request) -> None:
+        """The dupefilter would drop it silently, even where a page redirects to itself to set a cookie."""
         if earlier := request.meta.get("redirect_urls"):
             request.dont_filter |= canonicalize_url(request.url) in map(canonicalize_url, earlier)
 

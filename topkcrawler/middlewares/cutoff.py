@@ -1,4 +1,4 @@
-"""Keeps part of a page from passing for the whole."""
+"""Detects and retries truncated responses."""
 
 import sys
 from typing import Self
@@ -11,15 +11,15 @@ from scrapy.responsetypes import responsetypes
 
 from topkcrawler import compat
 from topkcrawler.crawl.downloads.compression import ENCODINGS, decode
-from topkcrawler.crawl.downloads.failures import explained, failure
+from topkcrawler.crawl.downloads.failures import failure, outcome_for_error
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.responses import breaks_off, ends_as_html
+from topkcrawler.crawl.responses import ends_as_html, is_truncated
 from topkcrawler.crawl.spider import is_own_crawl
 from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.outcomes import CUT_OFF
 
-# Scrapy's marks for a body that ended with its connection: without a stated length, and short of one.
-_UNSURE_END, _SHORT = "partial", "dataloss"
+# Scrapy's flags for a body that ended with its connection: with no Content-Length, and short of it.
+_NO_LENGTH, _SHORT = "partial", "dataloss"
 
 
 class CutOffPages:
@@ -56,13 +56,13 @@ class CutOffPages:
         try:
             body, whole = decode(response.body, encodings, limit or sys.maxsize - 1, only_start=bool(start))
         except LimitError as error:
-            raise explained(error) from None
+            raise outcome_for_error(error) from None
         except UnreadablePageError:
             raise failure("bad compression") from None
         if start and len(body) >= start:
             return _decoded(response, body)
         if whole and _SHORT not in response.flags:
-            is_cut = (_UNSURE_END in response.flags or response.status == 206) and breaks_off(body)
+            is_cut = (_NO_LENGTH in response.flags or response.status == 206) and is_truncated(body)
         else:
             is_cut = not ends_as_html(body)
         if not is_cut:

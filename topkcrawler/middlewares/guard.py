@@ -52,7 +52,7 @@ class AddressGuard:
         if not self._guards_all:
             # The spider fetched that page itself.
             self._seeded.add(host_of(request.meta[Meta.REFERRER]))
-        if self._is_users_own(request):
+        if self._is_start_request(request):
             self._seeded.add(host)
             return
         if scheme not in ("http", "https"):
@@ -93,7 +93,7 @@ class AddressGuard:
     def _is_guarded(self, request: Request) -> bool:
         return self._guards_all or Meta.REFERRER in request.meta
 
-    def _is_users_own(self, request: Request) -> bool:
+    def _is_start_request(self, request: Request) -> bool:
         """Whether it is the start request of a spider that makes its own."""
         meta = request.meta
         started = self._typed or meta.get("is_start_request", False)

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 LONGEST_WAIT = 600
 """In seconds. A server that asks for more is left alone, and the crawl goes on without it."""
 
-# A slot without a delay never looks at the time.
+# Scrapy ignores `lastseen` for a slot whose delay is zero.
 _LEAST_DELAY = 1e-6
 
 

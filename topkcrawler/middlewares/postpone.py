@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from topkcrawler.crawl.downloads.failures import explained
+from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.jobs.scheduler import DurableScheduler
 from topkcrawler.crawl.meta import Meta, is_seed
 from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, PageResult, page_ended
@@ -15,7 +15,7 @@ from topkcrawler.crawl.responses import NOT_RENDERED
 
 
 class PostponeFailures:
-    """Without it, an hour's outage would use up a job's whole queue.
+    """Keeps failed requests in the job, so that an outage does not use up its whole queue.
 
     It is the last downloader middleware to see a failure, so it sees only those that no retry mended.
     """
@@ -37,7 +37,7 @@ class PostponeFailures:
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        end = explained(exception)
+        end = outcome_for_error(exception)
         unreached = end.cause == "wait" or (is_seed(request) and end.cause in UNREACHED_CAUSES)
         if end.outcome.is_unread or unreached:
             self._postpone(request)

@@ -8,7 +8,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from w3lib.http import basic_auth_header
 
-from topkcrawler.crawl.archives.requests import saved_requests_for
+from topkcrawler.crawl.archives.saved_requests import saved_requests_for
 from topkcrawler.crawl.downloads.hosts import origin_of
 from topkcrawler.crawl.meta import Meta, is_first_try
 from topkcrawler.crawl.spider import ListSpider

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from topkcrawler.crawl.downloads.failures import explained
+from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.downloads.fetchers import fetcher_for, request_for
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.outcomes import (
@@ -60,7 +60,9 @@ class Stage:
             return self._finish(item) if item.is_finished else item
         except LimitError as error:
             logger.warning("Refused %s: %s", without_credentials(item.page.url or ""), error)
-            announce(self.crawler, result := item.result(explained(error).ending), LIMIT + error.limit)
+            announce(
+                self.crawler, result := item.result(outcome_for_error(error).ending), LIMIT + error.limit
+            )
             raise PageDropped(result.reason) from None
         except (InputError, LibraryError) as error:
             # A spider that is no list spider loads the models only at its first page.
@@ -102,8 +104,8 @@ class Stage:
             page = (await fetcher.fetch(request_for(url))).page()
         except (PageEnded, TopKError) as error:
             if fetcher.is_live:
-                announce(self.crawler, result_of(url, explained(error), None, incidental=True))
-            raise explained(error) from None
+                announce(self.crawler, result_of(url, outcome_for_error(error), None, incidental=True))
+            raise outcome_for_error(error) from None
         if fetcher.is_live:
             reason = f"It was fetched only as a possible further page of {item.page.url}."
             announce(

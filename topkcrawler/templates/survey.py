@@ -7,7 +7,7 @@ from topkcrawler.page import minhash
 from topkcrawler.templates.clustering import Clustering
 from topkcrawler.templates.collection import Collection
 from topkcrawler.templates.content.separation import Content, Separation
-from topkcrawler.templates.saved import SavedTemplate
+from topkcrawler.templates.template_file import SavedTemplate
 
 _NEAR_DUPLICATE = 0.8
 """The Jaccard coefficient of two contents' runs of words."""

@@ -17,8 +17,8 @@ from functools import lru_cache
 from typing import Any
 
 from topkcrawler.crawl.archives.captures import Capture, capture_time
+from topkcrawler.crawl.archives.file_types import Format
 from topkcrawler.crawl.archives.files import SavedFile
-from topkcrawler.crawl.archives.formats import Format
 from topkcrawler.crawl.responses import timestamp
 from topkcrawler.errors import UnreadablePageError
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
@@ -36,12 +36,12 @@ def read_bundle(file: SavedFile, format: Format) -> list[Capture]:
     name, reader = _READERS[format]
     data = file.read(MAX_BUNDLE_BYTES)
     try:
-        return [_tidied(capture, file) for capture in reader(data)]
+        return [_normalised(capture, file) for capture in reader(data)]
     except Exception as error:  # a value of any type may stand anywhere, and each parser has its own errors
         raise UnreadablePageError(f"It is no {name} file, or it is damaged.") from error
 
 
-def _tidied(capture: Capture, file: SavedFile) -> Capture:
+def _normalised(capture: Capture, file: SavedFile) -> Capture:
     content_type = capture.content_type and capture.content_type.encode(errors="replace").decode()
     return replace(capture, url=_web_address(capture.url) or file.url, content_type=content_type or None)
 

@@ -37,7 +37,7 @@ class Capture:
     truncated: bool = False
     """Whether the archive says that it holds only the start."""
     short: bool = False
-    """Whether there are fewer bytes than were announced, which may as well be a wrong announcement."""
+    """Whether the body is shorter than its Content-Length, which may itself be wrong."""
     role: str = ""
     """What it is if it is no page of its own, such as "a part of a page"."""
     lacks_body: bool = False

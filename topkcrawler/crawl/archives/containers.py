@@ -9,8 +9,8 @@ from w3lib.url import safe_url_string
 from topkcrawler.crawl.archives import warc
 from topkcrawler.crawl.archives.bundles import read_bundle
 from topkcrawler.crawl.archives.captures import Capture, Place
+from topkcrawler.crawl.archives.file_types import Format, format_of
 from topkcrawler.crawl.archives.files import SavedFile
-from topkcrawler.crawl.archives.formats import Format, format_of
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
 
 BUNDLES = (Format.MHTML, Format.HAR, Format.WEBARCHIVE)

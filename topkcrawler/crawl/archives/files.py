@@ -21,7 +21,7 @@ from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.page.decoding import MAX_PAGE_BYTES
 from topkcrawler.textfiles import GZIP_MAGIC
 
-# Text packs to a tenth or so. A member that claims much more is there to fill the disk.
+# Text compresses about tenfold. A member with a much higher ratio is a zip bomb.
 _MOST_EXPANSION = 200
 _LOCAL_HEADER = 30
 # An encrypted member raises RuntimeError, and one packed by an unknown method NotImplementedError.
@@ -66,7 +66,7 @@ class SavedFile:
         """Its first bytes. Raises UnreadablePageError."""
         if not self.exists():
             raise UnreadablePageError("There is no such file.")
-        with _explained():
+        with _translating_errors():
             if self.zip_path is None:
                 with self.path.open("rb") as file:
                     return file.read(min(self.size + 1, length))
@@ -83,7 +83,7 @@ class SavedFile:
     @contextmanager
     def open(self) -> Iterator["io.BufferedReader[Any]"]:
         """A stream in which seeking is cheap. Raises LimitError or UnreadablePageError."""
-        with _explained():
+        with _translating_errors():
             if self.zip_path is None:
                 with self.path.open("rb") as file:
                     yield file
@@ -92,13 +92,13 @@ class SavedFile:
             if member is None:
                 raise UnreadablePageError("There is no such file.")
             if member.compress_type != zipfile.ZIP_STORED or member.flag_bits & 1:
-                yield io.BufferedReader(_Stretch(_unpacked(self.zip_path, member), 0, member.file_size))
+                yield io.BufferedReader(_FileSlice(_unpacked(self.zip_path, member), 0, member.file_size))
                 return
             with self.zip_path.open("rb") as file:
                 file.seek(member.header_offset)
                 header = file.read(_LOCAL_HEADER)
                 name, extra = (int.from_bytes(header[at : at + 2], "little") for at in (26, 28))
-                yield io.BufferedReader(_Stretch(file, file.tell() + name + extra, member.file_size))
+                yield io.BufferedReader(_FileSlice(file, file.tell() + name + extra, member.file_size))
 
     def members(self) -> list["SavedFile"]:
         """The files in this zip file, hidden ones aside. Raises UnreadablePageError."""
@@ -118,7 +118,7 @@ def files_in(folder: Path) -> Iterator[SavedFile]:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _translating_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -129,7 +129,7 @@ def _explained() -> Iterator[None]:
 
 
 def _listing(path: Path) -> tuple[zipfile.ZipFile, dict[Path, zipfile.ZipInfo]]:
-    with _explained():
+    with _translating_errors():
         status = path.stat()
         return _opened(path, status.st_mtime_ns, status.st_size)
 
@@ -155,7 +155,7 @@ def _unpacked(path: Path, member: zipfile.ZipInfo) -> IO[bytes]:
     return copy
 
 
-class _Stretch(io.RawIOBase):
+class _FileSlice(io.RawIOBase):
     """A part of a file, as a file of its own. Several may share that file."""
 
     def __init__(self, file: IO[bytes], start: int, length: int) -> None:

@@ -12,10 +12,10 @@ from typing import IO
 
 from scrapy.http import HtmlResponse
 
+from topkcrawler.crawl.archives.entries import SavedEntry, saved_entries, saved_files
+from topkcrawler.crawl.archives.file_types import Format
 from topkcrawler.crawl.archives.files import SavedFile
-from topkcrawler.crawl.archives.formats import Format
-from topkcrawler.crawl.archives.requests import response_of
-from topkcrawler.crawl.archives.saved import SavedEntry, saved_entries, saved_files
+from topkcrawler.crawl.archives.saved_requests import response_of
 from topkcrawler.crawl.downloads.fetchers import ArchiveFetcher
 from topkcrawler.crawl.downloads.walls import wall_in
 from topkcrawler.crawl.listpage import ListPage

@@ -45,7 +45,7 @@ def decode(data: bytes, encodings: str, limit: int, *, only_start: bool = False)
 
 
 def _decompress(data: bytes, encoding: str, limit: int) -> Decoded:
-    """It stops just past the limit."""
+    """Decompress until the output exceeds the limit."""
     plain = bytearray()
     try:
         for piece in _pieces(data, encoding, lambda: limit + 1 - len(plain)):

@@ -55,7 +55,7 @@ def http_failure(status: int) -> Failed:
     return Failed(f"HTTP {status}", f"The server answered with HTTP {status}{phrase}.", status=status)
 
 
-def explained(error: BaseException) -> PageEnded:
+def outcome_for_error(error: BaseException) -> PageEnded:
     """Any error that ended a page, as an outcome with its reason."""
     match error:
         case PageEnded():

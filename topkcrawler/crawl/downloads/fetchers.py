@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 
 from topkcrawler.crawl.archives.containers import capture_of
 from topkcrawler.crawl.archives.files import SavedFile, path_of
-from topkcrawler.crawl.downloads.failures import explained, failure, http_failure
+from topkcrawler.crawl.downloads.failures import failure, http_failure, outcome_for_error
 from topkcrawler.crawl.meta import Meta, inherited_proxy
 from topkcrawler.crawl.outcomes import PageEnded, Skip
 from topkcrawler.crawl.responses import content_type_of, defect, defect_of
@@ -58,7 +58,7 @@ class Fetcher(ABC):
             return None
 
     def is_waiting(self, request: Request) -> bool:
-        """Whether politeness holds this request back just now."""
+        """Whether this request is waiting for its server's download delay."""
         return False
 
 
@@ -87,7 +87,7 @@ class WebFetcher(Fetcher):
         try:
             response = await self._crawler.engine.download_async(request)
         except Exception as error:  # any middleware or handler may refuse, each in its own way
-            raise explained(error) from None
+            raise outcome_for_error(error) from None
         if not 200 <= response.status < 300:
             raise http_failure(response.status)
         if incomplete := defect_of(response):
@@ -111,14 +111,14 @@ class SavedFetcher(Fetcher):
         try:
             return self.read(request)
         except TopKError as error:
-            raise explained(error) from None
+            raise outcome_for_error(error) from None
 
     def answer(self, need: Need[Any]) -> Page | Ending | None:
         """Answers the flow's requests for further pages."""
         try:
             return self.read(request_for(need.url)).page() if isinstance(need, FetchPage) else None
         except (PageEnded, TopKError) as error:
-            return explained(error).ending
+            return outcome_for_error(error).ending
 
 
 class FolderFetcher(SavedFetcher):

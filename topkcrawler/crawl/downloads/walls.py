@@ -1,4 +1,4 @@
-"""Recognises the bot checks and consent walls that stand in a page's place. Nothing here gets past one.
+"""Detects bot checks and consent walls that are served instead of a page. It does not bypass them.
 
 A wall has next to no text of its own. So an article about such checks is none, whatever it quotes, and
 neither is an ordinary page that carries a vendor's script or a cookie banner.
@@ -98,7 +98,7 @@ class _BarePage(NamedTuple):
 
 
 def wall_in(response: Response) -> Blocked | None:
-    """The wall that the response is, if it is one."""
+    """The outcome if the response is a bot check or a consent wall, else None."""
     for name, (vendor, values) in _HEADERS.items():
         if (response.headers.get(name) or b"").strip().lower() in values:
             return _blocked(BOT_CHECK, f"{vendor}'s bot check", response)
@@ -127,7 +127,7 @@ def wall_in(response: Response) -> Blocked | None:
 
 
 def wall_at(url: str, status: int) -> Blocked | None:
-    """The wall that a redirect to this address leads to. One that is a path has a query: the way back."""
+    """The outcome if a redirect to this URL leads to a wall. A path counts only with a (return) query."""
     parts = urlsplit(url)
     found = _WALL_HOST.match(parts.netloc) or (_WALL_PATH.search(parts.path) if parts.query else None)
     if found is None:

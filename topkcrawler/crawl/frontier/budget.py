@@ -40,7 +40,7 @@ class SiteBudgets:
         return False
 
     def spend(self, site: str, store: BudgetStore | None = None) -> bool:
-        """Count one page, if one is left. A store has the last word, since it knows of other processes."""
+        """Count one page, if one is left. A store's count wins, since it includes other processes."""
         if store is not None and self.max_pages:
             spent = store.spend(site, self.max_pages)
             self.spent[site] = spent or self.max_pages

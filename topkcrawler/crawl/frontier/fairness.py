@@ -7,7 +7,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.pqueues import DownloaderAwarePriorityQueue
 
-# Requests that wait for a delay would fill the downloader, and be beyond the reach of better links.
+# Delayed requests would fill the downloader, where better links cannot overtake them.
 _WAITING_PER_DELAYED_SERVER = 2
 _NOTABLE_DELAY = 0.25
 

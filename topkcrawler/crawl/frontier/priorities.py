@@ -64,7 +64,7 @@ def link_priority(link: Link, promise: float, *, expands: bool, among_lists: boo
     if expands and len(path) <= 4 and len(text) <= 3 and slug_text(link.url).count(" ") <= 2:
         if not _HUB_WORDS.isdisjoint(path + text):
             return HUB + 5
-        # A section has a name; an article has a headline or a "Read more".
+        # Links to sections have short names; links to articles have a headline or "Read more".
         if text and _TEASER_WORDS.isdisjoint(text):
             return HUB - 5
     return DOUBTFUL_LIST + 5 * int(promise * 5) if promise >= 0.05 else REST

@@ -13,7 +13,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from topkcrawler import compat
-from topkcrawler.crawl.downloads.failures import explained, http_failure
+from topkcrawler.crawl.downloads.failures import http_failure, outcome_for_error
 from topkcrawler.crawl.downloads.hosts import origin_of
 from topkcrawler.crawl.meta import Meta, inherited_proxy
 from topkcrawler.crawl.outcomes import Failed, PageEnded, Skip
@@ -27,14 +27,14 @@ UNREACHABLE_SECONDS = 10 * 60
 
 _OWN_TOKEN = "topkcrawler"
 _TOKEN = re.compile(r"[\w-]+")
-_BOT_IN_A_BROWSERS_CLOTHES = re.compile(r"compatible;\s*([\w-]+)", re.IGNORECASE)
+_COMPATIBLE_BOT = re.compile(r"compatible;\s*([\w-]+)", re.IGNORECASE)
 _AGENT_LINE = re.compile(r"\s*user[ -]?agent\b\s*:?\s*([^\s#]*)", re.IGNORECASE)
 _US, _OTHERS = "=us", "=others"
 
 
 def product_token(user_agent: str | None) -> str:
     """A crawler's name in robots.txt: "foo" for "Foo/1.0" or "Mozilla (compatible; Foo)"."""
-    if named := _BOT_IN_A_BROWSERS_CLOTHES.search(user_agent or ""):
+    if named := _COMPATIBLE_BOT.search(user_agent or ""):
         return named[1].lower()
     first = _TOKEN.search(user_agent or "")
     return first[0].lower() if first else _OWN_TOKEN
@@ -45,10 +45,10 @@ class Rules:
 
     def __init__(self, body: bytes = b"", token: str = "") -> None:
         if len(body) >= READ_BYTES:
-            # Half of a rule is another rule.
+            # Drop the truncated last line.
             body = body[: max(body.rfind(end, 0, READ_BYTES) for end in b"\r\n") + 1]
         lines = body.decode("utf-8-sig", "replace").splitlines()
-        self._parsed = Protego.parse("\n".join(_addressed(line, token) for line in lines))
+        self._parsed = Protego.parse("\n".join(_with_agent_renamed(line, token) for line in lines))
 
     def allows(self, url: str) -> bool:
         return self._parsed.can_fetch(url, _US)
@@ -62,8 +62,8 @@ class Rules:
         return list(self._parsed.sitemaps)
 
 
-def _addressed(line: str, token: str) -> str:
-    """Protego would take a group for ours if its name is the start of ours. So the groups are named anew."""
+def _with_agent_renamed(line: str, token: str) -> str:
+    """Rename a User-agent line, since Protego matches any group whose name is a prefix of ours."""
     if (agent := _AGENT_LINE.match(line)) is None or agent[1] == "*":
         return line
     name = _TOKEN.search(agent[1])
@@ -91,7 +91,7 @@ class RobotsFiles:
         crawler.signals.connect(self._forget, signals.request_left_downloader)
 
     async def rules(self, request: Request) -> Rules:
-        """Those of the request's server. Raises PageEnded if its file is unreachable, which forbids all."""
+        """The rules of the request's server. Raises PageEnded if its robots.txt is unreachable."""
         origin = origin_of(request.url)
         server = self._servers.get(origin) or self._servers.setdefault(origin, _Server())
         async with server.lock:
@@ -99,7 +99,7 @@ class RobotsFiles:
                 try:
                     server.rules, seconds = await self._fetch(origin, request), RULES_SECONDS
                 except Exception as error:  # any middleware or handler may refuse, each in its own way
-                    server.failure, seconds = explained(error), UNREACHABLE_SECONDS
+                    server.failure, seconds = outcome_for_error(error), UNREACHABLE_SECONDS
                 server.expires = time.monotonic() + seconds
         if server.rules is None:
             assert server.failure
@@ -109,7 +109,7 @@ class RobotsFiles:
         return server.rules
 
     def sitemaps(self, origin: str) -> list[str]:
-        """Those that the robots.txt of a server names, once a page of it has been fetched."""
+        """The sitemaps in a server's robots.txt. Empty until a page of the server has been fetched."""
         server = self._servers.get(origin)
         return server.rules.sitemaps if server and server.rules else []
 

@@ -95,7 +95,7 @@ class _Entry(NamedTuple):
 
 
 def _date_in(url: str) -> str:
-    """Many an index names its sitemaps for their months, and gives no <lastmod>."""
+    """Many indexes have the month in each sitemap's URL, and no <lastmod>."""
     parts = urlsplit(url)
     found = _DATE_IN_URL.search(f"{parts.path}?{parts.query}")
     return "-".join(filter(None, found.groups())) if found else ""

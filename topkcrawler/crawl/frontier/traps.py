@@ -23,7 +23,7 @@ _MOST_SEGMENTS = 15
 
 
 def loops(url: str) -> bool:
-    """Whether the path is what a relative link makes of itself when it is followed again and again."""
+    """Whether the path repeats its segments, as when a relative link is followed recursively."""
     segments = [segment for segment in urlsplit(url).path.split("/") if segment and not segment.isdigit()]
     return len(segments) > _MOST_SEGMENTS or len(segments) - len(set(segments)) >= 3
 
@@ -64,5 +64,5 @@ class Traps:
         return True
 
     def reset(self, family: str) -> None:
-        """One of the family's pages has led somewhere."""
+        """Reset the family's count, since one of its pages gave something new."""
         self._fruitless.pop(family, None)

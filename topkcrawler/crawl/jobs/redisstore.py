@@ -102,14 +102,14 @@ class RedisStore:
             self._server.close()
 
     def _run(self, operation: str, **arguments: object) -> Any:
-        with self._explained():
+        with self._translating_errors():
             return self._script(
                 [self._seen.key, self._prefix],
                 [operation, self._worker, self._timeout, json.dumps(arguments)],
             )
 
     def _flush(self) -> None:
-        with self._explained():
+        with self._translating_errors():
             self._seen.clear()
             for key in self._server.scan_iter(re.sub(r"[][*?\\]", r"\\\g<0>", self._prefix) + ":*", 1000):
                 self._server.unlink(key)
@@ -122,7 +122,7 @@ class RedisStore:
         return f"Redis at {place}/{given.get('db', 0)}"
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except RedisError as error:

@@ -1,4 +1,4 @@
-"""What the durable scheduler asks of the place where it keeps requests, and the form they are kept in."""
+"""The interface of the durable scheduler's request stores, and the serialisation of requests."""
 
 import base64
 import json
@@ -56,7 +56,7 @@ class RequestStore(Protocol):
         """Count one page of a site. Gives how many are counted now, or 0 if the budget was spent."""
 
     def checkpoint(self, progress: Progress) -> None:
-        """Make the progress, and all that was added, outlast this process."""
+        """Persist the progress and all requests that were added."""
 
     def unfinished(self) -> bool:
         """Whether a request waits or is held, by any process."""

@@ -44,7 +44,7 @@ class SqliteStore:
 
     def __init__(self, folder: Path, spider: str) -> None:
         self._folder = folder
-        with self._explained():
+        with self._translating_errors():
             folder.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(folder / "requests.sqlite", timeout=2)
             try:
@@ -80,7 +80,7 @@ class SqliteStore:
             )
 
     def add(self, entry: Entry) -> bool:
-        with self._explained():
+        with self._translating_errors():
             seen = "INSERT OR IGNORE INTO seen VALUES (?)"
             if entry.fingerprint and not self._db.execute(seen, [entry.fingerprint]).rowcount:
                 return False
@@ -101,7 +101,7 @@ class SqliteStore:
         return None
 
     def _take_from(self, server: str) -> tuple[int, str]:
-        with self._explained():
+        with self._translating_errors():
             ticket, payload = self._db.execute(
                 "SELECT ticket, payload FROM requests WHERE waiting AND server = ? "
                 "ORDER BY priority DESC, ticket LIMIT 1",
@@ -114,7 +114,7 @@ class SqliteStore:
         return ticket, payload
 
     def spend(self, site: str, budget: int) -> int:
-        with self._explained():
+        with self._translating_errors():
             row = self._db.execute("SELECT spent FROM budgets WHERE site = ?", [site]).fetchone()
             spent: int = (row[0] if row else 0) + 1
             if spent > budget:
@@ -124,7 +124,7 @@ class SqliteStore:
 
     def checkpoint(self, progress: Progress) -> None:
         # A postponed request needs no mark: the next run puts back all that was taken and is not done.
-        with self._explained():
+        with self._translating_errors():
             self._db.executemany("DELETE FROM requests WHERE ticket = ?", zip(progress.done))
             if progress.refundable != self._refundable:
                 self._refundable = dict(progress.refundable)
@@ -149,11 +149,11 @@ class SqliteStore:
         return self._size
 
     def close(self) -> None:
-        with self._explained():
+        with self._translating_errors():
             self._db.close()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:

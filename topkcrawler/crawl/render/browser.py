@@ -21,11 +21,11 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topkcrawler import compat
 from topkcrawler.crawl.render.buttons import load_more
-from topkcrawler.crawl.render.resources import Visit, patiently, run_in
+from topkcrawler.crawl.render.resources import Visit, run_in, wait_for_unless_throttled
 from topkcrawler.flow.rendered import READ_PAGE, READ_SIZES
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-# Requests are answered before they reach the network. These close the ways round that.
+# Requests are intercepted before they reach the network. These block what bypasses interception.
 _NO_NETWORK = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
@@ -117,7 +117,7 @@ class Browser:
     async def _start(self) -> None:
         started = self._crawler.signals.send_catch_log_async(signals.engine_started, dont_log=Exception)
         try:
-            for _, result in await patiently(started, _START_SECONDS):
+            for _, result in await wait_for_unless_throttled(started, _START_SECONDS):
                 if isinstance(result, Exception):
                     raise result
         except Exception as error:
@@ -127,11 +127,11 @@ class Browser:
     async def _quit(self) -> None:
         self.broken = True
         try:
-            await patiently(compat.close_playwright(self._handler), _CLOSE_SECONDS)
+            await wait_for_unless_throttled(compat.close_playwright(self._handler), _CLOSE_SECONDS)
         except Exception:
             # Stopping Playwright's driver ends whatever is left of the browser.
             with suppress(Exception):
-                await patiently(self._handler.browser_provider.close(), _CLOSE_SECONDS)
+                await wait_for_unless_throttled(self._handler.browser_provider.close(), _CLOSE_SECONDS)
 
     async def _read_sizes(self, visit: Visit) -> str:
         window = self._idle.pop() if self._idle else _Window(next(self._names))
@@ -148,7 +148,7 @@ class Browser:
             await self._scroll(tab, visit)
             with suppress(TimeoutError), visit.extra_time():
                 pressing = load_more(tab, count_missing, lambda: self._scroll(tab, visit))
-                await patiently(pressing, self._page_seconds, visit.is_waiting)
+                await wait_for_unless_throttled(pressing, self._page_seconds, visit.is_waiting)
             return await tab.evaluate(READ_PAGE)
 
         window = _Window(next(self._names))
@@ -184,7 +184,7 @@ class Browser:
 
         window.uses += 1
         try:
-            return str(await patiently(show(), self._page_seconds, visit.is_off_the_clock))
+            return str(await wait_for_unless_throttled(show(), self._page_seconds, visit.is_timeout_paused))
         except Exception as error:  # a driver that dies raises a plain Exception
             visit.end()
             await self._close(window)
@@ -207,7 +207,9 @@ class Browser:
                 before = now
 
         with suppress(TimeoutError):
-            await patiently(until_quiet(), self._page_seconds * _SHARE_FOR_SCROLLING, visit.is_waiting)
+            await wait_for_unless_throttled(
+                until_quiet(), self._page_seconds * _SHARE_FOR_SCROLLING, visit.is_waiting
+            )
 
     async def _close(self, window: _Window) -> None:
         browser = window.tab.context.browser if window.tab else None
@@ -215,7 +217,7 @@ class Browser:
             self.broken = True
             return
         try:
-            await patiently(window.tab.context.close(), _CLOSE_SECONDS)
+            await wait_for_unless_throttled(window.tab.context.close(), _CLOSE_SECONDS)
         except Exception:
             self.broken = True
 

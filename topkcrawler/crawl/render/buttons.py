@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 MOST_PRESSES = 20
 # The first press may only bring the items that the ranker needs to see the list at all.
-_PRESSES_IN_VAIN = 2
+_MOST_FUTILE_PRESSES = 2
 
 # The visible buttons that neither submit a form nor lead away, each with its label.
 _BUTTONS = """[...document.querySelectorAll(
@@ -39,7 +39,7 @@ async def load_more(
     missing = None
     for _ in range(MOST_PRESSES):
         places = load_more_labels(await tab.evaluate(_READ_LABELS))
-        turn = next((turn for turn in range(len(places)) if in_vain[turn] < _PRESSES_IN_VAIN), None)
+        turn = next((turn for turn in range(len(places)) if in_vain[turn] < _MOST_FUTILE_PRESSES), None)
         if turn is not None and missing is None:
             missing = await count_missing(await tab.evaluate(READ_PAGE))
         if turn is None or not missing:

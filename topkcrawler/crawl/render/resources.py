@@ -48,7 +48,9 @@ async def run_in(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) 
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
 
 
-async def patiently(work: Awaitable[T], seconds: float, is_waiting: Callable[[], bool] = bool) -> T:
+async def wait_for_unless_throttled(
+    work: Awaitable[T], seconds: float, is_waiting: Callable[[], bool] = bool
+) -> T:
     """The work's result, or TimeoutError. The clock stands still while `is_waiting` says so.
 
     Playwright reads about one message in each turn of the event loop, so a crawl that keeps the loop busy
@@ -117,7 +119,7 @@ class Visit:
     def is_waiting(self) -> bool:
         return any(map(self._fetcher.is_waiting, self.pending.copy()))
 
-    def is_off_the_clock(self) -> bool:
+    def is_timeout_paused(self) -> bool:
         return self._has_extra_time or self.is_waiting()
 
     @contextmanager
@@ -173,7 +175,9 @@ class Visit:
         try:
             # Another page may be waiting for the same download, so it is not cancelled.
             shielded = asyncio.shield(download)
-            return await patiently(shielded, _RESOURCE_SECONDS, lambda: self._fetcher.is_waiting(request))
+            return await wait_for_unless_throttled(
+                shielded, _RESOURCE_SECONDS, lambda: self._fetcher.is_waiting(request)
+            )
         except TimeoutError:
             return None
         finally:

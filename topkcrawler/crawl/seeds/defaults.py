@@ -81,8 +81,8 @@ def _copy(source: Traversable, folder: Path) -> Path:
     return target
 
 
-def share_of(seeds: list[UrlSeed], shard: Shard, depth: int) -> list[UrlSeed]:
-    """Deal the sites out in turn. Kept with one process, a site is asked at one pace and for each page once.
+def seeds_for_shard(seeds: list[UrlSeed], shard: Shard, depth: int) -> list[UrlSeed]:
+    """Assign sites to shards round-robin. With one process for a site, its delay and dupefilter hold.
 
     Seeds on loopback whose links are not followed need neither, and are dealt out singly.
     """

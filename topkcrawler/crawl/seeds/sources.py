@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from topkcrawler.crawl.archives.entries import saved_files
+from topkcrawler.crawl.archives.file_types import Format, format_of
 from topkcrawler.crawl.archives.files import SavedFile, path_of
-from topkcrawler.crawl.archives.formats import Format, format_of
-from topkcrawler.crawl.archives.saved import saved_files
-from topkcrawler.crawl.seeds.files import read_seed_file
+from topkcrawler.crawl.seeds.seed_files import read_seed_file
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
 from topkcrawler.errors import InputError
 

@@ -27,7 +27,7 @@ SET_UP = (
 )
 _PAGES = 10
 _BRAVE_PAGE_SIZE = 20
-# Its limiter takes a client without these for a bot. The `format` parameter still makes the answer JSON.
+# SearXNG blocks clients without these headers. The `format` parameter still makes the answer JSON.
 _SEARXNG_HEADERS = {"Accept": "application/json, text/html;q=0.9", "Accept-Language": "en"}
 _KEY_HEADER = "X-Subscription-Token"
 _TIMEOUT = 20

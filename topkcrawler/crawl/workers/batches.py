@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from topkcrawler.crawl.archives.entries import SavedEntry, captured, saved_files
+from topkcrawler.crawl.archives.file_types import Format, format_of
 from topkcrawler.crawl.archives.files import SavedFile
-from topkcrawler.crawl.archives.formats import Format, format_of
-from topkcrawler.crawl.archives.saved import SavedEntry, captured, saved_files
 from topkcrawler.crawl.archives.warc import can_be_cut
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
 
@@ -31,7 +31,7 @@ def useful_workers(sources: Iterable[Path], most: int) -> int:
 
 
 def in_batches(sources: Iterable[Path]) -> Iterator[Batch | SavedEntry]:
-    """An entry that stands by itself is no page, or is one of a WARC file that cannot be cut."""
+    """Batches, and single entries for files that are no pages and WARC files that cannot be split."""
     batch: Batch = []
     pages = 0
     for entry, format in (found for source in sources for found in saved_files(source)):
@@ -73,5 +73,5 @@ def _pages_in(file: SavedFile, format: Format | None) -> int:
 
 
 def _size(file: SavedFile) -> int:
-    """Whoever reads a file that is gone will report it."""
+    """0 for a file that is gone, which is reported when it is read."""
     return file.size if file.exists() else 0

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
+from topkcrawler.crawl.archives.entries import SavedEntry
 from topkcrawler.crawl.archives.reading import read_saved_page
-from topkcrawler.crawl.archives.saved import SavedEntry
 from topkcrawler.crawl.downloads.fetchers import saved_fetcher
 from topkcrawler.crawl.frontier.links import UrlFilter
 from topkcrawler.crawl.outcomes import PageResult

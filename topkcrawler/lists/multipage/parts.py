@@ -30,7 +30,7 @@ _SPARE_SLIDES = 2
 
 
 class Progress(NamedTuple):
-    """ "Slide 3 of 12". Without its word it may as well be a rating, or count one item's photographs."""
+    """ "Slide 3 of 12". Without a word such as "slide", it may be a rating or count photographs."""
 
     place: int
     total: int

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from topkcrawler.knowledge.wordlists import languages, pattern
-from topkcrawler.lists.multipage.series import is_doubtful
+from topkcrawler.lists.multipage.series import is_weak_title
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.document import Page
 
@@ -30,7 +30,7 @@ def may_need_scripts(ranking: Ranking, rank_as_part: Callable[[], Ranking]) -> b
     page, k = ranking.found.pages[0], ranking.found.title.k
     if ranking.best:
         return falls_short(ranking) and _has_scripts(page)
-    if ranking.close_call or is_doubtful(ranking.found.title) or not _has_scripts(page):
+    if ranking.close_call or is_weak_title(ranking.found.title) or not _has_scripts(page):
         return False
     if _text_length(page) <= (_MOST_TEXT_OF_A_COUNTED_SHELL if k else _MOST_TEXT_OF_A_SHELL):
         return True

@@ -34,7 +34,7 @@ Rank = Callable[[Sequence[Page], bool], Ranking]
 """Ranks the candidates of these pages; if the flag is set, as a part of a list, without regard to k."""
 
 
-class Outcome(NamedTuple):
+class SeriesResult(NamedTuple):
     ranking: Ranking
     complete: bool
 
@@ -72,7 +72,7 @@ class Series:
         """Whether another page is worth asking for."""
         best, whole = self._alone.best, self._looks_whole
         numbered = best is not None and best.candidate.numbering.ordering != "unnumbered"
-        if (whole and numbered) or (best is None and is_doubtful(self._title)):
+        if (whole and numbered) or (best is None and is_weak_title(self._title)):
             return False
         links = self._entry.links(_FORWARD) + self._entry.links(_BACK)
         if any(link.sure for link in links):
@@ -141,15 +141,15 @@ class Series:
         self._next_check = 2 * len(self._parts)
         return self._length_at_check > before
 
-    def alone(self) -> Outcome:
+    def alone(self) -> SeriesResult:
         """The list of the page that was entered, as if it had no links."""
-        return Outcome(self._alone, self._is_whole(self._alone, cut_off=False))
+        return SeriesResult(self._alone, self._is_whole(self._alone, cut_off=False))
 
     def as_part(self) -> Ranking:
         """The page that was entered, ranked without regard to k."""
         return self._rank([self._entry.page], True)
 
-    def conclude(self) -> Outcome:
+    def conclude(self) -> SeriesResult:
         """The list on the pages in hand. Without a walk, that is what the one page holds."""
         if (len(self._parts) == 1 and self._looks_whole) or not self.may_go_on:
             return self.alone()
@@ -159,9 +159,9 @@ class Series:
         if len(self._parts) > 1 and not cut_off:
             return self.alone()
         ranking = self._ranked([self._entry.page], self._alone, cut_off)
-        return Outcome(ranking, self._is_whole(ranking, cut_off))
+        return SeriesResult(ranking, self._is_whole(ranking, cut_off))
 
-    def _joined(self, cut_off: bool) -> Outcome | None:
+    def _joined(self, cut_off: bool) -> SeriesResult | None:
         """The list over all the pages, unless the page that was entered does better alone."""
         pages = self.pages
         ranking = self._ranked(pages, self._rank(pages, False), cut_off)
@@ -172,7 +172,7 @@ class Series:
             is_open = ranking.close_call or (
                 ranking.doubtful and len(_roots(ranking.scored[0].candidate)) > 1
             )
-            return Outcome(ranking, not cut_off) if is_open and not self._alone.best else None
+            return SeriesResult(ranking, not cut_off) if is_open and not self._alone.best else None
         candidate = ranking.best.candidate
         roots = _roots(candidate)
         if own := self._alone.best and self._alone.best.candidate:
@@ -186,7 +186,7 @@ class Series:
             shorter = self._rank(pages[: last + 1], ranking.found.partial)
             if shorter.best and len(shorter.best.candidate) == len(candidate):
                 ranking = shorter
-        return Outcome(ranking, self._is_whole(ranking, cut_off))
+        return SeriesResult(ranking, self._is_whole(ranking, cut_off))
 
     def _across_gap(self, ranking: Ranking) -> Ranking:
         """A jump in the numbering makes the ranker doubt a list, but a failed page accounts for this one.
@@ -226,8 +226,8 @@ class Series:
         return not (cut_off or far_short or min(candidate.numbering.ranks) > 2)
 
 
-def is_doubtful(title: Title) -> bool:
-    """The gate lets such titles by in case the page bears them out. They are worth no further request."""
+def is_weak_title(title: Title) -> bool:
+    """Whether the title only just passed the gate. Such a page is not worth further requests."""
     return title.confidence < _LEAST_TITLE_CONFIDENCE
 
 

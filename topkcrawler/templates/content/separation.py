@@ -11,7 +11,7 @@ from topkcrawler.templates.collection import Collection, Member
 from topkcrawler.templates.content.regions import agreed_regions, choices
 from topkcrawler.templates.pages.furniture import Furniture
 from topkcrawler.templates.pages.layout import Box, Layout
-from topkcrawler.templates.saved import SavedBlock, SavedTemplate
+from topkcrawler.templates.template_file import SavedBlock, SavedTemplate
 
 _LEAST_SHARE = 0.35
 """A line is repeated if this share of the cluster's other pages have it too."""

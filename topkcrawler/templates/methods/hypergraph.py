@@ -29,7 +29,7 @@ _MOST_NEIGHBOURS = 6
 def cluster(matrix: PathMatrix) -> list[Indexes]:
     # A few copies of one article would look like a template of their own.
     matrix, places = matrix.without_copies()
-    parts = list(_cut_up(matrix))
+    parts = list(_split_recursively(matrix))
     for farthest in _ROUNDS:
         parts = _joined(parts, farthest)
     labels = np.zeros(len(matrix), dtype=np.intp)
@@ -38,7 +38,7 @@ def cluster(matrix: PathMatrix) -> list[Indexes]:
     return grouped(labels[places])
 
 
-def _cut_up(matrix: PathMatrix) -> Iterator[Part]:
+def _split_recursively(matrix: PathMatrix) -> Iterator[Part]:
     """Parts whose best cut leaves the same template on both sides."""
     waiting = [(Part(matrix, np.arange(len(matrix))), 0)]
     while waiting:

@@ -35,7 +35,7 @@ class Aspects(NamedTuple):
 
 _PRIORS = Aspects(structure=10, layout=3, resources=5, text=20)
 """As `_PRIOR_WEIGHT`, for each aspect."""
-# Two templates each have paths that the other lacks. Of two variants of one, mostly the richer has.
+# Different templates each have paths of their own. Of two variants of one, usually only the richer does.
 _ON_BOTH_SIDES = Aspects(structure=6, layout=3, resources=0.5, text=0.5)
 _ON_EITHER_SIDE = Aspects(structure=1, layout=1, resources=0, text=0)
 # Menus and files differ between two sections of one site as they do between two sites with one theme.
@@ -86,7 +86,7 @@ class Part:
         ours, theirs = self._shares(missing), other._shares(other._missing_from(self))
         both = np.minimum(ours, theirs)
         distance = both @ _ON_BOTH_SIDES + (ours + theirs) @ _ON_EITHER_SIDE
-        if self._is_named_unlike(other) and other._is_named_unlike(self):
+        if self._has_other_site_name(other) and other._has_other_site_name(self):
             distance += _TWO_NAMES + both @ _UNDER_TWO_NAMES
         return float(distance)
 
@@ -95,7 +95,7 @@ class Part:
         missing[find(other.seen, self.usual)] = False
         return missing
 
-    def _is_named_unlike(self, other: "Part") -> bool:
+    def _has_other_site_name(self, other: "Part") -> bool:
         return len(self._names) > 0 and not len(find(self._names, other.seen))
 
     def _shares(self, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -42,7 +42,7 @@ class Furniture:
         self._link_words = _Sums(line.link_words for line in lines)
         self._own_words = sum(line.words for line, old in zip(lines, repeated, strict=True) if not old)
         self._copies = Counter(line.text for line in lines)
-        self._article = self._round_headline_and(region)
+        self._article = self._box_round_content(region)
         # A wrapper named "content-sidebar" puts the article itself in a zone, which then says nothing.
         self._frame_zones = _FRAME_ZONES & ~(lines[region.start].zones & lines[region.stop - 1].zones)
 
@@ -111,7 +111,7 @@ class Furniture:
             and not _FIRST_ITEM.match(line.text)
         )
 
-    def _round_headline_and(self, region: Box) -> Box:
+    def _box_round_content(self, region: Box) -> Box:
         """The smallest box round the content and the page's own <h1>."""
         lines = self._layout.lines
         headline = next(

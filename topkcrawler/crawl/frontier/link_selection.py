@@ -23,7 +23,7 @@ _SITEMAPS_AT_LEAST = 50
 _PAGES_A_SITEMAP = 20
 
 
-class Step(NamedTuple):
+class ChosenLink(NamedTuple):
     """A page to request."""
 
     url: str
@@ -35,7 +35,7 @@ class Step(NamedTuple):
 
 
 class Frontier:
-    """What it remembers only saves work: the scheduler's duplicate filter has the last word."""
+    """Chooses links to follow. Its set of seen URLs is an optimisation on top of the dupefilter."""
 
     def __init__(
         self, max_depth: int, max_pages: int, promise: Callable[[str], float], wants: Callable[[str], bool]
@@ -54,7 +54,7 @@ class Frontier:
         self._sitemaps: Counter[str] = Counter()
 
     def add_seeds(self, urls: Iterable[str]) -> None:
-        """A seed stays one, free and at depth 0, even if a link to it is found before its turn."""
+        """Seeds keep depth 0 and cost no budget, even if a link to one is found before it is fetched."""
         self._depths.update((hash(url), 0) for url in urls)
 
     def admits_sitemap(self, site: str) -> bool:
@@ -64,10 +64,10 @@ class Frontier:
         return not budget or self._sitemaps[site] <= max(_SITEMAPS_AT_LEAST, budget // _PAGES_A_SITEMAP)
 
     def depth_of(self, url: str, queued_at: int) -> int:
-        """Best first is not shortest first: a shorter way to a page may turn up while it is in the queue."""
+        """The page's smallest known depth. A shorter path to it may be found while it is queued."""
         return min(queued_at, self._depths.get(hash(url), queued_at))
 
-    def steps_from_page(self, page: Page, site: str, depth: int, family: str | None) -> list[Step]:
+    def links_from_page(self, page: Page, site: str, depth: int, family: str | None) -> list[ChosenLink]:
         """The new links, within the site, of a page at that depth. Raises LimitError."""
         links = []
         for href, anchors in anchors_by_href(page).items():
@@ -75,23 +75,25 @@ class Frontier:
                 links.append(read_link(url, anchors))
         scored = [(link, list_promise(link, self._promise)) for link in links]
         among_lists = any(is_likely(score) and not variant_family(link.url) for link, score in scored)
-        steps = [step for pair in scored if (step := self._step(*pair, site, depth + 1, among_lists))]
-        # A hub's next page is worth having for any new page; a calendar has new pages without end.
+        chosen_links = [
+            chosen for pair in scored if (chosen := self._choose(*pair, site, depth + 1, among_lists))
+        ]
+        # Any new link justifies a hub's next page. That is not so for a calendar, which is endless.
         paginated = family is not None and family == pagination_family(page.url or "")
-        if family and (among_lists or (paginated and any(step.family is None for step in steps))):
+        if family and (among_lists or (paginated and any(chosen.family is None for chosen in chosen_links))):
             self.traps.reset(family)
-        return steps
+        return chosen_links
 
-    def steps_from_listing(self, links: Iterable[Link], site: str | None) -> list[Step]:
+    def links_from_listing(self, links: Iterable[Link], site: str | None) -> list[ChosenLink]:
         """The new entries of a sitemap or feed: those of that site, or of any."""
-        steps = []
+        chosen_links = []
         for link in links:
             url = page_address(link.url, None)
             if url and site in (None, scope_of(url)) and self._is_new(url, 1):
                 link = link._replace(url=url)
-                if step := self._step(link, list_promise(link, self._promise), scope_of(url), 1, False):
-                    steps.append(step)
-        return steps
+                if chosen := self._choose(link, list_promise(link, self._promise), scope_of(url), 1, False):
+                    chosen_links.append(chosen)
+        return chosen_links
 
     def note_unfollowed(self, page: Page, site: str) -> None:
         """Note the new links of a page at the greatest depth. It needs no tree."""
@@ -103,7 +105,7 @@ class Frontier:
 
     @property
     def unfollowed(self) -> int:
-        """How many links only the depth kept the crawl from. Counting ends at about MOST_UNFOLLOWED."""
+        """How many links were past the depth limit. Counting ends at about MOST_UNFOLLOWED."""
         return len(self._unfollowed)
 
     def _within(self, site: str, href: str, base_url: str) -> str | None:
@@ -117,7 +119,7 @@ class Frontier:
         return address[0] if address and address[1] == site else None
 
     def found_title(self, family: str, title: str) -> None:
-        """A family that holds a list of its own, and not one list in many orders, is no trap."""
+        """Note a list title in a URL family. A new title shows that the family is not a crawler trap."""
         if hash((family, title)) not in self._titles:
             self._titles.add(hash((family, title)))
             self.traps.reset(family)
@@ -128,7 +130,9 @@ class Frontier:
             self._depths[hash(url)] = depth
         return known is None and self._wants(url)
 
-    def _step(self, link: Link, promise: float, site: str, depth: int, among_lists: bool) -> Step | None:
+    def _choose(
+        self, link: Link, promise: float, site: str, depth: int, among_lists: bool
+    ) -> ChosenLink | None:
         if hash(link.url) in self._depths or loops(link.url) or not self.budgets.allows(site):
             return None
         family = variant_family(link.url)
@@ -143,7 +147,7 @@ class Frontier:
         self._depths[hash(link.url)] = depth
         self._unfollowed.discard(hash(link.url))
         self._queued[site][priority] += 1
-        return Step(link.url, site, depth, priority, family)
+        return ChosenLink(link.url, site, depth, priority, family)
 
     def _is_out_of_reach(self, site: str, priority: int) -> bool:
         """Whether the budget would be spent long before its turn. This keeps a huge site's queue small."""

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from topkcrawler.crawl.frontier.sitemaps import read_listing
+from topkcrawler.crawl.seeds.seed_workbooks import is_workbook, read_sheets
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
-from topkcrawler.crawl.seeds.workbooks import is_workbook, read_sheets
 from topkcrawler.errors import InputError
 from topkcrawler.page.text import visible_text, words
 from topkcrawler.textfiles import read_lines
@@ -161,7 +161,7 @@ def _in_cells(cells: list[str], column: int | None, saved: Callable[[str], Path 
         return [named]
     seeds = [seed for cell in cells if (seed := _cell_seed(cell))]
     whole = [seed for seed in seeds if not seed.bare]
-    # Beside a URL, a bare domain is a name ("Booking.com").
+    # In a row that has a URL, a bare domain is a company's name ("Booking.com").
     if whole or seeds:
         return list(whole or seeds) if column is None else [(whole or seeds)[0]]
     return [path for cell in cells if (path := saved(cell))]

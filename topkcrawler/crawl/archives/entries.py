@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from topkcrawler.crawl.archives.captures import Capture, Place
 from topkcrawler.crawl.archives.containers import captures_in
+from topkcrawler.crawl.archives.file_types import Format, format_of
 from topkcrawler.crawl.archives.files import SavedFile, files_in
-from topkcrawler.crawl.archives.formats import Format, format_of
 from topkcrawler.crawl.downloads.compression import Decoded
 from topkcrawler.crawl.outcomes import Failed, PageEnded, Skip
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
@@ -57,7 +57,7 @@ def saved_files(source: Path) -> Iterator[tuple[SavedEntry, Format | None]]:
     for file in files_in(source) if is_folder else [SavedFile(source)]:
         format = format_of(file) if is_folder else format_of(file) or Format.PAGE
         if format is not Format.ZIP:
-            yield _sorted_out(file, format, source)
+            yield _classify_file(file, format, source)
             continue
         try:
             members = file.members()
@@ -68,10 +68,10 @@ def saved_files(source: Path) -> Iterator[tuple[SavedEntry, Format | None]]:
             inner = format_of(member)
             # The rest of a WACZ file is its index.
             if inner is Format.WARC or file.path.suffix.lower() != ".wacz":
-                yield _sorted_out(member, inner, source)
+                yield _classify_file(member, inner, source)
 
 
-def _sorted_out(file: SavedFile, format: Format | None, source: Path) -> tuple[SavedEntry, Format | None]:
+def _classify_file(file: SavedFile, format: Format | None, source: Path) -> tuple[SavedEntry, Format | None]:
     if format is None:
         return SavedEntry(file, why_no_page="It is no saved page or archive."), None
     if format is Format.ZIP:
