@@ -6,6 +6,7 @@ import pytest
 
 from tests.server import run
 from tests.test_interface import COMMANDS, parser_of
+from topkcrawler import cli
 
 TITLE = "The 10 Best Cafés in 東京 – 2026"
 
@@ -32,3 +33,11 @@ def test_help_keeps_its_example_and_its_words_at_any_width(name, monkeypatch):
         text = parser.format_help()
         assert f"example: {command.example}" in text.splitlines()
         assert "====" not in text
+
+
+def test_help_shows_each_of_our_commands_before_scrapys(monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["topkcrawler", "--help"])
+    cli.main()
+    ours, _, others = capsys.readouterr().out.partition("Scrapy's own:")
+    assert {line.split()[0] for line in ours.splitlines() if line.startswith("  ")} == set(COMMANDS)
+    assert "bench, check" in others

@@ -67,6 +67,18 @@ ROWS = {
     "gaps Zinnia crm --rival Aster": ("library-2.db", "url site title rivals authors modified"),
     "review": ("review-2/lists.db", "url title confidence"),
 }
+LIBRARY = {
+    "__init__": "path models",
+    "add": "records",
+    "changes": "query words since last all aliases",
+    "close": "",
+    "gaps": "name query words rival with_ without as_of aliases",
+    "items": "query words with_ without as_of aliases",
+    "mentions": "name words as_of aliases",
+    "merge": "query words with_ without limit as_of aliases",
+    "search": "query words limit web",
+    "trend": "name query words rival with_ without since as_of aliases",
+}
 COMMANDS = {
     "changes": "--library --last --since --all --aliases -o --output --json",
     "crawl": "-a -o --output -O --overwrite-output",
@@ -177,6 +189,7 @@ ROUTES = {
     "GET /gaps",
     "GET /items",
     "GET /trend",
+    "POST /api/extract",
     "GET /report",
     "POST /aliases",
     "POST /refresh",
@@ -216,6 +229,7 @@ def test_the_packages_names():
         *ERRORS,
         *RECORDS,
         "Addon",
+        "Library",
         "ListPage",
         "SiteSpider",
         "__version__",
@@ -227,6 +241,14 @@ def test_each_public_name_and_argument_is_described():
     arguments = (name for signature in FUNCTIONS.values() for name in re.findall(r"(\w+)=", signature))
     names = {*topkcrawler.__all__, *arguments, *RECORDS["Explanation"].split()}
     assert [name for name in names if not re.search(rf"[`.( ]{name}[`(=]", described)] == []
+
+
+@pytest.mark.parametrize("name", LIBRARY)
+def test_a_library_methods_arguments(name):
+    assert (
+        " ".join(inspect.signature(getattr(topkcrawler.Library, name)).parameters)
+        == f"self {LIBRARY[name]}".strip()
+    )
 
 
 def test_the_version_and_the_site_spider():

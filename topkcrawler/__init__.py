@@ -16,6 +16,7 @@ from topkcrawler.outcomes import Explanation
 
 if TYPE_CHECKING:
     from topkcrawler.addon import Addon
+    from topkcrawler.api import Library
     from topkcrawler.crawl.listpage import ListPage
     from topkcrawler.crawl.site import SiteSpider
     from topkcrawler.extraction import Extractor
@@ -29,6 +30,7 @@ __all__ = [
     "Column",
     "Explanation",
     "InputError",
+    "Library",
     "LimitError",
     "ListItem",
     "ListPage",
@@ -48,9 +50,10 @@ __all__ = [
     "extract_warc",
 ]
 
-# These need Scrapy, which is imported only when one of them is asked for.
-_SCRAPY_NAMES = {
+# These are slow to import, and all but Library need Scrapy, so each is imported when it is asked for.
+_LATE_NAMES = {
     "Addon": "topkcrawler.addon",
+    "Library": "topkcrawler.api",
     "ListPage": "topkcrawler.crawl.listpage",
     "SiteSpider": "topkcrawler.crawl.site",
 }
@@ -139,9 +142,9 @@ def classify_title(
 
 
 def __getattr__(name: str) -> object:
-    if name not in _SCRAPY_NAMES:
+    if name not in _LATE_NAMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_SCRAPY_NAMES[name]), name)
+    return getattr(import_module(_LATE_NAMES[name]), name)
 
 
 def _page(function: str, html: str | bytes, url: str | None) -> "Page":

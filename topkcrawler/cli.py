@@ -7,13 +7,24 @@ import json
 import os
 import sys
 from abc import abstractmethod
+from importlib import import_module
+from inspect import getmembers, isclass
+from pkgutil import iter_modules
 from typing import Any, ClassVar
 
+from scrapy import commands
 from scrapy.cmdline import execute
 from scrapy.commands import ScrapyCommand
 from scrapy.settings import Settings
 
 from topkcrawler.errors import TopKError
+
+COMMAND_GROUPS = {
+    "Find lists": ("crawl", "extract", "review", "load", "serve"),
+    "Ask the library": ("search", "merge", "items", "mentions"),
+    "Follow a brand": ("gaps", "trend", "changes", "report", "refresh"),
+    "Fit it to your sites": ("genspider", "runspider", "title", "templates", "train"),
+}
 
 
 class WrongUsage(TopKError):
@@ -95,7 +106,27 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
+def overview() -> str:
+    """Our commands by job, and then the names of Scrapy's own."""
+    lines = ["usage: topkcrawler COMMAND [options] [args]"]
+    for job, names in COMMAND_GROUPS.items():
+        lines += ["", f"{job}:", *(f"  {name:11}{_summary(name)}" for name in names)]
+    ours = {name for names in COMMAND_GROUPS.values() for name in names}
+    others = [module.name for module in iter_modules(commands.__path__) if module.name not in ours]
+    lines += ["", "Scrapy's own:", f"  {', '.join(others)}", "", "topkcrawler COMMAND --help tells more."]
+    return "\n".join(lines)
+
+
+def _summary(name: str) -> str:
+    module = import_module(f"topkcrawler.commands.{name}")
+    [command] = (each for _, each in getmembers(module, isclass) if each.__module__ == module.__name__ and issubclass(each, ScrapyCommand))
+    return str(command().short_desc())
+
+
 def main() -> None:
     """Scrapy's command line with this project's settings."""
+    if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
+        print(overview())
+        return
     os.environ["SCRAPY_SETTINGS_MODULE"] = "topkcrawler.settings"
     execute()

@@ -255,3 +255,23 @@ def test_only_the_apps_own_form_starts_a_web_search(library):
         assert service.hits == []
         response = client.post("/web", data={"q": "crm", "token": token}, follow_redirects=True)
     assert "0 of 1 title from the web passed" in response.text
+
+
+def test_a_free_item_says_so_and_price_heads_one_column(client, library):
+    record = made("c.example", "Aster, Birch")
+    record.items[0] = replace(record.items[0], price=Price(0), attributes={"Price": "Free"})
+    record.items[1] = replace(record.items[1], price=Price(9, "USD"), attributes={"price": "$9 a seat"})
+    library.add([record])
+    shown = page(client, f"/lists/{record.id}")
+    assert shown.css("thead th::text").getall() == ["#", "Name", "Price"]
+    assert shown.css(".figure ::text").getall() == ["Free", "9 USD", "$9 a seat"]
+
+
+@pytest.mark.parametrize("site", ["Klaviyo.com", "www.klaviyo.com", "https://www.klaviyo.com/blog"])
+def test_the_site_filter_takes_a_site_as_people_write_it(client, site):
+    assert len(page(client, f"/lists?site={site}").css(".card")) == 1
+
+
+def test_paging_links_to_the_first_the_last_and_nearby_pages(client, library):
+    library.add(made(f"{number}.example", "Aster") for number in range(230))
+    assert page(client, "/lists?page=5").css(".numbers > ::text").re(r"\S+") == [*"1…34567…", "10"]

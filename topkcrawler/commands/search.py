@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from topkcrawler.library.query import QueryReader
     from topkcrawler.library.results import Hit, Results
 
-_LISTS_PRINTED = 20
 _ITEMS_PRINTED = 5
 
 
@@ -28,17 +27,18 @@ class Command(cli.Command):
             "--web", action="store_true", help="first ask Brave or SearXNG, and add the results' lists"
         )
         shared.add_library_flag(parser)
-        shared.add_limit_flag(parser, f"give at most N lists (default: {_LISTS_PRINTED}; 0 is all)")
+        shared.add_limit_flag(parser, "give at most N lists (default: 20; 0 is all)")
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.exporters.tables import is_narrow, list_table
         from topkcrawler.library.answers import Answers
+        from topkcrawler.library.results import DEFAULT_LIMIT
         from topkcrawler.library.store import Library
 
         text = shared.joined(args, "a query", self.example)
         reader = shared.query_reader(self.settings)
-        limit = _LISTS_PRINTED if opts.limit is None else opts.limit or None
+        limit = DEFAULT_LIMIT if opts.limit is None else opts.limit or None
         path = shared.library_path(opts, self.settings)
         fresh = self._from_the_web(text, reader, path) if opts.web else []
         with Library.open_or_empty(path) if opts.web else Library.open(path, create=False) as library:

@@ -9,7 +9,6 @@ from topkcrawler.commands import _library as shared
 from topkcrawler.errors import InputError
 
 _HOST = "127.0.0.1"
-_LARGEST_FORM = 1024 * 1024
 
 
 class Command(cli.Command):
@@ -46,6 +45,6 @@ class Command(cli.Command):
         except OSError as error:
             raise InputError(f"Cannot use port {opts.port}: {error.strerror}. Try another --port.") from error
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        server = create_server(app, sockets=[listener], max_request_body_size=_LARGEST_FORM)
+        server = create_server(app, sockets=[listener])
         shared.notice(f"Serving {library} at http://{_HOST}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
         server.run()

@@ -3,10 +3,11 @@
 import shlex
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from topkcrawler.items import Price, Rating, TopKList
+from topkcrawler.items import ListItem, Price, Rating, TopKList
 from topkcrawler.page.addresses import is_web_url
+from topkcrawler.page.text import words
 
 if TYPE_CHECKING:
     from topkcrawler.library.brands.gaps import Gap
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from topkcrawler.library.merge import Appearance
     from topkcrawler.library.results import Hit, Results
 
-_COLUMNS = 7
+_COLUMNS = 6
 _COLUMNS_BESIDE_TEXT = 3
 _LONGEST_CELL = 80
 _HEAT_UP_TO_RANK = (1, 2, 3, 5, 10)
@@ -40,22 +41,53 @@ def heat(place: "Appearance") -> str:
     return f"heat-{sum(place.rank <= rank for rank in _HEAT_UP_TO_RANK)}"
 
 
-def table_columns(record: TopKList) -> list[str]:
-    """The attributes that are short enough for a column. The others stand under their item."""
-    longest: dict[str, int] = {}
-    for item in record.items:
-        for name, value in item.attributes.items():
-            longest[name] = max(len(value), longest.get(name, 0))
-    room = _COLUMNS_BESIDE_TEXT if any(item.description for item in record.items) else _COLUMNS
-    return [name for name, length in longest.items() if length <= _LONGEST_CELL][:room]
+class Figure(NamedTuple):
+    """An item's price or rating."""
+
+    text: str
+    written: str
+    """The page's own words, where they say more."""
+
+
+class ItemTable:
+    """Lays out a list's items: price and rating first, then the attributes that fit into a column."""
+
+    def __init__(self, record: TopKList) -> None:
+        read = {
+            "Price": any(item.price for item in record.items),
+            "Rating": any(item.rating for item in record.items),
+        }
+        self.figures = [name for name, is_read in read.items() if is_read]
+        longest: dict[str, int] = {}
+        for item in record.items:
+            for name, value in self._attributes(item).items():
+                longest[name] = max(len(value), longest.get(name, 0))
+        room = _COLUMNS_BESIDE_TEXT if any(item.description for item in record.items) else _COLUMNS
+        self.columns = [name for name, length in longest.items() if length <= _LONGEST_CELL][:room]
+
+    def figure(self, item: ListItem, name: str) -> Figure:
+        """It takes in the attribute of its name, which would be a second column with that heading."""
+        text = price(item.price) if name == "Price" else rating(item.rating)
+        written = "; ".join(value for key, value in item.attributes.items() if key.capitalize() == name)
+        is_same = words(written) == words(text)[: len(words(written))]
+        return Figure(text, "" if is_same else written)
+
+    def others(self, item: ListItem) -> dict[str, str]:
+        """The attributes that stand under the item's name."""
+        return {name: value for name, value in self._attributes(item).items() if name not in self.columns}
+
+    def _attributes(self, item: ListItem) -> dict[str, str]:
+        return {
+            name: value for name, value in item.attributes.items() if name.capitalize() not in self.figures
+        }
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def quoted(words: Sequence[str]) -> str:
-    return " and ".join(f"“{word}”" for word in words)
+def quoted(texts: Sequence[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(f"“{text}”" for text in texts)
 
 
 def hit_note(hit: "Hit") -> str:
@@ -67,7 +99,7 @@ def hit_note(hit: "Hit") -> str:
 def search_note(found: "Results") -> str:
     """Why no result has all that was asked for."""
     if found.unknown:
-        return f"No list has {' or '.join(f'“{word}”' for word in found.unknown)}."
+        return f"No list has {quoted(found.unknown, 'or')}."
     return "" if found.exact or not found.total else "No title has all of these words."
 
 
@@ -122,7 +154,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "web_url": web_url,
     "address": address,
     "heat": heat,
-    "table_columns": table_columns,
+    "item_table": ItemTable,
     "count_of": counted,
     "hit_note": hit_note,
     "search_note": search_note,

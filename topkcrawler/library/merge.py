@@ -8,7 +8,6 @@ from statistics import fmean
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.display import address
 from topkcrawler.library.names.concepts import Concept, concept_of
 from topkcrawler.library.names.near_misses import near_misses
 from topkcrawler.library.names.publishers import lists_itself
@@ -119,7 +118,7 @@ def voting_lists(
     sources = []
     for record in records:
         if (original := copies.get(record.id)) and record.id not in selection.added:
-            left_out.append(LeftOut(record, f"a copy of {address(original) or original.title}"))
+            left_out.append(LeftOut(record, f"a copy of {original.canonical_url or original.title}"))
         else:
             sources.append(record)
     sources.sort(key=lambda record: (voter(record), record.title, record.id))

@@ -8,6 +8,7 @@ from topkcrawler.library.names.concepts import read_concept
 from topkcrawler.library.query import Query
 from topkcrawler.library.search import titled
 from topkcrawler.library.store import Library
+from topkcrawler.page.addresses import site_of
 
 _CONCEPTS_CONSIDERED = 500
 
@@ -21,10 +22,12 @@ def latest(library: Library, limit: int) -> list[TopKList]:
 
 def browse(library: Library, site: str | None, topic: Query | None, gone: bool = False) -> list[int]:
     """The rows of all lists, or of those of a site or a topic, the latest first. Or the gone ones."""
+    # People write a site as "Buzzfeed.com", "www.buzzfeed.com" or a whole address.
+    domain = site and site_of(site if "://" in site else f"http://{site}")
     rows = library.select(
-        "SELECT list FROM lists WHERE (gone_at IS NOT NULL) = ? AND coalesce(site = ?, ? IS NULL) "
+        "SELECT list FROM lists WHERE (gone_at IS NOT NULL) = ?1 AND (?2 IS NULL OR site IN (?2, ?3)) "
         "ORDER BY version DESC",
-        (gone, site, site),
+        (gone, site, domain),
     )
     wanted = set(titled(library, topic, gone=gone)) if topic else None
     return [row for (row,) in rows if wanted is None or row in wanted]

@@ -88,6 +88,14 @@ def read_feed(path: Path) -> Iterator[TopKList | BadLine]:
             yield BadLine(number, found) if isinstance(found, str) else found
 
 
+def as_record(value: object) -> TopKList:
+    """A record, or its dict, checked as a feed's records are. Raises InputError."""
+    found = _record(value.to_dict() if isinstance(value, TopKList) else value)
+    if isinstance(found, str):
+        raise InputError(f"Cannot store {value!r:.60}: {found}.")
+    return found
+
+
 def _values(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The text of each JSON value, with the number of its first line.
 

@@ -14,6 +14,7 @@ from topkcrawler.library.search import any_of, containing, matching_rows, titled
 from topkcrawler.library.store import Library
 from topkcrawler.library.suggestions import is_known, suggest
 
+DEFAULT_LIMIT = 20
 _TIME_OR_PLACE = 0.6
 """What each adds to a list's score, where a word adds 1."""
 

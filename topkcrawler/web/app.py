@@ -1,18 +1,22 @@
 """Builds the web app."""
 
+from functools import cache, partial
 from pathlib import Path
 
-from flask import Flask, render_template
+from flask import Flask, render_template, request
+from flask.typing import ResponseReturnValue
 from scrapy.settings import BaseSettings
 from werkzeug.exceptions import HTTPException, SecurityError
 
+from topkcrawler.crawl.shared import extractor_from
 from topkcrawler.errors import TopKError
 from topkcrawler.library import display
 from topkcrawler.library.query import QueryReader
 from topkcrawler.tracking.report.line_chart import line_chart
-from topkcrawler.web import protection, views
-from topkcrawler.web.review import add_review
+from topkcrawler.web import protection, review, views
 from topkcrawler.web.views.sources import Sources
+
+_LARGEST_UPLOAD = 500 * 1024 * 1024
 
 
 def create_app(library: Path, aliases: Path | None, reader: QueryReader, settings: BaseSettings) -> Flask:
@@ -21,21 +25,39 @@ def create_app(library: Path, aliases: Path | None, reader: QueryReader, setting
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(display.FILTERS)
     app.jinja_env.globals["line_chart"] = line_chart
-    app.extensions["topkcrawler"] = Sources(library, aliases, reader, settings)
+    app.extensions["topkcrawler"] = Sources(
+        library, aliases, reader, settings, cache(partial(extractor_from, settings))
+    )
+    app.config["MAX_CONTENT_LENGTH"] = _LARGEST_UPLOAD
+    app.json.sort_keys = False  # type: ignore[attr-defined]
     protection.protect(app)
     app.register_blueprint(views.pages)
-    add_review(app, settings)
+    app.register_blueprint(review.blueprint)
     app.register_error_handler(HTTPException, _refusal)
     app.register_error_handler(TopKError, _failure)
     return app
 
 
-def _refusal(error: HTTPException) -> HTTPException | tuple[str, int]:
+def _refusal(error: HTTPException) -> ResponseReturnValue:
     # A request for another host's name gets no page: it could read one.
-    if isinstance(error, SecurityError):
+    if isinstance(error, SecurityError) and not _wants_json():
         return error
-    return render_template("error.html", heading=error.name, message=error.description), error.code or 500
+    return _problem(error.name, error.description or error.name, error.code or 500)
 
 
-def _failure(error: TopKError) -> tuple[str, int]:
-    return render_template("error.html", heading="That did not work", message=str(error)), 503
+def _failure(error: TopKError) -> ResponseReturnValue:
+    return _problem("That did not work", str(error), 503)
+
+
+def _problem(heading: str, message: str, status: int) -> ResponseReturnValue:
+    if _wants_json():
+        return {"error": message}, status
+    return render_template("error.html", heading=heading, message=message), status
+
+
+def _wants_json() -> bool:
+    accepted = request.accept_mimetypes.best_match(["text/html", "application/json", "application/jsonl"])
+    is_asked = request.args.get("format", "").startswith("json") or (accepted or "").startswith(
+        "application/"
+    )
+    return is_asked or protection.is_api_call()

@@ -23,6 +23,10 @@ class ExpiredForm(Forbidden):
     description = "The form is from before the server was restarted. Reload the page."
 
 
+def is_api_call() -> bool:
+    return request.path.startswith("/api/")
+
+
 def protect(app: Flask) -> None:
     # A site that points its own name at 127.0.0.1 would otherwise count as the same origin.
     app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]
@@ -37,10 +41,12 @@ def protect(app: Flask) -> None:
                 abort(403, "Another site may link to this page, but not load it.")
             return
         origin = request.host_url.rstrip("/")
-        sent = request.form.get("token", "").encode()
         if from_elsewhere or request.headers.get("Origin", origin) != origin:
-            abort(403, "The form came from another site.")
-        if not secrets.compare_digest(sent, token.encode()):
+            abort(403, "The request came from another site.")
+        # A program has no token, and the API changes nothing. A browser always says where a POST is from.
+        if not (
+            is_api_call() or secrets.compare_digest(request.form.get("token", "").encode(), token.encode())
+        ):
             raise ExpiredForm
 
     @app.after_request

@@ -1,16 +1,12 @@
 """The review queue, and the screen on which a person decides a page."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
 from typing import Any, NamedTuple
 
-from flask import Blueprint, Flask, abort, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from scrapy.settings import BaseSettings
 
-from topkcrawler.crawl.shared import extractor_from
 from topkcrawler.errors import TopKError
 from topkcrawler.library.review.cases import Case, open_case
 from topkcrawler.library.review.decisions import (
@@ -25,7 +21,7 @@ from topkcrawler.library.review.queue import QUEUES, queue_length, queued
 from topkcrawler.library.store import Library
 from topkcrawler.page.text import visible_text
 from topkcrawler.web.protection import ExpiredForm
-from topkcrawler.web.views.sources import open_library
+from topkcrawler.web.views.sources import open_library, sources
 
 _PAGES_LISTED = 50
 _DECISIONS_LISTED = 10
@@ -34,9 +30,6 @@ _LONGEST_NAME = 200
 _LARGEST_NUMBER = 2**62
 
 blueprint = Blueprint("review", __name__, url_prefix="/review")
-
-# An Extractor serves one thread at a time.
-_extracting = threading.Lock()
 
 
 class _Form(NamedTuple):
@@ -47,12 +40,6 @@ class _Form(NamedTuple):
     names: dict[int, str]
     is_reversed: bool
     is_whole: bool
-
-
-def add_review(app: Flask, settings: BaseSettings) -> None:
-    """The models are loaded for the first page that is reviewed."""
-    app.extensions["topkcrawler.extractor"] = cache(partial(extractor_from, settings))
-    app.register_blueprint(blueprint)
 
 
 @blueprint.app_template_global()
@@ -143,8 +130,8 @@ def undo() -> ResponseReturnValue:
 
 @contextmanager
 def _opened(page_id: str) -> Iterator[tuple[Library, Case]]:
-    with open_library() as library, _extracting:
-        if (case := open_case(library, page_id, current_app.extensions["topkcrawler.extractor"])) is None:
+    with open_library() as library, sources().extracting() as extractor:
+        if (case := open_case(library, page_id, extractor)) is None:
             abort(404, "The library has no such page.")
         yield library, case
 

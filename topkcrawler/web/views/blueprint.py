@@ -27,6 +27,8 @@ _ARGUMENTS = (
     "find",
 )
 
+_PAGES_NEARBY = 2
+
 pages = Blueprint("pages", __name__)
 
 
@@ -61,6 +63,12 @@ class Paged(Generic[T]):
     last: int
     total: int
     skipped: int
+
+    @property
+    def numbers(self) -> list[int]:
+        """The pages to link to: the first, the last and those nearby."""
+        near = range(max(self.number - _PAGES_NEARBY, 1), min(self.number + _PAGES_NEARBY, self.last) + 1)
+        return sorted({1, *near, self.last})
 
 
 def paged(rows: Sequence[T], size: int) -> Paged[T]:

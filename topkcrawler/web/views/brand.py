@@ -17,7 +17,7 @@ from topkcrawler.tracking.report.page import report_page
 from topkcrawler.tracking.report.standing import standing
 from topkcrawler.tracking.report.workbook import report_workbook
 from topkcrawler.web.views.blueprint import paged, pages
-from topkcrawler.web.views.downloads import attachment, download, is_download
+from topkcrawler.web.views.downloads import attachment, download, is_download, unasked
 from topkcrawler.web.views.sources import (
     asked,
     asked_selection,
@@ -33,7 +33,7 @@ _REPORTS = {"html": report_page, "xlsx": report_workbook}
 @pages.get("/mentions")
 def mentions_page() -> ResponseReturnValue:
     if not (name := asked("q")):
-        return redirect(url_for(".home"))
+        return unasked(redirect(url_for(".home")))
     with open_answers() as answers:
         found = answers.mentions(name)
         meant = None if found else nearest_name(answers.library, name)
@@ -45,7 +45,7 @@ def mentions_page() -> ResponseReturnValue:
 @pages.get("/gaps")
 def gaps_page() -> ResponseReturnValue:
     if not asked("q"):
-        return render_template("brand/gaps.html", market=None)
+        return unasked(render_template("brand/gaps.html", market=None))
     with open_answers() as answers:
         found = gaps(market := _market(answers))
         if is_download():
@@ -57,7 +57,7 @@ def gaps_page() -> ResponseReturnValue:
 @pages.get("/trend")
 def trend_page() -> ResponseReturnValue:
     if not asked("q"):
-        return render_template("brand/trend.html", market=None)
+        return unasked(render_template("brand/trend.html", market=None))
     with open_answers() as answers:
         points = trend(market := _market(answers), asked_time("since"))
         if is_download():
@@ -80,7 +80,7 @@ def changes_page() -> ResponseReturnValue:
 @pages.get("/report")
 def report() -> ResponseReturnValue:
     if not (name := asked("q")):
-        return render_template("report/page.html", market=None)
+        return unasked(render_template("report/page.html", market=None))
     with open_answers() as answers:
         market = _market(answers)
         if not is_download():

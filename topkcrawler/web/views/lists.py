@@ -11,7 +11,7 @@ from topkcrawler.library import overview
 from topkcrawler.library.changes import list_changes
 from topkcrawler.library.merge import appearances_in
 from topkcrawler.web.views.blueprint import paged, pages
-from topkcrawler.web.views.downloads import download, is_download
+from topkcrawler.web.views.downloads import download, is_download, unasked
 from topkcrawler.web.views.sources import (
     asked,
     asked_query,
@@ -59,7 +59,7 @@ def all_lists() -> ResponseReturnValue:
 @pages.get("/search")
 def search_page() -> ResponseReturnValue:
     if not asked("q"):
-        return redirect(url_for(".home"))
+        return unasked(redirect(url_for(".home")))
     with open_answers() as answers:
         found = answers.search(asked("q"))
         if is_download():

@@ -14,7 +14,7 @@ from topkcrawler.library.voting.matrix import FILE_SOURCES, matrix
 from topkcrawler.library.voting.related import related_lists
 from topkcrawler.page.text import visible_text
 from topkcrawler.web.views.blueprint import paged, pages, same_question
-from topkcrawler.web.views.downloads import download, is_download
+from topkcrawler.web.views.downloads import download, is_download, unasked
 from topkcrawler.web.views.sources import asked, asked_query, asked_selection, open_answers, open_library
 
 _HEAT_MAP_ROWS = 100
@@ -26,7 +26,7 @@ _ITEMS_A_PAGE = 100
 @pages.get("/merge")
 def merge_page() -> ResponseReturnValue:
     if (selection := asked_selection("q")).is_empty:
-        return redirect(url_for(".home"))
+        return unasked(redirect(url_for(".home")))
     with open_answers() as answers:
         library, merged = answers.library, answers.merge(selection)
         if is_download():

@@ -1,13 +1,15 @@
 """What the app's pages draw on, during a request."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Lock
 
 from flask import abort, current_app, request
 from scrapy.settings import BaseSettings
 
+from topkcrawler.extraction import Extractor
 from topkcrawler.library.aliases import Aliases, aliases_of
 from topkcrawler.library.answers import Answers
 from topkcrawler.library.query import Query, QueryReader
@@ -23,7 +25,16 @@ class Sources:
     aliases: Path | None
     reader: QueryReader
     settings: BaseSettings
+    extractor: Callable[[], Extractor]
+    """It loads the models at its first call."""
     jobs: Jobs = field(default_factory=Jobs)
+    _lock: Lock = field(default_factory=Lock)
+
+    @contextmanager
+    def extracting(self) -> Iterator[Callable[[], Extractor]]:
+        """An Extractor serves one thread at a time."""
+        with self._lock:
+            yield self.extractor
 
 
 def sources() -> Sources:
