@@ -119,7 +119,11 @@ def overview() -> str:
 
 def _summary(name: str) -> str:
     module = import_module(f"topkcrawler.commands.{name}")
-    [command] = (each for _, each in getmembers(module, isclass) if each.__module__ == module.__name__ and issubclass(each, ScrapyCommand))
+    [command] = (
+        each
+        for _, each in getmembers(module, isclass)
+        if each.__module__ == module.__name__ and issubclass(each, ScrapyCommand)
+    )
     return str(command().short_desc())
 
 

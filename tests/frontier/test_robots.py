@@ -108,3 +108,25 @@ def test_no_other_crawlers_group_changes_what_we_may_fetch(name, comment, allowe
     theirs, ours = ("Disallow", "Allow") if allowed else ("Allow", "Disallow")
     text = f"User-agent: {name}\n{theirs}: /\n\nUser-agent: *\n{ours}: /\n# ".encode() + comment
     assert robots.Rules(text, "topkcrawler").allows(URL) == allowed
+
+
+@pytest.mark.parametrize(
+    ("lines", "allowed"),
+    [
+        ("User-agent: *|Content-Signal: search=yes, ai-input=no|Allow: /", False),
+        ("User-agent: *|content-signal:AI-Input = No", False),
+        ("Content-Signal: ai-input=no|User-agent: other|Disallow: /", False),
+        ("User-agent: *|Content-Signal: search=yes, ai-train=no", True),
+        ("# Content-Signal: ai-input=no|User-agent: *|Content-Signal: search=yes # ai-input=no", True),
+        ("User-agent: *|Disallow: /a|User-agent: other|Content-Signal: ai-input=no", True),
+        (
+            "User-agent: *|Content-Signal: ai-input=no|User-agent: topkcrawler|Content-Signal: ai-input=yes",
+            True,
+        ),
+        ("User-agent: *|Content-Signal: /blog/ ai-input=no", True),
+        ("User-agent: *|Content-Signal: ai-input=yes|Content-Signal: /pa* ai-train=no, ai-input=no", False),
+    ],
+)
+def test_a_content_signal_holds_for_its_group_and_path(lines, allowed):
+    rules = robots.Rules(lines.replace("|", "\n").encode(), "topkcrawler")
+    assert (rules.allows_ai_input(URL), rules.allows(URL)) == (allowed, True)

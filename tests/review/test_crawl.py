@@ -22,6 +22,7 @@ from tests.review.service import (
 from tests.server import Server, crawl, run
 from topkcrawler.library.review.cases import open_case
 from topkcrawler.library.review.decisions import store_decision
+from topkcrawler.library.review.queue import kept_page
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import record_id
 
@@ -177,3 +178,16 @@ def test_a_persons_decision_outlives_crawls_until_the_items_change(tmp_path):
     assert (outcomes(result), model.hits) == (expected, [])
     [row] = map(json.loads, run(tmp_path, "review", "--json").output.splitlines())
     assert (row["url"], row["state"]) == (site.url("/changed"), "changed")
+
+
+def test_no_page_is_sent_whose_robots_txt_forbids_that(tmp_path):
+    routes = {f"/{name}": article(title=title_of(name), confidence=0.3) for name in ("open", "closed")}
+    robots = {"/robots.txt": "User-agent: *\nContent-Signal: /closed ai-input=no\n"}
+    with Server(routes | robots) as site, service(picking(KETTLES)) as model:
+        settings = STATED | settings_for(model) | {"TOPK_LIBRARY": "lists.db"}
+        result = crawl(tmp_path, seeds=",".join(map(site.url, routes)), settings=settings)
+    assert [outline_in(hit)[0][2] for hit in model.hits] == [title_of("open")]
+    assert "ai-input=no" in result.report[site.url("/closed")]["reason"]
+    with Library.open(tmp_path / "lists.db") as library:
+        kept = [kept_page(library, record_id(site.url(path))) for path in routes]
+    assert [page.verdict.allows_ai_input for page in kept] == [True, False]

@@ -7,7 +7,7 @@ import pytest
 
 from tests.review.pages import EXTRAS, KETTLES, TITLE, article, extractor, lines_of, names_of, ranked
 from topkcrawler.decisions.decision import Decision, best_guess, decided_record, is_in_doubt
-from topkcrawler.decisions.question import OUTLINE_BYTES, Question
+from topkcrawler.decisions.question import MOST_TOKENS, OUTLINE_BYTES, Question
 from topkcrawler.extraction import Extractor
 from topkcrawler.page.document import Page
 
@@ -64,6 +64,7 @@ def test_a_long_page_has_a_short_outline_with_the_whole_list(word):
     headings = [f"{rank}. {word} {rank} {'with a long name ' * 6}".strip() for rank in range(1, 121)]
     question = Question.about(ranked(article(headings, "The 120 Best Kettles")))
     assert len(question.outline.encode()) < OUTLINE_BYTES
+    assert question.estimated_tokens + 5 * len(headings) <= MOST_TOKENS
     assert set(headings) <= {block.text for block in question.lines.values()}
 
 

@@ -16,6 +16,7 @@ from topkcrawler.decisions.question import Question
 from topkcrawler.errors import InputError
 from topkcrawler.llm.failures import Cause, NoOpinion
 from topkcrawler.llm.judge import ModelJudge
+from topkcrawler.llm.options import RequestOptions
 from topkcrawler.llm.replies import JobReplies
 from topkcrawler.llm.service import Service
 
@@ -84,6 +85,11 @@ def test_the_request(questions):
         (answer([{"error": {"message": "API key not valid."}}], status=400), Cause.KEY, "TOPK_LLM_KEY"),
         (error(404, "The model `x` does not exist.", "model_not_found"), Cause.MODEL, "TOPK_LLM_MODEL"),
         (error(404, f'model "{KEY}" not found, try pulling it first'), Cause.MODEL, "try pulling it"),
+        (
+            error(404, "The API deployment does not exist.", "DeploymentNotFound"),
+            Cause.MODEL,
+            "TOPK_LLM_MODEL",
+        ),
         (error(400, "model is required"), Cause.MODEL, "TOPK_LLM_MODEL"),
         (Reply("404 page not found", status=404), Cause.ADDRESS, "TOPK_LLM_URL"),
         (redirect("/elsewhere", 307), Cause.ADDRESS, "TOPK_LLM_URL"),
@@ -112,8 +118,8 @@ def test_a_wrong_set_up_is_told_once_and_not_tried_again(questions, caplog, repl
         (error(400, "The prompt was filtered.", "content_filter"), Cause.REFUSED),
         (completion(None, refusal="I cannot help with that."), Cause.REFUSED),
         (completion(None, "content_filter"), Cause.REFUSED),
-        (completion('{"lines": [103, 10', "length"), Cause.INVALID),
-        (completion(None, "length"), Cause.INVALID),
+        (completion('{"lines": [103, 10', "length"), Cause.UNFINISHED),
+        (completion(None, "length"), Cause.UNFINISHED),
     ],
 )
 def test_another_failure_costs_one_page_its_opinion(questions, reply, cause):
@@ -121,11 +127,80 @@ def test_another_failure_costs_one_page_its_opinion(questions, reply, cause):
         assert ask(server, questions[:2]) == [cause, KETTLES]
 
 
-def test_the_next_question_waits_as_long_as_a_429_asks(questions):
-    with service([error(429, "Slow down.", headers={"Retry-After": "0.3"}), GOOD]) as server:
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(429, "Slow down.", headers={"Retry-After": "1.3"}),
+        answer([{"error": {"message": "Quota.", "details": [{"retryDelay": "1.3s"}]}}], status=429),
+    ],
+    ids=["header", "body"],
+)
+def test_the_next_question_waits_as_long_as_a_429_asks(questions, refusal):
+    with service([refusal, GOOD]) as server:
         ask(server, questions[:2])
     first, second = server.hits
-    assert second.time - first.time >= 0.3
+    assert second.time - first.time >= 1.3
+
+
+def test_nothing_is_asked_during_a_long_delay(questions):
+    with service([error(429, "Slow down.", headers={"Retry-After": "3600"}), GOOD]) as server:
+        assert ask(server, questions[:3]) == [Cause.RATE_LIMIT] * 3
+    assert len(server.hits) == 1
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        completion('<think>I must answer {"lines": []}. But'),
+        completion('<think>a</think><think>I must answer {"lines": []}. But'),
+        completion('I must answer {"lines": []}. But', "length"),
+        completion('{"lines": []}', "error"),
+    ],
+)
+def test_an_unfinished_reply_is_no_opinion_and_is_not_remembered(questions, tmp_path, reply):
+    with service([reply, GOOD]) as server:
+        outcomes = [ask(server, questions[:1], [JobReplies(tmp_path)]) for _ in range(2)]
+    assert outcomes == [[Cause.UNFINISHED], [KETTLES]]
+
+
+@pytest.mark.parametrize(
+    ("tokens", "outcome"), [(2048, Cause.TRUNCATED), (1026, Cause.TRUNCATED), (2300, [])]
+)
+def test_a_reply_to_a_question_that_the_service_cut_short_is_no_opinion(tokens, outcome):
+    headings = [f"{rank}. Kettle number {rank} with a long name" for rank in range(1, 101)]
+    reply = json.loads(completion('{"lines": []}').body) | {"usage": {"prompt_tokens": tokens}}
+    with service(answer(reply)) as server:
+        assert ask(server, [Question.about(ranked(article(headings, "The 100 Best Kettles")))]) == [outcome]
+
+
+def test_ollama_is_told_not_to_reason_and_qwen_is_not_run_greedily(questions):
+    def ollama(hit):
+        return answer(json.loads(GOOD(hit).body) | {"system_fingerprint": "fp_ollama", "model": "qwen3:8b"})
+
+    with service(ollama) as server:
+        assert ask(server, questions[:2], TOPK_LLM_MODEL="") == [KETTLES] * 2
+    sent = [json.loads(hit.body) for hit in server.hits]
+    assert [(each.get("reasoning_effort"), each["temperature"]) for each in sent] == [
+        (None, 0),
+        ("none", 0.6),
+    ]
+    usual = service_of(TOPK_LLM_URL="http://llm.example:11434/v1", TOPK_LLM_MODEL="qwen3:8b")
+    options = RequestOptions(usual).for_question(questions[0])
+    assert (options["reasoning_effort"], options["temperature"]) == ("none", 0.6)
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ('"maxItems"', "Invalid schema for response_format: 'maxItems' is not permitted."),
+        ('"maxItems"', "The provided JSON schema contains features not supported by xgrammar."),
+        ('_tokens"', "You requested 4896 tokens (800 in the messages, 4096 in the completion)."),
+    ],
+)
+def test_only_the_part_that_the_service_rejects_is_left_out(questions, option, message):
+    with service(lambda hit: error(400, message) if option.encode() in hit.body else GOOD(hit)) as server:
+        assert ask(server, questions[:2]) == [KETTLES] * 2
+    assert {"temperature", "response_format"} <= json.loads(server.hits[-1].body).keys()
 
 
 def test_an_answer_that_trickles_times_out_and_a_silent_service_is_given_a_rest(questions):

@@ -1,6 +1,7 @@
 """Answers the flow's needs from the library, in a crawl or in one of its workers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -51,6 +52,7 @@ def _keep(library: Library, extractor: Extractor, page: PageState, ranking: Rank
     kept = queue.KeptPage.of(
         ranking, decision, state, hint=page.hint, complete=page.is_whole, fetched_at=page.fetched_at
     )
+    kept = replace(kept, verdict=replace(kept.verdict, allows_ai_input=page.allows_ai_input))
     if decision and state is queue.State.DECIDED and (stored := decision_for(library, ranking)):
         decided = queue.Decided.of(extractor, ranking, decision, stored.number, kept)
     queue.keep(library, kept, decided)

@@ -21,6 +21,8 @@ class PageState:
     """A CSS selector for the heading of each item."""
     defect: Ending | None = field(default=None, repr=False)
     """Why only a part of the page was read. Without a record, this is its ending, and not "no list"."""
+    allows_ai_input: bool = True
+    """False if the site's robots.txt asks that the page is not sent to a language model."""
 
     # What the steps fill in, in this order
     title: Title | None = None

@@ -5,19 +5,20 @@ It goes round Scrapy's downloader, whose robots.txt, address guard, cache and lo
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import aiohttp
 import msgspec
 
-from topkcrawler.decisions.question import Question
-from topkcrawler.llm.failures import Cause, NoOpinion, cause_of, message_in
+from topkcrawler.decisions.question import Question, without_reasoning
+from topkcrawler.llm.failures import Cause, NoOpinion, cause_of, message_in, seconds_to_wait
+from topkcrawler.llm.options import RequestOptions
 from topkcrawler.llm.service import Service
 
-# A reasoning model's thoughts count towards it.
-_MOST_TOKENS = 4096
 _LARGEST_BODY = 1024 * 1024
-_USUAL_WAIT = 1.0
+_UNFINISHED = ("length", "model_length", "error", "abort")
+_USUAL_CONTEXTS = (2048, 4096)
 _SHORTEST_SECRET = 6
 
 
@@ -43,6 +44,8 @@ class _Usage(msgspec.Struct):
 class _Body(msgspec.Struct):
     choices: list[_Choice]
     usage: _Usage | None = None
+    model: str | None = None
+    system_fingerprint: str | None = None
 
 
 class Completion(NamedTuple):
@@ -50,6 +53,8 @@ class Completion(NamedTuple):
     """None where the model refused."""
     prompt_tokens: int
     completion_tokens: int
+    problem: Cause | None
+    """Why the text is no answer to the whole question."""
 
 
 class OptionRejected(Exception):
@@ -60,42 +65,28 @@ class ChatClient:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._session: aiohttp.ClientSession | None = None
-        self._rejected: set[str] = set()
-        """The options that the service does not take."""
+        self._options = RequestOptions(service)
 
     async def complete(self, question: Question) -> Completion:
         """Make one request. Raises NoOpinion or OptionRejected."""
-        model, options = (
-            {"model": self._service.model} if self._service.model else {},
-            self._options(question),
-        )
+        model = {"model": self._service.model} if self._service.model else {}
+        options = self._options.for_question(question)
         status, retry_after, body = await self._post({**model, "messages": question.messages, **options})
         if status == 200:
-            return _completion(body)
+            decoded = _decode(body)
+            self._options.note_answer(decoded.model, decoded.system_fingerprint)
+            return _completion(decoded, question)
         cause = cause_of(status, body)
-        error = body.replace("json_schema", "response_format")
-        if cause is Cause.REJECTED and (named := {name for name in options if name in error}):
-            self._rejected |= named
+        if cause is Cause.REJECTED and self._options.note_rejection(options, body):
             raise OptionRejected
         # A service may quote a part of the key that it refuses.
         message = "" if cause is Cause.KEY else message_in(body)
-        wait = float(retry_after) if retry_after.replace(".", "", 1).isdecimal() else _USUAL_WAIT
         detail = f"HTTP {status}: {message}" if message else f"HTTP {status}"
-        raise NoOpinion(cause, detail, wait if cause is Cause.RATE_LIMIT else 0)
+        raise NoOpinion(cause, detail, seconds_to_wait(retry_after, body) if cause is Cause.RATE_LIMIT else 0)
 
     async def close(self) -> None:
         if self._session:
             await self._session.close()
-
-    def _options(self, question: Question) -> dict[str, Any]:
-        """OpenAI's reasoning models take no temperature and no max_tokens, and some services no schema."""
-        schema = {"name": "lines", "strict": True, "schema": question.schema}
-        options = {
-            "temperature": 0,
-            "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens": _MOST_TOKENS,
-            "response_format": {"type": "json_schema", "json_schema": schema},
-        }
-        return {name: value for name, value in options.items() if name not in self._rejected}
 
     async def _post(self, request: Mapping[str, Any]) -> tuple[int, str, str]:
         """The answer's status, Retry-After and body, without the key."""
@@ -130,14 +121,29 @@ class ChatClient:
         return response.status, response.headers.get("Retry-After", ""), text
 
 
-def _completion(text: str) -> Completion:
-    try:
-        body = msgspec.json.decode(text, type=_Body, strict=False)
-        choice, usage = body.choices[0], body.usage or _Usage()
-    except (msgspec.MsgspecError, IndexError, RecursionError):
-        raise NoOpinion(Cause.ERROR, "its answer is no chat completion") from None
+def _decode(text: str) -> _Body:
+    with suppress(msgspec.MsgspecError, RecursionError):
+        if (body := msgspec.json.decode(text, type=_Body, strict=False)).choices:
+            return body
+    raise NoOpinion(Cause.ERROR, "its answer is no chat completion")
+
+
+def _completion(body: _Body, question: Question) -> Completion:
+    choice, usage = body.choices[0], body.usage or _Usage()
     message = choice.message or _Message()
     content = message.content or ""
     reply = content if isinstance(content, str) else "".join(part.text for part in content)
     refused = message.refusal or choice.finish_reason == "content_filter"
-    return Completion(None if refused else reply, usage.prompt_tokens or 0, usage.completion_tokens or 0)
+    prompt_tokens, problem = usage.prompt_tokens or 0, None
+    if _was_truncated(question, prompt_tokens):
+        problem = Cause.TRUNCATED
+    elif choice.finish_reason in _UNFINISHED or without_reasoning(reply) is None:
+        problem = Cause.UNFINISHED
+    return Completion(None if refused else reply, prompt_tokens, usage.completion_tokens or 0, problem)
+
+
+def _was_truncated(question: Question, prompt_tokens: int) -> bool:
+    """Ollama silently cuts a prompt to its context, or to half of that plus 2. Only the count shows it."""
+    contexts = (size for size in _USUAL_CONTEXTS if prompt_tokens in (size, size - 1, size // 2 + 2))
+    # The estimate may be a fifth too low.
+    return any(question.estimated_tokens > 0.8 * size for size in contexts)

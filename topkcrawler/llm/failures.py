@@ -8,11 +8,14 @@ _LONGEST_MESSAGE = 200
 _MESSAGE_KEYS = ("error", "message", "detail")
 _BAD_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
 _BAD_MODEL = re.compile(
-    r"model_not_found|model\b.{0,120}\b(?:not (?:found|exist)|is required)"
+    r"model_not_found|DeploymentNotFound|model\b.{0,120}\b(?:not (?:found|exist)|is required)"
     r"|(?:invalid|unknown|not a valid|provide a) model",
     re.IGNORECASE,
 )
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.IGNORECASE)
+# Gemini sends no Retry-After header.
+_RETRY_DELAY = re.compile(r'(?:"retryDelay":\s*"|retry in )(\d+(?:\.\d+)?)s')
+_USUAL_WAIT = 1.0
 _FILTERED = re.compile(r"content_filter|content_policy|moderation", re.IGNORECASE)
 
 
@@ -32,6 +35,9 @@ class Cause(StrEnum):
     REFUSED = "refused to answer"
     INVALID = "no valid line numbers"
     TOO_LONG = "list too long to show"
+    UNFINISHED = "unfinished reply"
+    TRUNCATED = "question cut short by the service"
+    FORBIDDEN = "robots.txt says ai-input=no"
 
     @property
     def is_final(self) -> bool:
@@ -51,6 +57,8 @@ _ADVICE = {
     Cause.BUDGET: "Raise TOPK_LLM_MAX_CALLS to ask about more pages.",
     Cause.UNREACHABLE: "Check TOPK_LLM_URL, and that the service runs.",
     Cause.TIMEOUT: "Raise TOPK_LLM_TIMEOUT for a slow model.",
+    Cause.UNFINISHED: "Give the model a larger context, or use one that does not reason at length.",
+    Cause.TRUNCATED: "Give the model a context of 8,192 tokens. For Ollama, set OLLAMA_CONTEXT_LENGTH.",
 }
 
 
@@ -82,6 +90,13 @@ def cause_of(status: int, body: str) -> Cause:
     if status in (401, 403) or _BAD_KEY.search(body):
         return Cause.KEY
     return Cause.ADDRESS if status in (404, 405) or status < 400 else Cause.REJECTED
+
+
+def seconds_to_wait(retry_after: str, body: str) -> float:
+    """How long an answer with HTTP 429 asks the client to wait."""
+    if retry_after.replace(".", "", 1).isdecimal():
+        return float(retry_after)
+    return max(map(float, _RETRY_DELAY.findall(body)), default=_USUAL_WAIT)
 
 
 def message_in(body: str) -> str:

@@ -20,7 +20,8 @@ from topkcrawler.llm.stats import CALLS, COMPLETION_TOKENS, NO_OPINION, PROMPT_T
 logger = logging.getLogger(__name__)
 
 _AT_ONCE = 2
-_LONGEST_WAIT = 10.0
+_LONGEST_WAIT = 60.0
+"""Most rate limits are by the minute. During a longer delay, pages go without an opinion."""
 # A service that keeps every question waiting would hold the whole crawl up.
 _MOST_DELAYS_IN_A_ROW = 5
 _REST = 300.0
@@ -45,9 +46,11 @@ class ModelJudge:
         self._pause_ends = 0.0
         self._told: set[Cause] = set()
 
-    async def decide(self, question: Question | None) -> Decision:
+    async def decide(self, question: Question | None, allows_ai_input: bool = True) -> Decision:
         """Raises NoOpinion, which it has counted and, if it is the first of its cause, logged."""
         try:
+            if not allows_ai_input:
+                raise NoOpinion(Cause.FORBIDDEN)
             if question is None:
                 raise NoOpinion(Cause.TOO_LONG)
             if (reply := await self._reply_to(question)) == _REFUSAL:
@@ -91,6 +94,8 @@ class ModelJudge:
         self._delays_in_a_row = 0
         self._stats.inc_value(PROMPT_TOKENS, completion.prompt_tokens)
         self._stats.inc_value(COMPLETION_TOKENS, completion.completion_tokens)
+        if completion.problem:
+            raise NoOpinion(completion.problem)
         reply = _REFUSAL if completion.text is None else _line_numbers_only(question, completion.text)
         for store in self._stores:
             store.put(key, reply)
@@ -123,7 +128,10 @@ class ModelJudge:
         now = time.monotonic()
         if now < self._pause_ends:
             return
-        self._not_before = max(self._not_before, now + min(failure.retry_after, _LONGEST_WAIT))
+        if failure.retry_after > _LONGEST_WAIT:
+            self._pause, self._pause_ends = failure, now + failure.retry_after
+            return
+        self._not_before = max(self._not_before, now + failure.retry_after)
         self._delays_in_a_row = self._delays_in_a_row + 1 if failure.cause in _DELAYING else 0
         if failure.cause.is_final:
             self._pause, self._pause_ends = failure, float("inf")

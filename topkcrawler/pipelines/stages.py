@@ -6,6 +6,7 @@ from typing import Any
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.review import answer_from_library, library_opener
 from topkcrawler.crawl.shared import extractor_for, thread_for
@@ -98,13 +99,14 @@ class LanguageModelPipeline(Stage):
             stores.append(LibraryReplies(open_library()))
         if job := crawler.settings.get("JOBDIR"):
             stores.append(JobReplies(Path(job)))
+        self._robots = robots_for(crawler)
         self.judge = ModelJudge(service, stores, crawler.stats)
 
     async def answer(self, need: Need[Any], item: ListPage) -> object:
         assert isinstance(need, AskModel)
         question = await thread_for(self.crawler).run(item.pages, lambda: Question.about(need.ranking))
         try:
-            return await self.judge.decide(question)
+            return await self.judge.decide(question, await self._robots.allows_ai_input(item.request))
         except NoOpinion as failure:
             return failure.cause
 
@@ -116,6 +118,10 @@ class KeepPagePipeline(_LibraryStage):
     """Keeps each page that has a list, or may have one, in TOPK_LIBRARY for a person to review."""
 
     step = Flow.keep_page
+
+    async def answer(self, need: Need[Any], item: ListPage) -> object:
+        item.allows_ai_input = await robots_for(self.crawler).allows_ai_input(item.request)
+        return await super().answer(need, item)
 
 
 class ContentPipeline(Stage):

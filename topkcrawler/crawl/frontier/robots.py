@@ -19,6 +19,7 @@ from topkcrawler.crawl.meta import Meta, inherited_proxy
 from topkcrawler.crawl.outcomes import Failed, PageEnded, Skip
 from topkcrawler.crawl.responses import defect_of
 from topkcrawler.crawl.shared import once_per_crawler
+from topkcrawler.page.addresses import is_web_url
 
 READ_BYTES = 512 * 1024
 RULES_SECONDS = 24 * 60 * 60
@@ -29,6 +30,10 @@ _OWN_TOKEN = "topkcrawler"
 _TOKEN = re.compile(r"[\w-]+")
 _COMPATIBLE_BOT = re.compile(r"compatible;\s*([\w-]+)", re.IGNORECASE)
 _AGENT_LINE = re.compile(r"\s*user[ -]?agent\b\s*:?\s*([^\s#]*)", re.IGNORECASE)
+_AI_INPUT = re.compile(
+    r"\s*content-signals?\s*:\s*+(?P<path>/[^\s#]*+)?[^#]*?\bai-input\s*=\s*(?P<value>yes|no)\b",
+    re.IGNORECASE,
+)
 _US, _OTHERS = "=us", "=others"
 
 
@@ -48,10 +53,16 @@ class Rules:
             # Drop the truncated last line.
             body = body[: max(body.rfind(end, 0, READ_BYTES) for end in b"\r\n") + 1]
         lines = body.decode("utf-8-sig", "replace").splitlines()
-        self._parsed = Protego.parse("\n".join(_with_agent_renamed(line, token) for line in lines))
+        lines = [_with_agent_renamed(line, token) for line in lines]
+        self._parsed = Protego.parse("\n".join(lines))
+        self._ai_input = _ai_input_rules(lines) if any(map(_AI_INPUT.match, lines)) else None
 
     def allows(self, url: str) -> bool:
         return self._parsed.can_fetch(url, _US)
+
+    def allows_ai_input(self, url: str) -> bool:
+        """False where a Content-Signal line asks that the page is not given to a language model."""
+        return self._ai_input is None or self._ai_input.can_fetch(url, _US)
 
     @property
     def crawl_delay(self) -> float | None:
@@ -68,6 +79,22 @@ def _with_agent_renamed(line: str, token: str) -> str:
         return line
     name = _TOKEN.search(agent[1])
     return f"User-agent: {_US if name and name[0].lower() == token else _OTHERS}"
+
+
+def _ai_input_rules(lines: list[str]) -> Protego:
+    """Rewrite the signals as Allow and Disallow lines, whose groups and paths work in the same way."""
+    neutral = "Crawl-delay: 0"
+    # A signal before the first group is for every crawler.
+    rules = ["User-agent: *", neutral]
+    for line in lines:
+        if signal := _AI_INPUT.match(line):
+            rules.append(
+                f"{'Allow' if signal['value'].lower() == 'yes' else 'Disallow'}: {signal['path'] or '/'}"
+            )
+        elif line.partition("#")[0].strip():
+            # Any other line still ends a group's run of User-agent lines.
+            rules.append(line if _AGENT_LINE.match(line) else neutral)
+    return Protego.parse("\n".join(rules))
 
 
 @dataclass(slots=True)
@@ -107,6 +134,15 @@ class RobotsFiles:
             cause = server.failure.cause
             raise Failed(cause, reason) if server.failure.outcome.is_unread else Skip(cause, reason)
         return server.rules
+
+    async def allows_ai_input(self, request: Request | None) -> bool:
+        """Whether the request's page may be sent to a language model. Saved pages have no robots.txt."""
+        if not (request and is_web_url(request.url) and self._crawler.settings.getbool("ROBOTSTXT_OBEY")):
+            return True
+        try:
+            return (await self.rules(request)).allows_ai_input(request.url)
+        except PageEnded:
+            return False
 
     def sitemaps(self, origin: str) -> list[str]:
         """The sitemaps in a server's robots.txt. Empty until a page of the server has been fetched."""

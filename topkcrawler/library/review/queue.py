@@ -53,6 +53,8 @@ class Verdict:
     partial: bool = False
     complete: bool = True
     fetched_at: str | None = None
+    allows_ai_input: bool = True
+    """False if the site's robots.txt asked that the page is not sent to a language model."""
 
 
 @dataclass(frozen=True, slots=True)
