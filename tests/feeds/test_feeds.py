@@ -5,18 +5,24 @@ import gzip
 import json
 import os
 import shutil
+import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
+from scrapy import Spider
+from scrapy.crawler import Crawler
 
 from tests import server
 from tests.feeds.samples import FeedRun, sample
 from tests.server import NAMES, list_page
 from topkcrawler.errors import InputError
 from topkcrawler.exporters import ledger
+from topkcrawler.exporters.extension import Feeds
+from topkcrawler.exporters.formats import CsvExporter, XlsxExporter
 from topkcrawler.exporters.tables import FIXED_COLUMNS
-from topkcrawler.fatal import fail
+from topkcrawler.fatal import fail, fatal_error
 from topkcrawler.items import Price
 
 FORMATS = ["jsonl", "json", "csv", "xlsx"]
@@ -339,3 +345,46 @@ def test_a_full_disk_at_the_end_keeps_the_old_file_and_the_new_lists(tmp_path, m
     assert ids(path) == ["id1"]
     FeedRun(path).close()
     assert ids(path) == ["id1", "id2"]
+
+
+@pytest.mark.parametrize("ending", TABLES)
+def test_a_full_disk_spares_the_table_of_a_spider_with_scrapys_own_storage(tmp_path, monkeypatch, ending):
+    FeedRun(path := tmp_path / f"lists.{ending}").add(sample(1)).close()
+    before, crawler = path.read_bytes(), FeedRun(tmp_path / "other.jsonl").crawler
+
+    def append(number):
+        with path.open("ab") as file:
+            exporter = {"csv": CsvExporter, "xlsx": XlsxExporter}[ending](crawler, file)
+            exporter.start_exporting()
+            exporter.export_item(sample(number))
+            exporter.finish_exporting()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        append(2)
+    assert (path.read_bytes(), "No space" in fatal_error(crawler)) == (before, True)
+    append(3)
+    assert ids(path) == ["id1", "id3"]
+
+
+@pytest.mark.parametrize(
+    ("uri", "module", "words"),
+    [
+        ("s3://bucket/a.jsonl", "boto3", "pip install boto3"),
+        ("gs://bucket/a.jsonl", "google.cloud.storage", "pip install google-cloud-storage"),
+        ("carrier://pigeon/a.jsonl", "boto3", "cannot be set up"),
+    ],
+)
+def test_a_feed_that_cannot_be_set_up_is_refused(tmp_path, monkeypatch, uri, module, words):
+    monkeypatch.setitem(sys.modules, module, None)
+    feeds = {name: {"format": "jsonl"} for name in (str(tmp_path / "a.jsonl"), uri)}
+    with pytest.raises(InputError, match=words):
+        Feeds(Crawler(Spider, {"FEEDS": feeds}))
+
+
+@pytest.mark.parametrize("uri", ["carrier://pigeon/a.jsonl", "%(missing)s.jsonl"])
+def test_such_a_feed_ends_a_job_before_its_first_request(tmp_path, uri):
+    with server.Server({"/": list_page()}) as site:
+        refused = server.crawl(tmp_path, "-o", uri, seeds=site.url(), settings={"JOBDIR": "job"})
+        assert (refused.status, site.hits, "cannot be set up" in refused.log) == (1, [], True)
+        assert server.crawl(tmp_path, seeds=site.url(), settings={"JOBDIR": "job"}).names == [NAMES]

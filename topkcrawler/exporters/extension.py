@@ -2,16 +2,19 @@
 
 import logging
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol, cast, runtime_checkable
+from urllib.parse import urlsplit
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider
-from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
+from scrapy.exceptions import CloseSpider, NotConfigured
+from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage, GCSFeedStorage, S3FeedStorage
 from scrapy.utils.misc import load_object
 
 from topkcrawler.compat import OpenFeedExporter
+from topkcrawler.errors import InputError
 from topkcrawler.exporters.csvfiles import EXCEL_ENCODING
 from topkcrawler.exporters.documents import Document
 from topkcrawler.exporters.feed_files import LinesFeed, feed_file
@@ -21,6 +24,12 @@ from topkcrawler.exporters.storage import LocalStorage, stop_on_failure
 from topkcrawler.fatal import STOPPED, fail, fatal_error
 
 logger = logging.getLogger(__name__)
+
+# The module that each of Scrapy's remote storages imports, and its package.
+_LIBRARIES: dict[object, tuple[str, str]] = {
+    S3FeedStorage: ("boto3", "boto3"),
+    GCSFeedStorage: ("google.cloud.storage", "google-cloud-storage"),
+}
 
 
 @runtime_checkable
@@ -35,7 +44,15 @@ class Feeds(OpenFeedExporter):
     """Gives local .jsonl, .json, .csv and .xlsx feeds a LocalStorage, and ends the crawl if a feed fails."""
 
     def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
+        try:
+            super().__init__(crawler)
+        except NotConfigured:
+            if not self.feeds:
+                raise
+            # Scrapy would switch all feeds off, and crawl on.
+            self._check_libraries()
+            raise InputError("A feed cannot be set up. The error above says why.") from None
+        self._check_libraries()
         self._ledger: Ledger | None = None
         own = {
             str(Path(uri).absolute() if isinstance(uri, Path) else uri): options
@@ -49,6 +66,18 @@ class Feeds(OpenFeedExporter):
             # An option that cannot be used then ends the crawl at its start.
             self._document(options)
 
+    def _check_libraries(self) -> None:
+        for uri in self.feeds:
+            scheme = urlsplit(uri).scheme
+            if library := _LIBRARIES.get(self.storages.get(scheme)):
+                module, package = library
+                try:
+                    import_module(module)
+                except ImportError:
+                    raise InputError(
+                        f"The {scheme}:// feed needs a library. Run: pip install {package}"
+                    ) from None
+
     def open_spider(self, spider: Spider) -> None:
         unclosed: list[LinesFeed] = []
         if jobdir := self.settings["JOBDIR"]:
@@ -56,7 +85,10 @@ class Feeds(OpenFeedExporter):
                 self._ledger = Ledger(Path(jobdir), self.feeds)
                 unclosed = list(self._ledger.catch_up())
         if not self._failed:
-            super().open_spider(spider)
+            try:
+                super().open_spider(spider)
+            except Exception as error:  # such as a %(name)s in a feed's address that the spider lacks
+                fail(self.crawler, f"A feed cannot be set up: {error!r}.")
             current = [storage for slot in self.slots if (storage := _local(slot))]
             for file in unclosed:
                 if all(file.path != storage.file.path for storage in current):

@@ -1,7 +1,6 @@
 """Scrapy's item exporters for the four formats."""
 
 import logging
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -12,6 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter, CsvItemExporter, MarshalItemExporter
 from scrapy.settings import BaseSettings
 
+from topkcrawler.exporters import replacing
 from topkcrawler.exporters.csvfiles import CsvStyle
 from topkcrawler.exporters.documents import Document, DocumentFormat
 from topkcrawler.exporters.lines import json_text, parse_lines
@@ -97,7 +97,6 @@ class JsonExporter(JsonLinesExporter):
         with stop_on_failure(self._crawler, self._name), lines:
             if document := self.document(self._crawler.settings, self._options):
                 _write(document, records, file)
-            file.flush()
 
 
 class CsvExporter(JsonExporter):
@@ -172,15 +171,14 @@ class MarshalExporter(MarshalItemExporter):
 def _write(document: Document, records: Callable[[], Iterator[Record]], file: BinaryIO) -> None:
     """Write the document. Where Scrapy opened an existing file for appending, merge the two."""
     path = Path(str(getattr(file, "name", "")))
-    is_appended = getattr(file, "mode", None) == "ab" and path.suffix.lower() == f".{document.format}"
-    if not (is_appended and path.is_file() and path.stat().st_size):
+    is_own_format = document.format == "xlsx" or path.suffix.lower() == f".{document.format}"
+    if getattr(file, "mode", None) == "ab" and is_own_format and path.is_file() and path.stat().st_size:
+        file.close()  # Windows cannot replace an open file
+        with replacing(path) as merged:
+            document.write(merged, records, path)
+    else:
         document.write(file, records, None)
-        return
-    with tempfile.TemporaryFile() as whole:
-        document.write(cast("BinaryIO", whole), records, path)
-        whole.seek(0)
-        file.truncate(0)
-        shutil.copyfileobj(whole, file)
+        file.flush()
 
 
 def _plain(item: Any) -> Record:
