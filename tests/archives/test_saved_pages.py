@@ -3,11 +3,13 @@
 import base64
 import gzip
 import json
+import tracemalloc
 import zipfile
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from playwright.sync_api import sync_playwright
 
 from tests.crawl.archives import har, mhtml, record, webarchive, zip_of, zipped
 from tests.crawl.walls import CLOUDFLARE
@@ -288,3 +290,72 @@ def test_any_text_comes_out_of_an_archive_as_it_went_in(tmp_path_factory, kind, 
     }
     (path := tmp_path_factory.mktemp("archive") / f"a.{kind}").write_bytes(content[kind])
     assert next(saved_entries([path])).body() == (page.encode(), True)
+
+
+def read(path):
+    """The address of each page with its text, and the reason for each problem."""
+    entries = list(saved_entries([path]))
+    pages = [each for each in entries if not (each.problem or each.why_no_page)]
+    texts = {each.url.rpartition("/")[2]: each.body().data.decode(errors="replace") for each in pages}
+    return texts, [str(each.problem) for each in entries if each.problem]
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_zip_members_with_one_name_are_all_read(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w") as archive:
+        for name, text in [("a.html", "1"), ("./a.html", "2"), ("a (1).html", "3"), ("a.html", "4")]:
+            archive.writestr(name, text)
+    assert read(path) == (
+        {"a.html": "4", "a%20%281%29.html": "3", "a%20%282%29.html": "2", "a%20%283%29.html": "1"},
+        [],
+    )
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_member_is_decompressed_no_further_than_it_is_read(tmp_path, method):
+    (path := tmp_path / "a.zip").write_bytes(zip_of({"bomb": bytes(8 << 20), "page.html": PAGE}, method))
+    tracemalloc.start()
+    try:
+        assert read(path) == ({"page.html": PAGE}, [])
+        assert tracemalloc.get_traced_memory()[1] < 6 << 20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("content", "problems"),
+    [
+        (har((f"{URL}.png", 200, {"text": "a", "encoding": "base64"}), (URL, 200, {"text": PAGE})), 1),
+        (har((URL, "?", {}), (URL, 200, {"text": PAGE})), 1),
+        (har((URL, 200, {"text": PAGE, "comment": "XX"})).replace(b"XX", b"\xff\x01"), 0),
+    ],
+    ids=["image", "status", "bytes"],
+)
+def test_damage_costs_a_har_file_only_that_entry(tmp_path, content, problems):
+    (path := tmp_path / "a.har").write_bytes(content)
+    assert read(path) == ({"best": PAGE}, ["Entry 1 is damaged."] * problems)
+
+
+@pytest.mark.parametrize("name", ["a.mhtml", "unnamed"])
+def test_mhtml_with_carriage_returns_for_line_ends(tmp_path, name):
+    (tmp_path / "usual.mhtml").write_bytes(usual := mhtml(URL, PAGE))
+    (tmp_path / name).write_bytes(usual.replace(b"\r\n", b"\r").replace(b"\n", b"\r"))
+    assert read(tmp_path / name) == read(tmp_path / "usual.mhtml")
+
+
+@pytest.mark.parametrize("name", ["a.har.zip", "a.har"])
+def test_a_har_file_with_attachments_as_playwright_saves_it(tmp_path, chromium, name):
+    (folder := tmp_path / "saved").mkdir()
+    with Server({"/best": PAGE}) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        context = browser.new_context(record_har_path=folder / name, record_har_content="attach")
+        context.new_page().goto(server.url("/best"))
+        context.close()
+    assert read(folder) == ({"best": PAGE}, [])
+
+
+def test_a_har_file_names_no_attachment_outside_its_folder(tmp_path):
+    (tmp_path / "secret.html").write_text(PAGE)
+    (tmp_path / "saved").mkdir()
+    (path := tmp_path / "saved/a.har").write_bytes(har((URL, 200, {"_file": "../secret.html"})))
+    assert read(path) == ({}, ["Entry 1 is damaged."])

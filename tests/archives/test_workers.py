@@ -5,12 +5,14 @@ import io
 import json
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import pytest
 from hypothesis import given, settings
@@ -20,7 +22,7 @@ import topkcrawler
 from tests.crawl.archives import mhtml, record, zip_of, zipped
 from tests.crawl.walls import CLOUDFLARE
 from tests.pipelines.pages import RANKED, WALKS, paginated, part
-from tests.server import NAMES, command_line, crawl, environment, hub, list_page
+from tests.server import NAMES, ROOT, Server, command_line, crawl, environment, hub, list_page
 from topkcrawler.crawl.archives.entries import SavedEntry
 from topkcrawler.crawl.archives.files import SavedFile
 from topkcrawler.crawl.archives.warc import read_captures
@@ -170,6 +172,34 @@ def test_damage_at_the_start_of_a_stretch_is_reported_once(tmp_path):
     for parts in range(1, 15):
         shards = (read_captures(SavedFile(path), Shard(part + 1, parts)) for part in range(parts))
         assert [bool(capture) for shard in shards for _, capture in shard] == [1, 1, 1, 0, 1, 1]
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+@pytest.mark.parametrize("inner_pages", [3, 60])
+def test_a_warc_within_a_warc_is_no_part_of_any_stretch(tmp_path, is_zipped, inner_pages):
+    def packed(records, level):
+        return b"".join(gzip.compress(each, level) if is_zipped else each for each in records)
+
+    inner = packed((record(f"{SITE}/inner", random.Random(n).randbytes(2000)) for n in range(inner_pages)), 9)
+    outer = [record(f"{SITE}/{number}", inner if number % 2 else "<p>Page</p>") for number in range(5)]
+    (path := tmp_path / "a.warc").write_bytes(packed(outer, 0))
+    for parts in (1, 2, 7, 23):
+        shards = (read_captures(SavedFile(path), Shard(part + 1, parts)) for part in range(parts))
+        urls = [capture and capture.url for shard in shards for _, capture in shard]
+        assert urls == [f"{SITE}/{number}" for number in range(5)]
+
+
+def test_the_documented_spark_job_reads_relative_paths(monkeypatch):
+    [job] = re.findall(r"```python\n(# lists_job.*?)```", (ROOT / "docs/scale.md").read_text("utf-8"), re.S)
+    monkeypatch.setitem(sys.modules, "pyspark", pyspark := MagicMock())
+    spark = pyspark.SparkContext().__enter__()
+    spark.textFile().collect.return_value = ["crawl-data/0.warc.gz"]
+    with Server({"/crawl-data/0.warc.gz": gzip.compress(record(SITE, list_page()))}) as server:
+        monkeypatch.setattr(sys, "argv", ["lists_job.py", "warc.paths.gz", "out", server.url()])
+        monkeypatch.setenv("no_proxy", "*")
+        exec(job, {})
+        [path], [lists_in] = spark.parallelize.call_args.args[0], spark.parallelize().flatMap.call_args.args
+        assert [json.loads(line)["k"] for line in lists_in(path)] == [5]
 
 
 def test_a_warc_that_was_gzipped_whole_is_streamed_by_the_crawl_itself(tmp_path):

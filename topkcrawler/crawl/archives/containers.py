@@ -38,12 +38,12 @@ def capture_of(file: SavedFile, url: str) -> Capture | None:
     """The file's successful response for an address. Raises TopKError."""
     if not file.exists() or file.size > _LARGEST_INDEXED:
         return None
-    place = _places_in(file, (file.zip_path or file.path).stat().st_mtime_ns).get(url)
+    place = _places_in(file, file.version).get(url)
     return capture_at(file, place) if place else None
 
 
 @lru_cache(maxsize=4)
-def _places_in(file: SavedFile, version: int) -> dict[str, Place]:
+def _places_in(file: SavedFile, version: object) -> dict[str, Place]:
     """It takes a pass over the file, so it is made only when a page asks."""
     places = {}
     for place, capture in captures_in(file):

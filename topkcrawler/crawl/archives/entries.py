@@ -1,12 +1,14 @@
 """The pages of saved sources: files, folders, zip files and archives."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from topkcrawler.crawl.archives.bundles import har_attachments
 from topkcrawler.crawl.archives.captures import Capture, Place
-from topkcrawler.crawl.archives.containers import captures_in
+from topkcrawler.crawl.archives.containers import BUNDLES, captures_in
 from topkcrawler.crawl.archives.file_types import Format, format_of
 from topkcrawler.crawl.archives.files import SavedFile, files_in
 from topkcrawler.crawl.downloads.compression import Decoded
@@ -15,6 +17,7 @@ from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
 from topkcrawler.errors import LimitError, TopKError
 from topkcrawler.page.addresses import page_of_folder
 
+_NAMED_BY_HASH = re.compile(r"[0-9a-f]{40,64}")
 _NO_BODY = "The archive holds its address without its body. Save it again, with the content."
 
 
@@ -78,6 +81,9 @@ def _classify_file(file: SavedFile, format: Format | None, source: Path) -> tupl
         return SavedEntry(file, why_no_page="It is a zip file within a zip file."), None
     if format is Format.PAGE and (page := _page_that_holds(file, source)):
         return SavedEntry(file, why_no_page=f"It is a frame of {page.name}."), None
+    is_named_by_hash = file.path != source and _NAMED_BY_HASH.fullmatch(file.path.stem)
+    if is_named_by_hash and file.path.name in har_attachments(file.path.parent, file.zip_path):
+        return SavedEntry(file, why_no_page="It is a body of the HAR file beside it."), None
     return SavedEntry(file), format
 
 
@@ -108,8 +114,9 @@ def captured(file: SavedFile, shard: Shard) -> Iterator[SavedEntry]:
 
 def _entry_at(file: SavedFile, place: Place, capture: Capture | None) -> SavedEntry:
     if capture is None:
-        damage = Skip("damaged", f"The WARC record at byte {place.offset:,} is damaged.")
-        return SavedEntry(file, problem=damage)
+        is_bundle = format_of(file) in BUNDLES
+        part = f"Entry {place.offset + 1:,}" if is_bundle else f"The WARC record at byte {place.offset:,}"
+        return SavedEntry(file, problem=Skip("damaged", f"{part} is damaged."))
     if capture.lacks_body and not capture.why_no_page:
         return SavedEntry(file, place, capture, problem=Failed("not saved", _NO_BODY, status=capture.status))
     return SavedEntry(file, place, capture, why_no_page=capture.why_no_page)

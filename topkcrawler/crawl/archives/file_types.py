@@ -52,7 +52,9 @@ def format_of(file: SavedFile) -> Format | None:
             start = decode(start, "gzip", _SNIFFED_BYTES, only_start=True).data
     except UnreadablePageError:
         return None
-    text = start.decode(marked_encoding(start) or "latin-1", "replace")
+    text = (
+        start.decode(marked_encoding(start) or "latin-1", "replace").replace("\r\n", "\n").replace("\r", "\n")
+    )
     for format, pattern in _STARTS.items():
         if re.match(pattern, text, re.IGNORECASE | re.DOTALL):
             return format

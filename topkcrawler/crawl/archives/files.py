@@ -1,12 +1,14 @@
 """Saved files, on the disk or within a zip file, which is read as if it were a folder."""
 
+import bz2
 import io
 import lzma
 import os
-import shutil
+import struct
 import tempfile
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,8 +26,17 @@ from topkcrawler.textfiles import GZIP_MAGIC
 # Text compresses about tenfold. A member with a much higher ratio is a zip bomb.
 _MOST_EXPANSION = 200
 _LOCAL_HEADER = 30
+_PIECE = 256 * 1024
 # An encrypted member raises RuntimeError, and one packed by an unknown method NotImplementedError.
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError)
+_BAD_ZIP = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    UnicodeError,
+)
 
 
 def path_of(url: str) -> Path:
@@ -62,6 +73,12 @@ class SavedFile:
     def size(self) -> int:
         return _listing(self.zip_path)[1][self.path].file_size if self.zip_path else self.path.stat().st_size
 
+    @property
+    def version(self) -> tuple[int, int]:
+        """It changes when the file does."""
+        status = (self.zip_path or self.path).stat()
+        return status.st_mtime_ns, status.st_size
+
     def start(self, length: int) -> bytes:
         """Its first bytes. Raises UnreadablePageError."""
         if not self.exists():
@@ -70,9 +87,7 @@ class SavedFile:
             if self.zip_path is None:
                 with self.path.open("rb") as file:
                     return file.read(min(self.size + 1, length))
-            archive, members = _listing(self.zip_path)
-            with archive.open(members[self.path]) as member:
-                return member.read(length)
+            return b"".join(_decompressed(self.zip_path, _listing(self.zip_path)[1][self.path], length))
 
     def read(self, limit: int = MAX_PAGE_BYTES) -> bytes:
         """Its bytes, unzipped. Raises LimitError or UnreadablePageError."""
@@ -95,10 +110,11 @@ class SavedFile:
                 yield io.BufferedReader(_FileSlice(_unpacked(self.zip_path, member), 0, member.file_size))
                 return
             with self.zip_path.open("rb") as file:
-                file.seek(member.header_offset)
-                header = file.read(_LOCAL_HEADER)
-                name, extra = (int.from_bytes(header[at : at + 2], "little") for at in (26, 28))
-                yield io.BufferedReader(_FileSlice(file, file.tell() + name + extra, member.file_size))
+                yield _stored_bytes(file, member)
+
+    def beside(self, name: str) -> "SavedFile":
+        """The file of that name in the same folder. Raises ValueError if the name is a path."""
+        return SavedFile(self.path.with_name(name), self.zip_path)
 
     def members(self) -> list["SavedFile"]:
         """The files in this zip file, hidden ones aside. Raises UnreadablePageError."""
@@ -138,9 +154,15 @@ def _listing(path: Path) -> tuple[zipfile.ZipFile, dict[Path, zipfile.ZipInfo]]:
 def _opened(path: Path, *version: int) -> tuple[zipfile.ZipFile, dict[Path, zipfile.ZipInfo]]:
     archive = zipfile.ZipFile(path)
     members = {}
-    for member in archive.infolist():
+    # Of members with one name, the last keeps it, as when the file is unzipped. The others get a number.
+    repeats: Counter[Path] = Counter()
+    for member in reversed(archive.infolist()):
         parts = [part for part in PurePosixPath(member.filename.replace("\\", "/")).parts if part.strip("/.")]
-        if parts and not member.is_dir() and (inner := path.joinpath(*parts)).is_relative_to(path):
+        if parts and not member.is_dir() and (named := path.joinpath(*parts)).is_relative_to(path):
+            inner, (stem, dot, suffixes) = named, named.name.partition(".")
+            while inner in members:
+                repeats[named] += 1
+                inner = named.with_name(f"{stem} ({repeats[named]}){dot}{suffixes}")
             members[inner] = member
     return archive, members
 
@@ -150,9 +172,43 @@ def _unpacked(path: Path, member: zipfile.ZipInfo) -> IO[bytes]:
     if member.file_size > max(_MOST_EXPANSION * member.compress_size, MAX_PAGE_BYTES):
         raise LimitError("size", f"It unpacks to over {_MOST_EXPANSION} times its size, which is the limit.")
     copy = tempfile.TemporaryFile()  # noqa: SIM115 (it is deleted when it leaves the cache)
-    with _listing(path)[0].open(member) as packed:
-        shutil.copyfileobj(packed, copy)
+    copy.writelines(_decompressed(path, member, member.file_size))
     return copy
+
+
+def _decompressed(path: Path, member: zipfile.ZipInfo, length: int) -> Iterator[bytes]:
+    """The member's first bytes, in pieces. zipfile does not limit the output of bzip2 and LZMA."""
+    left, checksum = min(length, member.file_size), 0
+    with path.open("rb") as file:
+        stream: io.BufferedIOBase | IO[bytes]
+        if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
+            stream = _listing(path)[0].open(member)
+        elif member.compress_type == zipfile.ZIP_BZIP2:
+            stream = bz2.BZ2File(_stored_bytes(file, member))
+        else:
+            stream = _lzma_stream(_stored_bytes(file, member), left)
+        with stream:
+            while left and (piece := stream.read(min(left, _PIECE))):
+                left, checksum = left - len(piece), zlib.crc32(piece, checksum)
+                yield piece
+    if length >= member.file_size and checksum != member.CRC:
+        raise zipfile.BadZipFile("bad CRC-32")
+
+
+def _lzma_stream(packed: IO[bytes], length: int) -> lzma.LZMAFile:
+    """The header may ask for a dictionary of 4 GB, but none needs to be larger than the output."""
+    properties, dictionary = struct.unpack("<4xBI", packed.read(9))
+    options = {"lc": properties % 9, "lp": properties // 9 % 5, "pb": properties // 45}
+    size = max(min(dictionary, length + _PIECE), 4096)
+    filters = [{"id": lzma.FILTER_LZMA1, "dict_size": size, **options}]
+    return lzma.LZMAFile(packed, format=lzma.FORMAT_RAW, filters=filters)
+
+
+def _stored_bytes(file: IO[bytes], member: zipfile.ZipInfo) -> "io.BufferedReader[Any]":
+    """The member's data as it stands in the zip file."""
+    file.seek(member.header_offset)
+    name, extra = struct.unpack("<26xHH", file.read(_LOCAL_HEADER))
+    return io.BufferedReader(_FileSlice(file, file.tell() + name + extra, member.compress_size))
 
 
 class _FileSlice(io.RawIOBase):

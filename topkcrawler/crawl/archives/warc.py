@@ -7,8 +7,10 @@ cannot start in the middle of a file, as a shard must.
 import io
 import re
 import zlib
+from bisect import bisect_right
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count
 from typing import Any, BinaryIO
 
@@ -25,6 +27,7 @@ from topkcrawler.page.decoding import MAX_PAGE_BYTES
 from topkcrawler.textfiles import GZIP_MAGIC
 
 _BLOCK = 64 * 1024
+_LARGEST_STORED_BLOCK = 65_535
 _HEADER_LINES = 1000
 _RECORD_START = re.compile(rb"WARC/[01]\.\d{1,2}\r?\n[\w-]{1,60}:")
 _MEMBER_START = re.compile(GZIP_MAGIC + b"\x08")
@@ -48,7 +51,7 @@ def read_captures(warc: SavedFile, shard: Shard = WHOLE) -> Iterator[tuple[Place
     """The captures that start in the shard's part of the file, with None for each damaged stretch."""
     with warc.open() as file:
         span, zipped = shard.span(size := warc.size), _is_zipped(warc, file)
-        offset = span.start and _start_of_record(file, span.start, span.stop, zipped)
+        offset = span.start and _first_record_in(span, warc, file, zipped)
         while offset < span.stop:
             try:
                 offset = yield from _read_at(file, offset, zipped)
@@ -59,6 +62,49 @@ def read_captures(warc: SavedFile, shard: Shard = WHOLE) -> Iterator[tuple[Place
             # The next shard looks for a sound start, and would pass over a damaged one without a word.
             if span.stop <= offset < size and _start_of_record(file, offset, offset + 1, zipped) != offset:
                 yield Place(offset), None
+
+
+def _first_record_in(span: range, warc: SavedFile, file: "io.BufferedReader[Any]", zipped: bool) -> int:
+    """As `_start_of_record`, but never a record of a WARC file that this one holds as a download."""
+    found = _start_of_record(file, span.start, span.stop, zipped)
+    if found >= span.stop or (zipped and _starts_long_run(file, found, warc.size)):
+        return found
+    # Only reading on from a record that is known to be the file's own can tell.
+    known = _known_records(warc, warc.version)
+    offset = known[bisect_right(known, span.start) - 1]
+    while offset < span.start:
+        if (place := bisect_right(known, offset)) == len(known):
+            known.append(
+                _end_of_record(file, offset, zipped) or _start_of_record(file, offset + 1, warc.size, zipped)
+            )
+        offset = known[place]
+    return _start_of_record(file, offset, span.stop, zipped)
+
+
+@lru_cache(maxsize=4)
+def _known_records(warc: SavedFile, version: object) -> list[int]:
+    """The offsets of the file's first records, which a worker extends from one stretch to the next."""
+    return [0]
+
+
+def _starts_long_run(file: "io.BufferedReader[Any]", start: int, size: int) -> bool:
+    """Gzip members within another lie in its stored blocks, so no run of them is longer than one block."""
+    offset: int | None = start
+    while offset is not None and offset < min(start + _LARGEST_STORED_BLOCK + 1, size):
+        offset = _end_of_record(file, offset, zipped=True)
+    return offset is not None
+
+
+def _end_of_record(file: "io.BufferedReader[Any]", offset: int, zipped: bool) -> int | None:
+    """None for a damaged one."""
+    reading = _read_at(file, offset, zipped)
+    try:
+        while True:
+            next(reading)
+    except StopIteration as end:
+        return int(end.value)
+    except _DAMAGE:
+        return None
 
 
 def can_be_cut(warc: SavedFile) -> bool:
