@@ -36,7 +36,7 @@ def page(client, url):
 
 def test_the_empty_state_says_what_to_do_and_makes_no_file(tmp_path):
     client = client_of(tmp_path / "lists.db")
-    assert "topkcrawler crawl seeds -s TOPK_LIBRARY=" in client.get("/").text
+    assert page(client, "/").css("form.add::attr(action)").get() == "/add"
     assert "TOPK_SEARXNG_URL" in client.get("/search?q=crm").text
     for view, heading in (
         ("merge", "No list matches"),
@@ -56,9 +56,9 @@ def test_lists_that_arrive_while_it_runs_are_shown_and_paged(client, library):
     assert not second.css("[rel=next]")
 
 
-def test_the_empty_librarys_commands_work_from_any_folder(tmp_path, monkeypatch):
+def test_the_empty_library_names_its_whole_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert f"TOPK_LIBRARY={tmp_path / 'lists.db'}" in client_of(Path("lists.db")).get("/").text
+    assert str(tmp_path / "lists.db") in client_of(Path("lists.db")).get("/").text
 
 
 def test_gaps_tell_a_misspelled_brand_and_its_own_alternatives(client, library):

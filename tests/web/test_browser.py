@@ -2,6 +2,8 @@
 
 import re
 import subprocess
+from contextlib import contextmanager
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -9,12 +11,18 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.library.made import FEBRUARY, made, searxng
 from tests.server import NAMES, Server, command_line, environment, list_page, run
+from topkcrawler.items import Price
 from topkcrawler.library.store import Library
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 PATIENCE = 120_000
 MARKUP = "<img src=x onerror=\"document.title='ran'\">"
 LONG = "Unbroken" * 20
+WIDE = made("wide.example", ", ".join(f"Watch {number}" for number in range(50)), "Best Watches", "Watches")
+WIDE.items[:] = [
+    replace(item, price=Price(99, "USD"), attributes={f"Measure {number}": LONG[:70] for number in range(9)})
+    for item in WIDE.items
+]
 LISTS = [
     made("a.example", "Birch, HubSpot"),
     made("a.example", f"HubSpot CRM, Birch, {MARKUP}, {LONG}", text="{} is good.", fetched_at=FEBRUARY),
@@ -29,6 +37,7 @@ LISTS = [
     made("two.example", "Pipedirve, Elm", "Best Sales Apps", "Sales Apps", authors=["Jo Marsh"]),
     made("three.example", "Elm, Fir", "Pipedrive Alternatives", "Pipedrive Alternatives"),
     *(made(f"site{number}.example", f"Cedar {number}") for number in range(8)),
+    WIDE,
 ]
 
 
@@ -40,14 +49,19 @@ def served(tmp_path_factory, chromium):
     with Server({"/list": list_page()}) as web:
         results = [(web.url("/list"), "The 5 Best Laptops for Students"), (web.url("/about"), "About us")]
         web.routes["/search"] = searxng(results)
-        command = command_line("serve", "--port", 0, "-s", "TOPK_RENDER=never")
-        env = environment(TOPK_SEARXNG_URL=web.url())
-        with subprocess.Popen(command, cwd=folder, env=env, stderr=subprocess.PIPE, text=True) as process:
-            try:
-                line = next(line for line in process.stderr if "Serving" in line)
-                yield SimpleNamespace(url=re.search(r"http://127\.0\.0\.1:\d+", line)[0], web=web)
-            finally:
-                process.terminate()
+        with serving(folder, TOPK_SEARXNG_URL=web.url()) as url:
+            yield SimpleNamespace(url=url, web=web)
+
+
+@contextmanager
+def serving(folder, **variables):
+    command, env = command_line("serve", "--port", 0, "-s", "TOPK_RENDER=never"), environment(**variables)
+    with subprocess.Popen(command, cwd=folder, env=env, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            line = next(line for line in process.stderr if "Serving" in line)
+            yield re.search(r"http://127\.0\.0\.1:\d+", line)[0]
+        finally:
+            process.terminate()
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +112,9 @@ def test_no_page_is_wider_than_a_phone(served, page):
         "/lists",
         "/gaps?q=birch",
         "/report?q=birch",
+        "/trend?q=birch",
+        "/items?q=crm",
+        "/add",
         *lists,
     ):
         page.goto(served.url + path)
@@ -187,3 +204,37 @@ def test_a_port_in_use_is_explained(tmp_path):
         result = run(tmp_path, "serve", "--port", other.port)
     assert result.status == 1
     assert "Try another --port" in result.log
+
+
+def test_from_an_empty_library_to_a_brands_report_with_no_command(page, tmp_path):
+    (tmp_path / "saved.html").write_text(
+        list_page(names=["Zolo Go", "Zolo Max", "Fir One", "Gum 2", "Ivy 3"])
+    )
+    with serving(tmp_path) as url, Server({"/list": list_page()}) as web:
+        page.goto(url)
+        page.get_by_label("Paste articles or sites").fill(web.url("/list"))
+        page.get_by_label("Or upload files").set_input_files(tmp_path / "saved.html")
+        page.get_by_role("button", name="Find the lists").click()
+        expect(page.get_by_role("heading", level=1)).to_have_text("2 lists found", timeout=PATIENCE)
+        page.get_by_role("link", name="Add lists").click()
+        page.get_by_role("button", name="Load the sample").click()
+        page.get_by_role("link", name="Report on a brand").click()
+        page.get_by_label("Brand").fill("Aster")
+        page.get_by_label("Topic", exact=True).fill("laptops")
+        page.keyboard.press("Enter")
+        expect(page.locator(".figures .card").first).to_contain_text(
+            "4 of 5 sites list Aster", timeout=PATIENCE
+        )
+
+
+def test_a_list_has_no_inner_box_and_a_price_follows_its_name_on_a_phone(served, page):
+    page.goto(f"{served.url}/lists/{WIDE.id}")
+    for width, media in ((1100, "screen"), (800, "screen"), (700, "print"), (360, "screen")):
+        page.set_viewport_size({"width": width, "height": 740})
+        page.emulate_media(media=media)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator(".panel").evaluate("box => box.scrollHeight - box.clientHeight") == 0
+    name, price, text = (
+        page.locator(part).first.bounding_box()["y"] for part in (".name", ".figure", ".about")
+    )
+    assert name < price < text

@@ -1,6 +1,5 @@
 """Formats a library's answers for people, in commands, templates and the report."""
 
-import shlex
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from topkcrawler.library.results import Hit, Results
 
 _COLUMNS = 6
-_COLUMNS_BESIDE_TEXT = 3
+_COLUMNS_BESIDE_TEXT = 4
 _LONGEST_CELL = 80
 _HEAT_UP_TO_RANK = (1, 2, 3, 5, 10)
 
@@ -63,7 +62,9 @@ class ItemTable:
             for name, value in self._attributes(item).items():
                 longest[name] = max(len(value), longest.get(name, 0))
         room = _COLUMNS_BESIDE_TEXT if any(item.description for item in record.items) else _COLUMNS
-        self.columns = [name for name, length in longest.items() if length <= _LONGEST_CELL][:room]
+        self.columns = [name for name, length in longest.items() if length <= _LONGEST_CELL][
+            : room - len(self.figures)
+        ]
 
     def figure(self, item: ListItem, name: str) -> Figure:
         """It takes in the attribute of its name, which would be a second column with that heading."""
@@ -168,5 +169,4 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "item_price": item_price,
     "item_rating": item_rating,
     "percent": "{:.0%}".format,
-    "shell_word": lambda path: shlex.quote(str(path)),
 }

@@ -17,6 +17,7 @@ from topkcrawler.web import protection, review, views
 from topkcrawler.web.views.sources import Sources
 
 _LARGEST_UPLOAD = 500 * 1024 * 1024
+_MOST_FILES = 10_000
 
 
 def create_app(library: Path, aliases: Path | None, reader: QueryReader, settings: BaseSettings) -> Flask:
@@ -29,6 +30,7 @@ def create_app(library: Path, aliases: Path | None, reader: QueryReader, setting
         library, aliases, reader, settings, cache(partial(extractor_from, settings))
     )
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_UPLOAD
+    app.config["MAX_FORM_PARTS"] = _MOST_FILES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     protection.protect(app)
     app.register_blueprint(views.pages)

@@ -1,22 +1,67 @@
-"""The pages that start a crawl and wait for it: a web search, and the check of the library's lists."""
+"""The pages that start a crawl and wait for it: adding lists, a web search, and a check of the lists."""
 
+import re
 from collections import deque
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from topkcrawler.errors import TopKError
+from topkcrawler.library import overview
 from topkcrawler.library.tables import row_table
+from topkcrawler.tracking.adding import Addition
 from topkcrawler.tracking.background import Job
 from topkcrawler.tracking.refresh import Checked, tally
 from topkcrawler.tracking.refresh_spider import Progress, refresh
 from topkcrawler.tracking.web_search import extract_results, judge_results
 from topkcrawler.web.views.blueprint import paged, pages
 from topkcrawler.web.views.downloads import download, is_download
-from topkcrawler.web.views.sources import sources
+from topkcrawler.web.views.sources import open_library, sources
 
 _ROWS_A_PAGE = 100
+_TOPICS_OFFERED = 4
+_NOT_IN_A_NAME = re.compile(r"^\.|[^\w.() -]")
+_LONGEST_NAME = 60
+
+
+@pages.get("/add")
+def add_page() -> ResponseReturnValue:
+    return render_template("crawls/add.html")
+
+
+@pages.post("/add")
+def start_adding() -> ResponseReturnValue:
+    app, addresses = sources(), request.form.get("addresses", "").strip()
+    addition = Addition(addresses, _saved_uploads(), "sample" in request.form, "follow" in request.form)
+    if not (addresses or addition.uploads or addition.takes_sample):
+        return render_template("crawls/add.html", problem="Paste an address, or choose a file."), 400
+    key = app.jobs.start("add", "", partial(addition.run, app.library, app.settings), addition)
+    return redirect(url_for(".added_page", key=key), 303)
+
+
+@pages.get("/add/<key>")
+def added_page(key: str) -> ResponseReturnValue:
+    job = _job("add", key)
+    if not job.future.done():
+        return _waiting_for(job, "crawls/added.html", is_done=False)
+    with open_library() as library:
+        topics = overview.topics(library, _TOPICS_OFFERED)
+    return _waiting_for(job, "crawls/added.html", page=paged(job.details.pages, _ROWS_A_PAGE), topics=topics)
+
+
+def _saved_uploads() -> TemporaryDirectory[str] | None:
+    if not (files := [file for file in request.files.getlist("files") if file.filename]):
+        return None
+    folder = TemporaryDirectory(prefix="topkcrawler-")
+    for number, file in enumerate(files):
+        name = _NOT_IN_A_NAME.sub("_", (file.filename or "")[-_LONGEST_NAME:])
+        path = Path(folder.name, f"{number:06}", name)
+        path.parent.mkdir()
+        file.save(path)
+    return folder
 
 
 @pages.post("/web")
@@ -65,11 +110,14 @@ def _job(kind: str, key: str) -> Job:
     )
 
 
-def _waiting_for(job: Job, template: str) -> ResponseReturnValue:
-    running = not job.future.done()
+def _waiting_for(job: Job, template: str, is_done: bool = True, **context: object) -> ResponseReturnValue:
+    """With `is_done` false, the job shows as running though it has ended since the caller looked."""
+    running = not (is_done and job.future.done())
     error = None if running else job.future.exception()
     if error and not isinstance(error, TopKError):
         raise error
     found = None if running or error else job.future.result()
-    page = render_template(template, q=job.query, job=job, running=running, error=error, found=found)
+    page = render_template(
+        template, q=job.query, job=job, running=running, error=error, found=found, **context
+    )
     return page, {"Refresh": "2"} if running else {}
