@@ -1,4 +1,4 @@
-"""Asks a web search service, Brave or SearXNG, for pages. docs/library.md says how to set one up."""
+"""Asks a web search service, Brave or SearXNG, for pages. docs/library-reference.md has the setup."""
 
 import html
 import logging
