@@ -7,7 +7,7 @@ from topkcrawler.items import When, Where
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.mentions import mentions
 from topkcrawler.library.merge import merge
-from topkcrawler.library.results import Results
+from topkcrawler.library.ranked_search.results import Results
 from topkcrawler.library.search import search
 from topkcrawler.library.store import Library
 

@@ -9,10 +9,10 @@ from topkcrawler.items import TopKList
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.terms import other_forms, terms
 from topkcrawler.library.query import Query
-from topkcrawler.library.relevance import Relevance
+from topkcrawler.library.ranked_search.relevance import Relevance
+from topkcrawler.library.ranked_search.suggestions import is_known, suggest
 from topkcrawler.library.search import any_of, containing, matching_rows, titled
 from topkcrawler.library.store import Library
-from topkcrawler.library.suggestions import is_known, suggest
 
 DEFAULT_LIMIT = 20
 _TIME_OR_PLACE = 0.6
