@@ -6,6 +6,7 @@ from openpyxl import load_workbook
 from parsel import Selector
 
 from tests.library.made import FEBRUARY, MARCH, made
+from tests.review.pages import KETTLES, article, crawled
 from tests.web.test_app import client_of, page
 
 SAVED = replace(
@@ -62,6 +63,19 @@ def test_a_list_that_names_it_only_in_prose_is_told(client, library):
     assert page(client, "/gaps?q=Pipely").css(".uncounted q::text").getall() == [
         "Zolo is cheaper than Pipely."
     ]
+
+
+def test_doubtful_pages_of_the_topic_and_prose_round_a_list_are_told(client, library):
+    waiting = crawled(library, article(), "https://e.example/doubtful")
+    crawled(library, article(title="The Best Teapots"), "https://e.example/teapots")
+    others = [name.replace("Aster", "Fir") for name in KETTLES]
+    crawled(library, article(others), "https://e.example/without")
+    crawled(
+        library, article(others, confidence=0.9, before="<p>Aster sent us none.</p>"), "https://f.example/"
+    )
+    shown = page(client, "/report?q=Aster&topic=kettles")
+    assert shown.css(".uncounted q::text").getall() == ["Aster Quick", "Aster sent us none."]
+    assert shown.css(".uncounted .pill::attr(href)").getall() == [f"/review/page/{waiting}"]
 
 
 def test_an_added_list_stays_with_its_topic(client):

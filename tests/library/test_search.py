@@ -158,6 +158,7 @@ RANKED = {
     "tips": ("Small Business Tips", "Tips", "Use a VPN, Die besten, Water the house plants"),
     "houseplants": ("Best Houseplants", "Houseplants", "Fir"),
     "shoes": ("Best Running Shoes", "Running Shoes", "Shoot, Shows"),
+    "garden": ("Garden Jobs", "Jobs", "Water the Shows"),
     "shows": ("Best Shows", "Shows", "Shoot"),
     "scooters": ("Best Scooters for Commuting", "Scooters", "Gum"),
     "other scooters": ("Best Scooters", "Scooters", "Hazel"),
@@ -184,6 +185,7 @@ def ranked(tmp_path_factory):
         ("house plants", "houseplants"),
         ("e-scooters for commuters", "scooters"),
         ("sonara wh-6", "sonara"),
+        ("water the shows", "garden"),
     ],
 )
 def test_the_thing_must_match_and_other_words_raise_a_list(ranked, text, first):

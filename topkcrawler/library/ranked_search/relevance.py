@@ -157,9 +157,8 @@ class Relevance:
     @property
     def may_be_a_name(self) -> bool:
         """Whether an item of exactly this name answers better than a list of such things."""
-        is_kind = self.thing is not None and self.thing.is_tangible
-        telling = [word.term for word in self.words if not word.is_minor]
-        return len(telling) > 1 and (not is_kind or any(map(is_proper_noun, telling)))
+        is_kind = self.thing is not None and self.thing.is_tangible and bool(self.ranking_the_thing)
+        return not is_kind or any(is_proper_noun(word.term) for word in self.words if not word.is_minor)
 
     @property
     def _condition(self) -> str:

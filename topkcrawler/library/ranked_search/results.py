@@ -17,6 +17,8 @@ from topkcrawler.library.store import Library
 DEFAULT_LIMIT = 20
 _TIME_OR_PLACE = 0.6
 """What each adds to a list's score, where a word adds 1."""
+_ALL_WORDS_IN_ITEMS = 1.6
+"""More than one word in a title gives, and less than ranking the thing asked for."""
 
 
 class Hit(NamedTuple):
@@ -89,16 +91,17 @@ class Results:
 
     @cached_property
     def _others(self) -> list[int]:
-        """Lists with an item of the very name come first, and those that match only by items' words last."""
+        """Lists with an item of the very name come first, and then all by their scores."""
         scores = self._relevance.scores() if self._near else {}
-        keys = {spelling(self.query.concept).key, "".join(self.query.terms)}
+        keys = {spelling(self.query.text).key, spelling(self.query.concept).key, "".join(self.query.terms)}
         named = set[int]()
-        if self._by_item and self._near and self._relevance.may_be_a_name:
+        if self._by_item and self._near and len(self.query.terms) > 1 and self._relevance.may_be_a_name:
             named = matching_rows(self._library, "contents", f"spellings : ({any_of(keys)})") & self._by_item
 
         def order(row: int) -> tuple[bool, float, int]:
             limits = sum(row in rows for rows in self._limits.values())
-            return row in named, scores.get(row, 0) + _TIME_OR_PLACE * limits, row
+            score = max(scores.get(row, 0), _ALL_WORDS_IN_ITEMS * (row in self._by_item))
+            return row in named, score + _TIME_OR_PLACE * limits, row
 
         return sorted(self._near | self._by_item, key=order, reverse=True)
 
