@@ -23,6 +23,7 @@ lint: .venv/installed-lint
 
 accuracy: .venv/installed
 	$(BIN)/python -m benchmarks.accuracy --shared $(SHARED)
+	$(BIN)/python -m benchmarks.fields --shared $(SHARED)
 
 # Each prints ratios that it measured side by side. They need two idle cores, and rendering needs Chromium.
 benchmark: .venv/installed-benchmark

@@ -49,7 +49,7 @@ RECORDS = {
     "Where": "text country",
     "Scores": "p v rendered",
     "Column": "name source",
-    "Price": "amount currency period",
+    "Price": "amount currency period per is_from has_free_plan",
     "Rating": "value best",
     "Explanation": "outcome reason record title confidence candidates",
 }
@@ -57,7 +57,8 @@ TABLE_COLUMNS = (
     "list_title rank name award price_amount price_currency description heading item_url item_image list_id "
     "list_url canonical_url site fetched_at k concept criterion when when_relation when_start when_end where "
     "where_country ordering complete confidence price_period rating_value rating_best item_affiliate "
-    "item_destination list_language list_authors list_published list_modified decided_by"
+    "item_destination list_language list_authors list_published list_modified decided_by price_per "
+    "price_is_from price_has_free_plan"
 )
 REPORT_COLUMNS = "url outcome reason status title confidence"
 OUTCOMES = "extracted duplicate doubtful no_list dropped_by_title blocked failed skipped"

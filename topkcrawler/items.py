@@ -54,6 +54,12 @@ class Price:
     currency: str | None = None
     period: str | None = None
     """What one payment covers, such as "month", "year" or "night"."""
+    per: str | None = None
+    """What one pays for, such as "user" or "seat"."""
+    is_from: bool = False
+    """Whether it is the lower end of a range, or a "from" price."""
+    has_free_plan: bool = False
+    """Whether the page names a free plan too."""
 
 
 @dataclass(frozen=True, slots=True)

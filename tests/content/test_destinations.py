@@ -1,7 +1,7 @@
 import pytest
 
 from tests.content.marked import URL, read, sections
-from topkcrawler.content.links.destinations import follow
+from topkcrawler.content.links.destinations import unwrap_affiliate_url
 
 SHOP = "https://shop.example/kettle?size=2"
 QUOTED = "https%3A%2F%2Fshop.example%2Fkettle%3Fsize%3D2"
@@ -31,6 +31,13 @@ QUOTED = "https%3A%2F%2Fshop.example%2Fkettle%3Fsize%3D2"
             SHOP,
         ),
         (f"https://out.example/?url={QUOTED}", False, SHOP),
+        ("https://cna.st/affiliate-link/abc", True, None),
+        ("https://s.click.aliexpress.com/e/_abc", True, None),
+        ("https://jf79.net/c/?si=1&li=2&wi=3", True, None),
+        ("https://unlisted.example/c/?si=1&li=2&wi=3", True, None),
+        ("https://bookshop.org/a/123/9780000000002", True, "https://bookshop.org/book/9780000000002"),
+        (f"https://web.archive.org/web/20250314093000/{SHOP}", False, SHOP),
+        ("https://web.archive.org/web/20250314093000/https://example.com/go/aster", True, None),
         ("https://amzn.to/3abc", True, None),
         ("https://example.com/go/aster", True, None),
         ("https://other.example/go/tour", False, "https://other.example/go/tour"),
@@ -40,7 +47,7 @@ QUOTED = "https%3A%2F%2Fshop.example%2Fkettle%3Fsize%3D2"
     ],
 )
 def test_an_address_tells_where_it_leads(url, is_affiliate, destination):
-    assert follow(url, URL) == (is_affiliate, destination)
+    assert unwrap_affiliate_url(url, URL) == (is_affiliate, destination)
 
 
 def test_an_item_has_what_its_link_tells():

@@ -138,7 +138,10 @@ def test_a_record_is_whole_though_the_page_declares_english(language, wording):
     assert [item.award for item in record.items] == wording.awards.split("|")
     for n, (item, name) in enumerate(zip(record.items, NAMES, strict=True), 1):
         assert (item.name, item.description) == (name, f"{name} {wording.prose}")
-        assert (item.price, item.rating) == (Price(n + 6.5, "EUR", "month"), Rating(4 + n / 10, 5))
+        assert (item.price, item.rating) == (
+            Price(n + 6.5, "EUR", "month", is_from=True),
+            Rating(4 + n / 10, 5),
+        )
         assert item.attributes[wording.pros] == f"Android {n + 10}"
 
 

@@ -227,3 +227,37 @@ def test_a_date_before_a_colon_is_no_name():
         ("The Flood", {"date": "3 May"}),
         ("The Long Drought", {"date": "9 June"}),
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "prose"),
+    [
+        ("3.{n}. {name}", "It is good."),
+        ("The {award} King: {name}", "{name} is good."),
+        ("Best {award} {name}", "It is good."),
+        ("{name} Analysis: Quiet And Light", "{name} is good."),
+        ("{name} for {award} Work", "<b>{name}</b> is good."),
+    ],
+)
+def test_what_a_list_puts_round_its_names(line, prose):
+    awards = ["budget", "value", "travel"] if line.startswith("Best") else ["Budget", "Value", "Travel"]
+    item = f"<h2 item>{line}</h2><p>{prose}</p>"
+    page = "".join(item.format(n=n + 1, name=NAMES[n], award=awards[n]) for n in range(3))
+    assert field(page, "name") == NAMES
+
+
+def test_in_a_list_of_books_the_author_is_no_part_of_the_name():
+    page = headings("Jo Marsh, The Long Winter", "Li Wen, Salt", "Orla Penhale, A Year of Rain")
+    assert field(page, "name", concept="books") == ["The Long Winter", "Salt", "A Year of Rain"]
+
+
+def test_a_summary_table_tells_which_side_is_the_name():
+    page = headings("Quiet Hero: Aster", "Big Spender: Birch", "Road Warrior: Cedar")
+    table = "<table><tr><th>Tool<th>Size<tr><td>Aster<td>S<tr><td>Birch<td>M<tr><td>Cedar<td>L</table>"
+    assert field(table + page, "name") == ["Aster", "Birch", "Cedar"]
+
+
+@pytest.mark.parametrize("remark", ["(formerly Alder Mail)", "(previously Alder Mail) – best for teams"])
+def test_a_former_name_is_an_attribute(remark):
+    item = read(headings(f"Aster {remark}", "Birch", "Cedar"))[0]
+    assert (item.name, item.attributes) == ("Aster", {"formerly": "Alder Mail"})

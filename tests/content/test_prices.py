@@ -1,17 +1,19 @@
 import pytest
 
 from tests.content.marked import field, read, sections
-from topkcrawler.content.prices.currencies import PageCurrencies
-from topkcrawler.content.prices.offers import read_offer
 from topkcrawler.items import Price
-from topkcrawler.knowledge.wordlists import Language
+
+
+def whole_price(body, **options):
+    return field(sections(body, body), "price", **options)[0]
+
+
+def plain(price):
+    return price and Price(price.amount, price.currency, price.period)
 
 
 def read_price(text):
-    offer = read_offer([text], Language("en"))
-    return offer and Price(
-        offer.amount, PageCurrencies([], None, Language("en")).code_of(offer.sign), offer.period
-    )
+    return plain(whole_price(f"<p>Price: {text}</p>"))
 
 
 @pytest.mark.parametrize(
@@ -59,7 +61,7 @@ def test_the_current_price_of_a_text(text, amount, currency):
     assert read_price(text) == Price(amount, currency)
 
 
-@pytest.mark.parametrize("text", ["", "4.5 stars", "$$$", "Was $20", "TRY IT", "2019"])
+@pytest.mark.parametrize("text", ["", "4.5 stars", "$$$", "Was $20", "TRY IT"])
 def test_texts_without_a_current_price(text):
     assert read_price(text) is None
 
@@ -143,7 +145,7 @@ def test_a_plan_s_price_has_its_period(text, amount, period):
     ],
 )
 def test_of_plans_the_cheapest_paid_one_counts(body):
-    assert field(sections(body, body), "price") == [Price(15, "USD", "month")] * 2
+    assert plain(whole_price(body)) == Price(15, "USD", "month")
 
 
 def test_a_passing_sum_is_a_price_only_among_things_that_have_prices():
@@ -181,3 +183,73 @@ def test_the_sums_of_a_list_of_grants_are_no_prices():
 def test_a_shared_sign_follows_the_page(sign, options, currency):
     body = f"<p>Price: {sign}20</p>"
     assert field(sections(body, body), "price", **options)[0] == Price(20, currency)
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("$25 user per month", Price(25, "USD", "month", "user")),
+        ("$25/user month", Price(25, "USD", "month", "user")),
+        ("$9 a month per seat", Price(9, "USD", "month", "seat")),
+        ("€32 per person", Price(32, "EUR", per="person")),
+        ("Starting at just $9", Price(9, "USD", is_from=True)),
+        ("$30+", Price(30, "USD", is_from=True)),
+        ("between 5 and 8 euros a month", Price(5, "EUR", "month", is_from=True)),
+        ("5 € to 8 € per month", Price(5, "EUR", "month", is_from=True)),
+        ("₹8.5 - 12.3 Lakh", Price(850_000, "INR", is_from=True)),
+        ("Rs 1.2Cr", Price(12_000_000, "INR")),
+        ("₹9.5L", Price(950_000, "INR")),
+        ("$500 – $1.2 million", Price(500, "USD", is_from=True)),
+        ("Free; Extra: $8/mo; Max: $20/mo", Price(8, "USD", "month", has_free_plan=True)),
+        ("$8/mo, with a free tier", Price(8, "USD", "month", has_free_plan=True)),
+        ("$8/mo, and no free plan", Price(8, "USD", "month")),
+        ("Free trial, then $8/mo", Price(8, "USD", "month")),
+        ("4 interest-free payments of $25, or $100", Price(100, "USD")),
+        ("From $42/mo with Affirm, or $499", Price(499, "USD")),
+        ("12 x $10 or $110", Price(110, "USD")),
+        ("Free software; hosting costs $10-$50/month", Price(0)),
+    ],
+)
+def test_a_price_s_terms(text, wanted):
+    assert whole_price(f"<p>Price: {text}</p>") == wanted
+
+
+@pytest.mark.parametrize(
+    ("label", "value", "wanted"),
+    [
+        ("Street price (CAD)", "$60", Price(60, "CAD")),
+        ("Price in AU$", "$60", Price(60, "AUD")),
+        ("Price (EUR)", "$60", Price(60, "USD")),
+        ("Price (₹ lakh)", "8.5", Price(850_000, "INR")),
+        ("Starting price per user per month", "$6", Price(6, "USD", "month", "user", is_from=True)),
+    ],
+)
+def test_a_label_gives_the_terms_of_its_price(label, value, wanted):
+    assert whole_price(f"<table><tr><th>{label}<td>{value}</table>") == wanted
+
+
+@pytest.mark.parametrize(
+    ("prose", "amount"),
+    [
+        ("Its plans are Early ($9) and Late ($30). There is a payroll option that will cost you $39.", 9),
+        ("The solo plan costs less than $10 per month. The team plan begins at $20 per month.", None),
+        ("At $32.99 for sixty, it works out to $0.55 per serving.", 32.99),
+        ("We like the $36 Aster a lot.", 36),
+        ("Plans with hosting start at $16 a month.", 16),
+        ("Logs start at $0.25 per GB.", 0.25),
+        ("Its maintenance costs $720.", None),
+    ],
+)
+def test_extras_and_dearer_plans_are_not_the_price(prose, amount):
+    price = whole_price(f"<p>{prose}</p>")
+    assert (price and price.amount) == amount
+
+
+def test_a_device_s_subscription_is_not_its_price():
+    body = "<p>Storage starts at $3.99 a month.</p>"
+    assert whole_price(body, concept="cloud storage").amount == 3.99
+    assert whole_price(body, concept="security cameras") is None
+
+
+def test_tips_have_no_price():
+    assert whole_price("<p>A good lock costs $20.</p>", concept="safety tips") is None

@@ -63,7 +63,9 @@ def test_a_table_that_only_css_draws():
 def test_a_list_cut_into_tables():
     more = ASTER.replace("Aster", "Cedar") + BIRCH.replace("Birch", "Elder")
     page = f"<table>{HEAD}{ASTER}{BIRCH}</table><p>More.</p><table>{HEAD}{more}</table>"
-    assert field(page, "attributes") == BOTH * 2
+    assert field(page, "attributes") == [
+        own | {"section rank": n} for own, n in zip(BOTH * 2, "1212", strict=True)
+    ]
 
 
 @pytest.mark.parametrize("span", ["2", "0", " 2 ", "65534"])

@@ -207,7 +207,7 @@ def test_a_killed_jobs_csv_file_is_finished_with_its_own_options(tmp_path):
         sample(1)
     ).kill()
     FeedRun(tmp_path / "b.csv", JOBDIR=job).close()
-    assert path.read_text("utf-8").splitlines()[0].endswith(";decided_by;attributes")
+    assert path.read_text("utf-8").splitlines()[0].endswith(";price_has_free_plan;attributes")
     assert path.read_bytes().startswith(codecs.BOM_UTF8)
 
 

@@ -69,6 +69,7 @@ def test_the_records_later_fields_follow_the_first_fixed_columns():
         *{"price_period": "month", "rating_value": 4.5, "rating_best": 5, "item_affiliate": True}.items(),
         *{"item_destination": "x", "list_language": "en", "list_authors": "Ann; Bo"}.items(),
         *{"list_published": "2026-01-05", "list_modified": None, "decided_by": "ranker"}.items(),
+        *{"price_per": None, "price_is_from": False, "price_has_free_plan": False}.items(),
         *{"Rating": "4.5/5", "Language": "Rust"}.items(),
     ]
 

@@ -140,6 +140,12 @@ def test_a_renamed_thing_goes_by_its_new_name():
     assert (things.named("Mio").name, len(things.named("Mio").names)) == ("Larkspur", 3)
 
 
+def test_a_former_name_that_is_an_attribute_joins_the_two():
+    records = lists_of("Tools", "Mio", "Larkspur")
+    records[1].items[0].attributes["formerly"] = "Mio"
+    assert Things(records, Aliases()).named("Mio").name == "Larkspur"
+
+
 def linking(concept, *pairs):
     records = lists_of(concept, *(name for name, _ in pairs))
     for record, (_, url) in zip(records, pairs, strict=True):

@@ -8,6 +8,7 @@ from itertools import pairwise
 from topkcrawler.content.attributes.labels import Pair
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
+from topkcrawler.content.text import in_link
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, DESCRIPTION_LABEL, PROS_OR_CONS
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line
@@ -43,17 +44,13 @@ def _paragraphs(opening: str, lines: Sequence[Line], pairs: Sequence[Pair], lang
     pair_of = {line: pair for pair in pairs for line in pair.lines}
     has_own = bool(opening) or any(line not in pair_of and line.is_sentence for line in lines)
     has_own = has_own or any(DESCRIPTION_LABEL[language].fullmatch(pair.label) for pair in pairs)
-    paragraphs = [opening] if opening else []
+    paragraphs, is_verdict = [opening] if opening else [], PROS_OR_CONS[language].fullmatch
     for line in lines:
         if (pair := pair_of.get(line)) is None:
             paragraphs.append(line.text)
         elif DESCRIPTION_LABEL[language].fullmatch(pair.label):
             paragraphs.append(pair.value if len(pair.lines) == 1 else line.text)
-        elif (
-            line.is_sentence
-            and line.block.list_item is None
-            and not PROS_OR_CONS[language].fullmatch(pair.label)
-        ):
+        elif line.is_sentence and line.block.list_item is None and not is_verdict(pair.label):
             is_long = len(line.text) > (2 * SHORTEST_PARAGRAPH if has_own else SHORTEST_PARAGRAPH / 2)
             paragraphs += [line.text] * is_long
     # A last line with a colon announces what is no prose, such as a table or a video.
@@ -70,26 +67,16 @@ def _is_pull_quote(text: str, before: str) -> bool:
 
 def _is_a_credit(text: str, language: Language) -> bool:
     """Whether it is a caption that no markup sets off, but which ends in its picture's source."""
-    return (
-        _AGENCY.search(text, max(len(text) - 50, 0)) is not None or _CREDIT[language].search(text) is not None
-    )
-
-
-def _is_a_pointer(line: Line) -> bool:
-    return (
-        any(run.link is not None for run in line.runs)
-        and _POINTER[line.language].match(line.text) is not None
-    )
+    return bool(_AGENCY.search(text, max(len(text) - 50, 0)) or _CREDIT[language].search(text))
 
 
 def _is_prose(line: Line) -> bool:
-    language = line.language
-    text, block = line.text, line.block
+    text, block, language = line.text, line.block, line.language
     if block.level:
         return False
-    if len(text) < _LONGEST_ASIDE and (
-        _is_a_pointer(line) or (line.block.list_item is None and _is_a_credit(text, language))
-    ):
+    has_link = len(text) < _LONGEST_ASIDE and any(map(in_link, line.runs))
+    is_credit = len(text) < _LONGEST_ASIDE and block.list_item is None and _is_a_credit(text, language)
+    if is_credit or (has_link and _POINTER[language].match(text)):
         return False
     if len(text) > SHORTEST_PARAGRAPH:
         return True
@@ -97,9 +84,7 @@ def _is_prose(line: Line) -> bool:
         return False
     if line.is_sentence:
         return not (line.is_link and CALL_TO_ACTION[language].match(text))
-    if line.is_link or (
-        CALL_TO_ACTION[language].match(text) and any(run.link is not None for run in line.runs)
-    ):
+    if line.is_link or (has_link and CALL_TO_ACTION[language].match(text)):
         return False
     is_subheading = line.is_bold or text.endswith(":")
     is_text = block.list_item is not None or block.tag in ("p", "dd", "li")

@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from topkcrawler.content.attributes.labels import Pair
-from topkcrawler.content.attributes.named import drop_names_from_labels
+from topkcrawler.content.attributes.named import without_names_in_labels
 from topkcrawler.content.attributes.pairs import find_pairs
 from topkcrawler.content.descriptions import find_descriptions
-from topkcrawler.content.images.choice import find_images
-from topkcrawler.content.links.choice import Link, find_links
-from topkcrawler.content.names.choice import read_headlines
+from topkcrawler.content.images.select_image import find_images
 from topkcrawler.content.names.headlines import Headline
 from topkcrawler.content.names.leads import LONGEST_HEADLINE, first_sentence
+from topkcrawler.content.names.select_name import read_headlines
 from topkcrawler.content.sections.section import Section, cut_sections
 from topkcrawler.content.tables.boxes import rows_of_boxes
 from topkcrawler.content.tables.rows import TableRow, read_rows
-from topkcrawler.content.tables.specifications import take_specifications
+from topkcrawler.content.tables.specifications import read_specifications
 from topkcrawler.items import ListItem, Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.page.blocks import Block, Entry
@@ -36,7 +35,6 @@ class ItemDraft:
     item: ListItem
     section: Section
     headline: Headline
-    link: Link | None
     row: TableRow
     pairs: list[Pair]
     summary_rows: list[TableRow] = field(default_factory=list)
@@ -77,26 +75,22 @@ def draft_items(
 ) -> list[ItemDraft]:
     """A draft for each entry, in the entries' order."""
     rows = _rows(blocks, entries, tables)
-    sections = [section for section, _ in rows]
-    headlines = read_headlines(sections, title, taxonomy)
+    whole = [section for section, _ in rows]
+    headlines = read_headlines(blocks, whole, title, taxonomy)
     names = [headline.name for headline in headlines]
-    specifications = [take_specifications(s, name, tables) for s, name in zip(sections, names, strict=True)]
-    drop_names_from_labels(sections, names)
-    pairs = find_pairs(sections)
+    specifications = [read_specifications(*each, tables) for each in zip(whole, names, strict=True)]
+    rests = [
+        section.without((headline.name_line, headline.award_line), tabled)
+        for section, headline, (tabled, _) in zip(whole, headlines, specifications, strict=True)
+    ]
+    sections = without_names_in_labels(rests, names)
+    pairs, images = find_pairs(sections), find_images(sections, names)
     descriptions = find_descriptions(sections, [headline.prose for headline in headlines], pairs)
-    links, images = find_links(sections, names), find_images(sections, names)
     drafts = {}
-    for n, ((section, row), headline) in enumerate(zip(rows, headlines, strict=True)):
-        item = ListItem(
-            rank=section.entry.rank,
-            name=headline.name,
-            heading=_heading(section),
-            award=headline.award,
-            image=images[n],
-            description=descriptions[n],
-        )
+    for n, (section, headline) in enumerate(zip(sections, headlines, strict=True)):
+        item = replace(_item(section, headline), image=images[n], description=descriptions[n])
         drafts[section.entry] = ItemDraft(
-            item, section, headline, links[n], row, specifications[n] + pairs[n]
+            item, section, headline, rows[n][1], specifications[n][1] + pairs[n]
         )
     return [drafts[entry] for entry in entries]
 
@@ -106,12 +100,8 @@ def name_items(
 ) -> list[ListItem]:
     """For each entry, in the entries' order, an item with only its rank, name, heading and award."""
     sections = [section for section, _ in _rows(blocks, entries, tables)]
-    items = {
-        section.entry: ListItem(
-            rank=section.entry.rank, name=headline.name, heading=_heading(section), award=headline.award
-        )
-        for section, headline in zip(sections, read_headlines(sections, title, taxonomy), strict=True)
-    }
+    headlines = read_headlines(blocks, sections, title, taxonomy)
+    items = {each[0].entry: _item(*each) for each in zip(sections, headlines, strict=True)}
     return [items[entry] for entry in entries]
 
 
@@ -121,6 +111,7 @@ def _rows(
     return read_rows(entries, tables) or rows_of_boxes(blocks, cut_sections(blocks, entries))
 
 
-def _heading(section: Section) -> str:
+def _item(section: Section, headline: Headline) -> ListItem:
     text = section.entry.block.text
-    return text if len(text) <= LONGEST_HEADLINE else first_sentence(text, section.language)
+    heading = text if len(text) <= LONGEST_HEADLINE else first_sentence(text, section.language)
+    return ListItem(rank=section.entry.rank, name=headline.name, heading=heading, award=headline.award)

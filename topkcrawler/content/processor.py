@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from topkcrawler.content.attributes.columns import Schema
 from topkcrawler.content.descriptions import SHORTEST_PARAGRAPH
 from topkcrawler.content.drafts import draft_items, name_items
-from topkcrawler.content.links.choice import link_in
-from topkcrawler.content.links.destinations import follow
+from topkcrawler.content.links.select_link import select_links
 from topkcrawler.content.names.matching import NameIndex
-from topkcrawler.content.prices.choice import find_prices
 from topkcrawler.content.prices.currencies import PageCurrencies
-from topkcrawler.content.ratings.choice import find_ratings
+from topkcrawler.content.prices.select_price import select_prices
+from topkcrawler.content.ratings.select_rating import select_ratings
 from topkcrawler.content.sections.groups import group_headings
 from topkcrawler.content.sections.repeats import find_repeats
-from topkcrawler.content.tables.rows import summary_rows
-from topkcrawler.content.text import is_usual
+from topkcrawler.content.tables.rows import TableRow, summary_rows
+from topkcrawler.content.text import true_for_most
 from topkcrawler.content.vocabulary import DESCRIPTION_LABEL
 from topkcrawler.items import Column, ListItem, Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
@@ -47,7 +46,9 @@ def process(
     schema.add_drafts(dict(enumerate(first)))
     drafts = [[draft] for draft in first]
 
-    if not schema.columns or not is_usual(len(item.description or "") > SHORTEST_PARAGRAPH for item in items):
+    if not schema.columns or not true_for_most(
+        len(item.description or "") > SHORTEST_PARAGRAPH for item in items
+    ):
         taken = {block for draft in first for block in draft.section.blocks}
         if repeats := find_repeats(blocks, names, taken):
             repeated = draft_items(blocks, list(repeats.values()), title, tables, taxonomy)
@@ -57,28 +58,22 @@ def process(
                 drafts[place].append(draft)
                 _complete(items[place], draft.item)
 
-    links = [next((draft.link for draft in own if draft.link), None) for own in drafts]
     own_tables = {tables.round(entry.block) for entry in entries}
-    for place, cell, row in summary_rows(
-        (table for table in tables if table not in own_tables), names, language
-    ):
+    for place, row in summary_rows((table for table in tables if table not in own_tables), names, language):
         schema.add_row(place, row)
         first[place].summary_rows.append(row)
-        links[place] = links[place] or link_in(cell.lines)
-    for place, heading in group_headings(blocks, entries).items():
-        schema.add_section(place, heading)
+    for place, (heading, number) in group_headings(blocks, entries).items():
+        schema.add_row(place, TableRow({"section": heading, "section rank": str(number)}))
 
-    prices = find_prices(items, drafts, title, PageCurrencies(blocks, page, language), language)
-    ratings = find_ratings(items, drafts, page, language)
-    for item, entry, link, price, rating in zip(items, entries, links, prices, ratings, strict=True):
-        described = (
-            value for label, value in item.attributes.items() if DESCRIPTION_LABEL[language].fullmatch(label)
-        )
+    prices = select_prices(drafts, title, PageCurrencies(blocks, page, language))
+    is_description = DESCRIPTION_LABEL[language].fullmatch
+    for item, link, price, rating in zip(
+        items, select_links(drafts), prices, select_ratings(drafts, page), strict=True
+    ):
+        described = (value for label, value in item.attributes.items() if is_description(label))
         item.description = item.description or next(described, None)
         item.price, item.rating = price, rating
-        if link:
-            is_affiliate, item.destination = follow(link.url, entry.block.base_url)
-            item.url, item.affiliate = link.url, is_affiliate or link.is_sponsored
+        item.url, item.affiliate, item.destination = link or (None, None, None)
     return items, schema.columns
 
 

@@ -35,7 +35,7 @@ def key_of(text: str) -> str:
     return "".join(words(text)) or text
 
 
-def is_usual(flags: Iterable[object], share: float = 0.5) -> bool:
+def true_for_most(flags: Iterable[object], share: float = 0.5) -> bool:
     """Whether more than this share of the items have a trait, which makes it the list's own."""
     found = list(map(bool, flags))
     return sum(found) > share * len(found)

@@ -63,7 +63,8 @@ _ADDED_COLUMNS = {
     "list_modified": "modified",
     "decided_by": "decided_by",
 }
-FIXED_COLUMNS = _FIRST_COLUMNS | _ADDED_COLUMNS
+_PRICE_COLUMNS = {f"price_{name}": f"item.price.{name}" for name in ("per", "is_from", "has_free_plan")}
+FIXED_COLUMNS = _FIRST_COLUMNS | _ADDED_COLUMNS | _PRICE_COLUMNS
 """Each fixed column, and where its value stands in the record."""
 
 _PATHS = {column: path.split(".") for column, path in FIXED_COLUMNS.items()}
@@ -217,7 +218,9 @@ def _with_fixed_names(existing: Sequence[str], wanted: Set[str]) -> list[str]:
     """A file's header, with the fixed columns under their own names. Someone may have written "List URL"."""
     names = set(map(_fixed_name, existing))
     # In a file without the added columns, "Rating value" is an attribute.
-    known = FIXED_COLUMNS if _ADDED_COLUMNS.keys() & wanted <= names else _FIRST_COLUMNS
+    known = dict(_FIRST_COLUMNS)
+    for added in (_ADDED_COLUMNS, _PRICE_COLUMNS):
+        known |= added if added.keys() & wanted <= names else {}
     lacking = (known.keys() & wanted) - set(existing)
     return [_fixed_name(name) if _fixed_name(name) in lacking else name for name in existing]
 

@@ -31,6 +31,7 @@ _ADDED_FIELDS = frozenset(
         "affiliate",
         "destination",
         "period",
+        "per",
     }
 )
 _LARGEST_NUMBER = 2**31
@@ -60,6 +61,9 @@ def digest(record: TopKList) -> bytes:
     for part in (fields, *fields["items"], *prices):
         for name in _ADDED_FIELDS.intersection(part):
             if part[name] is None or part[name] == []:
+                del part[name]
+        for name in ("is_from", "has_free_plan"):
+            if part.get(name) is False:
                 del part[name]
     return hashlib.blake2b(_SORTING_ENCODER.encode(fields), digest_size=16).digest()
 

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from topkcrawler.content.attributes.concepts import PRICE, concept_of
 from topkcrawler.content.attributes.labels import is_gap, split_pair
 from topkcrawler.content.drafts import ItemDraft
-from topkcrawler.content.names.headlines import BYLINE, SOURCE
+from topkcrawler.content.names.select_name import FORMERLY
 from topkcrawler.content.tables.rows import TableRow
-from topkcrawler.content.text import is_usual, key_of
+from topkcrawler.content.text import key_of, true_for_most
 from topkcrawler.items import Column, ColumnSource, ListItem
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.knowledge.wordlists import Language
 
-SECTION = "section"
+_SELF_NAMED = ("by", "from", FORMERLY)
 
 
 class Schema:
@@ -33,9 +33,6 @@ class Schema:
         for label, value in row.labelled.items():
             self._add(place, label, value, "header")
 
-    def add_section(self, place: int, heading: str) -> None:
-        self._add(place, SECTION, heading, "header")
-
     def add_drafts(self, drafts: Mapping[int, ItemDraft]) -> None:
         """Adds what each draft says of the item at its place."""
         unlabelled: dict[str, dict[int, str]] = {}
@@ -43,8 +40,10 @@ class Schema:
             self.add_row(place, draft.row)
             for pair in draft.pairs:
                 self._add(place, pair.label, pair.value, "pair")
-            for key, value in (draft.headline.fields | draft.row.unlabelled).items():
+            for key, value in {**draft.headline.fields, **draft.row.unlabelled}.items():
                 unlabelled.setdefault(key, {})[place] = value
+            if draft.headline.score:
+                unlabelled.setdefault("score", {})[place] = draft.headline.score
             if draft.headline.price:
                 unlabelled.setdefault(PRICE, {})[place] = draft.headline.price
         for key, values in unlabelled.items():
@@ -65,9 +64,10 @@ class Schema:
     def _add_field(self, key: str, values: dict[int, str]) -> None:
         """Adds the values that share a place in the items' lines, under the best name that there is."""
         pairs = {place: pair for place, value in values.items() if (pair := split_pair(value, self.language))}
-        if key in (BYLINE, SOURCE):
+        if key in _SELF_NAMED:
             pairs = {place: (key, value) for place, value in values.items()}
-        if len({label for label, _ in pairs.values()}) <= len(pairs) / 2 and len(pairs) > len(values) / 2:
+        labels = {label for label, _ in pairs.values()}
+        if key in _SELF_NAMED or (len(labels) <= len(pairs) / 2 and len(pairs) > len(values) / 2):
             for place, (label, value) in pairs.items():
                 self._add(place, label, value, "pair")
         elif (
@@ -76,7 +76,7 @@ class Schema:
             else concept_of(list(values.values()), self._taxonomy, self.language)
         ):
             self._add_concept(concept, values)
-        elif not is_usual(value.count(" ") > 2 for value in values.values()):
+        elif not true_for_most(value.count(" ") > 2 for value in values.values()):
             if len(set(values.values())) > 1:
                 self._add_concept("detail", values)
         elif any(self._items[place].description for place in values):
@@ -88,7 +88,7 @@ class Schema:
     def _add_concept(self, concept: str, values: Mapping[int, str]) -> None:
         """Adds a column under its concept, numbered if an earlier one has that name and other values."""
         label, count = concept, 1
-        while (column := self._by_key.get(_key(label))) and is_usual(
+        while (column := self._by_key.get(_key(label))) and true_for_most(
             self._items[place].attributes.get(column.name, value) != value for place, value in values.items()
         ):
             count += 1

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.ratings.scores import is_score
-from topkcrawler.content.text import is_usual
+from topkcrawler.content.text import true_for_most
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 
@@ -26,12 +26,14 @@ def concept_of(values: Sequence[str], taxonomy: Taxonomy, language: Language) ->
     """What a column's values are instances of."""
     values = values[:_MOST_VALUES_SAMPLED]
     for concept, form in _FORMS.items():
-        if is_usual(map(form[language].fullmatch, values), 0.7):
+        if true_for_most(map(form[language].fullmatch, values), 0.7):
             return concept
-    if is_usual((is_score(each, language) for each in values), 0.7):
+    if true_for_most((is_score(each, language) for each in values), 0.7):
         return "rating"
-    if is_usual((len(value) < 25 and is_price_line(value, language) for value in values), 0.7):
+    if true_for_most((len(value) < 25 and is_price_line(value, language) for value in values), 0.7):
         return PRICE
-    if is_usual(value.count(" ") >= _MOST_WORDS_IN_AN_INSTANCE or value[:1].isdigit() for value in values):
+    if true_for_most(
+        value.count(" ") >= _MOST_WORDS_IN_AN_INSTANCE or value[:1].isdigit() for value in values
+    ):
         return None
     return taxonomy.conceptualise(values)

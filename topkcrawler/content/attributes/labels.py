@@ -63,11 +63,8 @@ def as_label(text: str, language: Language) -> str:
         return label
     if not 1 < len(label) <= LONGEST_LABEL or label.partition(" (")[0].count(" ") >= _MOST_WORDS_IN_A_LABEL:
         return ""
-    if (
-        _SENTENCE[language].search(label)
-        or _REMARK[language].fullmatch(label)
-        or FURNITURE[language].match(f"{label}:")
-    ):
+    is_aside = _REMARK[language].fullmatch(label) or FURNITURE[language].match(f"{label}:")
+    if is_aside or _SENTENCE[language].search(label):
         return ""
     return label if sum(map(str.isalpha, label)) > sum(map(str.isdigit, label)) / 2 else ""
 
@@ -82,11 +79,8 @@ def split_pair(text: str, language: Language) -> tuple[str, str] | None:
     if match is None:
         return None
     label = as_label(match["label"], language)
-    if (
-        not label
-        and _REMARK[language].fullmatch(word := tidy_label(match["label"]))
-        and is_score(match["value"], language)
-    ):
+    word = "" if label else tidy_label(match["label"])
+    if word and _REMARK[language].fullmatch(word) and is_score(match["value"], language):
         label = word  # "Note" opens an aside in one language, and a score in another.
     return (label, match["value"]) if label else None
 
@@ -126,10 +120,8 @@ def _parts(line: Line, text: str) -> list[tuple[str, str]]:
     cuts = [0]
     for span in line.spans(in_bold):
         label = span.strip(" |•·:")[: LONGEST_LABEL + 1]
-        if (
-            as_label(label, line.language)
-            and (start := text.find(f"{label}:", cuts[-1] + 1, cuts[-1] + 2000)) > 0
-        ):
+        start = text.find(f"{label}:", cuts[-1] + 1, cuts[-1] + 2000)
+        if start > 0 and as_label(label, line.language):
             cuts.append(start)
     pieces = [text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
     pieces = [part.strip() for piece in pieces for part in _NEXT_PAIR.split(piece)]

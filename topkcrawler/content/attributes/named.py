@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from topkcrawler.content.sections.section import Section
 from topkcrawler.knowledge.wordlists import Language, local_pattern
@@ -14,8 +15,8 @@ _LONGEST_LABEL = 70
 _MOST_WORDS = 3
 
 
-def drop_names_from_labels(sections: Sequence[Section], names: Sequence[str]) -> None:
-    """Rewrites the lines that are the same label in several items, but for the name."""
+def without_names_in_labels(sections: Sequence[Section], names: Sequence[str]) -> list[Section]:
+    """Copies in which a line that is the same label in several items, but for the name, is that label."""
     found = [
         {
             line: label
@@ -25,13 +26,11 @@ def drop_names_from_labels(sections: Sequence[Section], names: Sequence[str]) ->
         for section, name in zip(sections, names, strict=True)
     ]
     counts = Counter(label for labels in found for label in {label.casefold() for label in labels.values()})
-    for section, labels in zip(sections, found, strict=True):
-        recurring = {line: label for line, label in labels.items() if counts[label.casefold()] > 1}
-        if recurring:
-            section.body = [
-                Line(line.block, recurring[line], line.runs) if line in recurring else line
-                for line in section.body
-            ]
+    recurring = {x: label for own in found for x, label in own.items() if counts[label.casefold()] > 1}
+    return [
+        replace(section, body=[replace(x, text=recurring[x]) if x in recurring else x for x in section.body])
+        for section in sections
+    ]
 
 
 def _may_be_a_label(line: Line) -> bool:

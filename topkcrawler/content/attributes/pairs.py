@@ -16,7 +16,7 @@ from topkcrawler.content.attributes.labels import (
 )
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
-from topkcrawler.content.text import is_usual, key_of, undecorated
+from topkcrawler.content.text import key_of, true_for_most, undecorated
 from topkcrawler.content.vocabulary import (
     CALL_TO_ACTION,
     PLAIN_PRICE_LABELS,
@@ -63,9 +63,7 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
         if pair.form is Form.COLON:
             if is_price_line(pair.value, language):
                 # Two products may both have a plan called "Plus".
-                return count >= (
-                    often if PRICE_LABEL[language].search(pair.label) else max(often, len(bodies) / 2)
-                )
+                return count >= max(often, 0 if PRICE_LABEL[language].search(pair.label) else len(bodies) / 2)
             return count >= (max(2, min(len(bodies) / 4, 4)) if _is_short(pair) else often)
         # Where a value usually follows its label in the line, a sentence below a bare label is none.
         if inline[pair.label] > count / 2 and pair.lines[-1].is_sentence:
@@ -74,10 +72,7 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
         return count >= often and (len(values[pair.label]) > 1 or len(pair.value) <= len("Yes"))
 
     common = {label for label, key in keys.items() if counts[key] > max(1, len(bodies) / 2)}
-    return [
-        pairs and _without_groups(_with_neighbours(pairs, is_believed, common, language), language)
-        for pairs in found
-    ]
+    return [_without_groups(_with_neighbours(own, is_believed, common, language), language) for own in found]
 
 
 def _without_groups(pairs: list[Pair], language: Language) -> list[Pair]:
@@ -118,8 +113,8 @@ def _with_neighbours(
 
 def _are_specifications(run: Sequence[Pair], language: Language) -> bool:
     """Whether the values are figures and names, and not a list of features or of plans with their prices."""
-    are_terse = is_usual(pair.value.count(" ") < 4 for pair in run)
-    return len(run) > 2 and are_terse and not is_usual(is_price_line(pair.value, language) for pair in run)
+    are_terse = true_for_most(pair.value.count(" ") < 4 for pair in run)
+    return len(run) > 2 and are_terse and not true_for_most(is_price_line(x.value, language) for x in run)
 
 
 def _is_short(pair: Pair) -> bool:
@@ -129,21 +124,13 @@ def _is_short(pair: Pair) -> bool:
 
 def _of_the_whole(pairs: list[Pair], language: Language) -> list[Pair]:
     """Without the labels that have three values or more: those speak of the item's parts, each in turn."""
-    if not pairs:
-        return pairs
     counts = Counter(label for label, _ in {(pair.label, pair.value) for pair in pairs})
-    return [
-        pair for pair in pairs if counts[pair.label] < 3 and pair.label.casefold() not in RANK_WORDS[language]
-    ]
+    return [x for x in pairs if counts[x.label] < 3 and x.label.casefold() not in RANK_WORDS[language]]
 
 
+@lru_cache(maxsize=1024)
 def _is_verdict(text: str, language: Language) -> bool:
-    return len(text) <= LONGEST_LABEL and _is_pros_or_cons(text, language)
-
-
-@lru_cache(maxsize=256)
-def _is_pros_or_cons(text: str, language: Language) -> bool:
-    return PROS_OR_CONS[language].fullmatch(tidy_label(text)) is not None
+    return len(text) <= LONGEST_LABEL and bool(PROS_OR_CONS[language].fullmatch(tidy_label(text)))
 
 
 def _pairs_in(body: Sequence[Line], stock: set[str]) -> Iterator[Pair]:
@@ -158,9 +145,8 @@ def _pairs_in(body: Sequence[Line], stock: set[str]) -> Iterator[Pair]:
         elif len(line.text) <= LONGEST_LABEL + 5 and (pair := _labelled_lines(body, place, stock)):
             yield pair
             # Under any other heading, the lines may be pairs themselves.
-            if pair.lines[0] is line and (
-                pair.form is not Form.HEADING or _is_verdict(pair.label, body[0].language)
-            ):
+            holds_its_lines = pair.form is not Form.HEADING or _is_verdict(pair.label, line.language)
+            if pair.lines[0] is line and holds_its_lines:
                 place += len(pair.lines) - 1
         place += 1
 
@@ -169,7 +155,7 @@ def _labelled_lines(body: Sequence[Line], place: int, stock: set[str]) -> Pair |
     """The pair whose label is a line of its own."""
     line = body[place]
     form = _form_of(line, stock)
-    if form is None or not (label := as_label(line.text, body[0].language)) or line.is_link:
+    if form is None or not (label := as_label(line.text, line.language)) or line.is_link:
         return None
     if form is Form.PLACE and place and _are_a_tile(body, place - 1):
         return Pair(label, body[place - 1].text, form, body[place - 1 : place + 1])
@@ -234,8 +220,7 @@ def _bullets(body: Sequence[Line], start: int) -> list[Line]:
 
 def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> list[Line]:
     """The lines that the label at this place heads."""
-    language = body[0].language
-    head, first = body[place], body[place + 1]
+    head, first, language = body[place], body[place + 1], body[place].language
     if first.block.list_item is not None:
         bullets = _bullets(body, place + 1)
         return [] if all(map(_is_short_pair, bullets)) and not _is_verdict(head.text, language) else bullets
@@ -248,9 +233,8 @@ def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> li
             first.text in stock and len(first.text) > len("Yes") and not any(map(str.isdigit, first.text))
         )
         # "Shop", "Price", "Acme", "$5" is a table that only CSS draws, and "Acme" is no price.
-        if head.text.casefold() in PLAIN_PRICE_LABELS[language] and not _MAY_BE_A_PRICE[language].search(
-            first.text
-        ):
+        is_price = head.text.casefold() in PLAIN_PRICE_LABELS[language]
+        if is_price and not _MAY_BE_A_PRICE[language].search(first.text):
             return []
         return [] if is_stock or first.is_link or len(first.text) > _LONGEST_SHORT_VALUE else [first]
     longest = _LONGEST_PARAGRAPH_VALUE * (2 if PRICE_LABEL[language].search(head.text) else 1)
@@ -267,9 +251,8 @@ def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> li
 
 
 def _is_paragraph_after(first: Line, line: Line) -> bool:
-    return (
-        line.block.path == first.block.path and line.is_sentence and not split_pair(line.text, first.language)
-    )
+    is_alike = line.block.path == first.block.path and line.is_sentence
+    return is_alike and not split_pair(line.text, line.language)
 
 
 def _is_short_pair(line: Line) -> bool:
@@ -280,10 +263,8 @@ def _is_short_pair(line: Line) -> bool:
 def _is_label(line: Line) -> bool:
     text = line.text
     is_heading = line.block.level and not any(map(str.isdigit, text[:2]))
-    return (
-        bool(is_heading)
-        or (text.endswith(":") and len(text) <= LONGEST_LABEL)
-        or _is_verdict(text, line.language)
+    return bool(
+        is_heading or (text[-1] == ":" and len(text) <= LONGEST_LABEL) or _is_verdict(text, line.language)
     )
 
 

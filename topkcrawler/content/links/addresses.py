@@ -8,7 +8,8 @@ _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):", re.IGNORECASE)
 _MEDIA = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|mp[34])(?:\?|$)|/(?:File|Image):", re.IGNORECASE)
 _SHARE_LINK = re.compile(
     r"/share(?:r\b|article|-offsite|\.php|\?|/url)|/intent/(?:tweet|post|compose)|/pin/create|/submit\?"
-    r"|//(?:wa\.me/\?|api\.whatsapp\.com)|[?&]share=|addtoany\.com|/dialog/(?:share|feed|send)|/bookmarklet/",
+    r"|//(?:wa\.me/\?|api\.whatsapp\.com)|[?&]share=|addtoany\.com|/dialog/(?:share|feed|send)|/bookmarklet/"
+    r"|/maps/dir/",
     re.IGNORECASE,
 )
 _POST = re.compile(
@@ -38,7 +39,7 @@ def web_address(reference: str, base_url: str | None) -> str | None:
 
 
 def leads_away(href: str) -> bool:
-    """Whether it is neither an anchor, nor a share button, nor a media file."""
+    """Whether it is neither an anchor, nor a button for sharing or directions, nor a media file."""
     return bool(href) and href[0] != "#" and not _SHARE_LINK.search(href) and not _MEDIA.search(href)
 
 

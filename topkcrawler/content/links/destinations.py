@@ -1,82 +1,68 @@
 """Where a link leads and whether it earns a commission, as far as its address tells. Nothing is requested."""
 
 import re
+import tomllib
+from importlib import resources
+from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from topkcrawler.page.addresses import is_web_url, site_of, without_credentials, without_tracking
+from topkcrawler.page.addresses import (
+    is_web_url,
+    original_url,
+    site_of,
+    without_credentials,
+    without_tracking,
+)
 
-_NETWORKS = frozenset(
-    # Amazon, Awin, CJ, Impact, Partnerize, Rakuten, ShareASale, Skimlinks, Sovrn, and smaller ones.
-    "amzn.to amzn.eu amazon-adsystem.com geni.us awin1.com tidd.ly zenaps.com anrdoezrs.net dpbolvw.net "  # noqa: SIM905
-    "jdoqocy.com kqzyfj.com tkqlhce.com qksrv.net emjcd.com pxf.io sjv.io 7eer.net evyy.net ojrq.net prf.hn "
-    "pjtra.com pjatr.com pntra.com pntrac.com pntrs.com gopjn.com linksynergy.com shareasale.com shrsl.com "
-    "shareasale-analytics.com skimresources.com redirectingat.com fave.co viglink.com sovrn.co avantlink.com "
-    "flexlinkspro.com flexoffers.com tradedoubler.com tradetracker.net webgains.com adtr.co clickbank.net "
-    "grsm.io partnerlinks.io go2cloud.org rstyle.me shopstyle.it liketk.it shopmy.us howl.me howl.link "
-    "narrativ.com bam-x.com georiot.com ebay.us cfjump.com admitad.com tp.media stay22.com effiliation.com "
-    "adcell.com belboon.com daisycon.io ds1.nl".split()
-)
-_SHORTENERS = frozenset("bit.ly t.co tinyurl.com goo.gl ow.ly buff.ly rebrand.ly cutt.ly a.co lnk.to".split())  # noqa: SIM905
-# Impact's and Everflow's links have these forms on any merchant's domain.
-_NETWORK_PATH = re.compile(r"/c/\d{3,}/\d{3,}/\d{3,}|/aff_c\b|/click-\d{5,}-\d{5,}")
-# A site's own redirects, which its plug-ins set up to count and to dress up affiliate links.
-_CLOAKED_PATH = re.compile(r"/(?:go|goto|out|recommends?|refer|aff|affiliates?|redirect)/[^/]")
-_AFFILIATE_PARAMETER = re.compile(
-    r"(?:aff|affiliate|partner)(?:[_-]?(?:id|code|sub\d?))?|a_aid|afcode|rfsn|sca_ref|irclickid|irgwc|clickid"
-    r"|cjevent|awc|sscid|ranmid|fpr|tap_[as]|campid|pscd|ps_partner_key|lmref|bta"
-)
-_COMPANION_PARAMETER = re.compile(r"ref_?|via|sub_?id\d?|a_bid|sca_source|mkcid|mkrid|mkevt|customid|toolid")
-_AMAZON = re.compile(r"(?:^|\.)amazon\.")
-_AMAZON_PARAMETERS = frozenset(
-    "tag ascsubtag linkcode linkid camp creative creativeasin ie language asc_campaign asc_source "  # noqa: SIM905
-    "asc_refurl".split()
-)
-_TARGET_PARAMETERS = frozenset(
-    "url u murl ued urllink d dest destination destinationurl target to link redirect redirect_url out lurl "  # noqa: SIM905
-    "rd_parm1 mpre gr_url deeplink dl r p q t".split()
+_FORMS = tomllib.loads((resources.files("topkcrawler.knowledge") / "affiliate_links.toml").read_text("utf-8"))
+_NETWORK_HOSTS = tuple(f".{host}" for host in _FORMS["network_hosts"])
+_NETWORK_PATH, _CLOAKED_PATH, _AFFILIATE_PARAMETER, _COMPANION_PARAMETER = (
+    re.compile("|".join(_FORMS[f"{name}_patterns"]))
+    for name in ("network", "cloaked", "affiliate", "companion")
 )
 _TARGET_IN_A_PATH = re.compile(r"[/:](https?(?:://|%3A%2F%2F).+)", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[a-z\d-]+\.)+[a-z]{2,}(?:/|$)", re.IGNORECASE)
 _MOST_HOPS = 4
 
 
-def follow(url: str, page_url: str | None) -> tuple[bool, str | None]:
+def unwrap_affiliate_url(url: str, page_url: str | None) -> tuple[bool, str | None]:
     """Whether an address is an affiliate's, and where it leads. That is None for a redirect that hides it."""
     if not url.startswith(("http:", "https:")):  # a saved page's link to another file
         return False, url
-    is_affiliate = False
+    is_affiliate, url = False, original_url(url) if is_web_url(original_url(url)) else url
     for _ in range(_MOST_HOPS):
         parts = urlsplit(url)
-        host = (parts.hostname or "").removeprefix("www.")
-        query = [(name.lower(), value) for name, value in _parameters(parts.query)]
-        is_network = (
-            ".".join(host.split(".")[-2:]) in _NETWORKS or _NETWORK_PATH.match(parts.path) is not None
+        host, path = (parts.hostname or "").removeprefix("www."), f"{parts.path}?{parts.query[:4000]}"
+        # Decoding all values would take most of the time here.
+        query = [
+            (name.lower(), value)
+            for name, _, value in (p.partition("=") for p in parts.query[:4000].split("&"))
+        ]
+        shop: dict[str, Any] = next((shop for shop in _FORMS["shops"] if re.search(shop["host"], host)), {})
+        is_network = f".{host}".endswith(_NETWORK_HOSTS) or bool(_NETWORK_PATH.match(path))
+        is_cloaked = bool(_CLOAKED_PATH.search(parts.path)) and site_of(url) == site_of(
+            original_url(page_url or "")
         )
-        is_cloaked = _CLOAKED_PATH.search(parts.path) is not None and site_of(url) == site_of(page_url)
-        is_affiliate |= is_network or is_cloaked or any(_marks_an_affiliate(*each, host) for each in query)
+        is_marked = bool(shop and re.search(shop["mark"], path)) or any(
+            _marks_an_affiliate(*pair) for pair in query
+        )
+        is_affiliate |= is_network or is_cloaked or is_marked
         if (target := _target(parts, query, is_network)) is None:
-            is_opaque = is_network or is_cloaked or host in _SHORTENERS
-            return is_affiliate, None if is_opaque else _untracked(url, host)
+            is_opaque = is_network or is_cloaked or host in _FORMS["shortener_hosts"]
+            return is_affiliate, None if is_opaque else _untracked(url, shop)
         url = target
     return is_affiliate, None
 
 
-def _parameters(query: str) -> list[tuple[str, str]]:
-    """Names and values, still quoted: decoding them all would take most of the time here."""
-    return [pair.partition("=")[::2] for pair in query[:4000].split("&")] if query else []
-
-
-def _marks_an_affiliate(name: str, value: str, host: str) -> bool:
-    if name.startswith("utm_"):
-        return value.lower().startswith("affiliat")
-    return _AFFILIATE_PARAMETER.fullmatch(name) is not None or (
-        name == "tag" and _AMAZON.search(host) is not None
+def _marks_an_affiliate(name: str, value: str) -> bool:
+    return bool(_AFFILIATE_PARAMETER.fullmatch(name)) or (
+        name[:4] == "utm_" and value[:8].lower() == "affiliat"
     )
 
 
 def _target(parts: SplitResult, query: list[tuple[str, str]], is_network: bool) -> str | None:
     """The address within an address."""
-    targets = [unquote(value) for name, value in query if name in _TARGET_PARAMETERS]
+    targets = [unquote(value) for name, value in query if name in _FORMS["target_parameters"]]
     if inner := _TARGET_IN_A_PATH.search(parts.path):
         targets.append(f"{inner[1]}?{parts.query}" if "://" in inner[1] and parts.query else inner[1])
     for target in targets:
@@ -88,15 +74,16 @@ def _target(parts: SplitResult, query: list[tuple[str, str]], is_network: bool) 
     return None
 
 
-def _untracked(url: str, host: str) -> str:
+def _untracked(url: str, shop: dict[str, Any]) -> str:
     address, _, query = without_tracking(url).partition("?")
-    is_amazon = _AMAZON.search(host) is not None
     kept = [
         pair
         for pair in query.split("&")
         if (name := pair.partition("=")[0].lower())
         and not (_AFFILIATE_PARAMETER.fullmatch(name) or _COMPANION_PARAMETER.fullmatch(name))
-        and not (is_amazon and name in _AMAZON_PARAMETERS)
+        and name not in shop.get("parameters", ())
     ]
-    address = address.partition("/ref=")[0] if is_amazon else address
+    address = (
+        re.sub(shop["tracking"], shop.get("replacement", ""), address) if "tracking" in shop else address
+    )
     return f"{address}?{'&'.join(kept)}" if kept else address

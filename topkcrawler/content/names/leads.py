@@ -1,13 +1,13 @@
 """Parts an item's headline from the description that shares its block."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from topkcrawler.content.names.headlines import BREAK, BYLINE, Headline, breaks, is_titled
-from topkcrawler.content.prices.amounts import is_price_line
-from topkcrawler.content.sections.section import Section
-from topkcrawler.content.text import in_bold, in_italics, in_link, is_usual, undecorated
-from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
+from topkcrawler.content.chooser import Chooser, Proposal, evidence
+from topkcrawler.content.names.headlines import BREAK, breaks, is_titled
+from topkcrawler.content.text import in_bold, in_italics, in_link, true_for_most, undecorated
+from topkcrawler.content.vocabulary import AWARD
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line
 
@@ -18,7 +18,7 @@ _FULL_STOP = re.compile(r"[.!?][”’\"]?(?= [^a-z])")
 _HAS_A_SENTENCE = re.compile(r"[.!?]$|[a-z]{3}[.!?] [A-Z]")
 _ASIDE = re.compile(r" ?\([^()]{1,120}\)")
 _BYLINE = local_pattern(
-    r"(?:,? {name.by_words}|, {name.comma_by_words}) (?P<maker>[^,.:–—(]{3,60})(?=$|[,.:–—(])",
+    r"(?:,? {name.by_words}|, {name.comma_by_words}) [^,.:–—(]{3,60}(?=$|[,.:–—(])",
     flags=re.NOFLAG,
 )
 _NAMED_SUBJECT = local_pattern(
@@ -30,31 +30,38 @@ _NAMED_SUBJECT = local_pattern(
 _QUANTITY = local_pattern("{name.quantities}")
 _LONGEST_CLAUSE = 60
 _EDGE = " :|–—-,;"
+_CHOOSER = Chooser({"lead": -1.4, "subject": -2, "set_off_from_prose": 4}, agreement=4)
 
 
-def apart_from_prose(sections: Sequence[Section], labels: Sequence[str]) -> list[Headline]:
-    """Headlines without the description that follows them in the same block."""
-    language = sections[0].language
-    are_long = is_usual(len(label) > LONGEST_NAME or label.endswith(".") for label in labels)
-    leads = [_lead(section.head, label, are_long) for section, label in zip(sections, labels, strict=True)]
-    have_leads, are_awards = is_usual(leads, 0.4), is_usual(map(AWARD[language].match, leads), 0.3)
-    subjects = [
-        _subject(s.head, label) if are_long else "" for s, label in zip(sections, labels, strict=True)
-    ]
-    have_subjects = is_usual(subjects)
-    headlines = []
-    for section, label, lead, subject in zip(sections, labels, leads, subjects, strict=True):
-        is_prose = len(label) > LONGEST_HEADLINE or (are_long and not section.head.block.level)
-        if lead and (have_leads or (_ends_in_prose(label) and BREAK.match(label, len(lead.rstrip(":"))))):
-            headlines.append(_after_lead(label, lead, are_awards, language))
-        elif subject and have_subjects:
-            headlines.append(Headline(language, subject, prose=label))
-        elif is_prose or (not section.head.block.level and _ends_in_prose(label)):
-            clause = _first_clause(label, language)
-            headlines.append(Headline(language, clause, prose=label[len(clause) :].lstrip(_EDGE)))
-        else:
-            headlines.append(Headline(language, label))
-    return headlines
+class Opening(NamedTuple):
+    """A line's headline, and the description that follows it."""
+
+    line: Line
+    text: str
+    prose: str = ""
+    lead: int = 0
+    """Where the bold, linked or italic start of `text` ends, if more follows."""
+
+
+def read_openings(heads: Sequence[Line], labels: Sequence[str]) -> list[Opening]:
+    are_long = true_for_most(len(label) > LONGEST_NAME or label.endswith(".") for label in labels)
+    lines = list(zip(heads, labels, strict=True))
+    chosen = _CHOOSER.choose(_proposals(*line, are_long) for line in lines)
+    return [opening or _unmarked(*line, are_long) for opening, line in zip(chosen, lines, strict=True)]
+
+
+def _proposals(head: Line, label: str, are_long: bool) -> Iterator[Proposal[Opening]]:
+    if lead := _lead(head, label, are_long):
+        is_set_off = _ends_in_prose(label) and BREAK.match(label, len(lead.rstrip(":")))
+        yield Proposal(_after_lead(head, label, lead), "lead", evidence(set_off_from_prose=is_set_off))
+    if are_long and (subject := _subject(head, label)):
+        yield Proposal(Opening(head, subject, label), "subject")
+
+
+def _unmarked(head: Line, label: str, are_long: bool) -> Opening:
+    is_prose = len(label) > LONGEST_HEADLINE or (not head.block.level and (are_long or _ends_in_prose(label)))
+    text = _first_clause(label, head.language) if is_prose else label
+    return Opening(head, text, label[len(text) :].lstrip(_EDGE))
 
 
 def _ends_in_prose(label: str) -> bool:
@@ -81,41 +88,23 @@ def _lead(head: Line, label: str, are_long: bool) -> str:
     return ""
 
 
-def _after_lead(label: str, lead: str, are_awards: bool, language: Language) -> Headline:
-    rest = label[len(lead) :]
-    is_award = (AWARD[language] if are_awards else PLAIN_AWARD[language]).match(lead)
-    if is_award and (lead.endswith(":") or BREAK.match(rest)) and not BREAK.search(lead):
+def _after_lead(head: Line, label: str, lead: str) -> Opening:
+    """The headline is the lead with what is attached to it: a maker, an aside, or the name after an award."""
+    language, rest, end = head.language, label[len(lead) :], len(lead.rstrip(_EDGE))
+    if AWARD[language].match(lead) and BREAK.match(label, end) and not BREAK.search(lead):
         name = _first_clause(rest.lstrip(_EDGE), language)
         if (len(name) < LONGEST_NAME and not name.endswith(".")) or len(name.split()) < 6:
-            return Headline(language, name, lead, prose=rest.lstrip(_EDGE)[len(name) :].lstrip(_EDGE))
+            rest = rest.lstrip(_EDGE)[len(name) :]
+            return Opening(head, label.removesuffix(rest), rest.lstrip(_EDGE), end)
     for addition in (_BYLINE[language], _ASIDE):
         if match := addition.match(rest):
             rest = rest[match.end() :]
-    attached = label[len(lead) : len(label) - len(rest)]
     is_subject = rest[:1] == " " and rest[1:2].islower() and lead[-1] not in ":.–—-"
-    remainder = rest.lstrip(_EDGE + ".")
-    is_short = len(remainder) < LONGEST_NAME and not _HAS_A_SENTENCE.search(remainder) and not is_subject
-    headline = Headline(
-        language, lead.rstrip(_EDGE), prose=label if is_subject else "" if is_short else remainder
-    )
-    if aside := _ASIDE.search(attached):
-        _add_part(headline, "()", aside[0].strip(" ()"))
-    if byline := _BYLINE[language].match(attached):
-        headline.fields[BYLINE] = byline["maker"].strip()
-    if is_short and remainder:
-        for place, part in enumerate(re.split(r" [|•·–—] ", remainder)):
-            _add_part(headline, f"rest {place}", part)
-    return headline
-
-
-def _add_part(headline: Headline, key: str, part: str) -> None:
-    language = headline.language
-    if is_price_line(part, language) and ": " not in part:
-        headline.price = part
-    elif PLAIN_AWARD[language].match(part) and ": " not in part:
-        headline.award = part
-    elif not BADGE[language].fullmatch(part):
-        headline.fields[key] = part
+    prose = label if is_subject else rest.lstrip(_EDGE + ".")
+    if not is_subject and len(prose) < LONGEST_NAME and not _HAS_A_SENTENCE.search(prose):
+        rest = prose = ""
+    text = label.removesuffix(rest).rstrip(_EDGE)
+    return Opening(head, text, prose, end if end < len(text) else 0)
 
 
 def first_sentence(text: str, language: Language) -> str:
@@ -130,7 +119,7 @@ def first_sentence(text: str, language: Language) -> str:
 
 def _first_clause(text: str, language: Language) -> str:
     sentence = first_sentence(text, language)
-    cuts = breaks(sentence, BREAK)
+    cuts = breaks(sentence)
     # "Mad Max: Fury Road – a chase" has a colon in its name.
     titled = (cut for cut in cuts if ":" not in cut[0] and is_titled(sentence[: cut.start()]))
     cut = next(titled, cuts[0] if cuts else None)

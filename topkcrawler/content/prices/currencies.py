@@ -40,6 +40,11 @@ _NOTE = local_pattern(
 _LONGEST_NOTE = 300
 
 
+def narrowed(sign: str | None, named: str | None) -> str | None:
+    """A shared sign such as "$" means the currency that its label names, if that uses it."""
+    return named if named and SIGNS.get(named) in _SHARED.get(SIGNS.get(sign or "", ""), ()) else sign
+
+
 class PageCurrencies:
     """Reads the page only when a shared sign is asked about."""
 

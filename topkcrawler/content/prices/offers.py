@@ -1,130 +1,248 @@
-"""Which of the sums in a text is what the thing costs now."""
+"""The readers that propose an item's price, and the evidence for each sum of money."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from topkcrawler.content.prices.amounts import Sum, find_sums, period_of_label, unsigned_sum
+from topkcrawler.content.attributes.labels import LONGEST_LABEL, split_pair
+from topkcrawler.content.chooser import Proposal, evidence
+from topkcrawler.content.drafts import ItemDraft
+from topkcrawler.content.prices.amounts import Sum, find_sums, is_price_line, labelled_sums, may_hold_a_sum
+from topkcrawler.content.text import in_link
 from topkcrawler.content.vocabulary import PLAIN_PRICE_LABELS, PRICE_LABEL
 from topkcrawler.knowledge.wordlists import Language, local_pattern
+from topkcrawler.page.lines import Line
+from topkcrawler.page.text import visible_text, words
 
-FREE = Sum(0.0)
+NO_PRICE = frozenset({"other_sum", "other_matter", "instalment", "conversion", "extra"})
+"""The evidence that rules a sum out."""
 
-_NOT_THE_PRICE_BEFORE = local_pattern(r"(?:\b{price.before_other_sums}\W{0,3}|(?<![\w%)] )[+±] ?|\w \+ ?)$")
-_NOT_THE_PRICE_AFTER = local_pattern(r" ?{price.after_other_sums}\b")
+_OTHER_BEFORE = local_pattern(r"(?:\b{price.before_other_sums}\W{0,3}|(?<![\w%)] )(?<!\w)[+±] ?|\w \+ ?)$")
+_OTHER_AFTER = local_pattern(r" ?{price.after_other_sums}\b")
+_PLAN_NAME = local_pattern(r"\b(?-i:(?=[A-Z])){price.plan_name_words}\W{1,3}$")
 _NOW = local_pattern(r"\b{price.now}\W{0,3}$")
 _FORMER_LABEL = local_pattern(r"\b{price.former_label_words}\b")
 _OTHER_LABEL = local_pattern(r"\b{price.other_labels}\b")
-_PLAIN_LABEL = local_pattern(r"\b{price.plain_label_words}")
-_ONLY_FREE = local_pattern(r"\W{0,3}{price.only_free}")
-_PAID = local_pattern(r"\b{price.paid}\b")
+_OTHER_MATTER = local_pattern(r"\b{price.other_matters}\b")
+_EXTRA = local_pattern(r"\b(?P<thing>{price.extras})\b[^,;.]{0,25}$")
+_CREDIT = local_pattern(r"\b{price.instalment_words}\b")
 _PLANS = local_pattern(r"\b{price.plans}\b")
 _PER_UNIT = local_pattern(r"(?: ?/ ?| {price.per_words} )(?!{price.buyer_words})\w")
-_PLAN_PERIODS = (None, "month", "year")
-_LONGEST_SERIES = 160
-_REACH = 40
+_STATES = local_pattern(r"\b{price.before_a_price} (?:{price.hedge_words} ){0,2}[~(]?$")
+_HINTS = local_pattern(
+    r"(?:\b{price.hint_words} (?:{price.hedge_words} ){0,2}|\b{price.hedge_words} |[:—–] ?)~?$"
+)
+_OPENS = local_pattern(r"{price.hint_words} (?:{price.hedge_words} ){0,2}~?")
+_GOES_ON = re.compile(r"(?:/\S+| \([^()]*\))?,")
+_FOLLOWS = local_pattern(r" {price.after_a_price}\b")
+_ONLY_FREE = local_pattern(r"\W{0,3}{price.only_free}")
+_IS_FREE = local_pattern(r"\b{price.said_to_be_free}")
+_PAID = local_pattern(r"\b{price.paid}\b")
+_SENTENCE_END = re.compile(r"(?<=[.!?])[”\"’]? (?=[A-ZÀ-Þ¿¡„«“\"$£€])")
+_LONGEST_HEADING = LONGEST_LABEL + 15
+_MOST_LINES_OF_PLANS = 40
+_REACH = 60
+_HUGE = 1e8
 
 
-def payable_sums(text: str, language: Language, expected: bool = False) -> list[Sum]:
-    """The sums of a text but for former prices, savings, surcharges and conversions."""
-    found: list[Sum] = []
-    last_end = None
-    for each in find_sums(text, language, expected):
-        before = text[max(last_end or 0, each.start - _REACH) : each.start]
-        restates = bool(found) and found[-1].end == last_end and before.strip(" ~≈") in ("(", "/")
-        last_end = each.end
-        if _NOW[language].search(before):
-            return [each]
-        if not (
-            restates
-            or _NOT_THE_PRICE_BEFORE[language].search(before)
-            or _NOT_THE_PRICE_AFTER[language].match(text, each.end)
-        ):
-            found.append(each)
-    # Of two sums side by side, a style sheet strikes out the higher.
-    if len(found) > 1 and not text[found[0].end : found[1].start].strip() and found[0].sign == found[1].sign:
-        found[:2] = [min(found[:2], key=lambda each: each.amount)]
-    return found
+class Passage(NamedTuple):
+    """A text that may state the item's price."""
+
+    source: str
+    text: str
+    label: str = ""
+    links: Sequence[str] = ()
 
 
-def read_offer(texts: Sequence[str], language: Language) -> Sum | None:
-    """The price that these lines state: of plans the cheapest paid one, else the first.
-
-    It is zero only if they speak of nothing that is paid for.
-    """
-    stated = [(text, payable_sums(text, language, expected=True)) for text in texts]
-    # Sentences beside a list of plans speak of its extras.
-    listed = [(text, sums) for text, sums in stated if not text.endswith(".") and any(s.amount for s in sums)]
-    sums = [each for _, found in stated for each in found]
-    paid = [each for text, found in listed or stated for each in _of_plans(text, found, language)]
-    are_plans = any(each.period for each in paid) or any(map(_PLANS[language].search, texts))
-    if paid and are_plans:
-        return cheapest(paid)
-    if sums and (sums[0].amount or not any(speaks_of_paying(each, language) for each in texts)):
-        return sums[0]
-    is_free = any(map(_ONLY_FREE[language].match, texts)) and not any(
-        speaks_of_paying(each, language) for each in texts
-    )
-    return FREE if is_free else None
+def read_passages(drafts: Sequence[ItemDraft]) -> list[Passage]:
+    """Those of all an item's appearances. A text that two readers find belongs to the first."""
+    found: dict[tuple[str, str], Passage] = {}
+    for reader in (_in_heading, _under_labels, _in_tags, _in_summary, _in_prose):
+        for passage in (each for draft in drafts for each in reader(draft)):
+            found.setdefault((passage.label, passage.text), passage)
+    return list(found.values())
 
 
-def _of_plans(text: str, sums: Sequence[Sum], language: Language) -> list[Sum]:
-    """A line's first paid sum, and those of its other plans. A price for each gigabyte or serving is none."""
-    paid = [each for each in sums if each.amount]
-    return paid[:1] + [
-        each
-        for each in paid[1:]
-        if len(text) < _LONGEST_SERIES
-        and not _PER_UNIT[language].match(text, each.end)
-        and each.period in _PLAN_PERIODS
-    ]
+def _in_heading(draft: ItemDraft) -> Iterator[Passage]:
+    if draft.headline.price:
+        yield Passage("heading", draft.headline.price)
 
 
-def cheapest(sums: Sequence[Sum]) -> Sum:
-    """Plans mostly stand in rising order, so a later sum that is a fraction of the first is an extra."""
-    first = sums[0]
-    plans = (
-        each
-        for each in sums
-        if each.sign == first.sign
-        and (each.amount > first.amount / 3 or (each.period == "month" and first.period == "year"))
-    )
-    return min(plans, key=lambda each: each.amount, default=first)
+def _under_labels(draft: ItemDraft) -> Iterator[Passage]:
+    """The values that a price's label has in a table, in its line, or in the lines that it heads."""
+    language, lines = draft.section.language, draft.lines
+    pairs = [*draft.row.labelled.items(), *((p.label, p.value) for p in draft.pairs if len(p.lines) < 2)]
+    for place, line in enumerate(lines):
+        if ":" in line.text[:_LONGEST_HEADING] and (pair := split_pair(line.text, language)) and pair[1]:
+            pairs.append(pair)
+        elif len(line.text) <= _LONGEST_HEADING and _is_price_label(label := line.text.rstrip(":"), language):
+            under = [line, *_under(line, lines[place + 1 :])] if _is_heading(line) else []
+            pairs += [(label, each.text) for each in under]
+    return _labelled("label", pairs, language)
 
 
-def speaks_of_paying(text: str, language: Language) -> bool:
-    return _PAID[language].search(text) is not None
+def _in_summary(draft: ItemDraft) -> Iterator[Passage]:
+    pairs = (pair for row in draft.summary_rows for pair in row.labelled.items())
+    return _labelled("summary", pairs, draft.section.language)
 
 
-def is_other_label(label: str, language: Language) -> bool:
-    """Whether the sum under this label is no price, as a prize or a salary is not."""
-    return _OTHER_LABEL[language].search(label) is not None
+def _labelled(source: str, pairs: Iterable[tuple[str, str]], language: Language) -> Iterator[Passage]:
+    return (Passage(source, value, label) for label, value in pairs if _is_price_label(label, language))
 
 
 @lru_cache(maxsize=1024)
-def is_price_label(label: str, language: Language) -> bool:
-    return PRICE_LABEL[language].search(label) is not None and not is_other_label(label, language)
+def _is_price_label(label: str, language: Language) -> bool:
+    return bool(PRICE_LABEL[language].search(label)) and not _OTHER_LABEL[language].search(label)
 
 
-def labelled_offer(attributes: Iterable[tuple[str, str]], language: Language) -> Sum | None:
-    """The price among an item's labels and values. A list price counts only where there is no other."""
-    free = None
-    for label, value in sorted(
-        (pair for pair in attributes if is_price_label(pair[0], language)),
-        key=lambda pair: _distance(pair, language),
-    ):
-        offer = read_offer([value], language)
-        if offer is None and (bare := unsigned_sum(label, value, language)):
-            offer = bare if bare.sign or label.casefold() in PLAIN_PRICE_LABELS[language] else None
-        if offer and offer.amount:
-            return offer._replace(period=offer.period or period_of_label(label, language))
-        free = free or offer
-    return free
+def _is_heading(line: Line) -> bool:
+    if (line.is_sentence and not line.block.level) or line.is_link:
+        return False
+    return bool(line.block.level) or line.is_bold or line.text.endswith(":") or line.text.count(" ") < 3
 
 
-def _distance(attribute: tuple[str, str], language: Language) -> tuple[bool, bool, bool]:
-    label = attribute[0]
-    return (
-        bool(_FORMER_LABEL[language].search(label)),
-        not _NOW[language].search(label),
-        not _PLAIN_LABEL[language].search(label),
+def _under(heading: Line, lines: Sequence[Line]) -> Iterator[Line]:
+    """A heading's lines reach to the next heading like it. A plain label has one value, or one list."""
+    block, language = heading.block, heading.language
+    opens_with_a_tag = bool(lines) and is_price_line(lines[0].text, language)
+    for place, line in enumerate(lines[:_MOST_LINES_OF_PLANS]):
+        if 0 < line.block.level <= (block.level or 6) and (place or block.level):
+            return
+        is_bullet = line.block.list_item is not None and not opens_with_a_tag
+        if place and not block.level and not is_price_line(line.text, language) and not is_bullet:
+            is_next_label = line.block.path == block.path and (line.runs[0].bold or place > 2)
+            has_one_value = not heading.is_bold or opens_with_a_tag
+            if has_one_value or (is_next_label and not may_hold_a_sum(line.text, language)):
+                return
+        yield line
+
+
+def _in_tags(draft: ItemDraft) -> Iterator[Passage]:
+    """The lines that are a price and little else, unless a label says that they are another sum."""
+    language, label = draft.section.language, ""
+    labelled = {line for pair in draft.pairs for line in pair.lines}
+    parts = (*draft.row.unlabelled.values(), *draft.headline.fields.values())
+    yield from (Passage("tag", text) for text in parts if is_price_line(text, language))
+    for line in (*draft.section.above, *draft.section.body):
+        text, first = line.text, line.runs[0].link
+        are_buttons = first is not None and first is not line.runs[-1].link and line.is_link
+        if are_buttons and not is_price_line(text, language):
+            text = visible_text("".join(run.text for run in line.runs if run.link is first))
+        if not is_price_line(text, language):
+            label = text if len(text) <= LONGEST_LABEL else ""
+        elif line not in labelled and not _OTHER_LABEL[language].search(f"{label} {text}"):
+            yield Passage("tag", text, label if _NOW[language].search(label) else "")
+    facts = (text for (_, place), text in draft.facts.items() if place)
+    yield from (
+        Passage("tag", text) for text in facts if is_price_line(text, language) and not text[0].isalpha()
     )
+
+
+def _in_prose(draft: ItemDraft) -> Iterator[Passage]:
+    language = draft.section.language
+    is_free = any(_IS_FREE[language].search(line.text) for line in draft.prose)
+    for line in dict.fromkeys((draft.section.head, *draft.prose)):
+        if is_free or may_hold_a_sum(line.text, language):
+            links = line.spans(in_link)
+            yield from (Passage("prose", text, "", links) for text in _SENTENCE_END.split(line.text))
+
+
+def propose_prices(
+    passages: Sequence[Passage], drafts: Sequence[ItemDraft], concept: str
+) -> Iterator[Proposal[Sum]]:
+    """`concept` is what the list is of."""
+    language, is_free = drafts[0].section.language, False
+    for source in dict.fromkeys(passage.source for passage in passages):
+        own = [passage for passage in passages if passage.source == source]
+        offers = [offer for passage in own for offer in _offers(passage, drafts, concept)]
+        # What is labelled free has a paid plan only if its prose gives that a period.
+        needs_period = is_free and source == "prose"
+        yield from _compared([x for x in offers if x.value.amount and (x.value.period or not needs_period)])
+        says_free = _IS_FREE[language].search if source == "prose" else _ONLY_FREE[language].match
+        is_zero = source != "prose" and offers and not offers[0].value.amount
+        texts = [passage.text for passage in own]
+        if (is_zero or any(map(says_free, texts))) and not any(map(_PAID[language].search, texts)):
+            is_free = True
+            yield Proposal(
+                Sum(0.0), "said to be free" if source == "prose" else "free", variant=drafts[0].section
+            )
+
+
+def _offers(passage: Passage, drafts: Sequence[ItemDraft], concept: str) -> Iterator[Proposal[Sum]]:
+    """Each sum of a passage, with what the words round it say."""
+    source, text, label, links = passage
+    language, name, is_prose = drafts[0].section.language, drafts[0].item.name, source == "prose"
+    sums = find_sums(text, language) if is_prose else labelled_sums(label, text, language)
+    for earlier, each, later in zip([None, *sums], sums, [*sums[1:], None], strict=False):
+        before = text[max(earlier.end if earlier else 0, each.start - _REACH) : each.start]
+        written, after = text[each.start : each.end], text[each.end :]
+        is_plan = each.period in ("month", "year") or (not each.period and _PLANS[language].search(text))
+        names_a_plan = is_plan and _PLAN_NAME[language].search(before)
+        extra = _EXTRA[language].search(text, max(each.start - 3 * _REACH, 0), each.start)
+        # "The $36 Aster" and "At $36, it is" call a sum the item's price without a verb.
+        is_its_own = is_prose and (
+            after.startswith(f" {name}")
+            or (_OPENS[language].fullmatch(text, 0, each.start) and _GOES_ON.match(after))
+        )
+        is_stated = is_prose and (is_its_own or _STATES[language].search(before))
+        is_linked = any(link.startswith(written) for link in links)
+        is_tag = is_prose and (is_linked or len(text) < len(written) + 4 or _FOLLOWS[language].match(after))
+        is_hinted = is_plan or each.period or _HINTS[language].search(before) or before.endswith(f"{name} (")
+        # Of two sums side by side, a style sheet strikes out the higher.
+        is_undercut = later and later[1:3] == each[1:3] and later.amount < each.amount
+        signs = evidence(
+            other_sum=_OTHER_AFTER[language].match(after)
+            or (_OTHER_BEFORE[language].search(before) and not names_a_plan),
+            other_matter=is_prose and (each.is_large or _OTHER_MATTER[language].search(text)),
+            instalment=each.period and _CREDIT[language].search(text),
+            conversion=earlier and earlier.amount and before.strip(" ~≈") in ("(", "/"),
+            extra=extra and extra["thing"].lower() not in concept,
+            former=_FORMER_LABEL[language].search(label)
+            or (later and is_undercut and not text[each.end : later.start].strip()),
+            now=_NOW[language].search(before) or _NOW[language].search(label),
+            plain_label=label.casefold() in PLAIN_PRICE_LABELS[language],
+            unit_price=not each.period
+            and (_PER_UNIT[language].match(after) or _PER_UNIT[language].search(label)),
+            huge=each.amount >= _HUGE and not label,
+            in_sentence=not is_prose and text.endswith("."),
+            plan=is_plan,
+            stated=is_stated or is_tag,
+            stated_of_item=is_stated and _is_named(drafts),
+            hinted=is_prose and is_hinted and not (is_stated or is_tag),
+        )
+        yield Proposal(each, source, signs, bool(each.period))
+
+
+def _is_named(drafts: Sequence[ItemDraft]) -> bool:
+    name = " ".join(words(drafts[0].item.name)[:3])
+    return any(f" {name} " in f" {' '.join(words(line.text))} " for draft in drafts for line in draft.prose)
+
+
+def _compared(offers: Sequence[Proposal[Sum]]) -> Iterator[Proposal[Sum]]:
+    """Adds what the sums of one source say of each other."""
+    payable = [offer for offer in offers if NO_PRICE.isdisjoint(offer.evidence)]
+    whole = [offer for offer in payable if "unit_price" not in offer.evidence]
+    listed = [offer for offer in whole if "in_sentence" not in offer.evidence] or whole or payable
+    likely = [x for x in listed if x.source != "prose" or {"stated", "hinted"}.intersection(x.evidence)]
+    plans = [offer for offer in likely if _are_plans(likely[0], offer)]
+    cheapest = min(plans, key=lambda offer: offer.value.amount) if len(plans) > 1 else None
+    for place, offer in enumerate(offers):
+        own, others = offer.value, (other.value for other in offers[:place] if "other_sum" in other.evidence)
+        is_dearer = own.period and any(x.period == own.period and x.amount < own.amount for x in others)
+        signs = evidence(
+            first=likely and offer is likely[0],
+            beside_whole_price=whole and "unit_price" in offer.evidence,
+            cheapest_plan=offer is cheapest,
+            dearer_plan=is_dearer and offer.source == "prose",
+        )
+        yield offer._replace(evidence=[*offer.evidence, *signs])
+
+
+def _are_plans(first: Proposal[Sum], other: Proposal[Sum]) -> bool:
+    """Plans mostly stand in rising order, so a later sum that is a fraction of the first is an extra."""
+    one, two = first.value, other.value
+    kinds = [{"plan", "unit_price"}.intersection(each.evidence) for each in (first, other)]
+    is_near = one.period in (None, two.period) and two.amount > one.amount / 3
+    is_alike = "plan" in kinds[0] and kinds[0] == kinds[1] and one.sign == two.sign
+    return is_alike and (is_near or (one.period, two.period) == ("year", "month"))

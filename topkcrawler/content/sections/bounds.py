@@ -7,9 +7,9 @@ from itertools import pairwise
 from statistics import median_low
 
 from topkcrawler.content.sections.cards import MOST_LINES_ABOVE, Card, end_of
-from topkcrawler.content.text import in_italics, is_usual
+from topkcrawler.content.text import in_italics, true_for_most
 from topkcrawler.content.vocabulary import AWARD, CONCLUSION, PROS_OR_CONS, RANK_LABEL
-from topkcrawler.knowledge.wordlists import Language, local_pattern
+from topkcrawler.knowledge.wordlists import local_pattern
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.numbering import bare_rank, without_rank
 from topkcrawler.page.text import words
@@ -24,10 +24,10 @@ _CLOSING_HINT = local_pattern("{article.closing_hints}")
 _END_OF_NAME = re.compile(r"[:(–—|]| - ")
 
 
-def find_bounds(blocks: Sequence[Block], cards: Sequence[Card], language: Language) -> list[tuple[int, int]]:
+def find_bounds(blocks: Sequence[Block], cards: Sequence[Card]) -> list[tuple[int, int]]:
     """The start and the end of each card's item."""
     # Where nothing stands between the cards, what follows the last one is no part of it either.
-    closed = is_usual(card.is_list_item for card in cards) or is_usual(
+    closed = true_for_most(card.is_list_item for card in cards) or true_for_most(
         (a.has_body and a.end >= b.start for a, b in pairwise(cards) if not a.ends_page), 0.6
     )
     starts = _starts(blocks, cards)
@@ -42,9 +42,7 @@ def find_bounds(blocks: Sequence[Block], cards: Sequence[Card], language: Langua
         for card, limit in zip(cards, limits, strict=True)
         for opening in {_opening(block) for block in blocks[card.head + 1 : limit] if block.level}
     )
-    ends = [
-        _end(blocks, card, limit, subheadings, language) for card, limit in zip(cards, limits, strict=True)
-    ]
+    ends = [_end(blocks, card, limit, subheadings) for card, limit in zip(cards, limits, strict=True)]
     if bodies := [blocks[c.head + 1 : end] for c, end in zip(cards, ends, strict=True) if not c.ends_page]:
         usual = _UsualBody(bodies)
         for n, card in enumerate(cards):
@@ -64,13 +62,9 @@ def _starts(blocks: Sequence[Block], cards: Sequence[Card]) -> list[int]:
     floors = [0, *(card.head + 1 for card in cards[:-1])]
     for _ in range(2):
         above = {n: blocks[start - 1] for n, start in enumerate(starts) if start > floors[n]}
-        ranks = {
-            n: rank
-            for n, block in above.items()
-            if (rank := bare_rank(block.text, block.language)) is not None
-        }
+        ranks = {n: rank for n, b in above.items() if (rank := bare_rank(b.text, b.language)) is not None}
         # "4/5" at the end of an item is its score, unless the numbers count the items.
-        are_counted = is_usual(abs(a - b) == 1 for a, b in pairwise(ranks.values())) or len(ranks) == 1
+        are_counted = true_for_most(abs(a - b) == 1 for a, b in pairwise(ranks.values())) or len(ranks) == 1
         opening = [n for n, block in above.items() if (are_counted if n in ranks else _opens_an_item(block))]
         if len(opening) <= len(cards) / 2:
             break
@@ -84,12 +78,8 @@ def _opens_an_item(block: Block) -> bool:
     if len(block.text) > _LONGEST_LINE_ABOVE:
         return False
     text = without_rank(block.text, language)
-    is_award = (
-        AWARD[language].match(text)
-        and ": " not in text
-        and not text.endswith(".")
-        and block.list_item is None
-    )
+    is_label = ": " not in text and not text.endswith(".") and block.list_item is None
+    is_award = is_label and AWARD[language].match(text)
     return bool(block.level > 1 or is_award or RANK_LABEL[language].fullmatch(text))
 
 
@@ -98,12 +88,10 @@ def _opening(block: Block) -> str:
     return " ".join(block.text[:60].casefold().split(None, 2)[:2])
 
 
-def _end(
-    blocks: Sequence[Block], card: Card, limit: int, subheadings: Counter[str], language: Language
-) -> int:
+def _end(blocks: Sequence[Block], card: Card, limit: int, subheadings: Counter[str]) -> int:
     """The first heading that opens something other than a part of the item."""
     head = blocks[card.head]
-    level = head.level or 6
+    level, language = head.level or 6, head.language
     for place in range(card.head + 1, limit):
         block = blocks[place]
         zones = block.zones & ~head.zones
@@ -111,12 +99,10 @@ def _end(
             return place
         if not 0 < block.level <= level or zones & INSET_ZONES:
             continue
-        recurs = subheadings[_opening(block)] > (1 if head.level else 2) and not AWARD[language].match(
-            block.text
-        )
+        recurs = subheadings[_opening(block)] > (1 if head.level else 2)
         is_part = (
             (place < card.end and (place == card.head + 1 or block.path != head.path))
-            or (recurs and head.level in (0, block.level))
+            or (recurs and head.level in (0, block.level) and not AWARD[language].match(block.text))
             or (block.list_item is not None and head.list_item is None)
             or PROS_OR_CONS[language].fullmatch(block.text.rstrip(":"))
             or (block.level == level and _mentions(block, head))
@@ -154,11 +140,8 @@ class _UsualBody:
             if paragraphs > self._most_paragraphs and not _mentions(block, head):
                 break
             is_extra = paragraphs > max(self._usual_paragraphs, 1) and _is_paragraph(block)
-            if (
-                is_extra
-                and _CLOSING_HINT[head.language].search(block.text[:400])
-                and not _mentions(block, head)
-            ):
+            closes = is_extra and _CLOSING_HINT[head.language].search(block.text[:400])
+            if closes and not _mentions(block, head):
                 break
             if place and self._opens_another_part(block, head):
                 break

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from topkcrawler.content.sections.bounds import INSET_ZONES
 from topkcrawler.content.text import undecorated
-from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.blocks import Block, Entry
 from topkcrawler.page.lines import line_of
 from topkcrawler.page.numbering import bare_rank
@@ -14,12 +13,13 @@ from topkcrawler.page.zones import Zone
 _LONGEST_BOLD_HEADING = 80
 
 
-def group_headings(blocks: Sequence[Block], entries: Sequence[Entry]) -> dict[int, str]:
-    """The heading of each entry's part, by the entry's place. Empty unless the numbers start again."""
+def group_headings(blocks: Sequence[Block], entries: Sequence[Entry]) -> dict[int, tuple[str, int | None]]:
+    """By an entry's place, its part's heading and its number there. Empty unless the numbers start again."""
     # Block.index counts within one page, and these blocks may be those of several.
     places = dict(zip(blocks, range(len(blocks)), strict=True))
     heads = [places[entry.block] for entry in entries]
-    starts = _starts([_number_of(blocks, head, entries[0].block.language) for head in heads])
+    numbers = [_number_of(blocks, head) for head in heads]
+    starts = _starts(numbers)
     if len(starts) < 2:
         return {}
     floors = [0, *(heads[start - 1] + 1 for start in starts[1:])]
@@ -27,26 +27,24 @@ def group_headings(blocks: Sequence[Block], entries: Sequence[Entry]) -> dict[in
         _headings(blocks[floor : heads[start]], blocks[heads[start]])
         for floor, start in zip(floors, starts, strict=True)
     ]
-    if not all(choices[1:]):
-        return {}
     # The page's title stands above the first part too, so the later parts tell what a part's heading is like.
-    level = min(_level(block) for block in choices[1])
+    level = min(map(_level, choices[1])) if all(choices[1:]) else None
     found = {}
     for (start, end), blocks_above in zip(pairwise([*starts, len(heads)]), choices, strict=True):
-        if heading := next((block for block in reversed(blocks_above) if _level(block) == level), None):
-            text = undecorated(line_of(heading).text).rstrip(": ")
-            found.update(dict.fromkeys(range(start, end), text))
+        heading = next((block for block in reversed(blocks_above) if _level(block) == level), None)
+        text = undecorated(line_of(heading).text).rstrip(": ") if heading else ""
+        found.update({place: (text, numbers[place]) for place in range(start, end)})
     return found
 
 
-def _number_of(blocks: Sequence[Block], place: int, language: Language) -> int | None:
+def _number_of(blocks: Sequence[Block], place: int) -> int | None:
     head = blocks[place]
     if head.number and head.number.rest and (head.number.marked or head.marker is None):
         return head.number.value
     if head.marker is not None or not place:
         return head.marker
     before = blocks[place - 1]
-    return bare_rank(before.text, language) if before.marker is None else before.marker
+    return bare_rank(before.text, before.language) if before.marker is None else before.marker
 
 
 def _starts(numbers: Sequence[int | None]) -> list[int]:

@@ -1,12 +1,12 @@
 """The part of the page that belongs to each item."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from topkcrawler.content.attributes.labels import split_pair
 from topkcrawler.content.sections.bounds import INSET_ZONES, find_bounds
 from topkcrawler.content.sections.cards import find_cards
-from topkcrawler.content.text import is_usual
+from topkcrawler.content.text import true_for_most
 from topkcrawler.content.vocabulary import FURNITURE
 from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.blocks import Block, Entry
@@ -18,18 +18,16 @@ _BOX_ZONES = Zone.ASIDE | Zone.ADVERT | Zone.RELATED | Zone.CAPTION
 _FOREIGN_ZONES = INSET_ZONES | Zone.CONTROL | Zone.CAPTION | Zone.QUESTIONS
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Section:
     entry: Entry
     head: Line
-    above: list[Line] = field(default_factory=list)
+    above: Sequence[Line] = ()
     """Its lines before the head, such as an award."""
-    body: list[Line] = field(default_factory=list)
+    body: Sequence[Line] = ()
     """Its lines after the head, without adverts, captions and controls."""
-    tabled: list[Line] = field(default_factory=list)
+    tabled: Sequence[Line] = ()
     """Its lines in table cells, which are attributes and no part of its body."""
-    name_line: Line | None = None
-    """The line that names the item, where its head is only an award."""
     card: Element | None = None
     """The largest element that holds this item and no other."""
     cells: Sequence[Element] = ()
@@ -45,10 +43,11 @@ class Section:
     def language(self) -> Language:
         return self.head.language
 
-    def take(self, line: Line) -> None:
-        """Removes a line that a field of the item now holds."""
-        self.above = [other for other in self.above if other is not line]
-        self.body = [other for other in self.body if other is not line]
+    def without(self, lines: Collection[Line | None], tabled: Sequence[Line] = ()) -> "Section":
+        """A copy without the lines that fields now hold, and with `tabled` moved out of its body."""
+        gone = {*lines, *tabled}
+        above, body = ([line for line in part if line not in gone] for part in (self.above, self.body))
+        return replace(self, above=above, body=body, tabled=[*self.tabled, *tabled])
 
 
 def cut_sections(blocks: Sequence[Block], entries: Sequence[Entry]) -> list[Section]:
@@ -57,7 +56,7 @@ def cut_sections(blocks: Sequence[Block], entries: Sequence[Entry]) -> list[Sect
     places = dict(zip(blocks, range(len(blocks)), strict=True))
     entries = sorted(entries, key=lambda entry: places[entry.block])
     cards = find_cards(blocks, [places[entry.block] for entry in entries])
-    bounds = find_bounds(blocks, cards, entries[0].block.language)
+    bounds = find_bounds(blocks, cards)
     own_zones = _zones_of_fact_boxes(
         [blocks[card.head : end] for card, (_, end) in zip(cards, bounds, strict=True)]
     )
@@ -80,7 +79,7 @@ def _zones_of_fact_boxes(bodies: Sequence[Sequence[Block]]) -> int:
     """The zones of the boxes in which most items have labelled values of their own, such as an <aside>."""
     boxed = [[block for block in body if block.zones & _BOX_ZONES and _is_fact(block)] for body in bodies]
     zones = 0
-    for zone in (Zone.ASIDE, Zone.ADVERT, Zone.RELATED, Zone.CAPTION) if is_usual(boxed) else ():
+    for zone in (Zone.ASIDE, Zone.ADVERT, Zone.RELATED, Zone.CAPTION) if true_for_most(boxed) else ():
         facts = [[block.text for block in found if block.zones & zone] for found in boxed]
         if len({tuple(texts) for texts in facts if len(texts) > 1}) > len(bodies) / 2:
             zones |= zone
@@ -108,9 +107,10 @@ def own_lines(blocks: Sequence[Block], head: Block, own_zones: int = 0) -> list[
     ]
     # A link round a whole card makes no button of the lines in it.
     if (link := head.runs[-1].link) is not None:
-        for line in lines:
-            if line.runs[0].link is link:
-                line.runs = [run._replace(link=None) for run in line.runs]
+        lines = [
+            replace(x, runs=[run._replace(link=None) for run in x.runs]) if x.runs[0].link is link else x
+            for x in lines
+        ]
     return [line for line in lines if line.text and not FURNITURE[head.language].match(line.text)]
 
 

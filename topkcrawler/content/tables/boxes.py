@@ -6,7 +6,7 @@ from topkcrawler.content.attributes.labels import LONGEST_LABEL, is_gap, tidy_la
 from topkcrawler.content.sections.cards import holds
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.tables.rows import TableRow
-from topkcrawler.content.text import is_usual
+from topkcrawler.content.text import true_for_most
 from topkcrawler.content.vocabulary import RANK_LABEL
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.lines import line_of
@@ -18,13 +18,13 @@ _WIDTHS = range(3, 21)
 def rows_of_boxes(blocks: Sequence[Block], sections: Sequence[Section]) -> list[tuple[Section, TableRow]]:
     """Each section with its row, which is empty unless the list is such a table."""
     labels = _labels(blocks, sections)
-    return [(section, _take_row(section, labels) if labels else TableRow()) for section in sections]
+    return [_with_row(section, labels) for section in sections]
 
 
 def _labels(blocks: Sequence[Block], sections: Sequence[Section]) -> list[str]:
     first = sections[0]
     width = 0 if first.card is None else len(first.card)
-    if width not in _WIDTHS or not is_usual(
+    if width not in _WIDTHS or not true_for_most(
         (s.card is not None and len(s.card) == width for s in sections), 0.9
     ):
         return []
@@ -42,14 +42,13 @@ def _texts(row: Element, blocks: Sequence[Block]) -> list[str]:
     return [" ".join(line_of(block).text for block in blocks if holds(box, block.element)) for box in row]
 
 
-def _take_row(section: Section, labels: Sequence[str]) -> TableRow:
-    row, card = TableRow(), section.card
-    if card is None or len(card) != len(labels):
-        return row
+def _with_row(section: Section, labels: Sequence[str]) -> tuple[Section, TableRow]:
+    row, card, tabled = TableRow(), section.card, []
+    if card is None or not labels or len(card) != len(labels):
+        return section, row
     for box, label, value in zip(card, labels, _texts(card, section.blocks), strict=True):
         if label and not holds(box, section.head.block.element):
-            section.tabled += [line for line in section.body if holds(box, line.block.element)]
+            tabled += [line for line in section.body if holds(box, line.block.element)]
             if not is_gap(value) and not RANK_LABEL[section.language].fullmatch(label):
                 row.labelled[label] = value
-    section.above, section.body = [], [line for line in section.body if line not in section.tabled]
-    return row
+    return section.without(section.above, tabled), row

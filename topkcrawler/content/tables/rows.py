@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from topkcrawler.content.attributes.labels import is_gap, tidy_label
 from topkcrawler.content.names.matching import NameIndex
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section, own_lines
-from topkcrawler.content.text import closing_button, is_usual
+from topkcrawler.content.text import closing_button, true_for_most
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, RANK_LABEL, RANK_WORDS
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.blocks import Entry
 from topkcrawler.page.grid import Cell, Cells, Grid, Table, Tables, is_banner
-from topkcrawler.page.lines import line_of
+from topkcrawler.page.lines import Line, line_of
 from topkcrawler.page.numbering import bare_rank
 from topkcrawler.page.tree import Element
 
@@ -29,6 +29,7 @@ class TableRow:
 
     labelled: dict[str, str] = field(default_factory=dict)
     unlabelled: dict[str, str] = field(default_factory=dict)
+    name_lines: Sequence[Line] = ()
 
 
 def read_rows(entries: Sequence[Entry], tables: Tables) -> list[tuple[Section, TableRow]] | None:
@@ -53,7 +54,7 @@ def _with_items_as_rows(grid: Grid, heads: Collection[Element]) -> Grid | None:
     if len(places) == 1 and len(heads) > 1:
         across = grid.transposed()
         return Grid(across.rows, not any(cell.element in heads for cell in across.rows[0]))
-    if len(places) < len(heads) or grid.width < 2 or is_usual(is_banner(grid.rows[y]) for y in places):
+    if len(places) < len(heads) or grid.width < 2 or true_for_most(is_banner(grid.rows[y]) for y in places):
         return None
     return _headed(grid, places[0])
 
@@ -87,7 +88,8 @@ def _rows_of(
             found[entry] = last, _row_of(grid, row, cell, language)
     # A wide row under each item describes it. Under a few, it is an advert or a group's heading.
     for section, note in notes if len(notes) > 0.75 * len(found) else ():
-        section.body += own_lines(note.blocks, section.head.block)
+        body = [*section.body, *own_lines(note.blocks, section.head.block)]
+        found[section.entry] = replace(section, body=body), found[section.entry][1]
     return found
 
 
@@ -114,7 +116,7 @@ def _section_of(entry: Entry, cell: Cell, row: Cells) -> Section:
 
 
 def _row_of(grid: Grid, row: Cells, name: Cell, language: Language) -> TableRow:
-    found = TableRow()
+    found = TableRow(name_lines=name.lines)
     name_column = row.index(name)
     for column, (label, cell) in enumerate(zip(_column_names(tuple(grid.labels)), row, strict=True)):
         if cell is name or _REFERENCE_LABEL[language].fullmatch(label):
@@ -166,8 +168,8 @@ def _pictured(cell: Cell) -> str:
 
 def summary_rows(
     tables: Iterable[Table], names: NameIndex, language: Language
-) -> Iterator[tuple[int, Cell, TableRow]]:
-    """The rows of tables that repeat the list, each with its item's place and the cell that names it."""
+) -> Iterator[tuple[int, TableRow]]:
+    """The rows of tables that repeat the list, each with its item's place."""
     for table in tables:
         if not _mentions_items(table, names) or table.grid.width < 2:
             continue
@@ -180,7 +182,7 @@ def summary_rows(
         if len(matches) >= max(2, min(len(grid.rows) - 1, names.size) * 0.5):
             grid = _headed(grid, min(matches.values()))
             for place, y in matches.items():
-                yield place, grid.rows[y][column], _row_of(grid, grid.rows[y], grid.rows[y][column], language)
+                yield place, _row_of(grid, grid.rows[y], grid.rows[y][column], language)
 
 
 def _mentions_items(table: Table, names: NameIndex) -> bool:

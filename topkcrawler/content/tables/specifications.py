@@ -5,27 +5,23 @@ from collections.abc import Iterator
 from topkcrawler.content.attributes.labels import LONGEST_LABEL, Form, Pair, is_gap, tidy_label
 from topkcrawler.content.names.matching import NameIndex
 from topkcrawler.content.sections.section import Section
-from topkcrawler.content.text import is_usual, undecorated
+from topkcrawler.content.text import true_for_most, undecorated
 from topkcrawler.content.vocabulary import PRICE_LABEL, PROS_OR_CONS
 from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.grid import Cells, Grid, Table, Tables, is_banner
+from topkcrawler.page.lines import Line
 
 _MOST_LINES_IN_A_VALUE = 12
 
 
-def take_specifications(section: Section, name: str, tables: Tables) -> list[Pair]:
-    """The pairs of the section's tables of data, whose lines then leave its body."""
+def read_specifications(section: Section, name: str, tables: Tables) -> tuple[list[Line], list[Pair]]:
+    """The lines of the section's tables of data, and their pairs."""
     if not tables:
-        return []
-    around = tables.round(section.head.block)
+        return [], []
+    around, language = tables.round(section.head.block), section.language
     within = dict.fromkeys(tables.round(line.block) for line in section.body)
-    data = dict.fromkeys(
-        table for table in within if table and table is not around and _holds_data(table, section.language)
-    )
-    if data:
-        section.tabled += [line for line in section.body if tables.round(line.block) in data]
-        section.body = [line for line in section.body if tables.round(line.block) not in data]
-    return [
+    data = [table for table in within if table and table is not around and _holds_data(table, language)]
+    return [line for line in section.body if data and tables.round(line.block) in data], [
         Pair(label, value, Form.TABLE)
         for table in data
         for heading, value in _specifications(table.grid.without_empty_columns(), name, section.language)
@@ -48,7 +44,7 @@ def _holds_data(table: Table, language: Language) -> bool:
         ": " in b[0].text[:40] or (len(b) > 1 and PROS_OR_CONS[language].fullmatch(tidy_label(b[0].text)))
         for b in cells
     )
-    return not is_usual(boxes, 0.6) and table.grid.width > 1
+    return not true_for_most(boxes, 0.6) and table.grid.width > 1
 
 
 def _specifications(grid: Grid, name: str, language: Language) -> Iterator[tuple[str, str]]:

@@ -1,9 +1,10 @@
 """A name, taken apart: its key, its words, and what it says in brackets or after them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
+from topkcrawler.items import ListItem
 from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, entries
 from topkcrawler.library.names.terms import folded
 
@@ -55,6 +56,12 @@ def spelling(name: str) -> Spelling:
     if (len(words) > 1 and words[0] in _articles()) or (len(words) > 2 and _MODEL_YEAR.fullmatch(words[0])):
         del words[0]
     return Spelling(key, tuple(words), ending[1] if ending else None, tuple(_words(aside)), former, later)
+
+
+def spelling_of(item: ListItem) -> Spelling:
+    """That of its name, with the former name that it has as an attribute."""
+    read, former = spelling(item.name), item.attributes.get("formerly")
+    return replace(read, former=spelling(former).key) if former else read
 
 
 def _words(text: str) -> list[str]:

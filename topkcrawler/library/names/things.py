@@ -9,7 +9,7 @@ from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.names.concepts import Concept, Topic, concept_of
 from topkcrawler.library.names.links import Link, link_of
 from topkcrawler.library.names.shortenings import RULES, Rule, brands_of, is_model_word
-from topkcrawler.library.names.spellings import Spelling, spelling
+from topkcrawler.library.names.spellings import Spelling, spelling, spelling_of
 from topkcrawler.library.names.terms import is_coined
 
 
@@ -27,6 +27,8 @@ class Thing:
     """The kind of thing that its names say it is."""
     homes: frozenset[str] = frozenset()
     """The sites that bear its name and that its items link to."""
+    former: frozenset[str] = frozenset()
+    """The keys of the names that it no longer has."""
     given_name: str | None = None
     """The name that the user gave it."""
 
@@ -35,8 +37,7 @@ class Thing:
         """The user's choice, else the shortest wording of today, spelled as most lists spell it."""
         if self.given_name or len(self.names) == 1:
             return self.given_name or next(iter(self.names))
-        former = {read.former or (read.later and read.key) for read in map(spelling, self.names)}
-        return min(self.names, key=lambda name: (spelling(name).key in former, self._preference(name)))
+        return min(self.names, key=lambda name: (spelling(name).key in self.former, self._preference(name)))
 
     def _preference(self, name: str) -> tuple[int, int, bool, int, int, str]:
         one_case = name.isupper() or name.islower()
@@ -110,11 +111,13 @@ class Things:
         for place, record in enumerate(records):
             seen: dict[Link, str] = {}
             for item in record.items:
-                read = spelling(item.name)
+                read = spelling_of(item)
                 self._uses[read] += 1
                 thing = self._thing(read)
                 thing.names[item.name] = thing.names.get(item.name, 0) + 1
                 thing.lists.add(place)
+                if former := read.former or (read.later and read.key):
+                    thing.former |= {former}
                 if link := link_of(item, record):
                     links[link].append(read)
                     # A page to which one list sends two things, such as a shop's, tells nothing.
@@ -208,6 +211,7 @@ class Things:
         large.endings |= small.endings
         large.category |= small.category
         large.homes |= small.homes
+        large.former |= small.former
         large.given_name = large.given_name or small.given_name
         self._by_key.update(dict.fromkeys(small.keys, large))
         return large

@@ -11,7 +11,7 @@ from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import languages
 from topkcrawler.library.names.concepts import concept_of
 from topkcrawler.library.names.links import Link, link_of
-from topkcrawler.library.names.spellings import Spelling, spelling
+from topkcrawler.library.names.spellings import Spelling, spelling_of
 from topkcrawler.library.names.terms import other_forms, terms
 from topkcrawler.library.names.vocabulary import language_of
 from topkcrawler.library.records import from_json
@@ -64,7 +64,7 @@ def index_former_version(connection: sqlite3.Connection, version: int) -> None:
 
 def _contents(record: TopKList) -> tuple[str, str]:
     names = terms("\n".join(item.name for item in record.items))
-    keys = [key for item in record.items for key in name_keys(spelling(item.name))]
+    keys = [key for item in record.items for key in name_keys(spelling_of(item))]
     keys += [link_term(link) for item in record.items if (link := link_of(item, record))]
     words = [*terms(record.concept), *terms(record.title), *names, *terms(record.site)]
     return " ".join(words), " ".join(keys)

@@ -10,7 +10,7 @@ from topkcrawler.content.images.sources import source_of
 from topkcrawler.content.links.addresses import web_address
 from topkcrawler.content.sections.cards import holds
 from topkcrawler.content.sections.section import Section, closing_captions
-from topkcrawler.content.text import is_usual, key_of
+from topkcrawler.content.text import key_of, true_for_most
 from topkcrawler.page.blocks import Image
 from topkcrawler.page.text import words
 from topkcrawler.page.tree import Element
@@ -135,7 +135,7 @@ def _pictures_lead(before: list[list[_Picture]], after: list[list[_Picture]], na
         if between:
             lead = between[-1].likeness(below) - between[-1].likeness(above)
             votes += (lead > 0.4) - (lead < -0.4)
-    if abs(votes) > 1 or not is_usual(before[1:]):
+    if abs(votes) > 1 or not true_for_most(before[1:]):
         return votes > 0
     # Else the list has a picture like these at one end. The article's own is marked up otherwise.
     frames = {picture.frame for pictures in before[1:] for picture in pictures}

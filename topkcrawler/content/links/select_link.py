@@ -1,0 +1,167 @@
+"""Each item's own link."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from topkcrawler.content.chooser import Chooser, Proposal, evidence
+from topkcrawler.content.drafts import ItemDraft
+from topkcrawler.content.links.addresses import is_a_post, leads_away, page_of, web_address
+from topkcrawler.content.links.destinations import unwrap_affiliate_url
+from topkcrawler.content.names.headlines import is_titled
+from topkcrawler.content.prices.amounts import is_price_line
+from topkcrawler.content.text import key_of
+from topkcrawler.content.vocabulary import CALL_TO_ACTION
+from topkcrawler.knowledge.wordlists import local_pattern
+from topkcrawler.page.lines import Line, line_of
+from topkcrawler.page.text import words
+from topkcrawler.page.tree import Element
+from topkcrawler.page.zones import Zone
+
+# The sources are a link in the heading, on a short line, in prose, round the item's picture, in a box that is
+# classed as an advert or a recommendation, and on its name in a summary table.
+_CHOOSER = Chooser(
+    {
+        "heading": -0.25, "line": -0.5, "prose": -0.5, "picture": 2, "box": -4.5, "summary": 0.1,
+        "on_name": 20, "is_name": 2, "most_of_name": 5, "its_site": 6, "button": 6, "whole_heading": 4,
+        "price": 4, "address": 4, "mentions_name": 2, "call": 2, "named_in_address": 1.5, "offer": 1.5,
+        "usual_text": 1, "usual_shop": 1, "word_of_name": 0.75, "plainly_own": 0, "affiliate": 0,
+    },
+    agreement=0.25,
+    convincing={"on_name", "plainly_own", "affiliate", "summary"},
+    weak=0.6,
+)  # fmt: skip
+
+_LINK_LABEL = local_pattern("{label.links}")
+_RIVALS = local_pattern(r"[/-](?:{title.rival_words}|vs)\b")
+_HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
+_CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
+_MOST_LINKS = 40
+_MOST_WORDS = 8
+_LONGEST_BUTTON_LINE = 120
+
+
+class Link(NamedTuple):
+    url: str
+    is_affiliate: bool
+    destination: str | None
+
+
+class _Anchor(NamedTuple):
+    source: str
+    link: Link
+    text: str
+    line: Line
+    host: str
+
+    @property
+    def is_external(self) -> bool:
+        return self.host not in (self.line.block.base_url or "")
+
+
+def select_links(drafts: Sequence[Sequence[ItemDraft]]) -> list[Link | None]:
+    """`drafts` holds, for each item, those of all its appearances on the page."""
+    anchors = [[anchor for draft in own for anchor in _anchors(draft)] for own in drafts]
+    most = max(2, len(drafts) / 2)
+    counts = Counter(key for own in anchors for key in {key for anchor in own for key in _keys(anchor)})
+    usual = {key for key, count in counts.items() if count > most}
+    terms = Counter(term for own in drafts for term in set(words(own[0].item.name)))
+    return _CHOOSER.choose(
+        [
+            Proposal(anchor.link, anchor.source, _evidence(anchor, own[0].item.name, terms, usual))
+            for anchor in found
+            if ("page", page_of(anchor.link.url)) not in usual
+        ]
+        for own, found in zip(drafts, anchors, strict=True)
+    )
+
+
+def _keys(anchor: _Anchor) -> Iterator[tuple[str, str]]:
+    yield from (("page", page_of(anchor.link.url)), ("text", anchor.text))
+    if anchor.is_external and anchor.line.is_link:
+        yield "shop", anchor.host
+
+
+def _anchors(draft: ItemDraft) -> Iterator[_Anchor]:
+    section, key = draft.section, key_of(draft.item.name)
+    heads = [line for line in (draft.headline.name_line, section.head) if line]
+    own = {line.block: line for line in (*heads, *draft.lines)}
+    boxed = [b for b in section.blocks if b not in own and not b.zones & (Zone.FURNITURE | Zone.CAPTION)]
+    found: dict[Element, tuple[str, str, Line]] = {}
+
+    def read(source: str, lines: Iterable[Line]) -> None:
+        for line in lines:
+            is_prose = source == "line" and (line.is_sentence or len(line.text) >= _LONGEST_BUTTON_LINE)
+            for link in dict.fromkeys(run.link for run in line.runs):
+                if link is not None and link not in found and len(found) < _MOST_LINKS:
+                    text = "".join(run.text for run in line.runs if run.link is link)[:200].strip()
+                    found[link] = "prose" if is_prose else source, text, line
+
+    read("heading", heads)
+    read("line", own.values())
+    # A card's link may hold only its picture, or be stretched over it by CSS.
+    for link in () if section.card is None else section.card.iter("a"):
+        if link.find(".//img") is not None or key in key_of(link.get("aria-label", "")):
+            found.setdefault(link, ("picture", "", section.head))
+    read("box", (line_of(block) for block in boxed if any(run.link is not None for run in block.runs)))
+    read("summary", (line for row in draft.summary_rows for line in row.name_lines))
+    for element, (source, text, line) in found.items():
+        href, base_url = element.get("href", "").strip(), line.block.base_url
+        is_reference = source in ("line", "prose") and (
+            is_a_post(href) or _RIVALS[line.language].search(href, 0, 200)
+        )
+        url = web_address(href, base_url) if leads_away(href) and not is_reference else None
+        if url and page_of(url) != page_of(base_url or ""):
+            is_affiliate, destination = unwrap_affiliate_url(url, base_url)
+            host = match[1].lower() if (match := _HOST.match(destination or url)) else ""
+            own_link = Link(url, is_affiliate or "sponsored" in element.get("rel", "").lower(), destination)
+            yield _Anchor(source, own_link, text, line, host)
+
+
+def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple[str, str]]) -> list[str]:
+    source, link, text, line, host = anchor
+    if source in ("picture", "summary"):
+        return evidence(affiliate=link.is_affiliate)
+    language, terms, said = line.language, words(name), words(text)
+    key, shown, label = "".join(terms) or name, "".join(said), line.text[:50].partition(":")[0]
+    # A tip or a sentence is no proper name, and its words lead to topics.
+    is_proper = is_titled(name) and 0 < len(terms) <= _MOST_WORDS
+    is_its_site = (len(key) > 3 and key in map(key_of, (host, *host.split(".")[:-1]))) or _LINK_LABEL[
+        language
+    ].fullmatch(label)
+    has_most = said and len({*said} & {*terms}) >= 0.6 * len({*terms}) and len({*said} - {*terms}) <= 3
+    holds_name = said == terms[: len(said)] or (key in shown and len(said) - len(terms) <= _MOST_WORDS)
+    # A long call that does not name the item promotes another article.
+    calls = CALL_TO_ACTION[language].match(text) and (len(said) < _MOST_WORDS or key[:6] in shown)
+    ends_line = line.text.rstrip(".!").endswith(text.rstrip(".!"))
+    steps = map(
+        key_of, (link.destination or link.url)[:300].partition("?")[0].replace("_", "-").split("/")[3:]
+    )
+    capitalised = _CAPITALISED.findall(text)
+    return evidence(
+        on_name=source == "heading" and shown and (key in shown or (shown in key and len(shown) > 2)),
+        whole_heading=source == "heading" and line.is_link,
+        is_name=shown == key,
+        most_of_name=has_most or shown == key,
+        its_site=is_its_site,
+        button=calls and source in ("heading", "line"),
+        price=is_price_line(text, language),
+        address=text.startswith(("http", "www.")) and line.is_link,
+        mentions_name=is_proper and holds_name and not has_most and len(text) > 3 and not text.islower(),
+        call=(source == "prose" and calls and ends_line and text[0].isupper())
+        or (" " in text and _LINK_LABEL[language].fullmatch(text))
+        or (label != line.text[:50] and label.count(" ") < 3 and CALL_TO_ACTION[language].match(label)),
+        named_in_address=is_proper and anchor.is_external and (
+            (len(terms[0]) > 3 and host.startswith(f"{terms[0]}."))
+            or (len(key) > 7 and key_of(host).startswith(key))
+            or any(key in step and len(step) < 2 * len(key) for step in steps)
+        ),
+        offer=is_proper and link.is_affiliate and (ends_line or len(line.text) <= _LONGEST_BUTTON_LINE),
+        usual_text=text and ("text", text) in usual,
+        usual_shop=("shop", host) in usual and line.is_link,
+        word_of_name=any(counts[word.casefold()] == 1 and word in name for word in capitalised)
+        and is_proper and len(capitalised) <= 3 and not line.is_link,
+        plainly_own=is_proper and (is_its_site or (has_most and not text.islower())),
+        affiliate=link.is_affiliate,
+    )  # fmt: skip

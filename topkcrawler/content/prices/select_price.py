@@ -1,0 +1,58 @@
+"""Each item's price. A wrong price is worse than none."""
+
+from collections.abc import Sequence
+
+from topkcrawler.content.chooser import Chooser
+from topkcrawler.content.drafts import ItemDraft
+from topkcrawler.content.prices.currencies import PageCurrencies
+from topkcrawler.content.prices.offers import NO_PRICE, propose_prices, read_passages
+from topkcrawler.items import Price, Title
+from topkcrawler.knowledge.wordlists import local_pattern
+
+# offers.py defines the sources and the evidence.
+_CHOOSER = Chooser(
+    {
+        "heading": 9, "label": 8, "tag": 6, "summary": 5, "prose": -1, "free": 0.25, "said to be free": 0.1,
+        **dict.fromkeys(NO_PRICE, -20),
+        "huge": -7, "dearer_plan": -4, "beside_whole_price": -3, "unit_price": -0.2,
+        "former": -1.5, "in_sentence": -0.5,
+        "now": 1.5, "cheapest_plan": 1.5, "first": 0.5, "plain_label": 0.75, "plan": 0.25,
+        "stated": 1.75, "hinted": 0.75, "stated_of_item": 0,
+    },
+    agreement=0.5,
+    convincing={"heading", "label", "tag", "summary", "free", "stated_of_item"},
+)  # fmt: skip
+
+_UNSOLD = local_pattern(r"\b{price.unsold_concepts}\b")
+_BOUGHT_ONCE = local_pattern(r"\b{price.device_words}$")
+_FREE_PLAN = local_pattern(
+    r"(?P<denied>\b{price.denials} )?(?:\b{price.free_plans})(?!\w|\W{1,3}{price.denials}\b)"
+)
+_LISTS_FREE = local_pattern(r"\W*(?:{price.free_words}(?! {price.trial_words})\b|[$£€] ?0(?![.,]?\d*[1-9]))")
+
+
+def select_prices(
+    drafts: Sequence[Sequence[ItemDraft]], title: Title, currencies: PageCurrencies
+) -> list[Price | None]:
+    """`drafts` holds, for each item, those of all its appearances on the page."""
+    language, concept = currencies.language, (title.concept or "").lower()
+    passages = list(map(read_passages, drafts))
+    if _UNSOLD[language].search(f"{title.criterion or ''} {concept}"):
+        passages = [[each for each in own if each.label and each.source != "tag"] for own in passages]
+    proposals = [list(propose_prices(*each, concept)) for each in zip(passages, drafts, strict=True)]
+    if _BOUGHT_ONCE[language].search(concept):  # A monthly sum pays for a service, or for credit.
+        proposals = [[each for each in own if each.value.period != "month"] for own in proposals]
+    prices: list[Price | None] = []
+    for offer, found, own in zip(_CHOOSER.choose(proposals), passages, drafts, strict=True):
+        if offer is None:
+            prices.append(None)
+            continue
+        texts = [*(line.text for draft in own for line in draft.lines), *(each.text for each in found)]
+        has_free_plan = offer.amount > 0 and (
+            any(_LISTS_FREE[language].match(each.text) for each in found if each.source != "prose")
+            or {bool(match["denied"]) for text in texts for match in _FREE_PLAN[language].finditer(text)}
+            == {False}
+        )
+        currency = currencies.code_of(offer.sign) if offer.amount else None
+        prices.append(Price(offer.amount, currency, offer.period, offer.per, offer.is_from, has_free_plan))
+    return prices
