@@ -261,3 +261,8 @@ def test_a_summary_table_tells_which_side_is_the_name():
 def test_a_former_name_is_an_attribute(remark):
     item = read(headings(f"Aster {remark}", "Birch", "Cedar"))[0]
     assert (item.name, item.attributes) == ("Aster", {"formerly": "Alder Mail"})
+
+
+def test_one_name_may_end_in_a_word_that_lists_add_to_all():
+    page = "<h2 item>Harbour Review</h2><p><b>Harbour</b> tutors well.</p>" + headings("Birch", "Cedar")
+    assert field(page, "name")[0] == "Harbour Review"

@@ -140,6 +140,8 @@ def test_a_plan_s_price_has_its_period(text, amount, period):
         "<p>Further storage can be had for $3 a month.</p><h3>Rivals</h3><p>Birch $11/month</p>",
         "<p><b>Monthly pricing</b></p><ul><li>Free: $0 for one seat<li>Standard: $15 for three</ul>",
         "<h3>Plans</h3><table><tr><th>Plan<th>Price<tr><td>Free<td>$0<tr><td>Pro<td>$15/mo</table>",
+        "<h3>Monthly pricing</h3><table><tr><th>Premium<th>Basic<tr><td>$30<td>$15</table>",
+        "<h3>Pricing</h3><p>Solo: $15/month</p><p><b>Add-ons:</b></p><p>Backups: $9/month</p>",
         "<p>Price: Free</p><p>It is generous, and paid plans start at $15 per month.</p>",
         "<p>It has a free tier. The plans are Plus ($25 a month) and Lite ($15 a month).</p>",
     ],

@@ -176,7 +176,7 @@ class CutReader:
             terms, concept = set(map(singular, words(match[0]))), self._context.concept
             is_review = _REVIEW[self._language].fullmatch(match[0].strip()) and not terms & concept
             if is_review or (len(terms) > 1 and terms <= concept):
-                yield Cut(match.start(), match.start(), "suffix")
+                yield Cut(match.start(), match.start(), "review" if is_review else "suffix")
 
     def _proposal(self, cut: Cut) -> Proposal[Cut]:
         """The evidence compares the two sides of the cut, each as far as the next dash or colon."""
@@ -187,7 +187,7 @@ class CutReader:
         sides = text[start : cut.start], bracket[1] if bracket else text[cut.end : end]
         left, right = (undecorated((BRACKET.sub("", side) or side).strip()) for side in sides)
         kept, dropped = (right, left) if cut.name_follows else (left, right)
-        if not cut.name_follows and self._is_figure(dropped, bool(bracket)):
+        if not cut.name_follows and cut.kind != "review" and self._is_figure(dropped, bool(bracket)):
             return Proposal(cut._replace(kind="figure"), "figure")
         keeps_award, drops_award = AWARD[language].match(kept), AWARD[language].match(dropped)
         are_names = is_titled(left) and is_titled(right) and not keeps_award and not drops_award

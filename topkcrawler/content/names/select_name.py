@@ -29,7 +29,7 @@ FORMERLY = "formerly"
 _CUTS = Chooser(
     {
         "figure": 9, "break": -2.5, "bracket": -1, "seam": -2, "by": -2.5, "from": -3, "comma": -7,
-        "purpose": -4.5, "title": -3.5, "suffix": -1.25,
+        "purpose": -4.5, "title": -3.5, "suffix": -1.25, "review": -2.75,
         "after break": -4, "after seam": -4.5, "after comma": -6, "after title": -3.5, "after award": -2,
         "after_lead": 4, "in_marked_name": -5, "whole_recurs": -2,
         "kept_recurs": 1, "dropped_recurs": -1, "kept_marked": 1.5, "dropped_marked": -0.5,
@@ -165,7 +165,8 @@ def _split(text: str, cuts: Sequence[Proposal[Cut]], usual: set[str]) -> tuple[s
         kind = f"before {after.kind}" if after.name_follows else before.kind
         part = undecorated(text[before.end : after.start].strip(_EDGE + "-"))
         part = bracket[1] if (bracket := BRACKET.fullmatch(part.rstrip("."))) else part
-        if any(map(str.isalnum, part)) and kind != "suffix" and (after.start <= start or before.end >= end):
+        is_kept = any(map(str.isalnum, part)) and kind not in ("suffix", "review")
+        if is_kept and (after.start <= start or before.end >= end):
             parts[f"{kind} {len(parts)}" if kind in parts else kind] = part
     return text[start:end], parts
 

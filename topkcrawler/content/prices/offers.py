@@ -26,6 +26,7 @@ _FORMER_LABEL = local_pattern(r"\b{price.former_label_words}\b")
 _OTHER_LABEL = local_pattern(r"\b{price.other_labels}\b")
 _OTHER_MATTER = local_pattern(r"\b{price.other_matters}\b")
 _EXTRA = local_pattern(r"\b(?P<thing>{price.extras})\b[^,;.]{0,25}$")
+_ADD_ONS = local_pattern(r"\D{0,30}\b{price.add_on_words}\W*")
 _CREDIT = local_pattern(r"\b{price.instalment_words}\b")
 _PLANS = local_pattern(r"\b{price.plans}\b")
 _PER_UNIT = local_pattern(r"(?: ?/ ?| {price.per_words} )(?!{price.buyer_words})\w")
@@ -109,6 +110,8 @@ def _under(heading: Line, lines: Sequence[Line]) -> Iterator[Line]:
     for place, line in enumerate(lines[:_MOST_LINES_OF_PLANS]):
         if 0 < line.block.level <= (block.level or 6) and (place or block.level):
             return
+        if place and _ADD_ONS[language].fullmatch(line.text):
+            return
         is_bullet = line.block.list_item is not None and not opens_with_a_tag
         if place and not block.level and not is_price_line(line.text, language) and not is_bullet:
             is_next_label = line.block.path == block.path and (line.runs[0].bold or place > 2)
@@ -155,7 +158,9 @@ def propose_prices(
     language, is_free = drafts[0].section.language, False
     for source in dict.fromkeys(passage.source for passage in passages):
         own = [passage for passage in passages if passage.source == source]
-        offers = [offer for passage in own for offer in _offers(passage, drafts, concept)]
+        # A table of plans names them in some cells, and has bare sums in others.
+        has_plans = source != "prose" and any(_PLANS[language].search(f"{x.label} {x.text}") for x in own)
+        offers = [offer for passage in own for offer in _offers(passage, drafts, concept, has_plans)]
         # What is labelled free has a paid plan only if its prose gives that a period.
         needs_period = is_free and source == "prose"
         yield from _compared([x for x in offers if x.value.amount and (x.value.period or not needs_period)])
@@ -169,15 +174,18 @@ def propose_prices(
             )
 
 
-def _offers(passage: Passage, drafts: Sequence[ItemDraft], concept: str) -> Iterator[Proposal[Sum]]:
+def _offers(
+    passage: Passage, drafts: Sequence[ItemDraft], concept: str, has_plans: bool
+) -> Iterator[Proposal[Sum]]:
     """Each sum of a passage, with what the words round it say."""
     source, text, label, links = passage
     language, name, is_prose = drafts[0].section.language, drafts[0].item.name, source == "prose"
     sums = find_sums(text, language) if is_prose else labelled_sums(label, text, language)
+    has_plans = has_plans or bool(sums and _PLANS[language].search(text))
     for earlier, each, later in zip([None, *sums], sums, [*sums[1:], None], strict=False):
         before = text[max(earlier.end if earlier else 0, each.start - _REACH) : each.start]
         written, after = text[each.start : each.end], text[each.end :]
-        is_plan = each.period in ("month", "year") or (not each.period and _PLANS[language].search(text))
+        is_plan = each.period in ("month", "year") or (not each.period and has_plans)
         names_a_plan = is_plan and _PLAN_NAME[language].search(before)
         extra = _EXTRA[language].search(text, max(each.start - 3 * _REACH, 0), each.start)
         # "The $36 Aster" and "At $36, it is" call a sum the item's price without a verb.

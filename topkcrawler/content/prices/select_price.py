@@ -16,7 +16,7 @@ _CHOOSER = Chooser(
         **dict.fromkeys(NO_PRICE, -20),
         "huge": -7, "dearer_plan": -4, "beside_whole_price": -3, "unit_price": -0.2,
         "former": -1.5, "in_sentence": -0.5,
-        "now": 1.5, "cheapest_plan": 1.5, "first": 0.5, "plain_label": 0.75, "plan": 0.25,
+        "now": 3, "cheapest_plan": 1.5, "first": 0.5, "plain_label": 2.5, "plan": 0.25,
         "stated": 1.75, "hinted": 0.75, "stated_of_item": 0,
     },
     agreement=0.5,
