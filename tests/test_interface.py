@@ -83,7 +83,7 @@ LIBRARY = {
 COMMANDS = {
     "changes": "--library --last --since --all --aliases -o --output --json",
     "crawl": "-a -o --output -O --overwrite-output",
-    "extract": "--explain --json",
+    "extract": "--item --no-list --library --explain --json",
     "items": "--library --aliases --as-of --with --without -o --output --json",
     "trend": "--library --aliases --as-of --with --without --rival --since -o --output --json",
     "gaps": "--as-of --library --rival --with --without --aliases -o --output --json",
@@ -93,7 +93,7 @@ COMMANDS = {
     "merge": "--as-of --library --with --without --aliases --limit -o --output --json",
     "refresh": "--discover --library -o --output --json",
     "report": "--as-of --library --rival --with --without --since --aliases -o --output",
-    "review": "--unsure --export --library --json",
+    "review": "--ask --unsure --export --library --json",
     "runspider": "-a -o --output -O --overwrite-output",
     "search": "--web --library --limit -o --output --json",
     "serve": "--port --library --aliases",
@@ -131,6 +131,7 @@ SETTINGS = {
     "TOPK_WORKER_TIMEOUT": 15,
     "TOPK_WEBHOOK_URL": None,
     "TOPK_WATCH": None,
+    "TOPK_LEARN": True,
 }
 COMPONENTS = [
     "topkcrawler.middlewares.TitleGate",
@@ -141,6 +142,7 @@ COMPONENTS = [
     "topkcrawler.pipelines.MultipagePipeline",
     "topkcrawler.pipelines.ScriptsPipeline",
     "topkcrawler.pipelines.FontSizePipeline",
+    "topkcrawler.pipelines.SiteWeightsPipeline",
     "topkcrawler.review_pipelines.SavedDecisionPipeline",
     "topkcrawler.review_pipelines.LanguageModelPipeline",
     "topkcrawler.review_pipelines.KeepPagePipeline",

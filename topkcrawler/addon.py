@@ -36,6 +36,7 @@ DEFAULTS: dict[str, Any] = {
     "TOPK_WEBHOOK_URL": None,
     "TOPK_WATCH": None,
     # A second opinion
+    "TOPK_LEARN": True,
     "TOPK_LLM_URL": None,
     "TOPK_LLM_MODEL": None,
     "TOPK_LLM_KEY": None,
@@ -84,6 +85,7 @@ STAGES = {
     "topkcrawler.pipelines.MultipagePipeline": 210,
     "topkcrawler.pipelines.ScriptsPipeline": 220,
     "topkcrawler.pipelines.FontSizePipeline": 230,
+    "topkcrawler.pipelines.SiteWeightsPipeline": 232,
     "topkcrawler.review_pipelines.SavedDecisionPipeline": 240,
     "topkcrawler.review_pipelines.LanguageModelPipeline": 250,
     "topkcrawler.review_pipelines.KeepPagePipeline": 260,

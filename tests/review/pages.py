@@ -5,7 +5,10 @@ from dataclasses import replace
 from functools import cache
 
 from topkcrawler import ListPage
+from topkcrawler.crawl.review import LibraryOpener
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.state import PageState
+from topkcrawler.flow.steps import Flow
 from topkcrawler.library.review.queue import KeptPage, State, keep
 from topkcrawler.page.document import Page
 
@@ -71,6 +74,15 @@ def lines_of(ranking, texts, tags=("h2", "li")):
 
 def names_of(record):
     return [item.name for item in record.items]
+
+
+def crawl_page(library, html, url, fetched_at, hint=None, judge=None, learner=None):
+    """Take a page through the whole flow, as a crawl with this library does. Gives its last state."""
+    opener, judge = LibraryOpener(str(library.path), fetched_at, learner), judge or extractor()
+    page = PageState(page=Page(html, url), fetched_at=fetched_at, hint=hint)
+    Flow(judge).run(page, lambda need: opener.answer(library, judge, need))
+    library.add(filter(None, [page.record]), just_seen=True)
+    return page
 
 
 def crawled(library, html, url="https://a.example/kettles", fetched_at=JANUARY):

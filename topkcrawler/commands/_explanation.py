@@ -89,6 +89,8 @@ def _candidates(ranking: "Ranking", decision: "Decision | None") -> list[str]:
         lines.append("  It is a close call, which a browser's font sizes could change.")
     if decision:
         lines.append(f"  The page was decided by {decision.judge}, not by these scores.")
+    elif ranking.changed_by_site:
+        lines.append("  The site's own weights, from the decisions on its other pages, changed the answer.")
     for place, scored in enumerate(shown, 1):
         chosen = list(scored.candidate.blocks) == list(decision.lines) if decision else scored is ranking.best
         lines += ["", *_candidate(place, scored, chosen)]

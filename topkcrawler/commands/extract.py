@@ -1,16 +1,20 @@
 """`extract`: one page's list, or why it has none."""
 
 import argparse
+import json
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from topkcrawler import cli
+from topkcrawler.commands._library import notice
 from topkcrawler.errors import TopKError
 from topkcrawler.items import TopKList
+from topkcrawler.library.display import counted
 
 if TYPE_CHECKING:
     from topkcrawler.crawl.extract_spider import Finding, Target
+    from topkcrawler.library.storage.identity import Article
 
 
 class _Answer(NamedTuple):
@@ -32,22 +36,48 @@ class Command(cli.Command):
             action="store_true",
             help="also show how the title was read, and the best candidates with their features",
         )
+        decision = parser.add_mutually_exclusive_group()
+        decision.add_argument(
+            "--item",
+            dest="names",
+            metavar="NAME",
+            nargs="+",
+            action="extend",
+            help="take the likeliest list that has these names, and print an item_css for it",
+        )
+        decision.add_argument("--no-list", action="store_true", help="decide that the page has no list")
+        parser.add_argument(
+            "--library",
+            metavar="FILE",
+            help="use its decisions, and store the list and any decision in it (default: TOPK_LIBRARY)",
+        )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.commands._explanation import explanation, outcome
         from topkcrawler.crawl.extract_spider import read_target
+        from topkcrawler.library.review.queue import article_of
 
         if not args:
             raise cli.WrongUsage(f"Name a saved page or a URL. Example: {self.example}")
+        examples = [] if opts.no_list else opts.names
+        self._configure(opts, examples is not None, len(args))
         answers: list[_Answer] = []
+        decided: list[Article] = []
 
         def keep(finding: "Finding") -> None:
             lines = [] if opts.json and finding.record and not opts.explain else outcome(finding)
+            if opts.names and finding.record:
+                css = finding.item_css
+                lines += ["", f"item_css = {json.dumps(css)}" if css else "No item_css fits these items."]
+            if finding.item.ranking and finding.item.decision and examples is not None:
+                decided.append(article_of(finding.item.ranking))
             answers.append(
                 _Answer(finding.place, finding.record, lines + explanation(finding) * opts.explain)
             )
 
-        problem = self._run_crawl(list(dict.fromkeys(map(read_target, args))), keep)
+        problem = self._run_crawl(list(dict.fromkeys(map(read_target, args))), keep, examples)
+        if problem and examples and not decided:
+            raise TopKError(problem)
         for count, answer in enumerate(sorted(answers, key=lambda answer: answer.place)):
             if opts.json and answer.record:
                 cli.print_row(answer.record.to_dict())
@@ -58,15 +88,49 @@ class Command(cli.Command):
             raise TopKError(
                 problem or "There is no HTML page in it. A crawl with TOPK_REPORT lists what there is."
             )
+        if decided and self.settings.get("TOPK_LIBRARY"):
+            self._settle_site(decided[0])
 
-    def _run_crawl(self, targets: "list[Target]", keep: "Callable[[Finding], None]") -> str | None:
+    def _configure(self, opts: argparse.Namespace, decides: bool, pages: int) -> None:
+        # One page at a terminal is no news for a webhook.
+        self.settings.set("TOPK_WEBHOOK_URL", "", "cmdline")
+        if opts.library:
+            self.settings.set("TOPK_LIBRARY", opts.library, "cmdline")
+        if not decides:
+            return
+        if pages > 1:
+            raise cli.WrongUsage("--item and --no-list are about one page. Name only one.")
+        if opts.no_list and not self.settings.get("TOPK_LIBRARY"):
+            raise cli.WrongUsage("--no-list stores a decision, so it needs --library FILE.")
+        self.settings.set("TOPK_GATE", False, "cmdline")
+        self.settings["ITEM_PIPELINES"]["topkcrawler.crawl.extract_spider.ExamplesPipeline"] = 239
+
+    def _settle_site(self, article: "Article") -> None:
+        from topkcrawler.crawl.review import reviewer_from
+        from topkcrawler.library.review.decisions import decisions_on
+        from topkcrawler.library.review.learning import settled_by
+        from topkcrawler.library.store import Library
+
+        with Library.open(self.settings["TOPK_LIBRARY"]) as library:
+            page_id = library.list_id(article) or article.id
+            if not (decisions := decisions_on(library, page_id)):
+                raise TopKError(
+                    "The decision was not stored, since the page is a later one of its list or was cut off."
+                )
+            reviewer_from(self.settings).settle_site_of(library, page_id)
+            settled = len(settled_by(library, decisions[0].number))
+        also = f" That also settled {counted(settled, 'page')} of this site." if settled else ""
+        notice(f"Stored the decision in {library.path}.{also}")
+
+    def _run_crawl(
+        self, targets: "list[Target]", keep: "Callable[[Finding], None]", examples: list[str] | None
+    ) -> str | None:
         """Run the crawl, and say what went wrong in it."""
         from scrapy.crawler import AsyncCrawlerProcess
         from scrapy.settings import SETTINGS_PRIORITIES
 
         from topkcrawler.crawl.extract_spider import ExtractSpider
         from topkcrawler.crawl.outcomes import ERRORS, LIMIT
-        from topkcrawler.extensions.summary import counted
         from topkcrawler.fatal import fatal_error
         from topkcrawler.outcomes import Outcome
 
@@ -74,7 +138,7 @@ class Command(cli.Command):
             self.settings.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s"}, priority="cmdline")
         process = AsyncCrawlerProcess(self.settings)
         crawler = process.create_crawler(ExtractSpider)
-        crawl = process.crawl(crawler, targets, keep)
+        crawl = process.crawl(crawler, targets, keep, examples)
         process.start()
         if crawl.done() and not crawl.cancelled() and (error := crawl.exception()):
             raise error

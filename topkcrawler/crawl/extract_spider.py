@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
@@ -15,8 +16,12 @@ from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.seeds.sources import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
+from topkcrawler.crawl.shared import extractor_for
 from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.decisions.decision import Decision
+from topkcrawler.decisions.examples import lines_with, selector_for
 from topkcrawler.errors import InputError
+from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.document import Page
@@ -33,6 +38,8 @@ class Finding:
     item: ListPage
     record: TopKList | None = None
     reason: str = ""
+    item_css: str | None = None
+    """For a list that was picked by its names, a selector that finds it."""
 
 
 def read_target(text: str) -> Target:
@@ -60,15 +67,23 @@ class ExtractSpider(ListSpider):
     depth = 0
     remembers_seeds = False
 
+    examples: Sequence[str] | None
+    """Names that the list must have. An empty sequence means that the page has no list."""
+
     _places: dict[str, int]
     _on_finding: Callable[[Finding], None]
     _open: dict[Response, Finding]
 
     @classmethod
     def from_crawler(
-        cls, crawler: Crawler, targets: Sequence[Target], on_finding: Callable[[Finding], None]
+        cls,
+        crawler: Crawler,
+        targets: Sequence[Target],
+        on_finding: Callable[[Finding], None],
+        examples: Sequence[str] | None = None,
     ) -> Self:
         spider = super().from_crawler(crawler)
+        spider.examples = examples
         urls = [target for target in targets if isinstance(target, UrlSeed)]
         spider.seeds = Seeds(urls, [target for target in targets if isinstance(target, Path)])
         addresses = (target.as_uri() if isinstance(target, Path) else target.url for target in targets)
@@ -92,10 +107,42 @@ class ExtractSpider(ListSpider):
 
     def _scraped(self, item: TopKList, response: Response) -> None:
         finding = self._open.pop(response)
-        finding.record = item
+        finding.record, page = item, finding.item
+        if self.examples and page.ranking and page.decision:
+            finding.item_css = selector_for(page.ranking, page.decision.lines)
         self._on_finding(finding)
 
     def _dropped(self, exception: BaseException, response: Response) -> None:
         finding = self._open.pop(response)
         finding.reason = str(exception)
         self._on_finding(finding)
+
+
+class ExamplesPipeline:
+    """Decides a page by the spider's `examples`, as a person would on the review screen."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_item(self, item: ListPage) -> ListPage:
+        spider = self._crawler.spider
+        assert isinstance(spider, ExtractSpider)
+        if item.ranking is None:
+            return item
+        extractor, found = extractor_for(self._crawler), item.ranking.found
+        if found.settled:
+            found = extractor.find_candidates(
+                found.pages, found.title, partial=found.partial, with_rivals=True
+            )
+            item.ranking = extractor.rank(found)
+        try:
+            lines = lines_with(extractor, item.ranking, spider.examples) if spider.examples else []
+        except InputError as error:
+            stop(self._crawler, str(error))
+            raise DropItem(str(error), log_level="DEBUG") from None
+        item.decision = Decision("person", lines)
+        return item

@@ -87,16 +87,16 @@ def extractor_options(settings: BaseSettings) -> dict[str, Any]:
     """The Extractor's keywords, for a crawl and for its workers. Raises InputError for a bad setting."""
     return {
         "method": settings.get("TOPK_METHOD", "learned"),
-        "uncounted": _switch(settings, "TOPK_UNCOUNTED"),
+        "uncounted": switch(settings, "TOPK_UNCOUNTED"),
         "min_confidence": _number(settings, "TOPK_MIN_CONFIDENCE"),
         "taxonomy": _path(settings, "TOPK_TAXONOMY"),
         "models": _path(settings, "TOPK_MODELS"),
         "templates": _path(settings, "TOPK_TEMPLATES"),
-        "gate": _switch(settings, "TOPK_GATE"),
+        "gate": switch(settings, "TOPK_GATE"),
     }
 
 
-def _switch(settings: BaseSettings, name: str) -> bool:
+def switch(settings: BaseSettings, name: str) -> bool:
     try:
         return settings.getbool(name, True)
     except ValueError:

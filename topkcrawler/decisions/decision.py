@@ -68,7 +68,7 @@ def decided_record(
     chosen = _scored(ranking, decision.lines)
     confidence = 1.0 if decision.by == "person" else ranking.confidence
     decided = replace(ranking, scored=[chosen], confidence=confidence, reason=None)
-    record = extractor.build_record(decided, fetched_at, _is_complete(extractor, ranking, decided, complete))
+    record = extractor.build_record(decided, fetched_at, is_complete(extractor, ranking, decided, complete))
     assert record is not None
     record.decided_by = decision.by
     items = _decided_items(extractor, ranking, decision, record)
@@ -86,6 +86,14 @@ def found_names(extractor: Extractor, ranking: Ranking, lines: Sequence[Block]) 
     """The name that the content processor reads for each of these lines, were they the list."""
     items = decided_items(extractor, ranking, Decision("person", lines))
     return {line: item.name for line, item in items.items()}
+
+
+def rename_items(
+    record: TopKList, ranking: Ranking, lines: Sequence[Block], names: Mapping[Block, str]
+) -> None:
+    """Give these names to the items of a record that was made of these lines."""
+    for line, item in _by_line(ranking, lines, record).items() if names else ():
+        item.name = names.get(line, item.name)
 
 
 def opposite_direction(ranking: Ranking, lines: Sequence[Block]) -> Direction:
@@ -136,7 +144,8 @@ def _scored(ranking: Ranking, lines: Sequence[Block]) -> Scored:
     return next(own, None) or Scored(Candidate(ranking.found.outline, lines, [_RULE]), 0.0, 0.0, 0.0)
 
 
-def _is_complete(extractor: Extractor, ranking: Ranking, decided: Ranking, complete: bool) -> bool:
+def is_complete(extractor: Extractor, ranking: Ranking, decided: Ranking, complete: bool) -> bool:
+    """Whether a list that replaces the ranker's answer is complete. `complete` is that answer's."""
     pages, title = ranking.found.pages, ranking.found.title
     series = extractor.series(pages[0], title, alone=decided)
     # Where the ranker found no list, the page's links to further pages have not been accounted for.

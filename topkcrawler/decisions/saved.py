@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from topkcrawler.decisions.decision import Decision, Direction, best_guess, found_names
 from topkcrawler.extraction import Extractor
@@ -49,6 +50,7 @@ class SavedDecision:
     """The fingerprints of the lines that the page had."""
     shown: list[SavedLine] = field(default_factory=list)
     direction: Direction | None = None
+    by: Literal["model", "person"] = "person"
 
 
 class LineIndex:
@@ -106,7 +108,9 @@ def save_decision(ranking: Ranking, decision: Decision, names: Mapping[Block, st
     index = LineIndex(ranking)
     items = [SavedItem(index.save(line), names[line], decision.names.get(line)) for line in decision.lines]
     seen = {_fingerprint(_opening(block.text), block.tag) for block in index.outline.blocks}
-    return SavedDecision(items, sorted(seen), list(map(index.save, decision.shown)), decision.direction)
+    return SavedDecision(
+        items, sorted(seen), list(map(index.save, decision.shown)), decision.direction, decision.by
+    )
 
 
 def save_selection(
@@ -144,7 +148,7 @@ def recall(saved: SavedDecision, extractor: Extractor, ranking: Ranking) -> Deci
     if not saved.items:
         may_have_list = ranking.best or ranking.doubtful
         has_changed = may_have_list and 2 * sum(map(is_new, index.guess)) >= len(index.guess)
-        return None if has_changed else Decision("person", [])
+        return None if has_changed else Decision(saved.by, [])
     items = surviving(saved, index)
     looks = {item.line.look for item in saved.items} | set(map(index.look, items))
     new = [b for b in index.outline.heads if index.look(b) in looks and b not in items and is_new(b)]
@@ -157,7 +161,7 @@ def recall(saved: SavedDecision, extractor: Extractor, ranking: Ranking) -> Deci
     if len(items) < len(saved.items):
         return None
     shown = _in_order(filter(None, index.find(saved.shown)))
-    return Decision("person", _in_order(items), edited_names(items), shown, saved.direction)
+    return Decision(saved.by, _in_order(items), edited_names(items), shown, saved.direction)
 
 
 def edited_names(items: Mapping[Block, SavedItem]) -> dict[Block, str]:

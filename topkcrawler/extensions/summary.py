@@ -149,7 +149,8 @@ class Summary:
             rest.append(f"{number} not followed, past depth {depth}. Go further with -a depth={depth + 1}")
         if self._crawler.stats.get_value(Outcome.DOUBTFUL.stat):
             rest.append(
-                "The doubtful pages wait in the library. `topkcrawler review` lists them"
+                "The doubtful pages wait in the library. `topkcrawler review` lists them, "
+                "and `topkcrawler review --ask` has a language model settle them"
                 if self._crawler.settings.get("TOPK_LIBRARY")
                 else "To decide the doubtful pages yourself, crawl with TOPK_LIBRARY"
             )

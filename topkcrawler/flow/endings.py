@@ -20,7 +20,7 @@ def ending_of(state: PageState, extractor: Extractor) -> Ending:
         reason = f"A list of {len(record.items):,} items."
         if not record.complete:
             reason += " It is not complete." + (f" {state.defect.reason}" if state.defect else "")
-        reason += f" It was decided by {state.decision.judge}." if state.decision else ""
+        reason += f" It was decided by {state.decision.judge}." if state.decision else _site_note(state)
         return Ending(Outcome.EXTRACTED, reason)
     if state.defect:
         return state.defect
@@ -28,7 +28,12 @@ def ending_of(state: PageState, extractor: Extractor) -> Ending:
         return _dropped_by_title(state.page, extractor)
     is_doubtful = state.has_changed or (state.ranking.doubtful and not state.decision)
     why = (state.decision or state.ranking).reason
-    return Ending(Outcome.DOUBTFUL if is_doubtful else Outcome.NO_LIST, f"No list: {why}.")
+    return Ending(Outcome.DOUBTFUL if is_doubtful else Outcome.NO_LIST, f"No list: {why}.{_site_note(state)}")
+
+
+def _site_note(state: PageState) -> str:
+    is_changed = state.ranking and state.ranking.changed_by_site and not state.decision
+    return " The decisions on this site's other pages changed the ranker's answer." if is_changed else ""
 
 
 def _dropped_by_title(page: Page, extractor: Extractor) -> Ending:

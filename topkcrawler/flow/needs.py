@@ -8,6 +8,7 @@ from topkcrawler.decisions.decision import Decision
 from topkcrawler.decisions.saved import SavedDecision
 from topkcrawler.flow.state import PageState
 from topkcrawler.lists.ranking import Ranking
+from topkcrawler.lists.site_weights import SiteWeights
 from topkcrawler.outcomes import Ending
 from topkcrawler.page.blocks import FontSizes
 from topkcrawler.page.document import Page
@@ -58,8 +59,15 @@ class MeasureFonts(Need[FontSizes | Ending]):
 
 
 @dataclass
+class LoadSiteWeights(Need[SiteWeights]):
+    """The weights that the decisions on a site's pages give its ranker."""
+
+    site: str | None
+
+
+@dataclass
 class LoadDecision(Need[SavedDecision]):
-    """The last decision that a person made on the ranked page."""
+    """The last decision that was made on the ranked page."""
 
     ranking: Ranking
 

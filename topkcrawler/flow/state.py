@@ -1,6 +1,6 @@
 """What the steps know about a page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from topkcrawler.decisions.decision import Decision
@@ -8,6 +8,7 @@ from topkcrawler.flow.rendered import is_unfinished
 from topkcrawler.items import Title, TopKList
 from topkcrawler.lists.ranking import CandidateSet, Ranking
 from topkcrawler.outcomes import CUT_OFF, Ending
+from topkcrawler.page.blocks import Block, FontSizes
 from topkcrawler.page.document import Page
 
 
@@ -29,6 +30,9 @@ class PageState:
     candidates: CandidateSet | None = field(default=None, repr=False)
     ranking: Ranking | None = field(default=None, repr=False)
     """Any step before the record may replace it with a better one."""
+    font_sizes: FontSizes | None = field(default=None, repr=False)
+    general_ranking: Ranking | None = field(default=None, repr=False)
+    """The ranking before the site's own weights were applied, if it has any."""
     complete: bool = True
     """False where a part of the list could not be reached."""
     limits: list[str] = field(default_factory=list)
@@ -37,6 +41,8 @@ class PageState:
     """A person's or a language model's. It overrides the ranking."""
     has_changed: bool = False
     """Whether a person decided the page when it had other items."""
+    kept_names: Mapping[Block, str] = field(default_factory=dict, repr=False)
+    """The names that the person then edited, for the lines that are still there."""
     remarks: list[str] = field(default_factory=list)
     """Sentences that follow the reason for its outcome."""
     record: TopKList | None = field(default=None, repr=False)

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from topkcrawler.content.images.saved import point_to_saved_pictures
-from topkcrawler.decisions.decision import decided_record, is_in_doubt
-from topkcrawler.decisions.saved import recall
+from topkcrawler.decisions.decision import best_guess, decided_record, is_complete, is_in_doubt, rename_items
+from topkcrawler.decisions.saved import LineIndex, edited_names, recall, surviving
 from topkcrawler.errors import LimitError
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow import needs
@@ -18,6 +18,7 @@ from topkcrawler.flow.state import PageState
 from topkcrawler.lists.multipage.scripted import may_load_more, may_need_scripts
 from topkcrawler.lists.multipage.series import MAX_PAGES, Series
 from topkcrawler.lists.ranking import Ranking
+from topkcrawler.lists.site_weights import SiteWeights
 from topkcrawler.outcomes import CUT_OFF, Ending, Outcome
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.document import Page
@@ -123,24 +124,45 @@ class Flow:
                 return
             sizes.update(measured)
         if sizes:
+            state.font_sizes = sizes
             state.ranking = replace(self.extractor.rank(state.ranking.found, sizes), rendered=True)
 
+    def apply_site_weights(self, state: PageState) -> Asking[None]:
+        """Rank the page again with what the decisions on its site's other pages have taught."""
+        if state.ranking:
+            self.rank_for_site(state, (yield from needs.LoadSiteWeights(state.pages[0].site)))
+
+    def rank_for_site(self, state: PageState, weights: SiteWeights | None) -> None:
+        if (general := state.ranking) is None or weights is None:
+            return
+        own = replace(
+            self.extractor.rank(general.found, state.font_sizes, weights), rendered=general.rendered
+        )
+        state.general_ranking, state.ranking = general, own
+        if own.changed_by_site and own.best:
+            state.complete = is_complete(self.extractor, general, own, state.complete)
+
     def apply_saved_decision(self, state: PageState) -> Asking[None]:
-        """Apply a person's decision on the page, as long as its items are the same."""
-        if state.ranking and (saved := (yield from needs.LoadDecision(state.ranking))):
+        """Apply the stored decision on the page, as long as its items are the same."""
+        if state.ranking and not state.decision and (saved := (yield from needs.LoadDecision(state.ranking))):
             state.decision = recall(saved, self.extractor, state.ranking)
-            if state.decision is None and not state.defect:
-                state.has_changed = True
-                state.remarks.append("Its items have changed since a person decided it, so it awaits review.")
+            if state.decision is None and saved.by == "person":
+                state.kept_names = edited_names(surviving(saved, LineIndex(state.ranking)))
+                if not state.defect:
+                    state.has_changed = True
+                    state.remarks.append(
+                        "Its items have changed since a person decided it, so it awaits review."
+                    )
 
     def ask_language_model(self, state: PageState) -> Asking[None]:
-        """Get a second opinion where the ranker is unsure."""
-        if state.ranking and is_in_doubt(state.ranking) and not (state.decision or state.is_unread):
+        """Get a second opinion where the ranker is unsure. It replaces an earlier one of any model."""
+        is_final = state.decision and state.decision.by == "person"
+        if state.ranking and is_in_doubt(state.ranking) and not (is_final or state.is_unread):
             answer = yield from needs.AskModel(state.ranking)
-            if isinstance(answer, str):
+            if not isinstance(answer, str):
+                state.decision = answer or state.decision
+            elif not state.decision:
                 state.remarks.append(f"No second opinion: {answer}.")
-            else:
-                state.decision = answer
 
     def keep_page(self, state: PageState) -> Asking[None]:
         if state.ranking and not state.is_unread:
@@ -155,6 +177,8 @@ class Flow:
         else:
             record = self.extractor.build_record(ranking, state.fetched_at, state.is_whole)
         if record:
+            lines = state.decision.lines if state.decision else best_guess(ranking)
+            rename_items(record, ranking, lines, state.kept_names)
             point_to_saved_pictures(record, state.pages)
         state.record, state.is_finished = record, True
 
@@ -173,6 +197,7 @@ STEPS: Sequence[Step] = (
     *_RANKING_STEPS,
     Flow.run_scripts,
     Flow.compare_font_sizes,
+    Flow.apply_site_weights,
     Flow.apply_saved_decision,
     Flow.ask_language_model,
     Flow.keep_page,

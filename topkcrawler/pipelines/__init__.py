@@ -11,6 +11,7 @@ from topkcrawler.pipelines.stages import (
     RankingPipeline,
     SavedDecisionPipeline,
     ScriptsPipeline,
+    SiteWeightsPipeline,
     TitlePipeline,
 )
 
@@ -25,5 +26,6 @@ __all__ = [
     "RankingPipeline",
     "SavedDecisionPipeline",
     "ScriptsPipeline",
+    "SiteWeightsPipeline",
     "TitlePipeline",
 ]

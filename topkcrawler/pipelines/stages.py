@@ -8,7 +8,7 @@ from scrapy.exceptions import NotConfigured
 
 from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.listpage import ListPage
-from topkcrawler.crawl.review import answer_from_library, library_opener
+from topkcrawler.crawl.review import library_opener
 from topkcrawler.crawl.shared import extractor_for, thread_for
 from topkcrawler.decisions.question import Question
 from topkcrawler.flow.needs import AskModel, Need
@@ -70,14 +70,25 @@ class _LibraryStage(Stage):
 
     async def answer(self, need: Need[Any], item: ListPage) -> object:
         extractor = extractor_for(self.crawler)
-        return await self._thread.submit(lambda: answer_from_library(self.library, extractor, need))
+        return await self._thread.submit(lambda: self._open_library.answer(self.library, extractor, need))
 
     async def close_spider(self) -> None:
         await self._thread.submit(self.library.close)
 
 
+class SiteWeightsPipeline(_LibraryStage):
+    """Ranks a page again with what the decisions in TOPK_LIBRARY have taught about its site."""
+
+    step = Flow.apply_site_weights
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if self._open_library.learner is None:
+            raise NotConfigured
+
+
 class SavedDecisionPipeline(_LibraryStage):
-    """Applies a person's decision from TOPK_LIBRARY."""
+    """Applies a stored decision from TOPK_LIBRARY."""
 
     step = Flow.apply_saved_decision
 

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from scrapy.settings import BaseSettings
 from werkzeug.exceptions import HTTPException, SecurityError
 
-from topkcrawler.crawl.shared import extractor_from
+from topkcrawler.crawl.review import reviewer_from
 from topkcrawler.errors import TopKError
 from topkcrawler.library import display
 from topkcrawler.library.query import QueryReader
@@ -27,7 +27,7 @@ def create_app(library: Path, aliases: Path | None, reader: QueryReader, setting
     app.jinja_env.filters.update(display.FILTERS)
     app.jinja_env.globals["line_chart"] = line_chart
     app.extensions["topkcrawler"] = Sources(
-        library, aliases, reader, settings, cache(partial(extractor_from, settings))
+        library, aliases, reader, settings, cache(partial(reviewer_from, settings))
     )
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_UPLOAD
     app.config["MAX_FORM_PARTS"] = _MOST_FILES

@@ -8,16 +8,16 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from topkcrawler.errors import TopKError
-from topkcrawler.library.review.cases import Case, open_case
+from topkcrawler.library.review.cases import Case
 from topkcrawler.library.review.decisions import (
     Ruling,
+    StoredDecision,
     last_decision,
     recent_decisions,
-    store_decision,
-    undo_decision,
 )
 from topkcrawler.library.review.folding import Run, fold
-from topkcrawler.library.review.queue import QUEUES, queue_length, queued
+from topkcrawler.library.review.learning import settled_by
+from topkcrawler.library.review.queue import QUEUES, QueuedPage, queue_length, queued
 from topkcrawler.library.store import Library
 from topkcrawler.page.text import visible_text
 from topkcrawler.web.protection import ExpiredForm
@@ -48,6 +48,12 @@ def pages_to_review() -> int:
     with suppress(TopKError), open_library() as library:
         return queue_length(library)
     return 0
+
+
+@blueprint.app_template_global()
+def pages_settled_by(decision: StoredDecision) -> list[QueuedPage]:
+    with open_library() as library:
+        return settled_by(library, decision.number)
 
 
 @blueprint.get("")
@@ -93,7 +99,7 @@ def decide(page_id: str) -> ResponseReturnValue:
                 return _screen(library, case, form, problem + "Save again to replace that decision."), 409
             number = case.decision.number
         else:
-            number = store_decision(library, page_id, case.title, ruling)
+            number = sources().reviewer().decide(library, case, ruling)
         if not (name := _queue()):
             return redirect(url_for(".screen", page_id=page_id, done=number), 303)
         return redirect(_following(library, name, page_id, done=number), 303)
@@ -122,16 +128,16 @@ def resubmit(error: ExpiredForm) -> ResponseReturnValue:
 
 @blueprint.post("/undo")
 def undo() -> ResponseReturnValue:
-    with open_library() as library:
-        if (page_id := undo_decision(library, _number("decision"))) is None:
+    with open_library() as library, sources().reviewing() as reviewer:
+        if (page_id := reviewer.undo(library, _number("decision"))) is None:
             abort(409, "That decision has been undone already, or a later one has replaced it.")
     return redirect(url_for(".screen", page_id=page_id, queue=_queue()), 303)
 
 
 @contextmanager
 def _opened(page_id: str) -> Iterator[tuple[Library, Case]]:
-    with open_library() as library, sources().extracting() as extractor:
-        if (case := open_case(library, page_id, extractor)) is None:
+    with open_library() as library, sources().reviewing() as reviewer:
+        if (case := reviewer.open(library, page_id)) is None:
             abort(404, "The library has no such page.")
         yield library, case
 

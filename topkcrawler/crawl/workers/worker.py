@@ -16,7 +16,7 @@ from topkcrawler.crawl.archives.reading import read_saved_page
 from topkcrawler.crawl.downloads.fetchers import saved_fetcher
 from topkcrawler.crawl.frontier.links import UrlFilter
 from topkcrawler.crawl.outcomes import PageResult
-from topkcrawler.crawl.review import LibraryOpener, answer_from_library
+from topkcrawler.crawl.review import LibraryOpener
 from topkcrawler.crawl.workers.batches import Batch, entries_of
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow import needs
@@ -76,7 +76,8 @@ class BatchReader:
                     raise _LeftToCrawl
                 case needs.FetchPage():
                     return fetcher.answer(need)
-            return answer_from_library(library, self.flow.extractor, need) if library else None
+            opener = self.open_library
+            return opener.answer(library, self.flow.extractor, need) if opener and library else None
 
         self.flow.run(item, answer, self.steps)
         if item.limits or not item.is_finished:

@@ -5,14 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from topkcrawler.content.images.saved import point_to_saved_pictures
 from topkcrawler.decisions.decision import (
     Decision,
     Direction,
     decided_items,
-    decided_record,
     opposite_direction,
     reversed_ranks,
 )
@@ -20,21 +18,22 @@ from topkcrawler.decisions.outline import short_outline
 from topkcrawler.decisions.saved import (
     LineIndex,
     edited_names,
-    save_decision,
     save_selection,
     selection,
     surviving,
 )
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.steps import Flow
 from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.records import digest, timestamp
 from topkcrawler.library.review.copies import unpack
-from topkcrawler.library.review.decisions import Ruling, StoredDecision, decisions_on
-from topkcrawler.library.review.queue import KeptPage, kept_page, line_keys
+from topkcrawler.library.review.decisions import Ruling, StoredDecision, decisions_on, ruling_of
+from topkcrawler.library.review.queue import KeptPage, State, kept_page, kept_state
 from topkcrawler.library.storage.corrections import keys_of
 from topkcrawler.library.store import Library
+from topkcrawler.lists.site_weights import SiteWeights
 from topkcrawler.page.blocks import Block
-from topkcrawler.page.text import clipped, words
+from topkcrawler.page.text import clipped
 
 _OUTLINE_BYTES = 8000
 _LINE_WIDTH = 160
@@ -96,25 +95,34 @@ class Case(ABC):
         """Decide that these lines head the items. A name that `items` gives anyway follows the page."""
 
 
-def open_case(library: Library, page_id: str, extractor: Callable[[], Extractor]) -> Case | None:
+def open_case(
+    library: Library, page_id: str, extractor: Callable[[], Extractor], weights: SiteWeights | None = None
+) -> Case | None:
     """None where the library has neither that page nor its list."""
     # Items that were unticked stay on offer.
     kept, record = kept_page(library, page_id), library.as_crawled(page_id) or library.get(page_id)
     last = next(iter(decisions_on(library, page_id)), None)
     if kept and not (record and record.fetched_at and timestamp(record.fetched_at) > kept.seen_at):
-        return PageCase(kept, last, extractor())
+        return PageCase(kept, last, extractor(), weights)
     return RecordCase(record, last) if record else None
 
 
 class PageCase(Case):
     """A page that a crawl has kept. A line's number is the index of its block."""
 
-    def __init__(self, kept: KeptPage, decision: StoredDecision | None, extractor: Extractor) -> None:
+    def __init__(
+        self,
+        kept: KeptPage,
+        decision: StoredDecision | None,
+        extractor: Extractor,
+        weights: SiteWeights | None,
+    ) -> None:
         verdict, self.kept, self._extractor = kept.verdict, kept, extractor
         found = extractor.find_candidates(
             unpack(kept.copies), verdict.title, verdict.hint, verdict.partial, with_rivals=True
         )
-        self.ranking = extractor.rank(found)
+        self.ranking = extractor.rank(found, site_weights=weights)
+        self._is_reranked = weights is not None and kept.state in (State.DOUBTFUL, State.SETTLED)
         self._index, self._blocks = LineIndex(self.ranking), found.outline.blocks
         texts = "\n".join(block.text for block in self._blocks).encode(errors="replace")
         super().__init__(kept.id, kept.title, kept.url, hashlib.sha256(texts).hexdigest()[:16], decision)
@@ -125,7 +133,8 @@ class PageCase(Case):
         verdict = self.kept.verdict
         label = "The model’s choice" if verdict.by == "model" and verdict.has_list else "Best guess"
         # The second release kept a person's lines in the place of the ranker's.
-        guess = self._index.guess if verdict.by == "person" else self._index.find(verdict.lines)
+        is_stale = self._is_reranked or verdict.by == "person"
+        guess = self._index.guess if is_stale else self._index.find(verdict.lines)
         offers: list[tuple[str, Collection[Block | None]]] = [(label, guess)]
         offers.insert(self.kept.state == "changed", (self._own_label, self._earlier))
         offers += [("Candidate", scored.candidate.blocks) for scored in self.ranking.scored]
@@ -172,16 +181,13 @@ class PageCase(Case):
         decision = self._decision(numbers, choice, is_reversed)
         found = {b: item.name for b, item in decided_items(self._extractor, self.ranking, decision).items()}
         edited = {b: names[b.index] for b, name in found.items() if names.get(b.index, name) != name}
-        return self.ruling(replace(decision, names=edited), found)
+        return self.ruling(replace(decision, names=edited))
 
-    def ruling(self, decision: Decision, found: Mapping[Block, str]) -> Ruling:
-        """`found` has the names of the decision's lines before any edit, in rank order."""
-        verdict, pages = self.kept.verdict, self.ranking.found.pages
-        record = decided_record(self._extractor, self.ranking, decision, verdict.fetched_at, verdict.complete)
-        if record:
-            point_to_saved_pictures(record, pages)
-        saved, label = save_decision(self.ranking, decision, found), self._label(record, decision, found)
-        return Ruling(saved, record, line_keys(self.ranking), label, pages[0], decision.by)
+    def ruling(self, decision: Decision) -> Ruling:
+        page = kept_state(self.kept, self.ranking)
+        page.decision = decision
+        Flow(self._extractor).build_record(page)
+        return ruling_of(self._extractor, self.ranking, decision, page.record, page.complete)
 
     def _decision(self, numbers: Sequence[int], choice: int, is_reversed: bool) -> Decision:
         lines, shown = self._at(numbers), self._at(self.choices[choice].numbers)
@@ -192,27 +198,6 @@ class PageCase(Case):
 
     def _at(self, numbers: Sequence[int]) -> list[Block]:
         return [self._blocks[number] for number in numbers]
-
-    def _label(
-        self, record: TopKList | None, decision: Decision, found: Mapping[Block, str]
-    ) -> dict[str, Any]:
-        """`found` is in rank order."""
-        verdict, pages = self.kept.verdict, self.ranking.found.pages
-        kind: str = "none" if record is None else verdict.title.kind
-        if record and (len(pages) > 1 or not (record.complete or verdict.complete)):
-            kind = "partial"
-        # Training finds the items by their names, so a name that is not on the page would teach nothing.
-        edited = {b: name for b, name in decision.names.items() if set(words(name)) <= set(words(b.text))}
-        names = [] if kind == "partial" else [edited.get(line, name) for line, name in found.items()]
-        return {
-            "id": self.id,
-            "site": pages[0].site,
-            "url": self.url,
-            "title": self.title,
-            "kind": kind,
-            "k": verdict.title.k if record else None,
-            "items": [{"name": name} for name in names],
-        }
 
 
 class RecordCase(Case):

@@ -2,22 +2,27 @@
 
 import json
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import msgspec
 
-from topkcrawler.decisions.saved import SavedDecision
+from topkcrawler.decisions.decision import Decision, decided_items
+from topkcrawler.decisions.saved import SavedDecision, save_decision
+from topkcrawler.extraction import Extractor
 from topkcrawler.items import TopKList
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.review.copies import pack, unpack
-from topkcrawler.library.review.queue import article_of, update_state
+from topkcrawler.library.review.queue import article_of, line_keys, update_state
 from topkcrawler.library.storage.timeline import rebuild, store_correction
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking
+from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.document import Page
+from topkcrawler.page.text import words
 
 _LAST = "decision IN (SELECT max(decision) FROM decisions GROUP BY id)"
+_LAST_BY_A_PERSON = f"{_LAST} AND decided_by = 'person'"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +36,6 @@ class Ruling:
     label: dict[str, Any] | None = None
     """Its line among the labels of `train ranker`."""
     page: Page | None = None
-    by: Literal["model", "person"] = "person"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,21 +44,63 @@ class StoredDecision:
     id: str
     title: str
     decided_at: str
-    by: Literal["model", "person"]
     saved: SavedDecision
+
+    @property
+    def by(self) -> Literal["model", "person"]:
+        return self.saved.by
+
+
+def ruling_of(
+    extractor: Extractor, ranking: Ranking, decision: Decision, record: TopKList | None, complete: bool
+) -> Ruling:
+    """`record` is the decision's, and `complete` whether all of the list's pages were read."""
+    title, pages = ranking.found.title, ranking.found.pages
+    items = decided_items(extractor, ranking, replace(decision, names={}))
+    found = {line: item.name for line, item in items.items()}
+    kind: str = "none" if record is None else title.kind
+    if record and (len(pages) > 1 or not (record.complete or complete)):
+        kind = "partial"
+    # Training finds the items by their names, so a name that is not on the page would teach nothing.
+    edited = {b: name for b, name in decision.names.items() if set(words(name)) <= set(words(b.text))}
+    names = [] if kind == "partial" else [edited.get(line, name) for line, name in found.items()]
+    label = {
+        "site": pages[0].site,
+        "url": pages[0].url and without_credentials(pages[0].url),
+        "title": title.text,
+        "kind": kind,
+        "k": title.k if record else None,
+        "items": [{"name": name} for name in names],
+    }
+    saved = save_decision(ranking, decision, found)
+    return Ruling(saved, record, line_keys(ranking), label, pages[0])
 
 
 def store_decision(library: Library, page_id: str, title: str, ruling: Ruling) -> int:
     """Keep the decision, and read the page's list through it from now on. Gives the decision's number."""
-    html, label = ruling.page and pack([ruling.page]), ruling.label and json.dumps(ruling.label)
-    saved = msgspec.json.encode(ruling.saved).decode()
+    with library.writing():
+        number = insert_decision(library, page_id, title, ruling)
+        apply_decision(library, page_id, number, ruling.record, ruling.lines)
+    return number
+
+
+def insert_decision(library: Library, page_id: str, title: str, ruling: Ruling) -> int:
+    html = ruling.page and pack([ruling.page])
+    label = ruling.label and json.dumps({"id": page_id} | ruling.label)
     with library.writing() as connection:
         [(number,)] = connection.execute(
             "INSERT INTO decisions (id, title, decided_at, saved, undo, label, html, decided_by) "
             "VALUES (?, ?, ?, ?, '', ?, ?, ?) RETURNING decision",
-            (page_id, title, timestamp(), saved, label, html, ruling.by),
+            (
+                page_id,
+                title,
+                timestamp(),
+                msgspec.json.encode(ruling.saved).decode(),
+                label,
+                html,
+                ruling.saved.by,
+            ),
         )
-        apply_decision(library, page_id, number, ruling.record, ruling.lines)
     return int(number)
 
 
@@ -105,18 +151,20 @@ def last_decision(library: Library, number: int) -> StoredDecision | None:
 
 
 def recent_decisions(library: Library, limit: int) -> list[StoredDecision]:
-    return _decisions(library, f"{_LAST} ORDER BY decision DESC LIMIT ?", limit)
+    return _decisions(library, f"{_LAST_BY_A_PERSON} ORDER BY decision DESC LIMIT ?", limit)
 
 
 def labelled_pages(library: Library) -> Iterator[tuple[dict[str, Any], Page] | None]:
-    """Each decided page as it then was, with its label; None for one that the library did not have."""
-    for label, html in library.select(f"SELECT label, html FROM decisions WHERE {_LAST} ORDER BY decision"):
+    """Each page that a person decided, as it then was, and its label; None where the library lacked it."""
+    for label, html in library.select(
+        f"SELECT label, html FROM decisions WHERE {_LAST_BY_A_PERSON} ORDER BY decision"
+    ):
         yield (json.loads(label), unpack(html)[0]) if label else None
 
 
 def _decisions(library: Library, condition: str, parameter: object) -> list[StoredDecision]:
-    statement = f"SELECT decision, id, title, decided_at, decided_by, saved FROM decisions WHERE {condition}"
+    statement = f"SELECT decision, id, title, decided_at, saved FROM decisions WHERE {condition}"
     return [
-        StoredDecision(number, page_id, title, decided_at, by, msgspec.json.decode(saved, type=SavedDecision))
-        for number, page_id, title, decided_at, by, saved in library.select(statement, (parameter,))
+        StoredDecision(number, page_id, title, decided_at, msgspec.json.decode(saved, type=SavedDecision))
+        for number, page_id, title, decided_at, saved in library.select(statement, (parameter,))
     ]

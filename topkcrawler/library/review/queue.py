@@ -1,25 +1,22 @@
 """The pages that a crawl keeps, and which of them wait for a person."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
 import msgspec
 
-from topkcrawler.content.images.saved import point_to_saved_pictures
-from topkcrawler.decisions.decision import Decision, best_guess, decided_record, is_in_doubt
+from topkcrawler.decisions.decision import Decision, best_guess, is_in_doubt
 from topkcrawler.decisions.saved import LineIndex, SavedLine
-from topkcrawler.extraction import Extractor
-from topkcrawler.items import DecidedBy, Title, TopKList
+from topkcrawler.flow.state import PageState
+from topkcrawler.items import DecidedBy, Title
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.review.copies import pack
 from topkcrawler.library.storage.corrections import line_key
 from topkcrawler.library.storage.identity import Article, claim_list_id
-from topkcrawler.library.storage.timeline import rebuild, store_correction, store_sighting
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking
-from topkcrawler.page.addresses import record_id, site_of, without_credentials
+from topkcrawler.page.addresses import record_id, without_credentials
 from topkcrawler.page.pagination import page_key, read_pagination, without_page_number
 
 
@@ -65,6 +62,7 @@ class QueuedPage:
     title: str
     confidence: float
     seen_at: str
+    site: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +83,9 @@ class KeptPage(QueuedPage):
         hint: str | None = None,
         complete: bool = True,
         fetched_at: str | None = None,
+        allows_ai_input: bool = True,
     ) -> Self:
         found, url = ranking.found, ranking.found.pages[0].url
-        decision = None if state is State.DECIDED else decision
         lines = list(map(LineIndex(ranking).save, (decision and decision.lines) or best_guess(ranking)))
         has_list, by = bool(decision.lines if decision else ranking.best), decision and decision.by
         return cls(
@@ -97,32 +95,27 @@ class KeptPage(QueuedPage):
             found.title.text,
             round(ranking.confidence, 3),
             timestamp(fetched_at),
-            Verdict(found.title, lines, has_list, by or "ranker", hint, found.partial, complete, fetched_at),
+            found.pages[0].site,
+            Verdict(
+                found.title,
+                lines,
+                has_list,
+                by or "ranker",
+                hint,
+                found.partial,
+                complete,
+                fetched_at,
+                allows_ai_input,
+            ),
             pack(found.pages),
-            state_of(ranking, decision, False) or State.DOUBTFUL,
+            (state_of(ranking, decision, False) or State.DOUBTFUL) if state is State.CHANGED else state,
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Decided:
-    """A page that a crawl has read through a stored decision."""
-
-    decision: int
-    record: TopKList | None
-    undecided: TopKList | None
-    """The record that the crawl would have made without the decision."""
-    lines: Collection[int]
-
-    @classmethod
-    def of(
-        cls, extractor: Extractor, ranking: Ranking, decision: Decision, number: int, page: KeptPage
-    ) -> Self:
-        fetched_at, complete = page.verdict.fetched_at, page.verdict.complete
-        decided = decided_record(extractor, ranking, decision, fetched_at, complete)
-        undecided = extractor.build_record(ranking, fetched_at, complete)
-        for record in filter(None, (decided, undecided)):
-            point_to_saved_pictures(record, ranking.found.pages)
-        return cls(number, decided, undecided, line_keys(ranking))
+def kept_state(kept: KeptPage, ranking: Ranking) -> PageState:
+    """A kept page, ranked again, for the flow's remaining steps."""
+    verdict, page = kept.verdict, ranking.found.pages[0]
+    return PageState(page=page, fetched_at=verdict.fetched_at, complete=verdict.complete, ranking=ranking)
 
 
 def line_keys(ranking: Ranking) -> set[int]:
@@ -155,8 +148,8 @@ def state_of(ranking: Ranking, decision: Decision | None, has_changed: bool) -> 
     return State.DOUBTFUL if ranking.doubtful else None
 
 
-def keep(library: Library, page: KeptPage, decided: Decided | None = None) -> None:
-    """Store the page, unless the library has a later copy, as it may when an archive is read."""
+def keep(library: Library, page: KeptPage) -> str:
+    """Store the page, unless the library has a later copy, as it may from an archive. Gives its list's id."""
     verdict = msgspec.json.Encoder(enc_hook=float).encode(page.verdict).decode()
     article = Article(page.id, page.url, page.title, [line.opening for line in page.verdict.lines])
     with library.writing() as connection:
@@ -166,15 +159,9 @@ def keep(library: Library, page: KeptPage, decided: Decided | None = None) -> No
         shown = (page_id, page.state, page.url, page.title, page.confidence, page.seen_at)
         connection.execute(
             "INSERT OR IGNORE INTO kept_pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*shown, verdict, page.copies, page.crawled_state, site_of(page.url)),
+            (*shown, verdict, page.copies, page.crawled_state, page.site),
         )
-        if decided:
-            if decided.undecided:
-                store_sighting(connection, page_id, page.seen_at, decided.undecided)
-            store_correction(
-                connection, page_id, decided.decision, page.seen_at, decided.record, decided.lines
-            )
-            rebuild(connection, page_id)
+    return page_id
 
 
 def clear_doubt(library: Library, page_id: str | None) -> None:
@@ -188,12 +175,14 @@ def clear_doubt(library: Library, page_id: str | None) -> None:
 def update_state(library: Library, page_id: str) -> None:
     """Derive a page's state from its decisions, and from whether the last one was applied to its copy."""
     applied = "SELECT 1 FROM corrections WHERE id = ?1 AND seen_at >= kept_pages.seen_at"
-    last = "SELECT max(decision) FROM decisions WHERE id = ?1"
+    last = "FROM decisions WHERE id = ?1 ORDER BY decision DESC LIMIT 1"
+    by_person = f"(SELECT decided_by = 'person' {last})"
     with library.writing() as connection:
         connection.execute(
-            f"UPDATE kept_pages SET state = CASE WHEN EXISTS ({applied} AND decision = ({last})) THEN ?2 "
-            f"WHEN ({last}) THEN ?3 WHEN EXISTS ({applied}) THEN ?4 ELSE crawled_state END WHERE id = ?1",
-            (page_id, State.DECIDED, State.CHANGED, State.SETTLED),
+            "UPDATE kept_pages SET state = CASE "
+            f"WHEN EXISTS ({applied} AND decision = (SELECT decision {last})) THEN iif({by_person}, ?2, ?3) "
+            f"WHEN {by_person} THEN ?4 WHEN EXISTS ({applied}) THEN ?5 ELSE crawled_state END WHERE id = ?1",
+            (page_id, State.DECIDED, State.UNSURE, State.CHANGED, State.SETTLED),
         )
 
 
@@ -201,19 +190,27 @@ def kept_page(library: Library, page_id: str) -> KeptPage | None:
     rows = list(library.select("SELECT * FROM kept_pages WHERE id = ?", (page_id,)))
     if not rows:
         return None
-    [(_, state, url, title, confidence, seen_at, verdict, copies, crawled_state, _)] = rows
+    [(_, state, url, title, confidence, seen_at, verdict, copies, crawled_state, site)] = rows
     decoded = msgspec.json.decode(verdict, type=Verdict)
     return KeptPage(
-        page_id, State(state), url, title, confidence, seen_at, decoded, copies, State(crawled_state)
+        page_id, State(state), url, title, confidence, seen_at, site, decoded, copies, State(crawled_state)
     )
 
 
 def queued(library: Library, queue: str, limit: int = -1, after: str | None = None) -> list[QueuedPage]:
-    """The pages of one of QUEUES, the likeliest lists first. `after` is the id of a page to go on from."""
-    place = "SELECT -confidence, id FROM kept_pages WHERE id = ?"
+    """The pages of one of QUEUES: first the sites where most wait, and in each the likeliest lists first.
+
+    `after` is the id of a page to go on from. It need not be in the queue, and then counts as if it were.
+    """
     rows = library.select(
-        f"SELECT id, state, url, title, confidence, seen_at FROM kept_pages WHERE {_is_in(queue)} "
-        f"AND coalesce((-confidence, id) > ({place}), 1) ORDER BY confidence DESC, id LIMIT ?",
+        "WITH places AS (SELECT id, state, url, title, confidence, seen_at, site, "
+        "iif(site IS NULL, 1, count(*) OVER (PARTITION BY site)) AS waiting "
+        f"FROM kept_pages WHERE {_is_in(queue)} OR id = ?1), "
+        "ranked AS (SELECT *, max(confidence) OVER (PARTITION BY coalesce(site, id)) AS best FROM places), "
+        "ordered AS (SELECT *, row_number() OVER "
+        "(ORDER BY waiting DESC, best DESC, site, confidence DESC, id) AS place FROM ranked) "
+        f"SELECT id, state, url, title, confidence, seen_at, site FROM ordered WHERE {_is_in(queue)} "
+        "AND place > coalesce((SELECT place FROM ordered WHERE id = ?1), 0) ORDER BY place LIMIT ?2",
         (after, limit),
     )
     return [QueuedPage(page_id, State(state), *rest) for page_id, state, *rest in rows]

@@ -17,7 +17,11 @@ from topkcrawler.library.records import digest, from_json, timestamp, to_json
 from topkcrawler.library.storage.corrections import Correction
 from topkcrawler.library.storage.index import index_former_version, index_list
 
-NO_LIST = "A person found no list on the page."
+NO_LIST = {
+    "person": "A person found no list on the page.",
+    "model": "The language model found no list on the page.",
+}
+_ALL_REJECTED = "A decision rejected all of its items."
 # Keeps a corrected version apart from one that says the same, and differs only in who decided it.
 _CORRECTED = b"c"
 
@@ -209,29 +213,32 @@ class _Corrector:
 
     def correct(self, events: list[_Event]) -> list[_Event]:
         rows = self._connection.execute(
-            "SELECT decision, decisions.id = corrections.id, seen_at, version, lines "
-            "FROM corrections JOIN decisions USING (decision) WHERE corrections.id = ? ORDER BY 1, 3",
+            "SELECT decision, decisions.id = corrections.id, decided_by, seen_at, version, lines "
+            "FROM corrections JOIN decisions USING (decision) WHERE corrections.id = ? ORDER BY 1, 4",
             (self._id,),
         ).fetchall()
-        for (_, is_own), group in groupby(rows, lambda row: row[:2]):
+        for (_, is_own, judge), group in groupby(rows, lambda row: row[:3]):
             decided = [
                 _Event(
-                    seen_at, version, None if version else NO_LIST, frozenset(msgspec.msgpack.decode(lines))
+                    seen_at,
+                    version,
+                    None if version else NO_LIST[judge],
+                    frozenset(msgspec.msgpack.decode(lines)),
                 )
-                for _, _, seen_at, version, lines in group
+                for *_, seen_at, version, lines in group
             ]
-            events = self._with(events, decided, is_own)
+            events = self._with(events, decided, is_own and judge == "person")
         return events
 
-    def _with(self, events: list[_Event], decided: list[_Event], is_own: bool) -> list[_Event]:
-        """The events under one decision. One on another page of the site says nothing of later copies."""
+    def _with(self, events: list[_Event], decided: list[_Event], is_lasting: bool) -> list[_Event]:
+        """The events under one decision. Only a person's on this page says something of later copies."""
         before = {event.seen_at: event for event in events}
         corrected = {event.seen_at: self._rejecting(event, before.get(event.seen_at)) for event in decided}
         others = []
         for event in (event for event in events if event.seen_at not in corrected):
             earlier = [each for each in decided if each.seen_at < event.seen_at]
             nearest = earlier[-1] if earlier else decided[0]
-            applies = is_own or not earlier
+            applies = is_lasting or not earlier
             others.append(self._applied(event, before.get(nearest.seen_at), nearest) if applies else event)
         return sorted([*others, *corrected.values()], key=lambda event: event.seen_at)
 
@@ -249,7 +256,7 @@ class _Corrector:
         record = correction.apply(self._record(event.version), event.lines)
         known = after.lines if event.lines is None else event.lines
         if record is None:
-            return replace(event, reason=NO_LIST, lines=known)
+            return replace(event, reason=after.reason or _ALL_REJECTED, lines=known)
         if record.items == self._record(event.version).items:
             return replace(event, lines=known)
         version = store_version(self._connection, self._row, record, corrected=True)

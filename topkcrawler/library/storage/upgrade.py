@@ -9,6 +9,7 @@ import msgspec
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.records import from_json
+from topkcrawler.library.review.copies import unpack
 from topkcrawler.library.storage.checks import store_check
 from topkcrawler.library.storage.identity import Article, claim_list_id, note_address
 from topkcrawler.library.storage.timeline import (
@@ -46,8 +47,8 @@ def upgrade_to_3(connection: sqlite3.Connection) -> None:
     _separate_articles(connection)
     _derive_checks(connection)
     connection.execute("UPDATE kept_pages SET crawled_state = state")
-    connection.create_function("site_of", 1, site_of)
-    connection.execute("UPDATE kept_pages SET site = site_of(url)")
+    connection.create_function("site_of", 2, lambda url, copies: site_of(url) or unpack(copies)[0].site)
+    connection.execute("UPDATE kept_pages SET site = site_of(url, copies)")
     for decision in connection.execute(
         "SELECT decision, id, saved, undo FROM decisions ORDER BY decision DESC"
     ).fetchall():
@@ -117,7 +118,8 @@ def _lift_decision(connection: sqlite3.Connection, number: int, list_id: str, sa
     for time, record in decided.items():
         store_correction(connection, list_id, number, time, record, ())
     run(
-        "DELETE FROM absences WHERE list = ? AND seen_at = ? AND reason = ?", (row, replaced.seen_at, NO_LIST)
+        "DELETE FROM absences WHERE list = ? AND seen_at = ? AND reason = ?",
+        (row, replaced.seen_at, NO_LIST["person"]),
     )
     connection.executemany(
         "INSERT OR REPLACE INTO absences VALUES (?, ?, ?)",

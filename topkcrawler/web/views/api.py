@@ -21,9 +21,9 @@ def extract_page() -> ResponseReturnValue:
     if request.mimetype in ("multipart/form-data", "application/json"):
         abort(415, "Send the page's HTML itself as the body, as curl --data-binary @page.html does.")
     try:
-        with sources().extracting() as extractor:
-            state = run_flow(extractor(), Page(request.get_data(), url, request.content_type))
-            ending = ending_of(state, extractor())
+        with sources().reviewing() as reviewer:
+            state = run_flow(reviewer.extractor, Page(request.get_data(), url, request.content_type))
+            ending = ending_of(state, reviewer.extractor)
     except (UnreadablePageError, LimitError) as error:
         return {"outcome": Outcome.SKIPPED, "reason": str(error), "record": None}
     return {

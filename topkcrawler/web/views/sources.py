@@ -9,11 +9,11 @@ from threading import Lock
 from flask import abort, current_app, request
 from scrapy.settings import BaseSettings
 
-from topkcrawler.extraction import Extractor
 from topkcrawler.library.aliases import Aliases, aliases_of
 from topkcrawler.library.answers import Answers
 from topkcrawler.library.query import Query, QueryReader
 from topkcrawler.library.records import end_of_day, timestamp
+from topkcrawler.library.review.reviewer import Reviewer
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection
 from topkcrawler.tracking.background import Jobs
@@ -25,16 +25,16 @@ class Sources:
     aliases: Path | None
     reader: QueryReader
     settings: BaseSettings
-    extractor: Callable[[], Extractor]
+    reviewer: Callable[[], Reviewer]
     """It loads the models at its first call."""
     jobs: Jobs = field(default_factory=Jobs)
     _lock: Lock = field(default_factory=Lock)
 
     @contextmanager
-    def extracting(self) -> Iterator[Callable[[], Extractor]]:
-        """An Extractor serves one thread at a time."""
+    def reviewing(self) -> Iterator[Reviewer]:
+        """A Reviewer, and its Extractor, serve one thread at a time."""
         with self._lock:
-            yield self.extractor
+            yield self.reviewer()
 
 
 def sources() -> Sources:

@@ -1,0 +1,165 @@
+"""A site's decisions settle its other pages, on the screen, in a crawl and from the terminal."""
+
+import json
+from functools import cache
+
+import pytest
+from scrapy.settings import Settings
+
+from tests.library.made import reader
+from tests.review.pages import EXTRAS, FEBRUARY, JANUARY, KETTLES, article, crawl_page, extractor, names_of
+from tests.review.service import picking, service, settings_for
+from tests.review.test_app import contents, decide, shown, submit
+from tests.server import crawl, run
+from topkcrawler.extraction import Extractor
+from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.changes import changes
+from topkcrawler.library.review.learning import SiteLearner
+from topkcrawler.library.review.queue import queued
+from topkcrawler.lists.site_weights import fit_site_weights
+from topkcrawler.page.addresses import record_id
+from topkcrawler.page.document import Page
+from topkcrawler.web.app import create_app
+
+URLS = [*(f"https://hard.example/{number}" for number in range(4)), "https://other.example/0"]
+NAMES = KETTLES[:3]
+
+
+def page_at(url):
+    """A short list in plain paragraphs, beside a list of extras."""
+    return article(NAMES, tag="p").replace("<head>", f'<head><link rel="canonical" href="{url}">')
+
+
+@cache
+def threshold():
+    """Whatever the shipped ranker thinks of these pages, this is between its confidences before and after."""
+    page, judge = Page(page_at(URLS[0])), extractor()
+    found = judge.find_candidates([page], judge.read_title(page), with_rivals=True)
+    lines = [line for line in found.outline.blocks if line.text in NAMES]
+    weights = fit_site_weights([judge.ranker.decided_page(found, lines)])
+    before, after = (judge.rank(found, None, each).confidence for each in (None, weights))
+    assert 0.1 < before < after
+    return (before + after) / 2
+
+
+def settings():
+    return {"TOPK_MIN_CONFIDENCE": threshold(), "TOPK_RENDER": "never"}
+
+
+def flags(**more):
+    return [f"--set={name}={value}" for name, value in (settings() | more).items()]
+
+
+@pytest.fixture
+def waiting(library):
+    """Five doubtful pages, four of them on one site. The other site's is the first that was crawled."""
+    judge = Extractor(min_confidence=threshold())
+    for url in reversed(URLS):
+        crawl_page(library, page_at(url), url, JANUARY, judge=judge)
+    assert [page.site for page in queued(library, "doubtful")] == ["hard.example"] * 4 + ["other.example"]
+    return library
+
+
+def client_of(library, **more):
+    return create_app(library.path, None, reader(), Settings(settings() | more)).test_client()
+
+
+def saved_pages(folder):
+    (pages := folder / "pages").mkdir()
+    for number, url in enumerate(URLS):
+        (pages / f"{number}.html").write_text(page_at(url))
+    return pages
+
+
+def test_a_decision_settles_its_sites_pages_and_undo_takes_all_back(waiting):
+    client, before = client_of(waiting), contents(waiting)
+    screen = shown(client, decide(client, record_id(URLS[0]), NAMES).location)
+    assert screen.css(".settled summary::text").get() == "That also settled 3 pages of this site."
+    assert {f"/lists/{record_id(url)}" for url in URLS[1:4]} == set(
+        screen.css(".settled a::attr(href)").getall()
+    )
+    assert [(names_of(record), record.decided_by) for record in waiting.records()] == [
+        (NAMES, judge) for judge in ("person", "ranker", "ranker", "ranker")
+    ]
+    assert [page.url for page in queued(waiting, "doubtful")] == URLS[4:]
+    submit(client, screen.css(".saved form"))
+    assert contents(waiting) == before
+
+
+def test_undo_also_takes_back_what_a_later_crawl_learnt(waiting):
+    client, judge = client_of(waiting), Extractor(min_confidence=threshold())
+    screen = shown(client, decide(client, record_id(URLS[0]), NAMES).location)
+    learner = SiteLearner.for_crawl(waiting)
+    pages = [crawl_page(waiting, page_at(url), url, FEBRUARY, judge=judge, learner=learner) for url in URLS]
+    assert [bool(page.record) for page in pages] == [True] * 4 + [False]
+    assert changes(waiting, None, Aliases(), everything=True) == []
+    submit(client, screen.css(".saved form"))
+    assert (waiting.totals().lists, len(queued(waiting, "doubtful"))) == (0, 5)
+
+
+def test_without_learning_a_decision_mends_its_page_alone(waiting):
+    decide(client_of(waiting, TOPK_LEARN="False"), record_id(URLS[0]), NAMES)
+    assert len(queued(waiting, "doubtful")) == 4
+
+
+@pytest.mark.parametrize(
+    ("more", "lists"), [({"TOPK_PROCESSES": 1}, 4), ({"TOPK_PROCESSES": 2}, 4), ({"TOPK_LEARN": 0}, 1)]
+)
+def test_a_crawl_uses_the_sites_weights_and_reports_it(waiting, tmp_path, more, lists):
+    decide(client_of(waiting, TOPK_LEARN="False"), record_id(URLS[0]), NAMES)
+    given = settings() | more | {"TOPK_LIBRARY": waiting.path, "TOPK_REPORT": "report.jsonl"}
+    result = crawl(tmp_path, seeds=saved_pages(tmp_path), settings=given)
+    assert (result.names, result.stats.get("topk/workers", 1)) == (
+        [NAMES] * lists,
+        more.get("TOPK_PROCESSES", 1),
+    )
+    assert (
+        sum("this site's other pages changed" in row["reason"] for row in result.report.values()) == lists - 1
+    )
+    assert "review --ask" in result.log
+
+
+def test_extract_decides_by_example_and_explains_what_that_changed(waiting, tmp_path):
+    pages = saved_pages(tmp_path)
+    decided = run(
+        tmp_path, "extract", pages / "0.html", "--item", "birch whistle", "--library", waiting.path, *flags()
+    )
+    assert "That also settled 3 pages of this site." in decided.log
+    assert (names_of(record := waiting.get(record_id(URLS[0]))), record.decided_by) == (NAMES, "person")
+    explained = run(tmp_path, "extract", pages / "1.html", "--explain", "--library", waiting.path, *flags())
+    assert "The site's own weights" in explained.output
+    assert (
+        run(tmp_path, "extract", pages / "4.html", "--no-list", "--library", waiting.path, *flags()).status
+        == 0
+    )
+    assert queued(waiting, "doubtful") == []
+
+
+def test_extract_prints_a_selector_or_says_what_is_wrong(tmp_path):
+    (tmp_path / "page.html").write_text(article(before="<ul class=menu><li>Home</li><li>About</li></ul>"))
+    result = run(tmp_path, "extract", "page.html", "--item", *EXTRAS[1:], "--json", *flags())
+    assert [item["name"] for item in json.loads(result.output)["items"]] == EXTRAS
+    result = run(tmp_path, "extract", "page.html", "--item", KETTLES[1], *flags())
+    assert result.output.splitlines()[-1] == 'item_css = "h2"'
+    wrong = run(tmp_path, "extract", "page.html", "--item", "Birch Wistle", *flags())
+    assert (wrong.status, wrong.output) == (1, "")
+    assert "is not on the page. Did you mean “Birch Whistle”?" in wrong.log
+    assert [path.name for path in tmp_path.iterdir()] == ["page.html"]
+
+
+def test_ask_skips_the_pages_that_earlier_answers_settle_and_they_last(waiting, tmp_path):
+    with service(picking(NAMES)) as model:
+        result = run(tmp_path, "review", "--ask", "--json", *flags(), env=settings_for(model))
+    rows = list(map(json.loads, result.output.splitlines()))
+    assert [(row["outcome"], row["decided_by"]) for row in rows] == [
+        ("extracted", judge) for judge in ("model", "ranker", "ranker", "ranker", "model")
+    ]
+    assert (result.status, queued(waiting, "doubtful")) == (0, [])
+    assert "1 answered by earlier replies" in result.log
+    again = crawl(tmp_path, seeds=saved_pages(tmp_path), settings=settings() | {"TOPK_LIBRARY": waiting.path})
+    assert sorted(record["decided_by"] for record in again.records) == ["model"] * 2 + ["ranker"] * 3
+
+
+def test_ask_without_a_model_says_what_to_set(waiting, tmp_path):
+    result = run(tmp_path, "review", "--ask", env={"TOPK_LLM_URL": None})
+    assert (result.status, "Set TOPK_LLM_URL" in result.log) == (1, True)

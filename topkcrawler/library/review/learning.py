@@ -1,0 +1,120 @@
+"""What a site's decisions teach the ranker, and the waiting pages that this settles."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import msgspec
+
+from topkcrawler.decisions.saved import LineIndex, SavedDecision, surviving
+from topkcrawler.extraction import Extractor
+from topkcrawler.flow.steps import Flow
+from topkcrawler.items import Title
+from topkcrawler.library.review.copies import unpack
+from topkcrawler.library.review.queue import (
+    KeptPage,
+    QueuedPage,
+    State,
+    kept_page,
+    kept_state,
+    line_keys,
+    update_state,
+)
+from topkcrawler.library.storage.timeline import rebuild, store_correction
+from topkcrawler.library.store import Library
+from topkcrawler.lists.ranking import Ranking
+from topkcrawler.lists.site_weights import DecidedPage, SiteWeights, fit_site_weights
+
+_MOST_DECISIONS = 30
+"""Only a site's latest count, since each one's page must be read again."""
+_ALL = 2**62
+_OF_OTHER_PAGES = "decision IN (SELECT decision FROM decisions WHERE id != ?1)"
+
+
+@dataclass
+class SiteLearner:
+    """Fits each site's weights when they are first wanted. Keep it for one library and one Extractor."""
+
+    last_decision: int = _ALL
+    """Later decisions do not count."""
+    _pages: dict[int, DecidedPage | None] = field(default_factory=dict)
+    _weights: dict[tuple[int, ...], SiteWeights | None] = field(default_factory=dict)
+    _sites: dict[str, tuple[int, ...]] | None = None
+
+    @classmethod
+    def for_crawl(cls, library: Library) -> Self | None:
+        """One for which only the decisions so far count, in any process. None where there are none."""
+        [(last,)] = library.select("SELECT max(decision) FROM decisions")
+        return cls(last) if last else None
+
+    def decisions(self, library: Library, site: str | None) -> tuple[int, ...]:
+        """The numbers of the site's decisions that count, the latest last."""
+        if self._sites is None or self.last_decision == _ALL:
+            self._sites = {}
+            for each, number in library.select(
+                "SELECT json_extract(label, '$.site'), decision FROM decisions WHERE decision IN "
+                "(SELECT max(decision) FROM decisions WHERE decision <= ? GROUP BY id) "
+                "AND json_extract(label, '$.kind') != 'partial' ORDER BY decision",
+                (self.last_decision,),
+            ):
+                self._sites[each] = (*self._sites.get(each, ()), number)[-_MOST_DECISIONS:]
+        return self._sites.get(site, ()) if site else ()
+
+    def weights(self, library: Library, extractor: Extractor, site: str | None) -> SiteWeights | None:
+        numbers = self.decisions(library, site)
+        if numbers not in self._weights:
+            for number in set(numbers).difference(self._pages):
+                self._pages[number] = _decided_page(library, extractor, number)
+            self._weights[numbers] = fit_site_weights([page for n in numbers if (page := self._pages[n])])
+        return self._weights[numbers]
+
+    def settle(self, library: Library, extractor: Extractor, site: str | None) -> None:
+        """Rank the site's waiting and settled pages again, by its decisions as they are now."""
+        weights = self.weights(library, extractor, site)
+        states = (State.SETTLED, State.DOUBTFUL if weights else State.SETTLED)
+        statement = "SELECT id FROM kept_pages WHERE site = ? AND state IN (?, ?)"
+        for (page_id,) in list(library.select(statement, (site, *states))):
+            if kept := kept_page(library, page_id):
+                self.settle_page(library, extractor, kept)
+
+    def settle_page(self, library: Library, extractor: Extractor, kept: KeptPage) -> None:
+        """Store the page's list if the site's weights accept one that the ranker alone does not."""
+        verdict = kept.verdict
+        found = extractor.find_candidates(unpack(kept.copies), verdict.title, verdict.hint, verdict.partial)
+        page, flow = kept_state(kept, extractor.rank(found)), Flow(extractor)
+        flow.rank_for_site(page, self.weights(library, extractor, kept.site))
+        assert page.ranking is not None
+        if page.ranking.changed_by_site:
+            flow.build_record(page)
+        standing = library.get(kept.id) if kept.state is State.SETTLED else None
+        if (page.record and page.record.items) != (standing and standing.items):
+            with library.writing() as connection:
+                connection.execute(
+                    f"DELETE FROM corrections WHERE id = ?1 AND seen_at >= ?2 AND {_OF_OTHER_PAGES}",
+                    (kept.id, kept.seen_at),
+                )
+                if page.record:
+                    number, lines = self.decisions(library, kept.site)[-1], line_keys(page.ranking)
+                    store_correction(connection, kept.id, number, kept.seen_at, page.record, lines)
+                rebuild(connection, kept.id)
+                update_state(library, kept.id)
+
+
+def settled_by(library: Library, decision: int) -> list[QueuedPage]:
+    """The other pages that a decision has settled."""
+    rows = library.select(
+        "SELECT id, state, url, title, confidence, seen_at, site FROM kept_pages WHERE state = ? "
+        "AND id IN (SELECT id FROM corrections WHERE decision = ?) ORDER BY title, id",
+        (State.SETTLED, decision),
+    )
+    return [QueuedPage(page_id, State(state), *rest) for page_id, state, *rest in rows]
+
+
+def _decided_page(library: Library, extractor: Extractor, number: int) -> DecidedPage | None:
+    rows = list(library.select("SELECT title, saved, html FROM decisions WHERE decision = ?", (number,)))
+    if extractor.ranker is None or not rows:
+        return None
+    [(title, text, html)] = rows
+    [page], saved = unpack(html), msgspec.json.decode(text, type=SavedDecision)
+    found = extractor.find_candidates([page], extractor.read_title(page) or Title(title), with_rivals=True)
+    lines = sorted(surviving(saved, LineIndex(Ranking(found, []))), key=lambda block: block.index)
+    return extractor.ranker.decided_page(found, lines) if len(lines) == len(saved.items) else None
