@@ -9,6 +9,7 @@ from topkcrawler.crawl.review import LibraryOpener
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow.state import PageState
 from topkcrawler.flow.steps import Flow
+from topkcrawler.library.review.decisions import keep_edited_names
 from topkcrawler.library.review.queue import KeptPage, State, keep
 from topkcrawler.page.document import Page
 
@@ -81,7 +82,9 @@ def crawl_page(library, html, url, fetched_at, hint=None, judge=None, learner=No
     opener, judge = LibraryOpener(str(library.path), fetched_at, learner), judge or extractor()
     page = PageState(page=Page(html, url), fetched_at=fetched_at, hint=hint)
     Flow(judge).run(page, lambda need: opener.answer(library, judge, need))
-    library.add(filter(None, [page.record]), just_seen=True)
+    if page.record:
+        library.add([page.record], just_seen=True)
+        keep_edited_names(library, page.record)
     return page
 
 

@@ -155,7 +155,7 @@ def test_ask_skips_the_pages_that_earlier_answers_settle_and_they_last(waiting, 
         ("extracted", judge) for judge in ("model", "ranker", "ranker", "ranker", "model")
     ]
     assert (result.status, queued(waiting, "doubtful")) == (0, [])
-    assert "1 answered by earlier replies" in result.log
+    assert "2 decided by the language model, 3 settled" in result.log
     again = crawl(tmp_path, seeds=saved_pages(tmp_path), settings=settings() | {"TOPK_LIBRARY": waiting.path})
     assert sorted(record["decided_by"] for record in again.records) == ["model"] * 2 + ["ranker"] * 3
 

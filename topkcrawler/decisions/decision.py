@@ -88,14 +88,6 @@ def found_names(extractor: Extractor, ranking: Ranking, lines: Sequence[Block]) 
     return {line: item.name for line, item in items.items()}
 
 
-def rename_items(
-    record: TopKList, ranking: Ranking, lines: Sequence[Block], names: Mapping[Block, str]
-) -> None:
-    """Give these names to the items of a record that was made of these lines."""
-    for line, item in _by_line(ranking, lines, record).items() if names else ():
-        item.name = names.get(line, item.name)
-
-
 def opposite_direction(ranking: Ranking, lines: Sequence[Block]) -> Direction:
     """The direction that reverses the order in which these lines are read."""
     return "ranked" if _scored(ranking, lines).candidate.numbering.ordering == "countdown" else "countdown"

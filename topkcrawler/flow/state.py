@@ -1,6 +1,6 @@
 """What the steps know about a page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from topkcrawler.decisions.decision import Decision
@@ -8,7 +8,7 @@ from topkcrawler.flow.rendered import is_unfinished
 from topkcrawler.items import Title, TopKList
 from topkcrawler.lists.ranking import CandidateSet, Ranking
 from topkcrawler.outcomes import CUT_OFF, Ending
-from topkcrawler.page.blocks import Block, FontSizes
+from topkcrawler.page.blocks import FontSizes
 from topkcrawler.page.document import Page
 
 
@@ -41,8 +41,6 @@ class PageState:
     """A person's or a language model's. It overrides the ranking."""
     has_changed: bool = False
     """Whether a person decided the page when it had other items."""
-    kept_names: Mapping[Block, str] = field(default_factory=dict, repr=False)
-    """The names that the person then edited, for the lines that are still there."""
     remarks: list[str] = field(default_factory=list)
     """Sentences that follow the reason for its outcome."""
     record: TopKList | None = field(default=None, repr=False)

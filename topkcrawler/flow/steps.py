@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from topkcrawler.content.images.saved import point_to_saved_pictures
-from topkcrawler.decisions.decision import best_guess, decided_record, is_complete, is_in_doubt, rename_items
-from topkcrawler.decisions.saved import LineIndex, edited_names, recall, surviving
+from topkcrawler.decisions.decision import decided_record, is_complete, is_in_doubt
+from topkcrawler.decisions.saved import recall
 from topkcrawler.errors import LimitError
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow import needs
@@ -146,13 +146,9 @@ class Flow:
         """Apply the stored decision on the page, as long as its items are the same."""
         if state.ranking and not state.decision and (saved := (yield from needs.LoadDecision(state.ranking))):
             state.decision = recall(saved, self.extractor, state.ranking)
-            if state.decision is None and saved.by == "person":
-                state.kept_names = edited_names(surviving(saved, LineIndex(state.ranking)))
-                if not state.defect:
-                    state.has_changed = True
-                    state.remarks.append(
-                        "Its items have changed since a person decided it, so it awaits review."
-                    )
+            if state.decision is None and saved.by == "person" and not state.defect:
+                state.has_changed = True
+                state.remarks.append("Its items have changed since a person decided it, so it awaits review.")
 
     def ask_language_model(self, state: PageState) -> Asking[None]:
         """Get a second opinion where the ranker is unsure. It replaces an earlier one of any model."""
@@ -177,8 +173,6 @@ class Flow:
         else:
             record = self.extractor.build_record(ranking, state.fetched_at, state.is_whole)
         if record:
-            lines = state.decision.lines if state.decision else best_guess(ranking)
-            rename_items(record, ranking, lines, state.kept_names)
             point_to_saved_pictures(record, state.pages)
         state.record, state.is_finished = record, True
 

@@ -14,6 +14,7 @@ from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import TopKError
 from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList
+from topkcrawler.library.review.decisions import keep_edited_names
 from topkcrawler.library.seeds import SeedOptions, store_seeds
 
 
@@ -50,6 +51,7 @@ class LibraryPipeline:
             with self._stopping_on_failure():
                 [outcome] = self.library.add([item], just_seen=True)
                 self.crawler.stats.inc_value(f"topk/library/{outcome}")
+                keep_edited_names(self.library, item)
         return item
 
     def close_spider(self) -> None:

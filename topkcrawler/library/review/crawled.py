@@ -36,7 +36,7 @@ def keep_crawled(
     general = page.general_ranking or ranking
     kept = _kept(page, general, None, queue.state_of(general, None, False) or queue.State.DOUBTFUL)
     record = _record(extractor, page)
-    undecided = _record(extractor, replace(page, ranking=general, decision=None, kept_names={}))
+    undecided = _record(extractor, replace(page, ranking=general, decision=None))
     is_new = decision and not _is_stored(decision, stored, extractor, ranking)
     ruling = (
         ruling_of(extractor, ranking, decision, record, kept.verdict.complete)

@@ -14,6 +14,7 @@ from topkcrawler.items import TopKList
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.review.copies import pack, unpack
 from topkcrawler.library.review.queue import article_of, line_keys, update_state
+from topkcrawler.library.storage.identity import Article
 from topkcrawler.library.storage.timeline import rebuild, store_correction
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking
@@ -143,6 +144,15 @@ def decision_for(library: Library, ranking: Ranking) -> StoredDecision | None:
     """The decision that counts for a page which a crawl has just read."""
     page_id = library.list_id(article_of(ranking))
     return next(iter(decisions_on(library, page_id)), None) if page_id else None
+
+
+def keep_edited_names(library: Library, record: TopKList) -> None:
+    """Give a stored record the names that a person edited, although its other items have changed since."""
+    list_id = library.list_id(Article.of(record))
+    if record.decided_by != "person" and list_id and (decisions := decisions_on(library, list_id)):
+        edited = {item.found_name: item.edited_name for item in decisions[0].saved.items}
+        for item in record.items:
+            item.name = edited.get(item.name) or item.name
 
 
 def last_decision(library: Library, number: int) -> StoredDecision | None:

@@ -36,10 +36,14 @@ class Correction:
     lines: Collection[int]
     """The keys of all the lines of that copy."""
 
-    def apply(self, record: TopKList, lines: Collection[int] | None = None) -> TopKList | None:
-        """Another version, corrected. `lines` are the keys of its own page's lines, where they are known."""
+    def apply(self, record: TopKList, lines: Collection[int] | None, is_later: bool) -> TopKList | None:
+        """Another version, corrected. `lines` are the keys of its own page's lines, where they are known.
+
+        A later version that lacks what the decision added is misread again. The list then stays as decided.
+        """
         misread = self.before.items if self.before else []
-        rejected = {*self.lines, *keys_of(misread)}
+        # The second release stored no lines. An item that has left the page was not rejected.
+        rejected = set(self.lines) or keys_of(misread)
         if self.after is None:
             is_rejected = 2 * sum(not rejected.isdisjoint(keys_of([item])) for item in record.items)
             return None if is_rejected >= len(record.items) else record
@@ -58,7 +62,10 @@ class Correction:
             # A version that has any of the added items was not misread in this way.
             missed = added if len(_without(added, shared)) == len(added) else []
         is_other_list = len(kept) < len(pairs) or len(added) == len(self.after.items)
-        if not shared and is_other_list and (missed or lines is None):
+        is_replaced = not shared and is_other_list and (missed or lines is None)
+        if is_later and (missed or is_replaced):
+            return self.after
+        if is_replaced:
             items, columns, ordering = self.after.items, self.after.columns, self.after.ordering
             return replace(record, items=items, columns=columns, ordering=ordering)
         return self._ranked(record, kept, missed) if kept else None
@@ -69,12 +76,17 @@ class Correction:
         if self.before and ordering == self.before.ordering and _is_reversal(self.before, self.after):
             ordering, ranks = self.after.ordering, [item.rank for item in kept]
             kept = [replace(item, rank=rank) for item, rank in zip(kept[::-1], ranks, strict=True)]
-        taken = {item.rank for item in kept}
-        gaps = [rank for rank in range(1, len(kept) + len(missed) + 1) if rank not in taken]
-        if is_numbered and not (self.before and _was_renumbered(self.before, self.after)):
-            # The page's own numbers stay, and the missed items fill the gaps in them.
-            kept += [replace(item, rank=rank) for item, rank in zip(missed, gaps, strict=False)]
-            items = sorted(kept, key=lambda item: item.rank)
+        has_gaps = record.items[-1].rank > len(record.items)
+        is_complete = record.complete
+        if is_numbered and (has_gaps or not (self.before and _was_renumbered(self.before, self.after))):
+            # The page's own numbers stay. Missed items fill the gaps in them, or follow at their own ranks.
+            taken = {item.rank for item in kept}
+            gaps = [rank for rank in range(1, max(taken)) if rank not in taken]
+            placed = [replace(item, rank=rank) for item, rank in zip(missed, gaps, strict=False)]
+            placed += [item for item in missed[len(gaps) :] if item.rank > max(taken)]
+            items = sorted([*kept, *placed], key=lambda item: item.rank)
+            # Nothing counts as having entered after a version that may have had it.
+            is_complete &= len(placed) == len(missed)
         else:
             for item in missed:
                 kept.insert(item.rank - 1, item)
@@ -84,7 +96,7 @@ class Correction:
             for column in dict.fromkeys([*record.columns, *self.after.columns])
             if any(column.name in item.attributes for item in items)
         ]
-        return replace(record, items=items, columns=columns, ordering=ordering)
+        return replace(record, items=items, columns=columns, ordering=ordering, complete=is_complete)
 
 
 class _Items:
@@ -119,7 +131,7 @@ def _shared_ranks(before: TopKList, after: TopKList) -> list[tuple[int, int]]:
 
 def _is_reversal(before: TopKList, after: TopKList) -> bool:
     ranks = [rank for _, rank in _shared_ranks(before, after)]
-    return len(ranks) > 1 and ranks[0] > ranks[-1]
+    return before.ordering != after.ordering and len(ranks) > 1 and ranks[0] > ranks[-1]
 
 
 def _was_renumbered(before: TopKList, after: TopKList) -> bool:

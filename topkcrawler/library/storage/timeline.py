@@ -209,9 +209,11 @@ class _Corrector:
 
     def __init__(self, connection: sqlite3.Connection, row: int, list_id: str) -> None:
         self._connection, self._row, self._id = connection, row, list_id
+        self._sightings: dict[str, _Event] = {}
         self._record = cache(lambda version: read_version(connection, version))
 
     def correct(self, events: list[_Event]) -> list[_Event]:
+        self._sightings = {event.seen_at: event for event in events}
         rows = self._connection.execute(
             "SELECT decision, decisions.id = corrections.id, decided_by, seen_at, version, lines "
             "FROM corrections JOIN decisions USING (decision) WHERE corrections.id = ? ORDER BY 1, 4",
@@ -233,14 +235,20 @@ class _Corrector:
     def _with(self, events: list[_Event], decided: list[_Event], is_lasting: bool) -> list[_Event]:
         """The events under one decision. Only a person's on this page says something of later copies."""
         before = {event.seen_at: event for event in events}
-        corrected = {event.seen_at: self._rejecting(event, before.get(event.seen_at)) for event in decided}
-        others = []
-        for event in (event for event in events if event.seen_at not in corrected):
-            earlier = [each for each in decided if each.seen_at < event.seen_at]
-            nearest = earlier[-1] if earlier else decided[0]
-            applies = is_lasting or not earlier
-            others.append(self._applied(event, before.get(nearest.seen_at), nearest) if applies else event)
-        return sorted([*others, *corrected.values()], key=lambda event: event.seen_at)
+        result = [self._rejecting(event, before.get(event.seen_at)) for event in decided]
+        times = {event.seen_at for event in decided}
+        for event in (event for event in events if event.seen_at not in times):
+            if not (earlier := [each for each in decided if each.seen_at < event.seen_at]):
+                event = self._applied(event, before.get(decided[0].seen_at), decided[0])
+            elif is_lasting:
+                # What earlier decisions made of a later copy is out of date, so start from the sightings.
+                sighting, misread = (
+                    self._sightings.get(event.seen_at, event),
+                    self._sightings.get(earlier[-1].seen_at),
+                )
+                event = self._applied(sighting, misread, earlier[-1])
+            result.append(event)
+        return sorted(result, key=lambda event: event.seen_at)
 
     def _rejecting(self, decided: _Event, before: _Event | None) -> _Event:
         return replace(decided, version=before.version) if decided.reason and before else decided
@@ -253,11 +261,11 @@ class _Corrector:
         if event.version is None or event.reason:
             return event
         correction = Correction(self._list(before), self._list(after), lines)
-        record = correction.apply(self._record(event.version), event.lines)
+        record = correction.apply(self._record(event.version), event.lines, event.seen_at > after.seen_at)
         known = after.lines if event.lines is None else event.lines
         if record is None:
             return replace(event, reason=after.reason or _ALL_REJECTED, lines=known)
-        if record.items == self._record(event.version).items:
+        if record == self._record(event.version):
             return replace(event, lines=known)
         version = store_version(self._connection, self._row, record, corrected=True)
         return _Event(event.seen_at, version, None, known)
