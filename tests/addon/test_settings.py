@@ -17,7 +17,7 @@ from topkcrawler.crawl.spider import ListSpider, keep_addon
 from topkcrawler.flow.steps import STEPS
 
 GUARDS = {"AddressGuard", "Robots", "Pace", "PageBudget", "SiteBounds"}
-RANKING = ("Title", "Candidates", "Ranking", "Multipage", "Scripts", "FontSize")
+RANKING = ("Title", "Candidates", "Ranking", "Multipage", "Scripts", "FontSize", "SiteWeights")
 STAGES = [f"{name}Pipeline" for name in (*RANKING, "SavedDecision", "LanguageModel", "KeepPage")]
 
 

@@ -31,8 +31,8 @@ class PageState:
     ranking: Ranking | None = field(default=None, repr=False)
     """Any step before the record may replace it with a better one."""
     font_sizes: FontSizes | None = field(default=None, repr=False)
-    general_ranking: Ranking | None = field(default=None, repr=False)
-    """The ranking before the site's own weights were applied, if it has any."""
+    reranked: tuple[Ranking, Ranking] | None = field(default=None, repr=False)
+    """The ranking before and after the site's own weights were applied, if it has any."""
     complete: bool = True
     """False where a part of the list could not be reached."""
     limits: list[str] = field(default_factory=list)
@@ -55,6 +55,11 @@ class PageState:
     def pages(self) -> Sequence[Page]:
         """The pages of the list, as far as they are known."""
         return self.ranking.found.pages if self.ranking else [self.page]
+
+    @property
+    def general_ranking(self) -> Ranking | None:
+        """The ranking without the site's own weights. One that a later step has put in place stands."""
+        return self.reranked[0] if self.reranked and self.reranked[1] is self.ranking else self.ranking
 
     @property
     def confidence(self) -> float | None:

@@ -138,7 +138,7 @@ class Flow:
         own = replace(
             self.extractor.rank(general.found, state.font_sizes, weights), rendered=general.rendered
         )
-        state.general_ranking, state.ranking = general, own
+        state.reranked, state.ranking = (general, own), own
         if own.changed_by_site and own.best:
             state.complete = is_complete(self.extractor, general, own, state.complete)
 

@@ -20,8 +20,8 @@ def keep_crawled(
     library: Library, extractor: Extractor, page: PageState, learner: SiteLearner | None
 ) -> None:
     """A new decision, such as the language model's or one from `extract --item`, is stored too."""
-    ranking, decision = page.ranking, page.decision
-    assert ranking is not None
+    ranking, general, decision = page.ranking, page.general_ranking, page.decision
+    assert ranking is not None and general is not None
     if (state := queue.state_of(ranking, decision, page.has_changed)) is None:
         queue.clear_doubt(library, library.list_id(queue.article_of(ranking)))
         return
@@ -29,11 +29,11 @@ def keep_crawled(
     # The model may answer for a page whose items have changed, but it does not replace a person's decision.
     is_decided = decision and not (stored and stored.by == "person" and decision.by == "model")
     teachers = learner.decisions(library, ranking.found.pages[0].site) if learner else ()
-    is_settled = teachers and ranking.changed_by_site and ranking.best and not (stored or decision)
+    is_changed = general is not ranking and ranking.changed_by_site
+    is_settled = teachers and is_changed and ranking.best and not (stored or decision)
     if not (is_decided or is_settled):
         queue.keep(library, _kept(page, ranking, decision, state))
         return
-    general = page.general_ranking or ranking
     kept = _kept(page, general, None, queue.state_of(general, None, False) or queue.State.DOUBTFUL)
     record = _record(extractor, page)
     undecided = _record(extractor, replace(page, ranking=general, decision=None))
