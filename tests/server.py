@@ -104,8 +104,10 @@ class Server:
 
     @property
     def paths(self):
-        """What was asked for, in order, robots.txt aside."""
-        return [hit.path for hit in self.hits if hit.path != "/robots.txt"]
+        """What was asked for, in order, robots.txt and the guess at a sitemap aside."""
+        has_sitemap = isinstance(self.routes, dict) and "/sitemap.xml" in self.routes
+        routine = ["/robots.txt"] if has_sitemap else ["/robots.txt", "/sitemap.xml"]
+        return [hit.path for hit in self.hits if hit.path not in routine]
 
     def answer(self, hit):
         self.hits.append(hit)

@@ -38,7 +38,7 @@ def test_follows_links_within_the_site_to_the_depth_and_sums_up(tmp_path):
     assert (
         "4 skipped: 1 forbidden by robots.txt, 1 redirected off the site, 1 not HTML, 1 empty" in result.log
     )
-    assert result.stats["response_received_count"] == 6, "robots.txt and five pages, the dropped one too"
+    assert result.stats["response_received_count"] == 7, "robots.txt, sitemap.xml and five pages, one dropped"
     assert not any(text in result.log for text in ("unmistakable", "WARNING", "ERROR", "Telnet"))
 
 

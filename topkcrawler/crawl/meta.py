@@ -32,6 +32,8 @@ class Meta:
     # A sitemap or feed
     SITEMAP = "topk_sitemap"
     """The site whose entries are taken from it, or None for those of any site."""
+    GUESSED = "topk_guessed"
+    """True for a sitemap that nothing names, so that it is no failure if there is none."""
     NESTING = "topk_nesting"
     """How many sitemap indexes led to it, plus one."""
 

@@ -24,7 +24,7 @@ from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.downloads.hosts import host_of, origin_of, scope_of, server_of
 from topkcrawler.crawl.frontier import priorities
 from topkcrawler.crawl.frontier.link_selection import ChosenLink, Frontier
-from topkcrawler.crawl.frontier.links import UrlFilter
+from topkcrawler.crawl.frontier.links import UrlFilter, linked_sitemaps
 from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.frontier.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
 from topkcrawler.crawl.listpage import ListPage, gated_item
@@ -81,6 +81,7 @@ class ListSpider(Spider):
         self.depth, self.max_pages = self.arguments.depth, self.arguments.max_pages
         super().__init__(name, **{key: value for key, value in arguments.items() if key.startswith("_")})
         self._explored: set[str] = set()
+        self._sitemaps: set[str] = set()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -221,7 +222,8 @@ class ListSpider(Spider):
         except (PageEnded, LimitError, UnreadablePageError) as error:
             end = outcome_for_error(error)
             end.status = status_of(response)
-            announce(self.crawler, result_of(response.url, end, request))
+            if not request.meta.get(Meta.GUESSED):
+                announce(self.crawler, result_of(response.url, end, request))
 
     async def parse_batch(self, response: Response) -> AsyncIterator[TopKList | Request]:
         batch, records = response.meta[Meta.BATCH], []
@@ -249,7 +251,7 @@ class ListSpider(Spider):
             plain = self._seed_request(UrlSeed(request.url.replace("https:", "http:", 1), trusted=trusted))
             plain.meta.update(inherited_proxy(request))
             yield plain
-        else:
+        elif not request.meta.get(Meta.GUESSED):
             self.end_page(request, end)
 
     def end_page(self, request: Request, end: PageEnded) -> None:
@@ -283,17 +285,34 @@ class ListSpider(Spider):
             self.note_unfollowed_links(request, page)
             return
         site, family = scope_of(request.url), request.meta.get(Meta.FAMILY)
-        if (origin := origin_of(request.url)) not in self._explored:
-            self._explored.add(origin)
-            yield from self._sitemap_requests(robots_for(self.crawler).sitemaps(origin), site, request)
+        yield from self._new_sitemap_requests(request, page, site)
         for chosen in _best_first(self.frontier.links_from_page(page, site, self._depth_of(request), family)):
             yield from self._link_request(chosen, request)
+
+    def _new_sitemap_requests(self, request: Request, page: Page, site: str) -> Iterator[Request]:
+        """For the sitemaps that robots.txt or the page names, and for the one at the usual address."""
+        origin = origin_of(request.url)
+        named = linked_sitemaps(page)
+        if is_first := origin not in self._explored:
+            self._explored.add(origin)
+            named += (
+                absolute_url(url, request.url) or url for url in robots_for(self.crawler).sitemaps(origin)
+            )
+        urls = [url for url in dict.fromkeys(named) if url not in self._sitemaps]
+        self._sitemaps.update(urls)
+        yield from self._sitemap_requests(urls, site, request)
+        usual = f"{origin}/sitemap.xml"
+        if is_first and usual not in self._sitemaps:
+            for guess in self._sitemap_requests([usual], site, request):
+                # It may redirect to a page, which the dupefilter must not then take for crawled.
+                yield guess.replace(meta=guess.meta | {Meta.GUESSED: True}, dont_filter=True)
 
     async def _listing_requests(self, request: Request, response: Response) -> AsyncIterator[Request]:
         listing = read_listing(response.body, response.url)
         if listing is None:
             raise Skip("not_a_page", "It is no sitemap or feed.")
         self.crawler.stats.inc_value("topk/sitemaps")
+        self._sitemaps.add(response.url)
         if defect := defect_of(response):
             announce(self.crawler, result_of(response.url, defect, request))
         else:

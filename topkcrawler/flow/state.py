@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from topkcrawler.decisions.decision import Decision
-from topkcrawler.flow.rendered import is_unfinished
+from topkcrawler.flow.rendered import is_rendered, is_unfinished
 from topkcrawler.items import Title, TopKList
+from topkcrawler.lists.multipage.scripted import may_load_more
 from topkcrawler.lists.ranking import CandidateSet, Ranking
 from topkcrawler.outcomes import CUT_OFF, Ending
 from topkcrawler.page.blocks import FontSizes
@@ -70,7 +71,9 @@ class PageState:
     def is_whole(self) -> bool:
         """Whether all of the list's pages were read to their end."""
         is_cut_off = self.defect and self.defect.cause == CUT_OFF
-        return self.complete and not is_cut_off and not any(map(is_unfinished, self.pages))
+        # On a rendered page, the browser has pressed such a button and marked what came of it.
+        has_more = self.ranking and not is_rendered(self.pages[0]) and may_load_more(self.ranking)
+        return self.complete and not (is_cut_off or has_more or any(map(is_unfinished, self.pages)))
 
     @property
     def is_unread(self) -> bool:

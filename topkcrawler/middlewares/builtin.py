@@ -1,11 +1,17 @@
 """Two of Scrapy's downloader middlewares, with a change each."""
 
+from html import escape
+from urllib.parse import urldefrag
+
 from scrapy import Request
 from scrapy.downloadermiddlewares import cookies
 from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 
 from topkcrawler import compat
+from topkcrawler.crawl.downloads.script_redirects import script_redirect
+from topkcrawler.crawl.responses import content_type_of
+from topkcrawler.page.addresses import absolute_url
 
 
 class Cookies(cookies.CookiesMiddleware):
@@ -17,9 +23,20 @@ class Cookies(cookies.CookiesMiddleware):
 
 
 class MetaRefresh(MetaRefreshMiddleware):
-    """Scrapy's, but it decodes only the pages that may hold such a tag."""
+    """Scrapy's, but it decodes only the pages that may hold such a tag, and follows script redirects."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
-        if b"refresh" not in response.body[:8192].lower():
+        if b"refresh" in response.body[:8192].lower():
+            result: Request | Response = super().process_response(request, response)
+            if isinstance(result, Request):
+                return result
+        if response.status != 200 or not isinstance(response, HtmlResponse):
             return response
-        return super().process_response(request, response)
+        found = script_redirect(response.body, content_type_of(response))
+        url = found and absolute_url(found.url, response.url)
+        if not (found and url) or urldefrag(url).url == urldefrag(response.url).url:
+            return response
+        # As the tag that means the same, it meets the same settings and checks.
+        tag = f'<meta http-equiv="refresh" content="{found.seconds:.3f}; url={escape(url)}">'
+        result = super().process_response(request, response.replace(body=tag.encode(), encoding="utf-8"))
+        return result if isinstance(result, Request) else response

@@ -36,6 +36,8 @@ _MARKUP = {
     "Anubis": r"anubis_challenge",
     "Amazon": r"/errors/validateCaptcha",
 }
+_RATE_LIMIT = re.compile(r"rate.?limit|too many requests|\b1015\b")
+_CHALLENGE = re.compile("|".join(_MARKUP.values()).replace("|cf-error-details", ""))
 _CHECK_HEADLINE = re.compile(
     r"just a moment|one moment,? please|attention required|pardon our interruption|client challenge"
     r"|access (?:to this page has been )?denied|(?:sorry, )?you have been blocked"
@@ -105,6 +107,9 @@ def wall_in(response: Response) -> Blocked | None:
     # Cloudflare's page for a server that is down looks much like its page for a blocked visitor.
     is_error = response.status in (404, 410) or (response.status >= 500 and response.status != 503)
     if is_error or (page := _bare_page(response.body)) is None:
+        return None
+    # A rate limit passes, so it is retried. Cloudflare's (error 1015) is laid out like its block page.
+    if response.status == 429 and _RATE_LIMIT.search(page.text) and not _CHALLENGE.search(page.markup):
         return None
     for vendor, marks in _MARKUP.items():
         if re.search(marks, page.markup):

@@ -49,6 +49,16 @@ def anchors_by_href(page: Page) -> dict[str, list[Element]]:
     return found
 
 
+def linked_sitemaps(page: Page) -> list[str]:
+    """The addresses in the page's <link rel=sitemap> tags."""
+    links = (link for link in page.root.iter("link") if "sitemap" in link.get("rel", "").lower().split())
+    return [
+        url
+        for link in links
+        if link.get("href") and (url := absolute_url(link.get("href", ""), page.base_url))
+    ]
+
+
 def hrefs_in(page: Page) -> set[str]:
     """About the same addresses, read from the markup without building a tree."""
     found = islice(_HREF.finditer(page.utf8), MAX_LINKS)
