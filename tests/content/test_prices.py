@@ -209,6 +209,7 @@ def test_a_shared_sign_follows_the_page(sign, options, currency):
         ("4 interest-free payments of $25, or $100", Price(100, "USD")),
         ("From $42/mo with Affirm, or $499", Price(499, "USD")),
         ("12 x $10 or $110", Price(110, "USD")),
+        ("Free | Visit the site", Price(0)),
         ("Free software; hosting costs $10-$50/month", Price(0)),
     ],
 )

@@ -29,6 +29,8 @@ def without_names_in_labels(sections: Sequence[Section], names: Sequence[str]) -
     recurring = {x: label for own in found for x, label in own.items() if counts[label.casefold()] > 1}
     return [
         replace(section, body=[replace(x, text=recurring[x]) if x in recurring else x for x in section.body])
+        if recurring
+        else section
         for section in sections
     ]
 

@@ -29,7 +29,10 @@ def unwrap_affiliate_url(url: str, page_url: str | None) -> tuple[bool, str | No
     """Whether an address is an affiliate's, and where it leads. That is None for a redirect that hides it."""
     if not url.startswith(("http:", "https:")):  # a saved page's link to another file
         return False, url
-    is_affiliate, url = False, original_url(url) if is_web_url(original_url(url)) else url
+    is_affiliate, url = (
+        False,
+        copied if (copied := original_url(url)) is not url and is_web_url(copied) else url,
+    )
     for _ in range(_MOST_HOPS):
         parts = urlsplit(url)
         host, path = (parts.hostname or "").removeprefix("www."), f"{parts.path}?{parts.query[:4000]}"

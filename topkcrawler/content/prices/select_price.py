@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from topkcrawler.content.chooser import Chooser
 from topkcrawler.content.drafts import ItemDraft
 from topkcrawler.content.prices.currencies import PageCurrencies
-from topkcrawler.content.prices.offers import NO_PRICE, propose_prices, read_passages
+from topkcrawler.content.prices.offers import NO_PRICE, Passage, propose_prices, read_passages
 from topkcrawler.items import Price, Title
 from topkcrawler.knowledge.wordlists import local_pattern
 
@@ -25,9 +25,8 @@ _CHOOSER = Chooser(
 
 _UNSOLD = local_pattern(r"\b{price.unsold_concepts}\b")
 _BOUGHT_ONCE = local_pattern(r"\b{price.device_words}$")
-_FREE_PLAN = local_pattern(
-    r"(?P<denied>\b{price.denials} )?(?:\b{price.free_plans})(?!\w|\W{1,3}{price.denials}\b)"
-)
+_FREE_PLAN = local_pattern(r"{price.free_plans}(?!\w|\W{1,3}{price.denials}\b)")
+_DENIED = local_pattern(r"\b{price.denials} {price.free_plans}")
 _LISTS_FREE = local_pattern(r"\W*(?:{price.free_words}(?! {price.trial_words})\b|[$£€] ?0(?![.,]?\d*[1-9]))")
 
 
@@ -42,17 +41,18 @@ def select_prices(
     proposals = [list(propose_prices(*each, concept)) for each in zip(passages, drafts, strict=True)]
     if _BOUGHT_ONCE[language].search(concept):  # A monthly sum pays for a service, or for credit.
         proposals = [[each for each in own if each.value.period != "month"] for own in proposals]
-    prices: list[Price | None] = []
-    for offer, found, own in zip(_CHOOSER.choose(proposals), passages, drafts, strict=True):
-        if offer is None:
-            prices.append(None)
-            continue
-        texts = [*(line.text for draft in own for line in draft.lines), *(each.text for each in found)]
-        has_free_plan = offer.amount > 0 and (
-            any(_LISTS_FREE[language].match(each.text) for each in found if each.source != "prose")
-            or {bool(match["denied"]) for text in texts for match in _FREE_PLAN[language].finditer(text)}
-            == {False}
-        )
-        currency = currencies.code_of(offer.sign) if offer.amount else None
-        prices.append(Price(offer.amount, currency, offer.period, offer.per, offer.is_from, has_free_plan))
+    prices: list[Price | None] = [None] * len(drafts)
+    for place, offer in enumerate(_CHOOSER.choose(proposals)):
+        if offer and offer.amount:
+            terms = offer.period, offer.per, offer.is_from, _has_free_plan(passages[place], drafts[place])
+            prices[place] = Price(offer.amount, currencies.code_of(offer.sign), *terms)
+        elif offer:
+            prices[place] = Price(0.0)
     return prices
+
+
+def _has_free_plan(passages: Sequence[Passage], drafts: Sequence[ItemDraft]) -> bool:
+    language, stated = drafts[0].section.language, [each.text for each in passages if each.source != "prose"]
+    text = "\n".join([*stated, *(line.text for draft in drafts for line in draft.lines)])
+    is_named = _FREE_PLAN[language].search(text) and not _DENIED[language].search(text)
+    return bool(is_named) or any(map(_LISTS_FREE[language].match, stated))

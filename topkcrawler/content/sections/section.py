@@ -45,7 +45,8 @@ class Section:
 
     def without(self, lines: Collection[Line | None], tabled: Sequence[Line] = ()) -> "Section":
         """A copy without the lines that fields now hold, and with `tabled` moved out of its body."""
-        gone = {*lines, *tabled}
+        if not (gone := {*lines, *tabled} - {None}):
+            return self
         above, body = ([line for line in part if line not in gone] for part in (self.above, self.body))
         return replace(self, above=above, body=body, tabled=[*self.tabled, *tabled])
 
