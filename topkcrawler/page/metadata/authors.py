@@ -101,14 +101,14 @@ def _sources(
         yield _declared(data.meta("twitter:data1"), language)
     short = [block for block in rest if len(block.text) < _LONGEST_CREDIT and not block.zones & _OTHERS_ZONES]
     credits = {tuple(names) for names in _credited(short, _PLAIN_CREDIT[language].match) if names}
-    if len(credits) == 1:  # Several are those of the items, as in a list of books.
+    if len(credits) == 1:  # Multiple credits belong to the items, as in a list of books.
         yield list(credits.pop())
     profiles = {
         b.text
         for b in short
         if (link := b.runs[0].link) is not None and _PROFILE.search(link.get("href", ""))
     }
-    if len(profiles) == 1:  # Several are those of teasers.
+    if len(profiles) == 1:  # Multiple profiles belong to teasers of related articles.
         yield _names(profiles.pop(), language)
     for authors in declared:
         yield _declared((text_of(each, "name") for each in authors), language)
