@@ -126,22 +126,14 @@ class Command(cli.Command):
         self, targets: "list[Target]", keep: "Callable[[Finding], None]", examples: list[str] | None
     ) -> str | None:
         """Run the crawl, and say what went wrong in it."""
-        from scrapy.crawler import AsyncCrawlerProcess
-        from scrapy.settings import SETTINGS_PRIORITIES
 
         from topkcrawler.crawl.extract_spider import ExtractSpider
         from topkcrawler.crawl.outcomes import ERRORS, LIMIT
+        from topkcrawler.crawl.running import run_quietly
         from topkcrawler.fatal import fatal_error
         from topkcrawler.outcomes import Outcome
 
-        if self.settings.getpriority("LOG_LEVEL") != SETTINGS_PRIORITIES["cmdline"]:
-            self.settings.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s"}, priority="cmdline")
-        process = AsyncCrawlerProcess(self.settings)
-        crawler = process.create_crawler(ExtractSpider)
-        crawl = process.crawl(crawler, targets, keep, examples)
-        process.start()
-        if crawl.done() and not crawl.cancelled() and (error := crawl.exception()):
-            raise error
+        crawler = run_quietly(ExtractSpider, self.settings, targets, keep, examples)
         stats = crawler.stats.get_stats()
         if stats.get("finish_reason") != "finished":
             return fatal_error(crawler) or "Stopped before the end."

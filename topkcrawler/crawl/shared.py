@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
@@ -19,6 +19,17 @@ T = TypeVar("T")
 
 LARGE_BYTES = 1024 * 1024
 """Work on this much markup takes some tenths of a second."""
+
+
+class Component:
+    """The base of a middleware, extension or pipeline that Scrapy builds from its crawler."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
 
 
 def once_per_crawler(build: Callable[[Crawler], T]) -> Callable[[Crawler], T]:

@@ -4,13 +4,14 @@ import logging
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
-from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
-from scrapy.settings import SETTINGS_PRIORITIES, Settings
+from scrapy.settings import Settings
 
 from topkcrawler.crawl.archives.entries import saved_entries
 from topkcrawler.crawl.outcomes import PageEnded
+from topkcrawler.crawl.running import run_quietly
 from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
@@ -67,14 +68,7 @@ def _crawl(source: str, receive: Receiver, settings: Settings, arguments: dict[s
     # No list is extracted, and the file that TOPK_TEMPLATES names may be the one that this run is to write.
     settings.setdict({"TOPK_LIBRARY": None, "TOPK_TEMPLATES": None}, priority="cmdline")
     settings["EXTENSIONS"]["topkcrawler.extensions.progress.ProgressLine"] = None
-    if settings.getpriority("LOG_LEVEL") != SETTINGS_PRIORITIES["cmdline"]:
-        settings.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s"}, priority="cmdline")
-    process = AsyncCrawlerProcess(settings)
-    crawler = process.create_crawler(TemplatesSpider)
-    crawl = process.crawl(crawler, receive, seeds=source, **arguments)
-    process.start()
-    if crawl.done() and not crawl.cancelled() and (error := crawl.exception()):
-        raise error
+    crawler = run_quietly(TemplatesSpider, settings, receive, seeds=source, **arguments)
     if isinstance(crawler.spider, TemplatesSpider) and crawler.spider.refusal:
         raise crawler.spider.refusal
     if problem := fatal_error(crawler):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -18,6 +18,7 @@ from twisted.python.failure import Failure
 from topkcrawler.crawl.downloads.failures import unexpected
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.outcomes import PageDropped, PageResult, page_ended, result_of
+from topkcrawler.crawl.shared import Component
 from topkcrawler.errors import InputError
 from topkcrawler.exporters import replace_table
 from topkcrawler.exporters.ledger import prepare_database
@@ -76,13 +77,13 @@ def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-class PageReport:
+class PageReport(Component):
     """An extension. A job keeps the rows in its folder, so that its report covers all of its runs."""
 
     def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         if not crawler.settings["TOPK_REPORT"]:
             raise NotConfigured
-        self._crawler = crawler
         self._path = _report_path(crawler)
         self._redactor = Redactor(crawler.settings)
         job = Path(crawler.settings["JOBDIR"]) if crawler.settings["JOBDIR"] else None
@@ -100,10 +101,6 @@ class PageReport:
         crawler.signals.connect(self._error, signals.item_error)
         crawler.signals.connect(self._error, signals.spider_error)
         crawler.signals.connect(self._write, signals.spider_closed)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def _page_ended(self, result: PageResult) -> None:
         if result.request:
@@ -146,7 +143,7 @@ class PageReport:
     def _write(self) -> None:
         with self._stopping_on_failure():
             # A crawl that fails before its first page leaves the old report alone.
-            if not fatal_error(self._crawler) or next(iter(self._rows), None):
+            if not fatal_error(self.crawler) or next(iter(self._rows), None):
                 replace_table(self._path, COLUMNS, self._rows)
                 logger.info("Wrote the report on each page to %s.", self._path)
             self._rows.close()
@@ -157,7 +154,7 @@ class PageReport:
             yield
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", None) or error
-            stop(self._crawler, f"Cannot write the report {self._path}: {cause}. Mend that, and run again.")
+            stop(self.crawler, f"Cannot write the report {self._path}: {cause}. Mend that, and run again.")
 
 
 def _report_path(crawler: Crawler) -> Path:

@@ -4,7 +4,7 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -22,6 +22,7 @@ from topkcrawler.crawl.outcomes import (
     page_ended,
 )
 from topkcrawler.crawl.responses import FETCHED
+from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import PASSED_OVER, SEEDS_STARTED, ListSpider
 from topkcrawler.fatal import fail
 from topkcrawler.llm.stats import summarise_calls
@@ -94,11 +95,11 @@ def _tally(counts: Counter[str], most: int | None = None) -> str:
     return ", ".join(f"{name} ({number:,})" for name, number in counts.most_common(most))
 
 
-class Summary:
+class Summary(Component):
     """An extension. It also fails the crawl where every seed failed."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._spider = ListSpider.of(crawler)
         self._started = time.monotonic()
         self._merged_seeds = 0
@@ -110,48 +111,44 @@ class Summary:
         crawler.signals.connect(self._fail_if_every_seed_failed, signals.spider_closed)
         crawler.signals.connect(self._log_summary, signals.engine_stopped)
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
     def _page_ended(self, result: PageResult) -> None:
         if result.outcome is Outcome.BLOCKED and not result.incidental:
             self._blocked_sites[site_of(result.url) or "saved pages"] += 1
         if result.unknown_language:
-            self._crawler.stats.inc_value(UNKNOWN_LANGUAGE + result.unknown_language)
+            self.crawler.stats.inc_value(UNKNOWN_LANGUAGE + result.unknown_language)
         if result.of_seed and (
             result.outcome.is_unread or result.cause in UNREACHED_CAUSES + UNUSABLE_CAUSES
         ):
-            self._crawler.stats.inc_value(SEEDS_FAILED)
+            self.crawler.stats.inc_value(SEEDS_FAILED)
             blocked = "blocked by a " * (result.outcome is Outcome.BLOCKED)
             self._seed_failures[blocked + SKIP_CAUSES.get(result.cause, result.cause)] += 1
 
     def _item_failed(self) -> None:
-        self._crawler.stats.inc_value(ERRORS)
+        self.crawler.stats.inc_value(ERRORS)
 
     def _request_dropped(self, request: Request) -> None:
         # A seed that redirects to another seed has the same outcome.
         self._merged_seeds += is_seed(request) and "redirect_urls" in request.meta
 
     def _fail_if_every_seed_failed(self) -> None:
-        failed, started = self._seed_failures.total(), self._crawler.stats.get_value(SEEDS_STARTED, 0)
+        failed, started = self._seed_failures.total(), self.crawler.stats.get_value(SEEDS_STARTED, 0)
         if self._spider.needs_a_seed and failed and failed + self._merged_seeds >= started:
             causes = ", ".join(self._seed_failures)
-            fail(self._crawler, f"Every seed failed ({causes}). Check the seeds and the network.")
+            fail(self.crawler, f"Every seed failed ({causes}). Check the seeds and the network.")
 
     def _log_summary(self) -> None:
-        first, *rest = summarise(self._crawler.stats.get_stats(), self._blocked_sites)
+        first, *rest = summarise(self.crawler.stats.get_stats(), self._blocked_sites)
         if links := self._spider.frontier.unfollowed:
             number = (
                 f"At least {MOST_UNFOLLOWED:,} links" if links >= MOST_UNFOLLOWED else counted(links, "link")
             )
             depth = self._spider.depth
             rest.append(f"{number} not followed, past depth {depth}. Go further with -a depth={depth + 1}")
-        if self._crawler.stats.get_value(Outcome.DOUBTFUL.stat):
+        if self.crawler.stats.get_value(Outcome.DOUBTFUL.stat):
             rest.append(
                 "The doubtful pages wait in the library. `topkcrawler review` lists them, "
                 "and `topkcrawler review --ask` has a language model settle them"
-                if self._crawler.settings.get("TOPK_LIBRARY")
+                if self.crawler.settings.get("TOPK_LIBRARY")
                 else "To decide the doubtful pages yourself, crawl with TOPK_LIBRARY"
             )
         logger.info("Summary after %.0f s: %s.", time.monotonic() - self._started, first)
@@ -161,7 +158,7 @@ class Summary:
             logger.warning("%s.", warning)
 
     def _warnings(self) -> Iterator[str]:
-        stats, job = self._crawler.stats.get_stats(), self._crawler.settings.get("JOBDIR")
+        stats, job = self.crawler.stats.get_stats(), self.crawler.settings.get("JOBDIR")
         # A person's decision takes the place of the selector's list.
         has_matched = any(stats.get(DECIDED_BY + judge) for judge in ("selector", "person"))
         if self._spider.item_css and stats.get(FETCHED) and not has_matched:

@@ -1,7 +1,5 @@
 """Keeps a crawl within its sites and their budgets."""
 
-from typing import Self
-
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from w3lib.url import canonicalize_url
@@ -10,17 +8,16 @@ from topkcrawler.crawl.downloads.hosts import scope_of
 from topkcrawler.crawl.frontier.budget import BudgetStore
 from topkcrawler.crawl.meta import Meta, is_first_try
 from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import ListSpider
 
 
-class SiteBounds:
+class SiteBounds(Component):
     """Ends a link's redirect where it leaves the site, before the other site's robots.txt is asked for."""
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        bounds = cls()
-        crawler.signals.connect(bounds._skip_dupefilter_for_loops, signals.request_scheduled)
-        return bounds
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        crawler.signals.connect(self._skip_dupefilter_for_loops, signals.request_scheduled)
 
     def process_request(self, request: Request) -> None:
         meta = request.meta
@@ -34,15 +31,12 @@ class SiteBounds:
             request.dont_filter |= canonicalize_url(request.url) in map(canonicalize_url, earlier)
 
 
-class PageBudget:
+class PageBudget(Component):
     """Counts a linked page against its site's budget, or skips it if that is spent or it is in a trap."""
 
-    def __init__(self, spider: ListSpider) -> None:
-        self._spider = spider
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(ListSpider.of(crawler))
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._spider = ListSpider.of(crawler)
 
     def process_request(self, request: Request) -> None:
         meta, frontier = request.meta, self._spider.frontier

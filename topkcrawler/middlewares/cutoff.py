@@ -1,7 +1,6 @@
 """Detects and retries truncated responses."""
 
 import sys
-from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -14,6 +13,7 @@ from topkcrawler.crawl.downloads.compression import ENCODINGS, decode
 from topkcrawler.crawl.downloads.failures import failure, outcome_for_error
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.responses import ends_as_html, is_truncated
+from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import is_own_crawl
 from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.outcomes import CUT_OFF
@@ -22,7 +22,7 @@ from topkcrawler.outcomes import CUT_OFF
 _NO_LENGTH, _SHORT = "partial", "dataloss"
 
 
-class CutOffPages:
+class CutOffPages(Component):
     """Retries a body that breaks off. After the last try it goes on, with the flag CUT_OFF.
 
     Scrapy gives what there is of a compressed body, and of one without a Content-Length, as if it were all.
@@ -30,15 +30,11 @@ class CutOffPages:
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._checks_all = is_own_crawl(crawler.spidercls, crawler.settings)
         self._is_cached = crawler.settings.getbool("HTTPCACHE_ENABLED")
         if self._checks_all:
             compat.read_long_headers()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         meta = request.meta
@@ -52,7 +48,7 @@ class CutOffPages:
             return response
         encodings = b",".join(response.headers.getlist("Content-Encoding")).decode("latin-1")
         start = meta.get(Meta.READ_BYTES)
-        limit = start or meta.get("download_maxsize", self._crawler.settings.getint("DOWNLOAD_MAXSIZE"))
+        limit = start or meta.get("download_maxsize", self.crawler.settings.getint("DOWNLOAD_MAXSIZE"))
         try:
             body, whole = decode(response.body, encodings, limit or sys.maxsize - 1, only_start=bool(start))
         except LimitError as error:
@@ -72,8 +68,8 @@ class CutOffPages:
         return self._retry(request, response) or _decoded(response, body, CUT_OFF)
 
     def _retry(self, request: Request, response: Response) -> Request | None:
-        spider = self._crawler.spider
-        may_retry = self._crawler.settings.getbool("RETRY_ENABLED") and not request.meta.get("dont_retry")
+        spider = self.crawler.spider
+        may_retry = self.crawler.settings.getbool("RETRY_ENABLED") and not request.meta.get("dont_retry")
         if spider is None or not may_retry or "cached" in response.flags:
             return None
         return get_retry_request(request, spider=spider, reason="cut off")

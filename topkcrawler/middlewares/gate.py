@@ -1,7 +1,5 @@
 """Drops pages whose titles promise no list, and bot checks and consent walls."""
 
-from typing import Self
-
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -12,13 +10,13 @@ from topkcrawler.crawl.listpage import GatedResponse, ListPage
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import PageEnded
 from topkcrawler.crawl.responses import FETCHED, read_page, shown_title
-from topkcrawler.crawl.shared import flow_for, thread_for
+from topkcrawler.crawl.shared import Component, flow_for, thread_for
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.flow.endings import ending_of
 from topkcrawler.page.addresses import absolute_url
 
 
-class TitleGate:
+class TitleGate(Component):
     """Drops a page whose titles promise no list, before any tree is built.
 
     A failing page whose links are wanted goes on to the spider for those alone. Sitemaps, feeds and requests
@@ -26,27 +24,23 @@ class TitleGate:
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._spider = ListSpider.of(crawler)
         # A bad setting then ends the crawl at its start.
         self._flow = flow_for(crawler)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Response:
         if request.meta.get(Meta.PASS_GATE) or request.callback not in (None, self._spider.parse):
             return response
         if not 200 <= response.status < 300 or self._spider.expects_listing(request, response):
             return response
-        self._crawler.stats.inc_value(FETCHED)
+        self.crawler.stats.inc_value(FETCHED)
         gated = response.replace(cls=GatedResponse, request=response.request or request, encoding=None)
         gated.item = item = ListPage.from_page(read_page(response), gated, self._spider.item_css_for(request))
-        if await thread_for(self._crawler).run([item.page], lambda: self._passes(request, item)):
+        if await thread_for(self.crawler).run([item.page], lambda: self._passes(request, item)):
             return gated
         # The engine announces only the responses that reach it, and CLOSESPIDER_PAGECOUNT counts by this.
-        self._crawler.signals.send_catch_log(
+        self.crawler.signals.send_catch_log(
             signals.response_received, response=response, request=request, spider=self._spider
         )
         raise PageEnded(ending_of(item, self._flow.extractor), item.status, shown_title(item.page))
@@ -59,13 +53,12 @@ class TitleGate:
         return False
 
 
-class BlockedPages:
+class BlockedPages(Component):
     """It sees a response before the retries and the gate do. A robots.txt is judged by its status alone."""
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         ListSpider.of(crawler)
-        return cls()
 
     def process_response(self, request: Request, response: Response) -> Response:
         if request.callback is not NO_CALLBACK and (wall := wall_in(response)):
@@ -73,13 +66,12 @@ class BlockedPages:
         return response
 
 
-class BlockedRedirects:
+class BlockedRedirects(Component):
     """Ends a page that redirects to a wall, so that a resumed job asks for the page and not for the wall."""
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         ListSpider.of(crawler)
-        return cls()
 
     def process_response(self, request: Request, response: Response) -> Response:
         if 300 <= response.status < 400 and request.callback is not NO_CALLBACK:

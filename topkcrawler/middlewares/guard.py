@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -17,18 +17,20 @@ from topkcrawler import compat
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback, is_public, numeric_address
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import ListSpider, is_own_crawl
 
 Address = IPv4Address | IPv6Address
 
 
-class AddressGuard:
+class AddressGuard(Component):
     """A downloader middleware for every request: links, redirects, sitemaps and a browser's resources.
 
     It asks the reactor's resolver, whose cache then gives the connection the same answer.
     """
 
     def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         spider = crawler.spider
         seeds = spider.seeds.urls if isinstance(spider, ListSpider) else []
         self._seeded = {host_of(seed.url) for seed in seeds if seed.trusted}
@@ -36,14 +38,9 @@ class AddressGuard:
         self._typed = isinstance(spider, DefaultSpider) or spider is None
         self._guards_all = is_own_crawl(crawler.spidercls, crawler.settings)
         self._cached = crawler.settings.getbool("HTTPCACHE_ENABLED")
-        self._crawler = crawler
         if self._guards_all:
             crawler.signals.connect(self._trust_more_roots, signals.spider_opened)
         self._lookups: dict[str, asyncio.Future[list[Address]]] = {}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         scheme, host = request.url.partition(":")[0], host_of(request.url)
@@ -88,7 +85,7 @@ class AddressGuard:
         return response
 
     def _trust_more_roots(self) -> None:
-        compat.trust_more_roots(self._crawler.engine)
+        compat.trust_more_roots(self.crawler.engine)
 
     def _is_guarded(self, request: Request) -> bool:
         return self._guards_all or Meta.REFERRER in request.meta
@@ -122,18 +119,11 @@ class AddressGuard:
         return await asyncio.shield(lookup)
 
 
-class UnknownHosts:
+class UnknownHosts(Component):
     """The second half of AddressGuard, and off without it. It runs when the cache and any proxy are known."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
     async def process_request(self, request: Request) -> None:
-        if guard := self._crawler.get_downloader_middleware(AddressGuard):
+        if guard := self.crawler.get_downloader_middleware(AddressGuard):
             await guard.check_name(request)
 
 

@@ -4,7 +4,6 @@ import logging
 import time
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Self
 
 from scrapy import Request, signals
 from scrapy.core.downloader import Slot
@@ -16,6 +15,7 @@ from topkcrawler.crawl.downloads.hosts import host_of, is_loopback, server_of
 from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.shared import Component
 
 logger = logging.getLogger(__name__)
 
@@ -26,21 +26,17 @@ LONGEST_WAIT = 600
 _LEAST_DELAY = 1e-6
 
 
-class Pace:
+class Pace(Component):
     """A downloader middleware that sets the delay of each server's download slot."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._own_delay = crawler.settings.getfloat("DOWNLOAD_DELAY")
         self._own_slots = crawler.settings.getdict("DOWNLOAD_SLOTS")
         self._closed_until: dict[str, float] = {}
         # These run after AutoThrottle's handler, since extensions are built before middlewares.
         crawler.signals.connect(self._set_delay, signals.request_reached_downloader)
         crawler.signals.connect(self._downloaded, signals.response_downloaded)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> None:
         if not request.url.startswith("http"):
@@ -53,7 +49,7 @@ class Pace:
             request.meta["download_slot"] = server
 
     def _slot(self, request: Request) -> Slot | None:
-        return self._crawler.engine.downloader.slots.get(request.meta.get("download_slot", ""))
+        return self.crawler.engine.downloader.slots.get(request.meta.get("download_slot", ""))
 
     def _set_delay(self, request: Request) -> None:
         if (slot := self._slot(request)) is None:
@@ -98,24 +94,20 @@ def retry_after(response: Response) -> float | None:
     return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
 
 
-class Robots:
+class Robots(Component):
     """In place of Scrapy's, which knows no Crawl-delay, and allows all where the file is unreachable."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._obey = crawler.settings.getbool("ROBOTSTXT_OBEY")
         self._files = robots_for(crawler)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         if not self._obey or request.meta.get("dont_obey_robotstxt") or not request.url.startswith("http"):
             return
         rules = await self._files.rules(request)
         if not rules.allows(request.url):
-            self._crawler.stats.inc_value("robotstxt/forbidden")
+            self.crawler.stats.inc_value("robotstxt/forbidden")
             raise Skip("robots")
         if delay := rules.crawl_delay:
             if delay > LONGEST_WAIT:

@@ -1,7 +1,5 @@
 """Keeps the requests that failed for a job's next run."""
 
-from typing import Self
-
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -12,24 +10,21 @@ from topkcrawler.crawl.jobs.scheduler import DurableScheduler
 from topkcrawler.crawl.meta import Meta, is_seed
 from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, PageResult, page_ended
 from topkcrawler.crawl.responses import NOT_RENDERED
+from topkcrawler.crawl.shared import Component
 
 
-class PostponeFailures:
+class PostponeFailures(Component):
     """Keeps failed requests in the job, so that an outage does not use up its whole queue.
 
     It is the last downloader middleware to see a failure, so it sees only those that no retry mended.
     """
 
     def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         if not (crawler.settings["JOBDIR"] or crawler.settings["TOPK_REDIS_URL"]):
             raise NotConfigured
-        self._crawler = crawler
         self._passing_statuses = {int(status) for status in crawler.settings.getlist("RETRY_HTTP_CODES")}
         crawler.signals.connect(self._page_ended, page_ended)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_response(self, request: Request, response: Response) -> Response:
         if response.status in self._passing_statuses:
@@ -56,5 +51,5 @@ class PostponeFailures:
             self._postpone(request)
 
     def _postpone(self, request: Request) -> None:
-        if isinstance(scheduler := self._crawler.engine.scheduler, DurableScheduler):
+        if isinstance(scheduler := self.crawler.engine.scheduler, DurableScheduler):
             scheduler.postpone(request)

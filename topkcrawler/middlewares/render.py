@@ -1,7 +1,5 @@
 """Renders pages before the gate reads their titles."""
 
-from typing import Self
-
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -14,31 +12,28 @@ from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.outcomes import Failed, PageEnded
 from topkcrawler.crawl.render.renderer import renderer_for
 from topkcrawler.crawl.responses import NOT_RENDERED, read_page
+from topkcrawler.crawl.shared import Component
 from topkcrawler.page.document import Page
 
 
-class RenderFirst:
+class RenderFirst(Component):
     """A downloader middleware, on with TOPK_RENDER=always or for a spider with `render = True`.
 
     What goes on is the page as its scripts left it, with any title and links that they wrote.
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._renderer = renderer_for(crawler)
         if not self._renderer.renders_first:
             raise NotConfigured
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Response:
         if not self._renderer.available or (page := _page_to_render(request, response)) is None:
             return response
         try:
-            fetcher = fetcher_for(self._crawler, response.url, request)
-            hint = getattr(self._crawler.spider, "item_css", None)
+            fetcher = fetcher_for(self.crawler, response.url, request)
+            hint = getattr(self.crawler.spider, "item_css", None)
             rendered = await self._renderer.run_scripts(page, fetcher, hint)
         except Failed:
             return response.replace(flags=[*response.flags, NOT_RENDERED])

@@ -11,6 +11,7 @@ from w3lib.http import basic_auth_header
 from topkcrawler.crawl.archives.saved_requests import saved_requests_for
 from topkcrawler.crawl.downloads.hosts import origin_of
 from topkcrawler.crawl.meta import Meta, is_first_try
+from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import ListSpider
 
 
@@ -49,17 +50,15 @@ class SeedLogins:
             request.headers.pop("Authorization", None)
 
 
-class SeedProxies:
+class SeedProxies(Component):
     """Gives a request's `proxy` to its robots.txt, its links, and the further pages and scripts of its list.
 
     A proxy that a downloader middleware chooses is not passed on, since that chooses for each request.
     """
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        proxies = cls()
-        crawler.signals.connect(proxies._note, signals.request_scheduled)
-        return proxies
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        crawler.signals.connect(self._note, signals.request_scheduled)
 
     def _note(self, request: Request) -> None:
         if "proxy" in request.meta and is_first_try(request):
@@ -70,15 +69,12 @@ class SeedProxies:
             request.meta.setdefault("proxy", request.meta[Meta.PROXY])
 
 
-class SavedPages:
+class SavedPages(Component):
     """Answers from files. It comes first among the downloader middlewares, so that they meet no delay."""
 
     def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         self._saved = saved_requests_for(crawler)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> Response | None:
         return self._saved.respond(request) if request.meta.get(Meta.SAVED) else None

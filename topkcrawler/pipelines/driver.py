@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from contextlib import AsyncExitStack
 from functools import partial
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
@@ -25,7 +25,7 @@ from topkcrawler.crawl.outcomes import (
 )
 from topkcrawler.crawl.render.renderer import renderer_for
 from topkcrawler.crawl.responses import shown_title
-from topkcrawler.crawl.shared import extractor_for, flow_for, once_per_crawler, thread_for
+from topkcrawler.crawl.shared import Component, extractor_for, flow_for, once_per_crawler, thread_for
 from topkcrawler.errors import InputError, LimitError, TopKError
 from topkcrawler.fatal import stop
 from topkcrawler.flow import needs
@@ -40,17 +40,10 @@ from topkcrawler.page.document import Page
 logger = logging.getLogger(__name__)
 
 
-class Stage:
+class Stage(Component):
     """A pipeline that runs `step` on each ListPage. Any other item passes through untouched."""
 
     step: ClassVar[Step]
-
-    def __init__(self, crawler: Crawler) -> None:
-        self.crawler = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_item(self, item: Any) -> Any:
         if not isinstance(item, ListPage):

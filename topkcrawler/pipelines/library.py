@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -10,6 +10,7 @@ from scrapy.exceptions import NotConfigured
 
 from topkcrawler.crawl.meta import is_temporary_redirect
 from topkcrawler.crawl.review import library_opener
+from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import TopKError
 from topkcrawler.fatal import stop
@@ -18,24 +19,20 @@ from topkcrawler.library.review.decisions import keep_edited_names
 from topkcrawler.library.seeds import SeedOptions, store_seeds
 
 
-class LibraryPipeline:
+class LibraryPipeline(Component):
     """Stores each record in TOPK_LIBRARY. It is on the disk before it goes on to the feeds.
 
     It also stores the seeds, and joins the histories of articles that have moved.
     """
 
     def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         if (open_library := library_opener(crawler)) is None:
             raise NotConfigured
-        self.crawler = crawler
         self.library = open_library()
         self._redirects: dict[tuple[str, str], bool] = {}
         """Whether each redirect from a list's address is permanent."""
         crawler.signals.connect(self._note_redirect, signals.request_scheduled)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def open_spider(self) -> None:
         spider = self.crawler.spider
