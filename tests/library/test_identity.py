@@ -8,7 +8,7 @@ import pytest
 from tests.library.made import FEBRUARY, JANUARY, MARCH, made
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.changes import changes
-from topkcrawler.page.addresses import record_id
+from topkcrawler.page.addresses import canonical_url, record_id
 
 
 def article(path, names, title="The Best CRMs", canonical=None, **fields):
@@ -78,3 +78,31 @@ def test_a_redirect_to_another_article_joins_nothing(library, new, is_permanent)
     library.add([old := article("crm", "Aster, Birch"), new])
     library.follow_move(old.url, new.url, is_permanent)
     assert [len(library.history(record.id)) for record in library.records()] == [1, 1]
+
+
+def test_saved_pages_with_one_canonical_link_are_told_apart_by_their_content(library):
+    for file, names, title, time in (
+        ("one", "Aster, Birch", "The Best CRMs", JANUARY),
+        ("two", "Elm, Fir", "The Best Kettles", JANUARY),
+        ("one-again", "Aster, Cedar", "The Best CRMs of 2027", FEBRUARY),
+        ("two", "Elm, Fir", "The Best Kettles", FEBRUARY),
+    ):
+        library.add([article("blog", names, title, url=f"file:///{file}.html", fetched_at=time)])
+    assert (library.totals().lists, found(library)) == (2, [("Cedar", "entered"), ("Birch", "left")])
+
+
+@pytest.mark.parametrize(
+    ("path", "declared", "is_taken"),
+    [
+        ("blog/best-crms", "blog", False),
+        ("en/guides/best-crms.html", "en/", False),
+        ("best-crms/aster-air", "best-crms", True),
+        ("p/12345/best-crms", "p/12345", True),
+        ("crms/page/2", "crms", True),
+        ("crms/slide-3", "crms", True),
+        ("crms/amp", "crms", True),
+    ],
+)
+def test_a_link_to_an_articles_section_is_not_its_canonical_address(path, declared, is_taken):
+    url, link = f"https://a.example/{path}", f"https://a.example/{declared}"
+    assert canonical_url(url, [link]) == (link if is_taken else url)

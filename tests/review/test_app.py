@@ -14,6 +14,8 @@ from tests.review.pages import EXTRAS, FEBRUARY, KETTLES, article, crawled, extr
 from tests.server import run
 from topkcrawler.decisions.decision import decided_record
 from topkcrawler.decisions.saved import recall
+from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.changes import changes
 from topkcrawler.library.review.decisions import decisions_on
 from topkcrawler.library.review.queue import queued
 from topkcrawler.library.search import search
@@ -92,6 +94,15 @@ def test_a_correction_is_no_change_of_ranking(client, library):
     [after] = library.history(page_id)
     assert names_of(after.record) == KETTLES[:4]
     assert (after.first_seen, after.last_seen) == (before.first_seen, before.last_seen)
+
+
+def test_a_page_that_waited_through_two_crawls_is_no_new_list(client, library):
+    crawled(library, article())
+    page_ids = [crawled(library, article(), f"https://{site}.example/kettles", FEBRUARY) for site in "ab"]
+    for page_id in page_ids:
+        decide(client, page_id, KETTLES)
+    found = changes(library, None, Aliases(), everything=True)
+    assert [(row.site, row.change) for row in found] == [("b.example", "list_new")]
 
 
 def test_a_doubtful_page_of_a_known_list_adds_a_version(client, library):

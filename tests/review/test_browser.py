@@ -168,7 +168,7 @@ def test_the_screen_shows_the_ranks_and_names_that_are_saved(browser, app, libra
         library, article(after="<h4>Fir Travel (2026 model): best for trips</h4><p>It folds.</p>")
     )
     page = opened(browser, f"{app}/review/page/{page_id}?whole=1")
-    ranks = page.locator(".line:has(:checked) .place")
+    ranks = page.locator(".line:has(:checked) .its-rank")
     expect(ranks).to_have_text(list("12345"))
     page.get_by_role("checkbox", name=KETTLES[1]).uncheck()
     page.get_by_role("checkbox", name="Fir Travel").check()

@@ -97,6 +97,13 @@ class Timeline:
             since = next((check.ended_at for check in checks if check.started_at.startswith(day)), since)
         self.since = since
         self._new_after = max(since or "", first_check)
+        # A page that waited in the review queue is not new on the day on which a decision gives it its list.
+        waited = library.select(
+            "SELECT id FROM kept_pages WHERE id IN (SELECT id FROM corrections) "
+            "AND json_extract(verdict, '$.first_seen') <= ?",
+            (self._new_after,),
+        )
+        self._not_new = {list_id for (list_id,) in waited}
 
     def changes(
         self, name: str | None = None, whole: Collection[str] = (), among: Collection[str] | None = None
@@ -133,7 +140,7 @@ class Timeline:
         for before, period in zip([None, *periods], periods, strict=False):
             record, at = period.record, period.first_seen
             if before is None:
-                if at > self._new_after:
+                if at > self._new_after and record.id not in self._not_new:
                     yield _change(record, None, "list_new", None, None, None, at), record
             elif at > (self.since or "") and period.reason:
                 gone = _change(record, None, "list_gone", None, None, before.last_seen, at)

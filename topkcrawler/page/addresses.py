@@ -19,6 +19,8 @@ _TRACKING_PARAMETERS = frozenset(
     "ref_src ncid cmpid s_cid phpsessid jsessionid".split()
 )
 _HOME_PATHS = ("", "/", "/index.html", "/index.htm", "/index.php")
+_SECTION = re.compile(r"[a-z]+|[a-z]{2}[-_][a-z]{2}", re.IGNORECASE)
+_SLUG = re.compile(r"(?!(?:single|one|view|show)[-_])\b[^\W\d_]{2,}[-_][^\W\d_]{2,}")
 _SAVED_FROM = re.compile(
     rb"<!--\s*(?:saved from url=\(\d+\)|(?:Page saved with|Archive processed by) SingleFile\s+url:\s*)"
     rb"(https?://\S+?)(?:\s|-->)"
@@ -136,7 +138,17 @@ def _is_plausible(declared: str, fetched: str | None) -> bool:
         return False
     if fetched is None or not is_web_url(fetched):
         return not _is_home(declared)
-    return site_of(declared) == site_of(fetched) and (_is_home(fetched) or not _is_home(declared))
+    if site_of(declared) != site_of(fetched) or _is_section_of(declared, fetched):
+        return False
+    return _is_home(fetched) or not _is_home(declared)
+
+
+def _is_section_of(declared: str, fetched: str) -> bool:
+    """Whether a link names a folder such as /blog or /en/, in which the page has a slug of its own."""
+    parts = urlsplit(without_tracking(declared))
+    folder, path = parts.path.rstrip("/"), urlsplit(fetched).path.rstrip("/")
+    is_section = not parts.query and _SECTION.fullmatch(folder.rpartition("/")[2])
+    return bool(is_section and path.startswith(f"{folder}/") and _SLUG.search(path.rpartition("/")[2]))
 
 
 def _is_home(url: str) -> bool:

@@ -1,6 +1,6 @@
 """The pages that a crawl keeps, and which of them wait for a person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
@@ -52,6 +52,8 @@ class Verdict:
     fetched_at: str | None = None
     allows_ai_input: bool = True
     """False if the site's robots.txt asked that the page is not sent to a language model."""
+    first_seen: str | None = None
+    """When the library first kept a copy of the page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,11 +152,16 @@ def state_of(ranking: Ranking, decision: Decision | None, has_changed: bool) -> 
 
 def keep(library: Library, page: KeptPage) -> str:
     """Store the page, unless the library has a later copy, as it may from an archive. Gives its list's id."""
-    verdict = msgspec.json.Encoder(enc_hook=float).encode(page.verdict).decode()
     article = Article(page.id, page.url, page.title, [line.opening for line in page.verdict.lines])
     with library.writing() as connection:
         page_id = claim_list_id(connection, article)
         library.note_fetch(page.seen_at)
+        earlier = connection.execute(
+            "SELECT coalesce(json_extract(verdict, '$.first_seen'), seen_at) FROM kept_pages WHERE id = ?",
+            (page_id,),
+        ).fetchone()
+        first_seen = min([page.seen_at, *(earlier or ())])
+        verdict = msgspec.json.encode(replace(page.verdict, first_seen=first_seen), enc_hook=float).decode()
         connection.execute("DELETE FROM kept_pages WHERE id = ? AND seen_at <= ?", (page_id, page.seen_at))
         shown = (page_id, page.state, page.url, page.title, page.confidence, page.seen_at)
         connection.execute(

@@ -63,8 +63,15 @@ def find_list_id(connection: sqlite3.Connection, article: Article) -> str | None
     if known := list_id_at(connection, article.url, article.id):
         return known
     list_id = after_moves(connection, article.id)
-    holder = _article(connection, list_id) if is_web_url(article.url) else None
-    return None if holder and is_web_url(holder.url) and not _is_same(holder, article) else list_id
+    holder = _article(connection, list_id) if article.url else None
+    if not (holder and holder.url) or holder.url == article.url:
+        return list_id
+    # A saved page has no address of its own, so a later copy of an article may lie in any file.
+    are_online = is_web_url(holder.url) and is_web_url(article.url)
+    if (_is_same if are_online else _is_successor)(holder, article):
+        return list_id
+    own = _own_id(article)
+    return own if own != list_id and _article(connection, own) else None
 
 
 def claim_list_id(connection: sqlite3.Connection, article: Article) -> str:

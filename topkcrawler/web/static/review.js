@@ -26,7 +26,7 @@ async function update() {
   for (const box of boxes) {
     const item = items[box.value];
     const field = rowOf(box).querySelector("[type=text]");
-    rowOf(box).querySelector(".place").textContent = item?.rank ?? "";
+    rowOf(box).querySelector(".its-rank").textContent = item?.rank ?? "";
     if (item && field.value === (field.dataset.given ?? "") && field.value !== item.name) {
       field.value = field.dataset.given = item.name;
       if (field === document.activeElement) field.select();
