@@ -43,9 +43,9 @@ class Results:
         """The rows of the lists whose titles have it all. Those that rank the thing itself come first."""
         self.exact.sort(key=lambda row: row not in relevance.ranking_the_thing)
         self._by_item = set(containing(library, query))
-        self._near = (relevance.rows if self._needs_scores else set()).difference(self.exact)
-        if self.exact or self._by_item:
-            self._near = self._near.intersection(*self._limits.values())
+        self._limits: dict[str, set[int]] = {}
+        """The query's time and place where they only raise a list, each with the lists that have it."""
+        self._near = self._near_rows().difference(self.exact)
         self.total = len(self.exact) + len(self._near | self._by_item)
 
     def page(self, limit: int | None, skip: int = 0) -> list[Hit]:
@@ -74,20 +74,18 @@ class Results:
         """The query with a likelier word for each unknown one, and with words joined that belong together."""
         return None if self.exact else suggest(self._library, self.query.text, self.unknown)
 
-    @property
-    def _needs_scores(self) -> bool:
-        """A single word finds all its titles exactly."""
-        return len(self._relevance.words) > 1 or not self.exact
-
-    @cached_property
-    def _limits(self) -> dict[str, set[int]]:
-        """The query's time and place, each with the lists that have it."""
-        query, limits = self.query, {}
-        if self._near and query.time:
-            limits[query.time] = self._relevance.within(replace(query, where=None))
-        if self._near and query.where:
-            limits[query.where.text] = self._relevance.within(replace(query, when=None))
-        return limits
+    def _near_rows(self) -> set[int]:
+        query, relevance = self.query, self._relevance
+        # A single word finds all its titles exactly.
+        if relevance.thing is None or (self.exact and len(relevance.words) == 1):
+            return set()
+        if (query.time or query.where) and (self.exact or self._by_item):
+            return relevance.within(query)
+        if query.time:
+            self._limits[query.time] = relevance.within(replace(query, where=None))
+        if query.where:
+            self._limits[query.where.text] = relevance.within(replace(query, when=None))
+        return relevance.rows
 
     @cached_property
     def _others(self) -> list[int]:
