@@ -260,11 +260,13 @@ def test_only_the_apps_own_form_starts_a_web_search(library):
 def test_a_free_item_says_so_and_price_heads_one_column(client, library):
     record = made("c.example", "Aster, Birch")
     record.items[0] = replace(record.items[0], price=Price(0), attributes={"Price": "Free"})
-    record.items[1] = replace(record.items[1], price=Price(9, "USD"), attributes={"price": "$9 a seat"})
+    record.items[1] = replace(
+        record.items[1], price=Price(9, "USD", None, "seat", True, True), attributes={"price": "$9 a seat"}
+    )
     library.add([record])
     shown = page(client, f"/lists/{record.id}")
     assert shown.css("thead th::text").getall() == ["#", "Name", "Price"]
-    assert shown.css(".figure ::text").getall() == ["Free", "9 USD", "$9 a seat"]
+    assert shown.css(".figure ::text").getall() == ["Free", "from 9 USD per seat, or free", "$9 a seat"]
 
 
 @pytest.mark.parametrize("site", ["Klaviyo.com", "www.klaviyo.com", "https://www.klaviyo.com/blog"])

@@ -135,7 +135,10 @@ def price(value: Price | None) -> str:
     # Imported late, so that the commands start quickly.
     from topkcrawler.library.changes import price_text
 
-    return "" if value is None else price_text(value) if value.amount else "Free"
+    if value is None or not value.amount:
+        return "Free" if value else ""
+    text = "from " * value.is_from + price_text(value)
+    return text + (f" per {value.per}" if value.per else "") + ", or free" * value.has_free_plan
 
 
 def rating(value: Rating | None) -> str:
@@ -144,7 +147,10 @@ def rating(value: Rating | None) -> str:
 
 
 def item_price(row: "ItemRow") -> str:
-    return "" if row.price is None else price(Price(row.price, row.price_currency, row.price_period))
+    if row.price is None:
+        return ""
+    terms = (row.price_per, bool(row.price_is_from), bool(row.price_has_free_plan))
+    return price(Price(row.price, row.price_currency, row.price_period, *terms))
 
 
 def item_rating(row: "ItemRow") -> str:

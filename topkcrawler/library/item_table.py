@@ -29,6 +29,9 @@ class ItemRow:
     rating: float | None
     price_currency: str | None
     price_period: str | None
+    price_per: str | None
+    price_is_from: bool | None
+    price_has_free_plan: bool | None
     rating_best: float | None
     award: str | None
     item_url: str | None
@@ -71,6 +74,9 @@ def _rows(records: Iterable[TopKList], things: Things) -> Iterator[ItemRow]:
                 rating=rating.value if rating else None,
                 price_currency=price.currency if price else None,
                 price_period=price.period if price else None,
+                price_per=price.per if price else None,
+                price_is_from=price.is_from if price else None,
+                price_has_free_plan=price.has_free_plan if price else None,
                 rating_best=rating.best if rating else None,
                 award=item.award,
                 item_url=item.destination or item.url,
