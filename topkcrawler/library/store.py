@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple, Self
 from topkcrawler.items import TopKList
 from topkcrawler.library.records import digest, from_json, timestamp, to_json
 from topkcrawler.library.storage.checks import Check, CheckRecorder
-from topkcrawler.library.storage.database import connect, connect_to_nothing, explained, transaction
+from topkcrawler.library.storage.database import connect, connect_in_memory, transaction, with_clear_errors
 from topkcrawler.library.storage.identity import Article, claim_list_id, find_list_id, follow_move, list_id_at
 from topkcrawler.library.storage.timeline import (
     append,
@@ -112,7 +112,7 @@ class Library:
     @classmethod
     def open_or_empty(cls, path: Path) -> Self:
         """For reading: a library that is not there yet reads as an empty one, and no file is made."""
-        return cls.open(path, create=False) if path.exists() else cls(path, connect_to_nothing(path))
+        return cls.open(path, create=False) if path.exists() else cls(path, connect_in_memory(path))
 
     def close(self) -> None:
         self._connection.close()
@@ -226,11 +226,11 @@ class Library:
 
     def list_id(self, article: Article) -> str | None:
         """The id under which the library has this page, or would have it. None if it needs a new one."""
-        with explained(self.path):
+        with with_clear_errors(self.path):
             return find_list_id(self._connection, article)
 
     def list_id_at(self, url: str) -> str | None:
-        with explained(self.path):
+        with with_clear_errors(self.path):
             return list_id_at(self._connection, url)
 
     @contextmanager
@@ -240,12 +240,12 @@ class Library:
         Inside another, it is a part of that one.
         """
         is_inner = self._connection.in_transaction
-        with explained(self.path), nullcontext() if is_inner else transaction(self._connection):
+        with with_clear_errors(self.path), nullcontext() if is_inner else transaction(self._connection):
             yield self._connection
 
     def select(self, statement: str, parameters: Sequence[object] = ()) -> Iterator[Any]:
         """The rows of a query on the tables of storage/migrations/."""
-        with explained(self.path):
+        with with_clear_errors(self.path):
             # Not `yield from`, which would close the cursor of a closed library when it is collected.
             for row in self._connection.execute(self._prefix + statement, parameters):  # noqa: UP028
                 yield row
@@ -291,7 +291,7 @@ class Library:
 
     def version(self, number: int) -> TopKList:
         """The record of a span's version."""
-        with explained(self.path):
+        with with_clear_errors(self.path):
             return read_version(self._connection, number)
 
     def periods(self, list_id: str) -> list[Period]:

@@ -26,23 +26,23 @@ def connect(path: Path, create: bool) -> sqlite3.Connection:
             f"There is no library at {path}. Make one with `topkcrawler load FEED`, or crawl with "
             "-s TOPK_LIBRARY=lists.db; --library names another file."
         )
-    with explained(path):
+    with with_clear_errors(path):
         if path.exists():
-            _refuse_untouched(path)
+            _check_without_locking(path)
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
         connection = _open(path, "immutable=1" if _is_frozen(path) else "mode=rwc")
         try:
             if _version(connection, path) < SCHEMA_VERSION:
                 connection = _upgraded(connection, path)
-            _log_ahead(connection)
+            _enable_wal(connection)
         except BaseException:
             connection.close()
             raise
     return connection
 
 
-def connect_to_nothing(path: Path) -> sqlite3.Connection:
+def connect_in_memory(path: Path) -> sqlite3.Connection:
     """A connection to an empty library in memory."""
     connection = sqlite3.connect(":memory:", isolation_level=None)
     _migrate(connection, path)
@@ -50,7 +50,7 @@ def connect_to_nothing(path: Path) -> sqlite3.Connection:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def with_clear_errors(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into ones that say what to do."""
     try:
         yield
@@ -84,7 +84,7 @@ def _is_frozen(path: Path) -> bool:
     return path.exists() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
 
 
-def _refuse_untouched(path: Path) -> None:
+def _check_without_locking(path: Path) -> None:
     """Look without locks first, since an ordinary connection would fold a stranger's log into its file."""
     # A file that is being written may look broken this way; the ordinary connection then decides.
     with suppress(sqlite3.DatabaseError), closing(_open(path, "immutable=1")) as connection:
@@ -136,7 +136,7 @@ def _migrate(connection: sqlite3.Connection, path: Path) -> None:
             migrate(connection, version)
 
 
-def _log_ahead(connection: sqlite3.Connection) -> None:
+def _enable_wal(connection: sqlite3.Connection) -> None:
     """Switch to the write-ahead log, with which readers and a writer do not wait for each other."""
     deadline = time.monotonic() + _LOCK_WAIT
     while True:

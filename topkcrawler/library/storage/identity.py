@@ -79,7 +79,7 @@ def claim_list_id(connection: sqlite3.Connection, article: Article) -> str:
     if (list_id := find_list_id(connection, article)) is None:
         list_id = _own_id(article)
         if holder := _article(connection, list_id):
-            _give_way(connection, holder)
+            _release_id(connection, holder)
         connection.execute("DELETE FROM moves WHERE record_id = ?", (list_id,))
     note_address(connection, article.url, list_id)
     return list_id
@@ -169,7 +169,7 @@ def _subject(article: Article) -> set[str]:
     return {word for word in words(article.title) if not word.isdecimal()}
 
 
-def _give_way(connection: sqlite3.Connection, holder: Article) -> None:
+def _release_id(connection: sqlite3.Connection, holder: Article) -> None:
     """Free an id for the article at its address. The article that had taken it gets that of its own."""
     own = _own_id(holder)
     if own != holder.id and _article(connection, own) is None:
