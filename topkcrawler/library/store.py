@@ -245,6 +245,8 @@ class Library:
 
     def select(self, statement: str, parameters: Sequence[object] = ()) -> Iterator[Any]:
         """The rows of a query on the tables of storage/migrations/."""
+        if self._prefix and statement.startswith("WITH "):
+            statement = "," + statement.removeprefix("WITH")
         with with_clear_errors(self.path):
             # Not `yield from`, which would close the cursor of a closed library when it is collected.
             for row in self._connection.execute(self._prefix + statement, parameters):  # noqa: UP028
