@@ -103,3 +103,11 @@ def test_a_name_that_a_rule_joined_is_split_and_put_back(client, library):
     for form, is_apart in (({"split": "1"}, True), ({}, False)):
         client.post("/aliases?q=crm", data={"token": token, "alias": "Hubly CRM", **form})
         assert ("Hubly CRM" in page(client, "/merge?q=crm").css(".thing a::text").getall()) is is_apart
+
+
+def test_a_brands_mentions_count_its_products_but_no_other_longer_name(client, library):
+    library.add(
+        [made("d", "Case for Pipely", "Best Gifts", "Gifts"), made("e", "Pipely X1", "Best Phones", "Phones")]
+    )
+    heading = page(client, "/mentions?q=Pipely").css(".heading h1 + p")
+    assert text(heading) == "In 3 lists, and 1 more place under a longer name"

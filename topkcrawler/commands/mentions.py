@@ -35,7 +35,7 @@ class Command(cli.Command):
             lines = [
                 [
                     str(place.rank) if place.ranked else "•",
-                    clipped(place.name, 40) + " +" * place.longer_name,
+                    clipped(place.name, 40) + " +" * (not place.of_brand),
                     (place.site or "") + " (lists itself)" * place.self_listed,
                     clipped(place.title, 50),
                     place.url or "",
@@ -45,5 +45,5 @@ class Command(cli.Command):
             shared.print_table([["Rank", "Name", "Site", "List", "Address"], *lines], "><<<<")
             if not all(place.ranked for place in found):
                 print("•  in a list without numbers")
-            if any(place.longer_name for place in found):
+            if not all(place.of_brand for place in found):
                 print(cli.printable(f"+  a longer name with “{name}” in it, which may be another thing"))

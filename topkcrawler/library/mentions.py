@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.merge import Appearance, appearances_in
 from topkcrawler.library.names.links import link_of
 from topkcrawler.library.names.spellings import Spelling, spelling
@@ -22,21 +23,34 @@ _MOST_NAMES_FOLLOWED = 100
 class Mention(Appearance):
     longer_name: bool = False
     """True where the name only holds the one asked for, as "Zoho Books" holds "Zoho"."""
+    of_brand: bool = True
+    """False for a longer name that is none of its products either, as "Starter Kit" is none of Kit's."""
 
 
 def mentions(library: Library, name: str, aliases: Aliases, longer_names: bool = False) -> list[Mention]:
     """Each place of the thing in the newest version of a list, best first. Then those of its longer names."""
     records, things = lists_near(library, [name], aliases)
-    thing, asked = things.named(name), spelling(name)
+    thing, asked, brand = things.named(name), spelling(name), Brand(name, aliases)
     found = [
-        Mention(**asdict(place), longer_name=things.named(place.name) is not thing)
+        Mention(
+            **asdict(place),
+            longer_name=things.named(place.name) is not thing,
+            of_brand=things.named(place.name) is thing or brand.matches_in(place.name, record),
+        )
         for record in records
         for place in appearances_in(record)
         if things.named(place.name) is thing or (longer_names and holds(spelling(place.name), asked))
     ]
     return sorted(
         found,
-        key=lambda place: (place.longer_name, not place.ranked, place.rank, place.site or "", place.title),
+        key=lambda place: (
+            place.longer_name,
+            not place.of_brand,
+            not place.ranked,
+            place.rank,
+            place.site or "",
+            place.title,
+        ),
     )
 
 
