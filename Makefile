@@ -28,6 +28,7 @@ accuracy: .venv/installed
 # Each prints ratios that it measured side by side. They need two idle cores, and rendering needs Chromium.
 benchmark: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks.extraction --shared $(SHARED)
+	$(BIN)/python -m benchmarks.mixed_warc --shared $(SHARED)
 	$(BIN)/python -m benchmarks.gate --shared $(SHARED)
 	$(BIN)/python -m benchmarks.crawl_speed --shared $(SHARED)
 	$(BIN)/python -m benchmarks.rendering --shared $(SHARED)
