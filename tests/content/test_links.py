@@ -92,3 +92,51 @@ def test_a_word_of_the_name_is_enough_only_among_items_that_have_links():
     item = "<h2 item>Acme Aster</h2><p>We liked <a href='/aster'>testing the Aster</a> a lot.</p>"
     assert field(f"{item}<h2 item><a href=/b>Birch</a></h2>", "url")[0] == OWN
     assert field(f"{item}<h2 item>Birch</h2>", "url")[0] is None
+
+
+@pytest.mark.parametrize(
+    ("body", "url"),
+    [
+        ("<p><a href='https://www.eatwell.example/'>eatwell.example</a></p>", "https://www.eatwell.example/"),
+        ("<p>It has <a href='https://aster.example/blog/speed'>a fast editor</a>.</p>", None),
+        ("<p>Some say <a href='https://rate.example/aster/reviews/7'>it crashes</a>.</p>", None),
+        (
+            "<p>Our <a href='/reviews/aster'>Aster review</a> says more.</p>",
+            "https://example.com/reviews/aster",
+        ),
+        (
+            "<p>It has <a href='https://aster.example/forms'>forms</a> and"
+            " <a href='https://aster.example/'>more</a>.</p>",
+            "https://aster.example/",
+        ),
+    ],
+)
+def test_an_address_counts_and_a_citation_does_not(body, url):
+    assert field(sections(body, "<p><a href=/birch>Birch</a></p>"), "url")[0] == url
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "<a href='/services'>Aster website development</a>",
+        "<a href='https://aster.example/privacy'>privacy</a>",
+    ],
+)
+def test_among_items_without_links_a_link_in_passing_does_not_count(link):
+    page = sections(f"<p>We care about {link} a lot.</p>", *["<p>Text.</p>"] * 4)
+    assert field(page, "url") == [None] * 5
+
+
+def test_links_that_differ_only_in_the_item_s_name():
+    towns = ("Port Aster Bay", "Birch on Sea", "Old Cedar Town")
+    page = "".join(
+        f"<h2 item>{town}</h2><p>Text.</p><p><a href=/{n}>Holidays near {town.split()[0]}</a></p>"
+        for n, town in enumerate(towns)
+    )
+    assert field(page, "url") == [f"https://example.com/{n}" for n in range(3)]
+
+
+def test_a_long_name_may_have_more_words_in_its_link():
+    link = "<a href=/aster>Acme water systems whole house carbon filter CB20</a>"
+    item = f"<h2 item>Acme Water Systems CB20</h2><p>The {link} is cheap.</p>"
+    assert field(f"{item}<h2 item><a href=/b>Birch</a></h2>", "url")[0] == OWN

@@ -256,3 +256,59 @@ def test_a_device_s_subscription_is_not_its_price():
 
 def test_tips_have_no_price():
     assert whole_price("<p>A good lock costs $20.</p>", concept="safety tips") is None
+
+
+@pytest.mark.parametrize(
+    ("prose", "amount"),
+    [
+        ("Birch gives you the same for $20 a month.", None),
+        ("In contrast, Quillo’s export is only on its top plan, which costs $128 a month.", None),
+        ("It is far cheaper than Birch ($30 a month).", None),
+        ("Most competitors start at $40 a month.", None),
+        ("Birch costs $20 a month, but this one costs $8 a month.", 8),
+        ("Birch is dear, and Aster costs $8 a month.", 8),
+        ("Unlike Birch, it costs $8 a month.", 8),
+        ("As a rival to Quillo, it starts at $8 a month.", 8),
+    ],
+)
+def test_a_rival_s_price_is_not_the_item_s(prose, amount):
+    page = sections(f"<p>{prose}</p>", "<p>It costs $20 a month.</p>")
+    price = field(page, "price", concept="Quillo Alternatives")[0]
+    assert (price and price.amount) == amount
+
+
+def test_the_word_before_alternatives_is_no_rival_if_it_names_a_plan():
+    assert whole_price("<p>Price: Free, or $8/mo</p>", concept="Free Alternatives").amount == 8
+
+
+@pytest.mark.parametrize(
+    ("body", "wanted"),
+    [
+        ("<p>Logs start at $0.25 per GB.</p>", Price(0.25, "USD", per="GB", is_from=True)),
+        ("<p>Price per serving: $0.55</p>", Price(0.55, "USD", per="serving")),
+        ("<p>Price per serving: $60 for thirty = $2/serving</p>", Price(60, "USD")),
+        ("<p>It costs $2.90/£2.40 per month.</p>", Price(2.9, "USD", "month")),
+        ("<p>It has a monthly price of $99.</p>", Price(99, "USD", "month")),
+        ("<p>It has no monthly fee and costs $99.</p>", Price(99, "USD")),
+        ("<p>You get it for a one-time payment of $49.</p>", Price(49, "USD")),
+        ("<p>Price: 2.9% + $0.30 for cards</p>", None),
+        ("<p>It takes about $900 for repairs.</p>", None),
+        (
+            "<h3>Costs</h3><ul><li>$9 a month for one site.<li>$19 a month for ten</ul>",
+            Price(9, "USD", "month"),
+        ),
+        ("<p>A park by the river.</p><p>Free</p>", Price(0)),
+        ("<p>Its plans are these.</p><p>Free</p><p>Enterprise</p>", None),
+    ],
+)
+def test_a_price_keeps_its_unit_and_period(body, wanted):
+    assert whole_price(body) == wanted
+
+
+@pytest.mark.parametrize(
+    ("concept", "amount"),
+    [("paid courses", 20), ("grant management software", 20), ("highest paid actors", None)],
+)
+def test_one_word_of_a_concept_does_not_make_its_things_unsold(concept, amount):
+    price = whole_price("<p>It costs $20.</p>", concept=concept)
+    assert (price and price.amount) == amount

@@ -1,6 +1,5 @@
 """Picks a field's value for each item of a list, from the values that small readers propose."""
 
-from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
@@ -42,19 +41,19 @@ class Chooser:
         """For each item, its proposals that score above zero, best first. A tie goes to the earlier."""
         weights = self.weights
         items = [[(each, sum(map(weights.__getitem__, each.evidence))) for each in own] for own in proposals]
+        if not any(items):
+            return [[] for _ in items]
         votes = [
             {(each.source, each.variant): self.agreement + self.pooling * weight for each, weight in rising}
             for rising in (sorted(own, key=lambda pair: pair[1]) for own in items)
         ]
-        totals: Counter[Hashable] = Counter()
-        for vote in votes:
-            totals.update(vote)
+        totals: dict[Hashable, float] = {}
+        for key, share in (pair for vote in votes for pair in vote.items()):
+            totals[key] = totals.get(key, 0) + share
         accepted, having = [], 0
         for own, vote in zip(items, votes, strict=True):
             support = {key: (totals[key] - vote[key]) / max(len(items) - 1, 1) for key in vote}
-            scores = [
-                weights[each.source] + weight + support[each.source, each.variant] for each, weight in own
-            ]
+            scores = [weights[x.source] + weight + support[x.source, x.variant] for x, weight in own]
             order = sorted(range(len(own)), key=scores.__getitem__, reverse=True)
             accepted.append([own[place][0] for place in order if round(scores[place], 6) > 0])
             having += max(scores, default=0) > self.weak

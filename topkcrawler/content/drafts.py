@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from topkcrawler.content.attributes.labels import Pair
@@ -50,12 +50,10 @@ class ItemDraft:
     @cached_property
     def prose(self) -> list[Line]:
         """Its running text, which may start in its head."""
-        body = [
-            line for line in self.section.body if line.is_sentence or len(line.text) > _LONGEST_LINE_OF_FACTS
-        ]
+        body = [x for x in self.section.body if len(x.text) > _LONGEST_LINE_OF_FACTS or x.is_sentence]
         return [self.section.head, *body] if self.headline.prose else body
 
-    @property
+    @cached_property
     def facts(self) -> dict[tuple[int, int], str]:
         """The short, unlabelled parts of the first lines ("Norway · 2019"), by line and place in it."""
         labelled = {line for pair in self.pairs for line in pair.lines}
@@ -88,10 +86,10 @@ def draft_items(
     descriptions = find_descriptions(sections, [headline.prose for headline in headlines], pairs)
     drafts = {}
     for n, (section, headline) in enumerate(zip(sections, headlines, strict=True)):
-        item = replace(_item(section, headline), image=images[n], description=descriptions[n])
-        drafts[section.entry] = ItemDraft(
-            item, section, headline, rows[n][1], specifications[n][1] + pairs[n]
-        )
+        item = _item(section, headline)
+        item.image, item.description = images[n], descriptions[n]
+        own_pairs = specifications[n][1] + pairs[n]
+        drafts[section.entry] = ItemDraft(item, section, headline, rows[n][1], own_pairs)
     return [drafts[entry] for entry in entries]
 
 

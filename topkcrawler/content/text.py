@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from topkcrawler.content.vocabulary import CALL_TO_ACTION
 from topkcrawler.page.blocks import Run
@@ -30,6 +31,7 @@ def undecorated(text: str) -> str:
     return text[start.end() if start else 0 : len(text) - (end.end() if end else 0)] or text
 
 
+@lru_cache(maxsize=2048)
 def key_of(text: str) -> str:
     """Equal for texts that differ only in case, spacing and punctuation."""
     return "".join(words(text)) or text

@@ -138,11 +138,7 @@ def _set_off_pair(line: Line) -> list[Pair]:
         return []
     label = as_label(visible_text(first.text), line.language)
     value = visible_text("".join(run.text for run in rest)).lstrip("–—- ") if label else ""
-    if (
-        not value
-        or not label[0].isupper()
-        or value[0] in ",.;’'"
-        or CALL_TO_ACTION[line.language].match(label)
-    ):
+    if not value or not label[0].isupper() or CALL_TO_ACTION[line.language].match(label):
         return []
-    return [] if line.is_sentence and value[0].islower() else [Pair(label, value, Form.PLACE, [line])]
+    goes_on = value[0] in ",.;’'" or (line.is_sentence and value[0].islower())
+    return [] if goes_on else [Pair(label, value, Form.PLACE, [line])]

@@ -21,7 +21,8 @@ def without_names_in_labels(sections: Sequence[Section], names: Sequence[str]) -
         {
             line: label
             for line in section.body
-            if _may_be_a_label(line) and (label := _without_name(line.text, name, line.language))
+            if len(line.text) <= _LONGEST_LABEL and _may_be_a_label(line)
+            if (label := _without_name(line.text, name, line.language))
         }
         for section, name in zip(sections, names, strict=True)
     ]
@@ -36,12 +37,8 @@ def without_names_in_labels(sections: Sequence[Section], names: Sequence[str]) -
 
 
 def _may_be_a_label(line: Line) -> bool:
-    if len(line.text) > _LONGEST_LABEL:
-        return False
-    return (
-        bool(line.block.level or line.text[-1] == ":" or (line.runs[0].bold and line.is_bold))
-        and not line.is_link
-    )
+    is_set_off = line.block.level or line.text[-1] == ":" or (line.runs[0].bold and line.is_bold)
+    return bool(is_set_off) and not line.is_link
 
 
 def _without_name(text: str, name: str, language: Language) -> str:

@@ -37,9 +37,7 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
     """Each item's pairs. A label counts where it recurs from item to item, as in the paper."""
     language = sections[0].language
     bodies = [[*section.above, *section.body] for section in sections]
-    texts = Counter(
-        text for body in bodies for text in {x.text for x in body if len(x.text) <= LONGEST_LABEL}
-    )
+    texts = Counter(text for body in bodies for text in {x.text for x in body} if len(text) <= LONGEST_LABEL)
     often = max(2, len(bodies) / 3)
     stock = {text for text, count in texts.items() if count >= often}
     found = [
@@ -178,9 +176,7 @@ def _form_of(line: Line, stock: set[str]) -> Form | None:
 
 def _is_definition(line: Line) -> bool:
     block = line.block
-    holder = (
-        block.element if block.tag in ("dd", "dt") else next(block.element.iterancestors("dd", "dt"), None)
-    )
+    holder = block.element if block.tag == "dd" else next(block.element.iterancestors("dd", "dt"), None)
     return holder is not None and holder.tag == "dd" and block.tag != "dt"
 
 
@@ -188,11 +184,8 @@ def _are_a_tile(body: Sequence[Line], place: int) -> bool:
     """Whether a figure and the line after it fill one element, as where "64%" stands over its label."""
     value, label = body[place].block, body[place + 1].block
     parent = label.element.getparent()
-    if (
-        len(value.text) > 20
-        or value.element.getparent() is not parent
-        or not any(map(str.isdigit, value.text))
-    ):
+    is_figure = len(value.text) <= 20 and any(map(str.isdigit, value.text))
+    if not is_figure or value.element.getparent() is not parent:
         return False
     around = [*body[max(place - 1, 0) : place], *body[place + 2 : place + 3]]
     return all(line.block.element.getparent() is not parent for line in around)
@@ -229,9 +222,8 @@ def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> li
     if _is_verdict(head.text, language):
         return _run_of(body, place + 1, lambda line: _is_point(line, first)) or [first]
     if form is Form.PLACE:
-        is_stock = (
-            first.text in stock and len(first.text) > len("Yes") and not any(map(str.isdigit, first.text))
-        )
+        has_figure = any(map(str.isdigit, first.text))
+        is_stock = first.text in stock and len(first.text) > len("Yes") and not has_figure
         # "Shop", "Price", "Acme", "$5" is a table that only CSS draws, and "Acme" is no price.
         is_price = head.text.casefold() in PLAIN_PRICE_LABELS[language]
         if is_price and not _MAY_BE_A_PRICE[language].search(first.text):
@@ -263,9 +255,8 @@ def _is_short_pair(line: Line) -> bool:
 def _is_label(line: Line) -> bool:
     text = line.text
     is_heading = line.block.level and not any(map(str.isdigit, text[:2]))
-    return bool(
-        is_heading or (text[-1] == ":" and len(text) <= LONGEST_LABEL) or _is_verdict(text, line.language)
-    )
+    has_colon = text[-1] == ":" and len(text) <= LONGEST_LABEL
+    return bool(is_heading or has_colon or _is_verdict(text, line.language))
 
 
 def _is_point(line: Line, first: Line) -> bool:
@@ -273,11 +264,8 @@ def _is_point(line: Line, first: Line) -> bool:
     looks_alike = line.block.path == first.block.path and line.is_sentence <= first.is_sentence
     if line is not first and first.is_sentence and line.block.element is not first.block.element:
         looks_alike &= line.block.tag != "p" or not line.text[0].isalnum()
-    return (
-        looks_alike
-        and len(line.text) < _LONGEST_POINT
-        and not (line.is_bold or _is_label(line) or _is_short_pair(line))
-    )
+    is_short = len(line.text) < _LONGEST_POINT
+    return looks_alike and is_short and not (line.is_bold or _is_label(line) or _is_short_pair(line))
 
 
 def _joined(lines: Sequence[Line]) -> str:

@@ -15,6 +15,7 @@ from topkcrawler.page.addresses import (
 )
 
 _FORMS = tomllib.loads((resources.files("topkcrawler.knowledge") / "affiliate_links.toml").read_text("utf-8"))
+_SHOPS = [(re.compile(shop["host"]), shop) for shop in _FORMS["shops"]]
 _NETWORK_HOSTS = tuple(f".{host}" for host in _FORMS["network_hosts"])
 _NETWORK_PATH, _CLOAKED_PATH, _AFFILIATE_PARAMETER, _COMPANION_PARAMETER = (
     re.compile("|".join(_FORMS[f"{name}_patterns"]))
@@ -29,27 +30,21 @@ def unwrap_affiliate_url(url: str, page_url: str | None) -> tuple[bool, str | No
     """Whether an address is an affiliate's, and where it leads. That is None for a redirect that hides it."""
     if not url.startswith(("http:", "https:")):  # a saved page's link to another file
         return False, url
-    is_affiliate, url = (
-        False,
-        copied if (copied := original_url(url)) is not url and is_web_url(copied) else url,
-    )
+    is_affiliate = False
+    url = copied if (copied := original_url(url)) is not url and is_web_url(copied) else url
     for _ in range(_MOST_HOPS):
         parts = urlsplit(url)
         host, path = (parts.hostname or "").removeprefix("www."), f"{parts.path}?{parts.query[:4000]}"
         # Decoding all values would take most of the time here.
-        query = [
-            (name.lower(), value)
-            for name, _, value in (p.partition("=") for p in parts.query[:4000].split("&"))
-        ]
-        shop: dict[str, Any] = next((shop for shop in _FORMS["shops"] if re.search(shop["host"], host)), {})
+        pairs = (pair.partition("=") for pair in parts.query[:4000].split("&") if pair)
+        query = [(name.lower(), value) for name, _, value in pairs]
+        shop: dict[str, Any] = next((shop for hosts, shop in _SHOPS if hosts.search(host)), {})
         is_network = f".{host}".endswith(_NETWORK_HOSTS) or bool(_NETWORK_PATH.match(path))
-        is_cloaked = bool(_CLOAKED_PATH.search(parts.path)) and site_of(url) == site_of(
+        is_cloaked = _CLOAKED_PATH.search(parts.path) and site_of(url) == site_of(
             original_url(page_url or "")
         )
-        is_marked = bool(shop and re.search(shop["mark"], path)) or any(
-            _marks_an_affiliate(*pair) for pair in query
-        )
-        is_affiliate |= is_network or is_cloaked or is_marked
+        is_marked = (shop and re.search(shop["mark"], path)) or any(_marks_an_affiliate(*x) for x in query)
+        is_affiliate |= bool(is_network or is_cloaked or is_marked)
         if (target := _target(parts, query, is_network)) is None:
             is_opaque = is_network or is_cloaked or host in _FORMS["shortener_hosts"]
             return is_affiliate, None if is_opaque else _untracked(url, shop)
@@ -58,9 +53,8 @@ def unwrap_affiliate_url(url: str, page_url: str | None) -> tuple[bool, str | No
 
 
 def _marks_an_affiliate(name: str, value: str) -> bool:
-    return bool(_AFFILIATE_PARAMETER.fullmatch(name)) or (
-        name[:4] == "utm_" and value[:8].lower() == "affiliat"
-    )
+    is_campaign = name[:4] == "utm_" and value[:8].lower() == "affiliat"
+    return is_campaign or bool(_AFFILIATE_PARAMETER.fullmatch(name))
 
 
 def _target(parts: SplitResult, query: list[tuple[str, str]], is_network: bool) -> str | None:
@@ -86,7 +80,6 @@ def _untracked(url: str, shop: dict[str, Any]) -> str:
         and not (_AFFILIATE_PARAMETER.fullmatch(name) or _COMPANION_PARAMETER.fullmatch(name))
         and name not in shop.get("parameters", ())
     ]
-    address = (
-        re.sub(shop["tracking"], shop.get("replacement", ""), address) if "tracking" in shop else address
-    )
+    if "tracking" in shop:
+        address = re.sub(shop["tracking"], shop.get("replacement", ""), address)
     return f"{address}?{'&'.join(kept)}" if kept else address

@@ -26,7 +26,8 @@ _CHOOSER = Chooser(
         "heading": -0.25, "line": -0.5, "prose": -0.5, "picture": 2, "box": -4.5, "summary": 0.1,
         "on_name": 20, "is_name": 2, "most_of_name": 5, "its_site": 6, "button": 6, "whole_heading": 4,
         "price": 4, "address": 4, "mentions_name": 2, "call": 2, "named_in_address": 1.5, "offer": 1.5,
-        "usual_text": 1, "usual_shop": 1, "word_of_name": 0.75, "plainly_own": 0, "affiliate": 0,
+        "usual_text": 1, "usual_shop": 1, "word_of_name": 0.75, "home_page": 0.5, "citation": -8,
+        "plainly_own": 0, "affiliate": 0,
     },
     agreement=0.25,
     convincing={"on_name", "plainly_own", "affiliate", "summary"},
@@ -36,6 +37,7 @@ _CHOOSER = Chooser(
 _LINK_LABEL = local_pattern("{label.links}")
 _RIVALS = local_pattern(r"[/-](?:{title.rival_words}|vs)\b")
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
+_ARTICLE = re.compile(r"[/.](?:blog|docs|help|support|news|reviews?)[/.].", re.IGNORECASE)
 _CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
 _MOST_LINKS = 40
 _MOST_WORDS = 8
@@ -52,6 +54,8 @@ class _Anchor(NamedTuple):
     source: str
     link: Link
     text: str
+    wording: str
+    """Its words but for those of the item's name."""
     line: Line
     host: str
 
@@ -78,13 +82,13 @@ def select_links(drafts: Sequence[Sequence[ItemDraft]]) -> list[Link | None]:
 
 
 def _keys(anchor: _Anchor) -> Iterator[tuple[str, str]]:
-    yield from (("page", page_of(anchor.link.url)), ("text", anchor.text))
+    yield from (("page", page_of(anchor.link.url)), ("text", anchor.wording))
     if anchor.is_external and anchor.line.is_link:
         yield "shop", anchor.host
 
 
 def _anchors(draft: ItemDraft) -> Iterator[_Anchor]:
-    section, key = draft.section, key_of(draft.item.name)
+    section, key, terms = draft.section, key_of(draft.item.name), words(draft.item.name)
     heads = [line for line in (draft.headline.name_line, section.head) if line]
     own = {line.block: line for line in (*heads, *draft.lines)}
     boxed = [b for b in section.blocks if b not in own and not b.zones & (Zone.FURNITURE | Zone.CAPTION)]
@@ -92,11 +96,11 @@ def _anchors(draft: ItemDraft) -> Iterator[_Anchor]:
 
     def read(source: str, lines: Iterable[Line]) -> None:
         for line in lines:
-            is_prose = source == "line" and (line.is_sentence or len(line.text) >= _LONGEST_BUTTON_LINE)
-            for link in dict.fromkeys(run.link for run in line.runs):
-                if link is not None and link not in found and len(found) < _MOST_LINKS:
-                    text = "".join(run.text for run in line.runs if run.link is link)[:200].strip()
-                    found[link] = "prose" if is_prose else source, text, line
+            for run in line.runs:
+                if (link := run.link) is not None and link not in found and len(found) < _MOST_LINKS:
+                    text = "".join([each.text for each in line.runs if each.link is link])[:200].strip()
+                    is_long = line.is_sentence or len(line.text) >= _LONGEST_BUTTON_LINE
+                    found[link] = "prose" if is_long and source == "line" else source, text, line
 
     read("heading", heads)
     read("line", own.values())
@@ -108,36 +112,38 @@ def _anchors(draft: ItemDraft) -> Iterator[_Anchor]:
     read("summary", (line for row in draft.summary_rows for line in row.name_lines))
     for element, (source, text, line) in found.items():
         href, base_url = element.get("href", "").strip(), line.block.base_url
-        is_reference = source in ("line", "prose") and (
-            is_a_post(href) or _RIVALS[line.language].search(href, 0, 200)
-        )
-        url = web_address(href, base_url) if leads_away(href) and not is_reference else None
+        if source in ("line", "prose") and (is_a_post(href) or _RIVALS[line.language].search(href, 0, 200)):
+            continue
+        url = web_address(href, base_url) if leads_away(href) else None
         if url and page_of(url) != page_of(base_url or ""):
             is_affiliate, destination = unwrap_affiliate_url(url, base_url)
             host = match[1].lower() if (match := _HOST.match(destination or url)) else ""
             own_link = Link(url, is_affiliate or "sponsored" in element.get("rel", "").lower(), destination)
-            yield _Anchor(source, own_link, text, line, host)
+            wording = " ".join([word for word in words(text) if word not in terms])
+            yield _Anchor(source, own_link, text, wording, line, host)
 
 
 def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple[str, str]]) -> list[str]:
-    source, link, text, line, host = anchor
+    source, link, text, wording, line, host = anchor
     if source in ("picture", "summary"):
         return evidence(affiliate=link.is_affiliate)
     language, terms, said = line.language, words(name), words(text)
     key, shown, label = "".join(terms) or name, "".join(said), line.text[:50].partition(":")[0]
     # A tip or a sentence is no proper name, and its words lead to topics.
     is_proper = is_titled(name) and 0 < len(terms) <= _MOST_WORDS
-    is_its_site = (len(key) > 3 and key in map(key_of, (host, *host.split(".")[:-1]))) or _LINK_LABEL[
-        language
-    ].fullmatch(label)
-    has_most = said and len({*said} & {*terms}) >= 0.6 * len({*terms}) and len({*said} - {*terms}) <= 3
+    is_its_host = len(key) > 3 and key in map(key_of, (host, *host.split(".")[:-1]))
+    is_its_site = is_its_host or _LINK_LABEL[language].fullmatch(label)
+    others = len({*said} - {*terms})
+    has_most = said and len({*said} & {*terms}) >= 0.6 * len({*terms}) and others <= max(3, len(terms))
     holds_name = said == terms[: len(said)] or (key in shown and len(said) - len(terms) <= _MOST_WORDS)
     # A long call that does not name the item promotes another article.
     calls = CALL_TO_ACTION[language].match(text) and (len(said) < _MOST_WORDS or key[:6] in shown)
     ends_line = line.text.rstrip(".!").endswith(text.rstrip(".!"))
-    steps = map(
-        key_of, (link.destination or link.url)[:300].partition("?")[0].replace("_", "-").split("/")[3:]
-    )
+    address = (link.destination or link.url)[:300].partition("?")[0].rstrip("/")
+    steps = map(key_of, address.replace("_", "-").split("/")[3:])
+    # Words in prose that neither name the item nor call to it lead to a topic, even on the item's site.
+    is_passing = source == "prose" and not (has_most or calls or address.endswith(host))
+    is_only_its_name = has_most and not text.islower() and (others < 2 or calls)
     capitalised = _CAPITALISED.findall(text)
     return evidence(
         on_name=source == "heading" and shown and (key in shown or (shown in key and len(shown) > 2)),
@@ -147,7 +153,10 @@ def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple
         its_site=is_its_site,
         button=calls and source in ("heading", "line"),
         price=is_price_line(text, language),
-        address=text.startswith(("http", "www.")) and line.is_link,
+        address=(line.is_link or source == "heading")
+        and (text.startswith(("http", "www.")) or ("." in text and address.endswith(text.rstrip("/")))),
+        home_page=is_its_site and address.endswith(host),
+        citation=is_passing and _ARTICLE.search(address),
         mentions_name=is_proper and holds_name and not has_most and len(text) > 3 and not text.islower(),
         call=(source == "prose" and calls and ends_line and text[0].isupper())
         or (" " in text and _LINK_LABEL[language].fullmatch(text))
@@ -158,10 +167,10 @@ def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple
             or any(key in step and len(step) < 2 * len(key) for step in steps)
         ),
         offer=is_proper and link.is_affiliate and (ends_line or len(line.text) <= _LONGEST_BUTTON_LINE),
-        usual_text=text and ("text", text) in usual,
+        usual_text=wording and ("text", wording) in usual,
         usual_shop=("shop", host) in usual and line.is_link,
         word_of_name=any(counts[word.casefold()] == 1 and word in name for word in capitalised)
         and is_proper and len(capitalised) <= 3 and not line.is_link,
-        plainly_own=is_proper and (is_its_site or (has_most and not text.islower())),
+        plainly_own=is_proper and ((is_its_site and not is_passing) or is_only_its_name),
         affiliate=link.is_affiliate,
     )  # fmt: skip

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -74,8 +74,9 @@ class Context:
         self.size, self.concept = len(texts), set(map(singular, words(concept)))
         self.are_recordings = bool(_RECORDINGS[language].search(concept))
         self.are_works = bool(_WORKS[language].search(concept)) and not self.are_recordings
-        self.parts = Counter(part for text in texts for part in set(BREAK.split(text)))
-        rests = [rest for text in texts if (rest := BREAK.split(text)[0].partition(", ")[2])]
+        split = list(map(BREAK.split, texts))
+        self.parts = Counter(part for parts in split for part in set(parts))
+        rests = [rest for parts in split if (rest := parts[0].partition(", ")[2])]
         self.has_comma_column = (
             len(rests) > 0.75 * len(texts)
             and true_for_most(not rest[0].islower() for rest in rests)
@@ -237,11 +238,17 @@ class CutReader:
 
     def _is_marked(self, part: str) -> bool:
         """Whether the page shows this part as a name: quoted, as a link, in bold or in a table's cell."""
-        is_listed = not self._section.cells and key_of(part) in self._context.cells
-        return is_listed or part in self._marked or part in self._marked_below or bool(QUOTED.fullmatch(part))
+        lines = (line for line in self._section.body[:_NEARBY_LINES] if part in line.text)
+        below = (
+            span for line in lines for test in (in_link, in_bold, in_italics) for span in line.spans(test)
+        )
+        is_shown = part in self._marked or bool(QUOTED.fullmatch(part)) or part in below
+        return is_shown or (not self._section.cells and key_of(part) in self._context.cells)
 
     def _mentions(self, part: str) -> bool:
-        return bool(terms := words(part)) and f" {' '.join(terms)} " in self._prose
+        terms, prose = words(part), self._prose
+        # Splitting all the prose into words is slow, and most parts have a word that it lacks.
+        return bool(terms) and all(x in prose for x in terms) and f" {' '.join(terms)} " in _spaced(prose)
 
     @cached_property
     def _marked(self) -> list[str]:
@@ -250,23 +257,17 @@ class CutReader:
         return [*links, *self._line.spans(in_italics)][:4]
 
     @cached_property
-    def _marked_below(self) -> set[str]:
-        lines = self._section.body[:_NEARBY_LINES]
-        return {
-            span for line in lines for test in (in_link, in_bold, in_italics) for span in line.spans(test)
-        }
-
-    @cached_property
     def _prose(self) -> str:
         lines = [line.text for line in self._section.body[:_NEARBY_LINES] if line is not self._line]
-        return f" {' '.join(words(' '.join(text[:500] for text in (self._opening.prose, *lines))))} "
+        return " ".join(text[:500] for text in (self._opening.prose, *lines)).casefold()
+
+
+@lru_cache(maxsize=1)
+def _spaced(text: str) -> str:
+    return f" {' '.join(words(text))} "
 
 
 def _is_person(text: str) -> bool:
     """Whether it is a few capitalised words of which at most one is a common word."""
-    common = [
-        word
-        for word in words(text)
-        if len(word) > 1 and (word == "the" or look_up(word).classes[:1] not in "N")
-    ]
-    return bool(_PERSON.fullmatch(text)) and len(common) < 2 and "the" not in common
+    common = (word for word in words(text) if len(word) > 1 and look_up(word).classes[:1] not in "N")
+    return bool(_PERSON.fullmatch(text)) and "the" not in words(text) and len(list(common)) < 2

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from topkcrawler.page.lines import Line
 
-BREAK = re.compile(r" [–—|•·→-]{1,2} | -> |(?<=\D)[–—] |(?<=\D) ?— ?| –(?=\D)|(?<=[a-z)])- (?=[A-Z])| ?: ")
+BREAK = re.compile(  # The look-ahead only saves time.
+    r"(?=[ :–—-])(?: [–—|•·→-]{1,2} | -> |(?<=\D)[–—] |(?<=\D) ?— ?| –(?=\D)|(?<=[a-z)])- (?=[A-Z])| ?: )"
+)
 QUOTED = re.compile(
     r"[“„][^“”„]{1,160}[”“]|[«»][^«»]{1,160}[»«]|\"[^\"]{1,160}\"|(?<!\S)['‘].{1,160}?['’](?![^\s,:])"
 )
@@ -37,8 +40,8 @@ def breaks(text: str, separator: re.Pattern[str] = BREAK) -> list[re.Match[str]]
     return [match for match in found if not any(start < match.start() < end - 1 for start, end in enclosed)]
 
 
+@lru_cache(maxsize=1024)
 def is_titled(text: str) -> bool:
     """Whether it is written as names are, with only small words in lower case."""
-    return not any(word.islower() and len(word) > 4 and word[0].isalpha() for word in text.split()) and not (
-        text.partition(" ")[0].islower() and text[0].isalpha()
-    )
+    starts_low = text.partition(" ")[0].islower() and text[0].isalpha()
+    return not starts_low and not any(x.islower() and len(x) > 4 and x[0].isalpha() for x in text.split())

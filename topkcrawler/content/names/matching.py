@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from topkcrawler.knowledge.wordlists import Language, local_pattern, local_words
 from topkcrawler.page.numbering import leading_number
@@ -22,6 +23,7 @@ class NameIndex:
         self.language = language
         self.size = len(names)
         self._unread = names
+        self.find = cache(self._find)
         self._whole: dict[str, int] = {}
         self._partial: dict[str, int] = {}
 
@@ -36,7 +38,7 @@ class NameIndex:
             if len(terms) > 2:  # The name without its maker.
                 _claim(self._partial, "".join(terms[1:]), place)
 
-    def find(self, text: str) -> int | None:
+    def _find(self, text: str) -> int | None:
         """The place of the name that the text gives."""
         if self._unread:
             self._index()

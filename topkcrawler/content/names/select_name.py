@@ -203,9 +203,8 @@ def _may_be_a_name(line: Line) -> bool:
         len(text) <= LONGEST_NAME
         and (line.block.level or line.is_bold or line.is_link or not line.is_sentence)
         and any(map(str.isalpha, text))
-        and not (
-            PLAIN_AWARD[language].match(text) or PROS_OR_CONS[language].fullmatch(text) or text[-1] == ":"
-        )
+        and not PLAIN_AWARD[language].match(text)
+        and not (PROS_OR_CONS[language].fullmatch(text) or text[-1] == ":")
         and (line.block.level or not CALL_TO_ACTION[language].match(text))
         and (text[0].isalpha() or not is_price_line(text, language))
     )
@@ -245,9 +244,8 @@ def _awards_near(section: Section, headline: Headline) -> Iterator[Proposal[Open
         for text in texts:
             is_label = ":" in text or text.casefold() in _AWARD_LABELS[language]
             if AWARD[language].match(text) and not is_label:
-                yield Proposal(
-                    Opening(line, text), "award", evidence(plain_award=PLAIN_AWARD[language].match(text))
-                )
+                signs = evidence(plain_award=PLAIN_AWARD[language].match(text))
+                yield Proposal(Opening(line, text), "award", signs)
 
 
 def _tidy(name: str, language: Language) -> str:

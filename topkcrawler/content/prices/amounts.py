@@ -10,7 +10,7 @@ from price_parser.parser import parse_number
 
 from topkcrawler.content.prices.currencies import CODES, SIGNS, narrowed
 from topkcrawler.content.vocabulary import PLAIN_PRICE_LABELS
-from topkcrawler.knowledge.wordlists import Language, local_meanings, local_pattern
+from topkcrawler.knowledge.wordlists import Language, PerLanguage, local_meanings, local_pattern, meanings
 from topkcrawler.page.text import words
 
 _SIGN = "|".join(map(re.escape, sorted(SIGNS, key=len, reverse=True)))
@@ -41,17 +41,17 @@ _MINOR_AMOUNT = local_pattern(
     r"(?<![\w.,$£€])(?P<bare>\d\d?) ?(?P<after>{price.hundredth_words})(?!\w|\.\w)", flags=re.NOFLAG
 )
 _CURRENCY = local_pattern(rf"(?<![A-Za-z])(?:{_SIGN_OR_NAME})(?![A-Za-z])", flags=re.NOFLAG)
-# Without look-arounds it is many times faster to search for.
-_ANY_SIGN = local_pattern(f"{_SIGN_OR_NAME}|¢", flags=re.NOFLAG)
+# Without look-arounds and with one case only, these are many times faster to search for.
+_ANY_SIGN = re.compile(f"{_SIGN}|¢")
+_ANY_NAME = local_pattern("{price.currency_words}", flags=re.NOFLAG)
 _FIGURE = re.compile(r"[0-9][0-9.,]*")
 _LONGEST_SIGN = 22
 _DIGIT = re.compile(r"\d")
 _BARE_NUMBER = local_pattern(rf"(?:{{price.from_words}} )?({_NUMBER})(?P<top> ?[–—-] ?{_NUMBER})?")
 _FROM_LABEL = local_pattern(r"\b(?:{price.from_words}|{price.starts})\b")
 _FROM = local_pattern(r"\b(?:{price.from_words}|{price.starts})(?: {price.hedge_words}){0,2}\W{0,3}$")
-_BUYERS = local_meanings("price.buyer_words")
-_PERIODS = local_meanings("price.period_words")
-_PERIODIC = local_meanings("price.periodic_words")
+_BUYERS = PerLanguage(lambda x: meanings("price.buyer_words", x) | meanings("price.unit_words", x))
+_PERIODS = PerLanguage(lambda x: meanings("price.periodic_words", x) | meanings("price.period_words", x))
 _PER = r"(?: ?/ ?|(?:,? | ?/ ?){price.per_words}[ -]|-{price.per_words}-)"
 _PERIOD_AFTER = local_pattern(
     r"\*?(?: ?\(?{price.tax_words}\)?)?(?:[ /](?:{price.per_words} )?{price.buyer_words})?"
@@ -63,8 +63,12 @@ _PERIOD_OF_LABEL = local_pattern(
     rf"(?:{_PER}(?P<unit>{{price.period_words}})|\b(?P<adverb>{{price.periodic_words}}))\b"
 )
 _PER_BUYER = local_pattern(
-    rf"{_PER}(?:\w+ )??(?P<buyer>{{price.buyer_words}})\b|^ (?P<bare>{{price.buyer_words}}){_PER}"
+    rf"{_PER}(?:(?:\w+ )??({{price.buyer_words}})|({{price.unit_words}}))\b|^ ({{price.buyer_words}}){_PER}"
 )
+_PERIOD_BEFORE = local_pattern(
+    r"\b({price.denials} )?({price.periodic_words}) (?:\w+ )?{price.charge_words}(?: [\w'’-]+){1,6} ~?$"
+)
+_CONVERSION = re.compile(r"(?: ?/ ?[A-Z]{0,2}[$£€][\d.,]{1,12}){1,2}")
 _LONGEST_TEXT = 1500
 _LONGEST_PRICE_LINE = 90
 _MOST_WORDS_BY_A_PRICE = 6
@@ -90,16 +94,15 @@ class Sum(NamedTuple):
 @lru_cache(maxsize=1024)
 def may_hold_a_sum(text: str, language: Language) -> bool:
     """Whether a currency stands beside a number: a quick test that spares most lines the search for sums."""
-    return any(
-        _ANY_SIGN[language].search(text, max(figure.start() - 6, 0), figure.end() + _LONGEST_SIGN)
-        for figure in _FIGURE.finditer(text)
-    )
+    near = "\n".join([text[max(x.start() - 6, 0) : x.end() + _LONGEST_SIGN] for x in _FIGURE.finditer(text)])
+    return bool(near and (_ANY_SIGN.search(near) or _ANY_NAME[language].search(near.lower())))
 
 
 def find_sums(text: str, language: Language, expected: bool = False) -> list[Sum]:
     """The sums in the text's order. Where a price is `expected`, "35p" and "99c" are sums too."""
     forms = [_AMOUNT] * may_hold_a_sum(text, language) + [_MINOR_AMOUNT] * expected
-    matches = (match for form in forms for match in form[language].finditer(text, 0, _LONGEST_TEXT))
+    start = max(figure.start() - _LONGEST_SIGN, 0) if forms and (figure := _FIGURE.search(text)) else 0
+    matches = (match for form in forms for match in form[language].finditer(text, start, _LONGEST_TEXT))
     return [found for match in sorted(matches, key=re.Match.start) if (found := _sum_of(match, language))]
 
 
@@ -112,12 +115,16 @@ def labelled_sums(label: str, value: str, language: Language) -> list[Sum]:
     if bare and (amount := _number(bare[1])) is not None:
         multiple = next(filter(None, map(_MULTIPLES[language].get, words(label))), 1)
         sums = [Sum(amount * float(multiple), sign, is_from=bool(bare.start(1) or bare["top"]))]
-    period = _period(_PERIOD_OF_LABEL[language].search(label), language)
+    period = _meaning(_PERIOD_OF_LABEL[language].search(label), _PERIODS[language])
+    # In "Price per serving: $60 for 30, or $2 a serving", the label speaks of the sum that says so too.
+    per = (
+        None if any(x.per for x in sums) else _meaning(_PER_BUYER[language].search(label), _BUYERS[language])
+    )
     return [
         each._replace(
             sign=narrowed(each.sign, sign),
             period=each.period or (period if each.amount else None),
-            per=each.per or _buyer(_PER_BUYER[language].search(label), language),
+            per=each.per or per,
             is_from=each.is_from or bool(_FROM_LABEL[language].search(label)),
         )
         for each in sums
@@ -141,17 +148,18 @@ def _sum_of(match: re.Match[str], language: Language) -> Sum | None:
     shared = parts["top_multiple"] if top and amount <= top else ""
     word = (parts["multiple"] or parts["last_multiple"] or shared).strip().lower()
     multiple = _SHORT_MULTIPLES.get(word) or float(_MULTIPLES[language].get(word, 1))
-    after = _PERIOD_AFTER[language].match(text, end)
+    converted = _CONVERSION.match(text, end)  # In "$3/£2 a month", the period is that of both.
+    after = _PERIOD_AFTER[language].match(text, converted.end() if converted else end)
     if after and len(after["short"] or "") > len("mth") and not _PER_BUYER[language].match(after[0]):
         after = None  # "$20 day pass"
     per = _PER_BUYER[language].match(text[end : end + 40]) or (
         after and (_PER_BUYER[language].search(after[0]) or _PER_BUYER[language].match(text, after.end()))
     )
     is_from = bool(top or parts["plus"] or _FROM[language].search(text, max(start - 40, 0), start))
-    end, period = after.end() if after else end, _period(after, language)
-    return Sum(
-        round(amount * multiple, 4), sign, period, start, end, multiple > 1, _buyer(per, language), is_from
-    )
+    periodic = after or _PERIOD_BEFORE[language].search(text, max(start - 80, 0), start)
+    period, buyer = _meaning(periodic, _PERIODS[language]), _meaning(per, _BUYERS[language])
+    end = after.end() if after and not converted else end
+    return Sum(round(amount * multiple, 4), sign, period, start, end, multiple > 1, buyer, is_from)
 
 
 def _number(text: str) -> float | None:
@@ -159,15 +167,11 @@ def _number(text: str) -> float | None:
     return float(amount) if amount is not None and math.isfinite(amount) else None
 
 
-def _period(match: re.Match[str] | None, language: Language) -> str | None:
-    word = next(filter(None, match.groups())).lower() if match else ""
-    return _PERIODS[language].get(word) or _PERIODIC[language].get(word)
+def _meaning(match: re.Match[str] | None, table: dict[str, str]) -> str | None:
+    return table.get(next(filter(None, match.groups())).lower()) if match else None
 
 
-def _buyer(match: re.Match[str] | None, language: Language) -> str | None:
-    return _BUYERS[language].get((match["buyer"] or match["bare"]).lower()) if match else None
-
-
+@lru_cache(maxsize=1024)
 def is_price_line(text: str, language: Language) -> bool:
     """Whether a line is a price tag, as "$58 at Acme" is, and no sentence that mentions a sum."""
     if len(text) > _LONGEST_PRICE_LINE or not _DIGIT.search(text):
@@ -175,7 +179,5 @@ def is_price_line(text: str, language: Language) -> bool:
     if not may_hold_a_sum(text, language):
         return _MINOR_AMOUNT[language].fullmatch(text) is not None
     rest, amounts = _AMOUNT[language].subn(" ", text)
-    if not amounts:
-        return False
     most = 2 if text.endswith(".") else _MOST_WORDS_BY_A_PRICE
-    return ":" not in rest.partition(" ")[2][12:] and len(re.findall(r"\w+", rest)) <= most * amounts
+    return amounts > 0 and ":" not in rest.partition(" ")[2][12:] and len(words(rest)) <= most * amounts

@@ -1,6 +1,5 @@
 """The signs of currencies, and what a sign that several share means on a page."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -21,6 +20,7 @@ _SHARED: dict[str, tuple[str | None, ...]] = {
     "kr": (None, "SEK", "NOK", "DKK", "ISK"),
 }
 """The first is what the sign means on a page that says nothing else."""
+_SHARED_CODES = {code for codes in _SHARED.values() for code in codes if code}
 _NAMES = local_meanings("price.currency_words")
 SIGNS = {
     **{sign: sign for sign in (*CODES, *_SHARED)},
@@ -64,14 +64,8 @@ class PageCurrencies:
         """A note such as "All prices are in AUD" goes before what the markup and the address say."""
         language = self.language
         texts = [block.text for block in self._blocks if len(block.text) < _LONGEST_NOTE]
-        notes = (_NOTE[language].search(text) for text in texts if _may_name_one[language].search(text))
-        noted = [
-            _NAMES[language].get(note["name"].casefold(), note["name"].upper()) for note in notes if note
-        ]
+        whole = "\n".join(texts)
+        names = [name for name in (*_NAMES[language], *_SHARED_CODES) if name in whole]
+        notes = (_NOTE[language].search(text) for text in texts if any(name in text for name in names))
+        noted = [_NAMES[language].get(x["name"].casefold(), x["name"].upper()) for x in notes if x]
         return noted + (currencies_of(self._page) if self._page else [])
-
-
-_may_name_one = local_pattern(
-    "|".join(["{price.currency_words}", *(code for codes in _SHARED.values() for code in codes if code)]),
-    flags=re.NOFLAG,
-)

@@ -11,11 +11,11 @@ from topkcrawler.content.drafts import ItemDraft
 from topkcrawler.content.prices.amounts import Sum, find_sums, is_price_line, labelled_sums, may_hold_a_sum
 from topkcrawler.content.text import in_link
 from topkcrawler.content.vocabulary import PLAIN_PRICE_LABELS, PRICE_LABEL
-from topkcrawler.knowledge.wordlists import Language, local_pattern
+from topkcrawler.knowledge.wordlists import Language, local_pattern, local_words
 from topkcrawler.page.lines import Line
 from topkcrawler.page.text import visible_text, words
 
-NO_PRICE = frozenset({"other_sum", "other_matter", "instalment", "conversion", "extra"})
+NO_PRICE = frozenset({"other_sum", "other_matter", "instalment", "conversion", "extra", "rival"})
 """The evidence that rules a sum out."""
 
 _OTHER_BEFORE = local_pattern(r"(?:\b{price.before_other_sums}\W{0,3}|(?<![\w%)] )(?<!\w)[+±] ?|\w \+ ?)$")
@@ -39,6 +39,9 @@ _GOES_ON = re.compile(r"(?:/\S+| \([^()]*\))?,")
 _FOLLOWS = local_pattern(r" {price.after_a_price}\b")
 _ONLY_FREE = local_pattern(r"\W{0,3}{price.only_free}")
 _IS_FREE = local_pattern(r"\b{price.said_to_be_free}")
+_FREE = local_words("price.free_words")
+_CLAUSE_END = local_pattern(r"[.!?;] |\b{price.contrast_words}\b,? ")
+_OTHER_PRODUCTS = local_pattern(r"{price.rivals}\b")
 _PAID = local_pattern(r"\b{price.paid}\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[”\"’]? (?=[A-ZÀ-Þ¿¡„«“\"$£€])")
 _LONGEST_HEADING = LONGEST_LABEL + 15
@@ -65,9 +68,8 @@ def read_passages(drafts: Sequence[ItemDraft]) -> list[Passage]:
     return list(found.values())
 
 
-def _in_heading(draft: ItemDraft) -> Iterator[Passage]:
-    if draft.headline.price:
-        yield Passage("heading", draft.headline.price)
+def _in_heading(draft: ItemDraft) -> list[Passage]:
+    return [Passage("heading", draft.headline.price)] if draft.headline.price else []
 
 
 def _under_labels(draft: ItemDraft) -> Iterator[Passage]:
@@ -132,19 +134,20 @@ def _in_tags(draft: ItemDraft) -> Iterator[Passage]:
         are_buttons = first is not None and first is not line.runs[-1].link and line.is_link
         if are_buttons and not is_price_line(text, language):
             text = visible_text("".join(run.text for run in line.runs if run.link is first))
+        if text.lower() in _FREE[language] and not any(_PAID[language].search(x.text) for x in draft.lines):
+            yield Passage("tag", text)
         if not is_price_line(text, language):
             label = text if len(text) <= LONGEST_LABEL else ""
         elif line not in labelled and not _OTHER_LABEL[language].search(f"{label} {text}"):
             yield Passage("tag", text, label if _NOW[language].search(label) else "")
     facts = (text for (_, place), text in draft.facts.items() if place)
-    yield from (
-        Passage("tag", text) for text in facts if is_price_line(text, language) and not text[0].isalpha()
-    )
+    yield from (Passage("tag", x) for x in facts if is_price_line(x, language) and not x[0].isalpha())
 
 
 def _in_prose(draft: ItemDraft) -> Iterator[Passage]:
     language = draft.section.language
-    is_free = any(_IS_FREE[language].search(line.text) for line in draft.prose)
+    prose = "\n".join(line.text for line in draft.prose).lower()
+    is_free = any(word in prose for word in _FREE[language]) and _IS_FREE[language].search(prose)
     for line in dict.fromkeys((draft.section.head, *draft.prose)):
         if is_free or may_hold_a_sum(line.text, language):
             links = line.spans(in_link)
@@ -152,15 +155,15 @@ def _in_prose(draft: ItemDraft) -> Iterator[Passage]:
 
 
 def propose_prices(
-    passages: Sequence[Passage], drafts: Sequence[ItemDraft], concept: str
+    passages: Sequence[Passage], drafts: Sequence[ItemDraft], concept: str, names: Sequence[str]
 ) -> Iterator[Proposal[Sum]]:
-    """`concept` is what the list is of."""
+    """`concept` is what the list is of, and `names` are those of all the things that the page compares."""
     language, is_free = drafts[0].section.language, False
     for source in dict.fromkeys(passage.source for passage in passages):
         own = [passage for passage in passages if passage.source == source]
         # A table of plans names them in some cells, and has bare sums in others.
         has_plans = source != "prose" and any(_PLANS[language].search(f"{x.label} {x.text}") for x in own)
-        offers = [offer for passage in own for offer in _offers(passage, drafts, concept, has_plans)]
+        offers = [offer for passage in own for offer in _offers(passage, drafts, concept, names, has_plans)]
         # What is labelled free has a paid plan only if its prose gives that a period.
         needs_period = is_free and source == "prose"
         yield from _compared([x for x in offers if x.value.amount and (x.value.period or not needs_period)])
@@ -169,13 +172,12 @@ def propose_prices(
         texts = [passage.text for passage in own]
         if (is_zero or any(map(says_free, texts))) and not any(map(_PAID[language].search, texts)):
             is_free = True
-            yield Proposal(
-                Sum(0.0), "said to be free" if source == "prose" else "free", variant=drafts[0].section
-            )
+            kind = "said to be free" if source == "prose" else "free"
+            yield Proposal(Sum(0.0), kind, variant=drafts[0].section)
 
 
 def _offers(
-    passage: Passage, drafts: Sequence[ItemDraft], concept: str, has_plans: bool
+    passage: Passage, drafts: Sequence[ItemDraft], concept: str, names: Sequence[str], has_plans: bool
 ) -> Iterator[Proposal[Sum]]:
     """Each sum of a passage, with what the words round it say."""
     source, text, label, links = passage
@@ -205,6 +207,7 @@ def _offers(
             other_matter=is_prose and (each.is_large or _OTHER_MATTER[language].search(text)),
             instalment=each.period and _CREDIT[language].search(text),
             conversion=earlier and earlier.amount and before.strip(" ~≈") in ("(", "/"),
+            rival=_is_a_rivals(text, each, name, names, language),
             extra=extra and extra["thing"].lower() not in concept,
             former=_FORMER_LABEL[language].search(label)
             or (later and is_undercut and not text[each.end : later.start].strip()),
@@ -213,13 +216,26 @@ def _offers(
             unit_price=not each.period
             and (_PER_UNIT[language].match(after) or _PER_UNIT[language].search(label)),
             huge=each.amount >= _HUGE and not label,
-            in_sentence=not is_prose and text.endswith("."),
+            in_sentence=not is_prose and text.endswith(".") and sums[0].start,
             plan=is_plan,
             stated=is_stated or is_tag,
             stated_of_item=is_stated and _is_named(drafts),
             hinted=is_prose and is_hinted and not (is_stated or is_tag),
         )
         yield Proposal(each, source, signs, bool(each.period))
+
+
+def _is_a_rivals(text: str, found: Sum, name: str, names: Sequence[str], language: Language) -> bool:
+    """Whether another product stands before the sum, or is the subject of its clause."""
+    rivals = tuple(other for other in names if other in text and other not in name)
+    clause = _CLAUSE_END[language].split(text[: found.start])[-1]
+    if clause.rstrip("(~ ").removesuffix("'s").removesuffix("’s").endswith(rivals):
+        return True
+    # The item may be named after its rivals: "Birch is dear, and Aster costs $5".
+    parts = re.split("[,:] ", clause.removeprefix("The "))
+    subjects = (part for part in parts if part.startswith(rivals) or _OTHER_PRODUCTS[language].match(part))
+    subject = next((part for part in subjects if part not in rivals), None)
+    return subject is not None and name.partition(" ")[0] not in clause.partition(subject)[2] + subject
 
 
 def _is_named(drafts: Sequence[ItemDraft]) -> bool:

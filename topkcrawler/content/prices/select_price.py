@@ -24,6 +24,8 @@ _CHOOSER = Chooser(
 )  # fmt: skip
 
 _UNSOLD = local_pattern(r"\b{price.unsold_concepts}\b")
+_SOLD = local_pattern(r"\b{library.software_words}s?$")
+_REPLACED = local_pattern(r"\b(?!{price.plans} |{price.paid} )((?-i:[A-Z])[\w.]+) {title.rival_words}\b")
 _BOUGHT_ONCE = local_pattern(r"\b{price.device_words}$")
 _FREE_PLAN = local_pattern(r"{price.free_plans}(?!\w|\W{1,3}{price.denials}\b)")
 _DENIED = local_pattern(r"\b{price.denials} {price.free_plans}")
@@ -36,9 +38,10 @@ def select_prices(
     """`drafts` holds, for each item, those of all its appearances on the page."""
     language, concept = currencies.language, (title.concept or "").lower()
     passages = list(map(read_passages, drafts))
-    if _UNSOLD[language].search(f"{title.criterion or ''} {concept}"):
+    if _UNSOLD[language].search(f"{title.criterion or ''} {concept}") and not _SOLD[language].search(concept):
         passages = [[each for each in own if each.label and each.source != "tag"] for own in passages]
-    proposals = [list(propose_prices(*each, concept)) for each in zip(passages, drafts, strict=True)]
+    names = [own[0].item.name for own in drafts] + _REPLACED[language].findall(title.concept or "")
+    proposals = [list(propose_prices(*each, concept, names)) for each in zip(passages, drafts, strict=True)]
     if _BOUGHT_ONCE[language].search(concept):  # A monthly sum pays for a service, or for credit.
         proposals = [[each for each in own if each.value.period != "month"] for own in proposals]
     prices: list[Price | None] = [None] * len(drafts)

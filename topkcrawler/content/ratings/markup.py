@@ -35,9 +35,8 @@ def drawn_rating(section: Section) -> Rating | None:
     """That of the first widget in the item's markup which tells its value."""
     for holder in _elements_of(section):
         for element in _widgets(holder)[:20]:
-            if element.tag not in ("input", "label", "button", "option") and (
-                rating := _told_by(element, section.language)
-            ):
+            is_control = element.tag in ("input", "label", "button", "option")
+            if not is_control and (rating := _told_by(element, section.language)):
                 return rating
     return None
 
@@ -82,22 +81,14 @@ def _counted_icons(element: Element) -> Rating | None:
     if not classes or not all(map(_STAR.search, classes)):
         return None
     marks_full = any(map(_FULL_STAR.search, classes))
-    value = sum(
-        0.5
-        if "half" in name
-        else bool(_FULL_STAR.search(name))
-        if marks_full
-        else not _EMPTY_STAR.search(name)
-        for name in classes
-    )
+    full = [bool(_FULL_STAR.search(name)) if marks_full else not _EMPTY_STAR.search(name) for name in classes]
+    value = sum(0.5 if "half" in name else is_full for name, is_full in zip(classes, full, strict=True))
     return Rating(float(value), float(_STARS_IN_A_ROW)) if value else None
 
 
 def declared_ratings(data: StructuredData, names: Sequence[str], language: Language) -> dict[int, Rating]:
     """By the item's place, the rating in the page's JSON-LD: the reviewer's, else the customers' average."""
-    rated = [
-        node for node in data.nodes if "reviewRating" in node or "review" in node or "aggregateRating" in node
-    ]
+    rated = [node for node in data.nodes if node.keys() & {"reviewRating", "review", "aggregateRating"}]
     index, found = NameIndex(names, language), {}
     for node in sorted(rated, key=lambda node: "reviewRating" not in node):
         subject = next(iter(data.nodes_under(node, "itemReviewed")), {} if "reviewRating" in node else node)
@@ -112,18 +103,13 @@ def _of_node(data: StructuredData, node: Node, language: Language) -> Rating | N
     holders = [node, *reviews] if len(reviews) == 1 else [node]
     scores = [each for holder in holders for each in data.nodes_under(holder, "reviewRating")]
     scores += data.nodes_under(node, "aggregateRating")
-    return next(
-        filter(
-            None, (_rating(text_of(s, "ratingValue"), text_of(s, "bestRating"), language) for s in scores)
-        ),
-        None,
-    )
+    ratings = (_rating(text_of(s, "ratingValue"), text_of(s, "bestRating"), language) for s in scores)
+    return next(filter(None, ratings), None)
 
 
 def _rating(value: str, best: str, language: Language) -> Rating | None:
     if not _NUMBER.fullmatch(value):
         return None
-    rating = Rating(
-        round(number_of(value, language), 2), number_of(best, language) if _NUMBER.fullmatch(best) else None
-    )
+    scale = number_of(best, language) if _NUMBER.fullmatch(best) else None
+    rating = Rating(round(number_of(value, language), 2), scale)
     return rating if 0 < rating.value <= (rating.best or 100) else None

@@ -1,6 +1,7 @@
 """A score as a text writes it: "4.5/5", "9.2 out of 10", "4 stars", "★★★★☆"."""
 
 import re
+from functools import lru_cache
 
 from topkcrawler.items import Rating
 from topkcrawler.knowledge.wordlists import Language, local_meanings, local_pattern
@@ -29,6 +30,7 @@ may_hold_a_score = local_pattern(
 )
 
 
+@lru_cache(maxsize=1024)
 def find_score(text: str, language: Language) -> tuple[Rating, re.Match[str]] | None:
     """The first score that shows its scale, and where it stands."""
     if not may_hold_a_score[language].search(text):
@@ -39,9 +41,8 @@ def find_score(text: str, language: Language) -> tuple[Rating, re.Match[str]] | 
         is_a_count = match["of"] and value.is_integer() and not _STAR_WORD[language].search(match[0])
         if best in _BESTS and value <= best and not is_a_count:
             return Rating(value, best), match
-    if (counted := _COUNTED_STARS[language].search(text)) and (
-        value := number_of(counted["value"], language)
-    ) <= _STARS_IN_A_ROW:
+    counted = _COUNTED_STARS[language].search(text)
+    if counted and (value := number_of(counted["value"], language)) <= _STARS_IN_A_ROW:
         return Rating(value, float(_STARS_IN_A_ROW)), counted
     stars = list(_STARS.finditer(text))
     if len(stars) != 1:  # A widget draws each star twice, one over the other.

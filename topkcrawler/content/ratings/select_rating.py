@@ -71,9 +71,7 @@ def select_ratings(drafts: Sequence[Sequence[ItemDraft]], page: Page | None) -> 
     for place, own in enumerate(drafts):
         drawn = drawn_rating(own[-1].section) if are_drawn else None
         others = {"drawn": drawn, "declared": declared.get(place), "prose": _stated_rating(own, language)}
-        proposals.append(
-            [*_written(own, language), *(Proposal(r, source) for source, r in others.items() if r)]
-        )
+        proposals.append([*_written(own, language), *(Proposal(r, key) for key, r in others.items() if r)])
     for source in {each.source for each in proposals[0]}:
         values = [next((each.value for each in own if each.source == source), None) for own in proposals]
         # Five stars for all are the backdrop of a widget, and "3/10" under the third item is its place.
@@ -148,10 +146,10 @@ def _in_lines(lines: Sequence[Line], language: Language) -> Iterator[tuple[str, 
                 yield label if names_a_score else "", text
         elif match := _WITH_VOTES[language].fullmatch(text):
             yield "", f"{match['value']}/5"
-        elif match := _BEFORE_ITS_LABEL[language].fullmatch(text) or _AFTER_ITS_LABEL[language].fullmatch(
-            text
-        ):
-            yield match.groupdict().get("label", ""), match["value"]
+        elif match := _BEFORE_ITS_LABEL[language].fullmatch(text):
+            yield "", match["value"]
+        elif match := _AFTER_ITS_LABEL[language].fullmatch(text):
+            yield match["label"], match["value"]
         elif _is_a_score_line(text, language):
             # A short line above it may be anything, such as an award, unless there is a column of scores.
             yield label if names_a_score or _has_several_scores(texts, language) else "", text
