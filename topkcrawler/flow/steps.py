@@ -1,5 +1,6 @@
 """The steps, in their order. `extract()`, archives, workers and the Scrapy pipelines all drive these."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -32,7 +33,7 @@ Answer = Callable[[Need[Any]], object]
 
 
 class Flow:
-    """Takes pages through the steps. One serves a whole crawl, so that a list's pages are walked once."""
+    """Takes pages through the steps. One serves a whole crawl, so that a list's pages are fetched once."""
 
     def __init__(self, extractor: Extractor) -> None:
         self.extractor = extractor
@@ -42,8 +43,15 @@ class Flow:
     def run(self, state: PageState, answer: Answer, steps: Iterable[Step] | None = None) -> PageState:
         """Drive all steps, or the given ones, with a function that answers their needs. Raises LimitError."""
         running, reply = self.start(state, STEPS if steps is None else steps), None
-        while need := next_need(running, reply):
-            reply = answer(need)
+        # A page's many small objects form no cycles, so the collector would search them in vain.
+        collects = gc.isenabled()
+        gc.disable()
+        try:
+            while need := next_need(running, reply):
+                reply = answer(need)
+        finally:
+            if collects:
+                gc.enable()
         return state
 
     def start(self, state: PageState, steps: Iterable[Step]) -> Asking[None]:
