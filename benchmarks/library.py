@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 
 from topkcrawler.items import ListItem, TopKList, When, Where
 from topkcrawler.library.query import QueryReader
-from topkcrawler.library.ranked_search.results import Results
 from topkcrawler.library.records import read_feed, to_json
-from topkcrawler.library.search import search
+from topkcrawler.library.search.matching import search
+from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import record_id
 

@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 
 from topkcrawler.library.query import QueryReader
-from topkcrawler.library.ranked_search.results import Results
+from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
 
 

@@ -17,8 +17,8 @@ from topkcrawler.library.brands.gaps import gaps
 from topkcrawler.library.brands.market import Market
 from topkcrawler.library.brands.trend import trend
 from topkcrawler.library.query import QueryReader
-from topkcrawler.library.ranked_search.results import DEFAULT_LIMIT
 from topkcrawler.library.records import as_record, end_of_day, timestamp
+from topkcrawler.library.search.results import DEFAULT_LIMIT
 
 Rows = list[dict[str, Any]]
 File = str | PathLike[str] | None

@@ -7,7 +7,7 @@ import pytest
 from tests.library.made import made, query
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.merge import merge
-from topkcrawler.library.search import search
+from topkcrawler.library.search.matching import search
 from topkcrawler.library.store import Library
 
 TITLES = [

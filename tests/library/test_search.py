@@ -7,8 +7,8 @@ from topkcrawler.items import When, Where
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.mentions import mentions
 from topkcrawler.library.merge import merge
-from topkcrawler.library.ranked_search.results import Results
-from topkcrawler.library.search import search
+from topkcrawler.library.search.matching import search
+from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
 
 LISTS = [

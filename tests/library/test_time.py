@@ -9,7 +9,7 @@ from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.mentions import mentions
 from topkcrawler.library.merge import merge
 from topkcrawler.library.records import end_of_day
-from topkcrawler.library.search import naming
+from topkcrawler.library.search.matching import naming
 from topkcrawler.library.store import Library
 
 

@@ -18,7 +18,7 @@ from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.changes import changes
 from topkcrawler.library.review.decisions import decisions_on
 from topkcrawler.library.review.queue import queued
-from topkcrawler.library.search import search
+from topkcrawler.library.search.matching import search
 from topkcrawler.library.store import Library
 from topkcrawler.page.document import Page
 from topkcrawler.training.labelled_pages import read_labelled_pages

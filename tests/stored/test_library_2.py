@@ -10,7 +10,7 @@ from topkcrawler.items import Price, Rating
 from topkcrawler.library.aliases import aliases_of
 from topkcrawler.library.changes import changes
 from topkcrawler.library.merge import merge
-from topkcrawler.library.search import search
+from topkcrawler.library.search.matching import search
 from topkcrawler.library.store import Library
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.library.made import made, query
-from topkcrawler.library.search import search
+from topkcrawler.library.search.matching import search
 from topkcrawler.library.storage import database, schema
 from topkcrawler.library.store import Library
 

@@ -12,7 +12,7 @@ from topkcrawler.library.changes import changes
 from topkcrawler.library.mentions import mentions
 from topkcrawler.library.merge import merge
 from topkcrawler.library.records import read_feed
-from topkcrawler.library.search import search
+from topkcrawler.library.search.matching import search
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import record_id
 

@@ -183,7 +183,7 @@ def notice(text: str) -> None:
 
 
 def no_match(library: "Library", query: "Query | None") -> str:
-    from topkcrawler.library.ranked_search.results import Results
+    from topkcrawler.library.search.results import Results
 
     if library.time and not library.checks():
         return f"The library had no list yet on {library.time[:10]}."
@@ -204,7 +204,7 @@ def no_match(library: "Library", query: "Query | None") -> str:
 
 
 def no_mention(library: "Library", name: str) -> str:
-    from topkcrawler.library.ranked_search.suggestions import nearest_name
+    from topkcrawler.library.search.suggestions import nearest_name
 
     meant = nearest_name(library, name)
     return f"No list names “{name}”. " + (f"Did you mean “{meant}”?" if meant else "`search` finds topics.")

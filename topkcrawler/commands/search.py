@@ -12,7 +12,7 @@ from topkcrawler.page.text import clipped
 
 if TYPE_CHECKING:
     from topkcrawler.library.query import QueryReader
-    from topkcrawler.library.ranked_search.results import Hit, Results
+    from topkcrawler.library.search.results import Hit, Results
 
 _ITEMS_PRINTED = 5
 
@@ -33,7 +33,7 @@ class Command(cli.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.exporters.tables import is_narrow, list_table
         from topkcrawler.library.answers import Answers
-        from topkcrawler.library.ranked_search.results import DEFAULT_LIMIT
+        from topkcrawler.library.search.results import DEFAULT_LIMIT
         from topkcrawler.library.store import Library
 
         text = shared.joined(args, "a query", self.example)

@@ -11,7 +11,7 @@ from topkcrawler.library.item_table import ItemRow, all_items, voting_items
 from topkcrawler.library.mentions import Mention, mentions
 from topkcrawler.library.merge import Merged, merge
 from topkcrawler.library.query import Query, QueryReader
-from topkcrawler.library.ranked_search.results import Results
+from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection
 

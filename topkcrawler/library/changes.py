@@ -13,7 +13,7 @@ from topkcrawler.library.names.near_misses import is_longer, is_misspelled
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Thing, Things
 from topkcrawler.library.query import Query
-from topkcrawler.library.search import titled
+from topkcrawler.library.search.matching import titled
 from topkcrawler.library.store import Library, Period, Version
 
 Kind = Literal["entered", "left", "moved", "price", "list_new", "list_gone"]

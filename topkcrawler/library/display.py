@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from topkcrawler.library.changes import Change
     from topkcrawler.library.item_table import ItemRow
     from topkcrawler.library.merge import Appearance
-    from topkcrawler.library.ranked_search.results import Hit, Results
+    from topkcrawler.library.search.results import Hit, Results
 
 _COLUMNS = 6
 _COLUMNS_BESIDE_TEXT = 4

@@ -12,7 +12,7 @@ from topkcrawler.library.names.links import link_of
 from topkcrawler.library.names.spellings import Spelling, spelling
 from topkcrawler.library.names.terms import is_coined
 from topkcrawler.library.names.things import Thing, Things
-from topkcrawler.library.search import naming
+from topkcrawler.library.search.matching import naming
 from topkcrawler.library.storage.index import link_term, name_keys
 from topkcrawler.library.store import Library
 

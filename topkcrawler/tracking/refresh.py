@@ -15,7 +15,7 @@ from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.topics import own_lists
 from topkcrawler.library.query import Query, QueryReader
 from topkcrawler.library.records import digest, timestamp
-from topkcrawler.library.search import containing, titled
+from topkcrawler.library.search.matching import containing, titled
 from topkcrawler.library.storage.identity import after_moves, note_address
 from topkcrawler.library.store import Library
 from topkcrawler.outcomes import Outcome

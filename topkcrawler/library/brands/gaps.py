@@ -9,7 +9,7 @@ from topkcrawler.library.brands.market import Market
 from topkcrawler.library.names.publishers import lists_itself, names_site
 from topkcrawler.library.names.vocabulary import listed_terms
 from topkcrawler.library.query import Query
-from topkcrawler.library.search import titled
+from topkcrawler.library.search.matching import titled
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,8 +14,8 @@ from topkcrawler.library.merge import Row, fuse, voter, voting_lists
 from topkcrawler.library.names.concepts import concept_of
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Thing
-from topkcrawler.library.ranked_search.suggestions import nearest_name
-from topkcrawler.library.search import naming
+from topkcrawler.library.search.matching import naming
+from topkcrawler.library.search.suggestions import nearest_name
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection
 

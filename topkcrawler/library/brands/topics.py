@@ -10,7 +10,7 @@ from topkcrawler.library.names.concepts import concept_of, without_tail
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.vocabulary import language_of, listed_terms
 from topkcrawler.library.query import Query, topic_query
-from topkcrawler.library.search import naming, titled
+from topkcrawler.library.search.matching import naming, titled
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection, is_worst_of_list, shares_enough
 

@@ -16,7 +16,7 @@ from topkcrawler.library.names.terms import folded, is_coined, other_forms, term
 from topkcrawler.library.names.things import Things
 from topkcrawler.library.names.vocabulary import glossed, language_of, listed_terms
 from topkcrawler.library.query import Query
-from topkcrawler.library.search import titled
+from topkcrawler.library.search.matching import titled
 from topkcrawler.library.store import Library
 
 _SEPARATOR = re.compile(r" [-–—·»|]+ |: ")

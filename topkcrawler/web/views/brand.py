@@ -11,7 +11,7 @@ from topkcrawler.library.brands.uncounted import uncounted
 from topkcrawler.library.changes import Change
 from topkcrawler.library.display import by_list
 from topkcrawler.library.mentions import Mention
-from topkcrawler.library.ranked_search.suggestions import nearest_name
+from topkcrawler.library.search.suggestions import nearest_name
 from topkcrawler.library.tables import row_table
 from topkcrawler.tracking.report.page import report_page
 from topkcrawler.tracking.report.standing import standing

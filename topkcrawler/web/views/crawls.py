@@ -10,7 +10,7 @@ from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from topkcrawler.errors import TopKError
-from topkcrawler.library import overview
+from topkcrawler.library.search import overview
 from topkcrawler.library.tables import row_table
 from topkcrawler.tracking.adding import Addition
 from topkcrawler.tracking.background import Job

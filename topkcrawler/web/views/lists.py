@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from topkcrawler.exporters.tables import is_narrow, list_table
 from topkcrawler.items import TopKList
-from topkcrawler.library import overview
 from topkcrawler.library.changes import list_changes
 from topkcrawler.library.merge import appearances_in
+from topkcrawler.library.search import overview
 from topkcrawler.web.views.blueprint import paged, pages
 from topkcrawler.web.views.downloads import download, is_download, unasked
 from topkcrawler.web.views.sources import (

@@ -7,8 +7,8 @@ from topkcrawler.library.aliases import remove_alias, split_name, store_alias, s
 from topkcrawler.library.item_table import ItemRow
 from topkcrawler.library.merge import Row
 from topkcrawler.library.names.spellings import spelling
-from topkcrawler.library.ranked_search.results import Results
-from topkcrawler.library.search import search
+from topkcrawler.library.search.matching import search
+from topkcrawler.library.search.results import Results
 from topkcrawler.library.tables import row_table
 from topkcrawler.library.voting.matrix import FILE_SOURCES, matrix
 from topkcrawler.library.voting.related import related_lists

@@ -9,9 +9,9 @@ from topkcrawler.items import TopKList
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.terms import other_forms, terms
 from topkcrawler.library.query import Query
-from topkcrawler.library.ranked_search.relevance import Relevance
-from topkcrawler.library.ranked_search.suggestions import is_known, suggest
-from topkcrawler.library.search import any_of, containing, matching_rows, titled
+from topkcrawler.library.search.matching import any_of, containing, matching_rows, titled
+from topkcrawler.library.search.relevance import Relevance
+from topkcrawler.library.search.suggestions import is_known, suggest
 from topkcrawler.library.store import Library
 
 DEFAULT_LIMIT = 20

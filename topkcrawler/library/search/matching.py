@@ -1,4 +1,4 @@
-"""Finds the lists that have all of a query's words. ranked_search/ builds on it."""
+"""Finds the lists that have all of a query's words. The ranked search builds on it."""
 
 import json
 from collections.abc import Iterable

@@ -6,7 +6,7 @@ from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.library.names.concepts import read_concept
 from topkcrawler.library.query import Query
-from topkcrawler.library.search import titled
+from topkcrawler.library.search.matching import titled
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import site_of
 
