@@ -49,14 +49,3 @@ def test_explain_gives_the_record_and_the_candidates():
 def test_extract_leaves_the_garbage_collector_on(monkeypatch):
     monkeypatch.setattr(gc, "disable", lambda: pytest.fail("It was switched off."))
     assert topkcrawler.extract(list_page())
-
-
-@pytest.mark.parametrize("collects", [True, False])
-def test_the_garbage_collector_is_left_as_it_was_even_by_an_error(collects):
-    try:
-        gc.enable() if collects else gc.disable()
-        with pytest.raises(topkcrawler.LimitError):
-            topkcrawler.extract("<title>10 Best Kettles</title>" + "<div>" * 3000)
-        assert gc.isenabled() is collects
-    finally:
-        gc.enable()

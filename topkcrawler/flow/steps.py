@@ -1,6 +1,5 @@
 """The steps, in their order. `extract()`, archives, workers and the Scrapy pipelines all drive these."""
 
-import gc
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -33,7 +32,7 @@ Answer = Callable[[Need[Any]], object]
 
 
 class Flow:
-    """Takes pages through the steps. One serves a whole crawl, so that a list's pages are fetched once."""
+    """Takes pages through the steps. One serves a whole crawl, so that a list's pages are walked once."""
 
     def __init__(self, extractor: Extractor) -> None:
         self.extractor = extractor
@@ -43,15 +42,8 @@ class Flow:
     def run(self, state: PageState, answer: Answer, steps: Iterable[Step] | None = None) -> PageState:
         """Drive all steps, or the given ones, with a function that answers their needs. Raises LimitError."""
         running, reply = self.start(state, STEPS if steps is None else steps), None
-        # A page's many small objects form no cycles, so the collector would search them in vain.
-        collects = gc.isenabled()
-        gc.disable()
-        try:
-            while need := next_need(running, reply):
-                reply = answer(need)
-        finally:
-            if collects:
-                gc.enable()
+        while need := next_need(running, reply):
+            reply = answer(need)
         return state
 
     def start(self, state: PageState, steps: Iterable[Step]) -> Asking[None]:
