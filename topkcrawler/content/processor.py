@@ -46,9 +46,8 @@ def process(
     schema.add_drafts(dict(enumerate(first)))
     drafts = [[draft] for draft in first]
 
-    if not schema.columns or not true_for_most(
-        len(item.description or "") > SHORTEST_PARAGRAPH for item in items
-    ):
+    are_described = true_for_most(len(item.description or "") > SHORTEST_PARAGRAPH for item in items)
+    if not schema.columns or not are_described:
         taken = {block for draft in first for block in draft.section.blocks}
         if repeats := find_repeats(blocks, names, taken):
             repeated = draft_items(blocks, list(repeats.values()), title, tables, taxonomy)
@@ -67,9 +66,8 @@ def process(
 
     prices = select_prices(drafts, title, PageCurrencies(blocks, page, language))
     is_description = DESCRIPTION_LABEL[language].fullmatch
-    for item, link, price, rating in zip(
-        items, select_links(drafts), prices, select_ratings(drafts, page), strict=True
-    ):
+    links, ratings = select_links(drafts), select_ratings(drafts, page)
+    for item, link, price, rating in zip(items, links, prices, ratings, strict=True):
         described = (value for label, value in item.attributes.items() if is_description(label))
         item.description = item.description or next(described, None)
         item.price, item.rating = price, rating

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from topkcrawler.content.chooser import Chooser, Proposal, evidence
@@ -58,15 +59,17 @@ class _Anchor(NamedTuple):
     """Its words but for those of the item's name."""
     line: Line
     host: str
-
-    @property
-    def is_external(self) -> bool:
-        return self.host not in (self.line.block.base_url or "")
+    is_external: bool
+    is_round_name: bool
 
 
 def select_links(drafts: Sequence[Sequence[ItemDraft]]) -> list[Link | None]:
     """`drafts` holds, for each item, those of all its appearances on the page."""
-    anchors = [[anchor for draft in own for anchor in _anchors(draft)] for own in drafts]
+    unread = [(anchor for draft in own for anchor in _anchors(draft)) for own in drafts]
+    anchors = [list(islice(each, 1)) for each in unread]
+    # No other link outweighs one round the name, so a list in which every item has that is read no further.
+    if not all(first and first[0].is_round_name for first in anchors):
+        anchors = [[*first, *rest] for first, rest in zip(anchors, unread, strict=True)]
     most = max(2, len(drafts) / 2)
     counts = Counter(key for own in anchors for key in {key for anchor in own for key in _keys(anchor)})
     usual = {key for key, count in counts.items() if count > most}
@@ -87,44 +90,54 @@ def _keys(anchor: _Anchor) -> Iterator[tuple[str, str]]:
         yield "shop", anchor.host
 
 
-def _anchors(draft: ItemDraft) -> Iterator[_Anchor]:
-    section, key, terms = draft.section, key_of(draft.item.name), words(draft.item.name)
-    heads = [line for line in (draft.headline.name_line, section.head) if line]
-    own = {line.block: line for line in (*heads, *draft.lines)}
-    boxed = [b for b in section.blocks if b not in own and not b.zones & (Zone.FURNITURE | Zone.CAPTION)]
-    found: dict[Element, tuple[str, str, Line]] = {}
+def _links(draft: ItemDraft) -> Iterator[tuple[Element, str, Line]]:
+    """Each link with its source and its line."""
 
-    def read(source: str, lines: Iterable[Line]) -> None:
+    def read(source: str, lines: Iterable[Line]) -> Iterator[tuple[Element, str, Line]]:
         for line in lines:
             for run in line.runs:
-                if (link := run.link) is not None and link not in found and len(found) < _MOST_LINKS:
-                    text = "".join([each.text for each in line.runs if each.link is link])[:200].strip()
+                if run.link is not None:
                     is_long = line.is_sentence or len(line.text) >= _LONGEST_BUTTON_LINE
-                    found[link] = "prose" if is_long and source == "line" else source, text, line
+                    yield run.link, "prose" if is_long and source == "line" else source, line
 
-    read("heading", heads)
-    read("line", own.values())
+    section, key = draft.section, key_of(draft.item.name)
+    heads = [line for line in (draft.headline.name_line, section.head) if line]
+    yield from read("heading", heads)
+    own = {line.block: line for line in (*heads, *draft.lines)}
+    yield from read("line", own.values())
     # A card's link may hold only its picture, or be stretched over it by CSS.
     for link in () if section.card is None else section.card.iter("a"):
-        if link.find(".//img") is not None or key in key_of(link.get("aria-label", "")):
-            found.setdefault(link, ("picture", "", section.head))
-    read("box", (line_of(block) for block in boxed if any(run.link is not None for run in block.runs)))
-    read("summary", (line for row in draft.summary_rows for line in row.name_lines))
-    for element, (source, text, line) in found.items():
-        href, base_url = element.get("href", "").strip(), line.block.base_url
+        if next(link.iter("img"), None) is not None or key in key_of(link.get("aria-label", "")):
+            yield link, "picture", section.head
+    boxed = (b for b in section.blocks if b not in own and not b.zones & (Zone.FURNITURE | Zone.CAPTION))
+    yield from read("box", (line_of(b) for b in boxed if any(run.link is not None for run in b.runs)))
+    yield from read("summary", (line for row in draft.summary_rows for line in row.name_lines))
+
+
+def _anchors(draft: ItemDraft) -> Iterator[_Anchor]:
+    key, terms = key_of(draft.item.name), words(draft.item.name)
+    seen: set[Element] = set()
+    for element, source, line in _links(draft):
+        if element in seen or (len(seen) >= _MOST_LINKS and source != "picture"):
+            continue
+        seen.add(element)
+        href, base_url = element.get("href", "").strip(), line.block.base_url or ""
         if source in ("line", "prose") and (is_a_post(href) or _RIVALS[line.language].search(href, 0, 200)):
             continue
-        url = web_address(href, base_url) if leads_away(href) else None
-        if url and page_of(url) != page_of(base_url or ""):
+        url = web_address(href, base_url or None) if leads_away(href) else None
+        if url and page_of(url) != page_of(base_url):
             is_affiliate, destination = unwrap_affiliate_url(url, base_url)
             host = match[1].lower() if (match := _HOST.match(destination or url)) else ""
             own_link = Link(url, is_affiliate or "sponsored" in element.get("rel", "").lower(), destination)
+            runs = () if source == "picture" else line.runs
+            text = "".join([run.text for run in runs if run.link is element])[:200].strip()
             wording = " ".join([word for word in words(text) if word not in terms])
-            yield _Anchor(source, own_link, text, wording, line, host)
+            is_round_name = source == "heading" and key in key_of(text)
+            yield _Anchor(source, own_link, text, wording, line, host, host not in base_url, is_round_name)
 
 
 def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple[str, str]]) -> list[str]:
-    source, link, text, wording, line, host = anchor
+    source, link, text, wording, line, host, is_external, is_round_name = anchor
     if source in ("picture", "summary"):
         return evidence(affiliate=link.is_affiliate)
     language, terms, said = line.language, words(name), words(text)
@@ -146,7 +159,7 @@ def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple
     is_only_its_name = has_most and not text.islower() and (others < 2 or calls)
     capitalised = _CAPITALISED.findall(text)
     return evidence(
-        on_name=source == "heading" and shown and (key in shown or (shown in key and len(shown) > 2)),
+        on_name=is_round_name or (source == "heading" and shown in key and len(shown) > 2),
         whole_heading=source == "heading" and line.is_link,
         is_name=shown == key,
         most_of_name=has_most or shown == key,
@@ -161,7 +174,7 @@ def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple
         call=(source == "prose" and calls and ends_line and text[0].isupper())
         or (" " in text and _LINK_LABEL[language].fullmatch(text))
         or (label != line.text[:50] and label.count(" ") < 3 and CALL_TO_ACTION[language].match(label)),
-        named_in_address=is_proper and anchor.is_external and (
+        named_in_address=is_proper and is_external and (
             (len(terms[0]) > 3 and host.startswith(f"{terms[0]}."))
             or (len(key) > 7 and key_of(host).startswith(key))
             or any(key in step and len(step) < 2 * len(key) for step in steps)

@@ -103,9 +103,7 @@ class CutReader:
         ]  # fmt: skip
         lead = self._opening.lead
         at_lead = [Cut(lead, lead, "break", follows) for follows in (False, True) if lead]
-        taken = {
-            place for cut in cuts if cut.kind != "comma" for place in (cut.start, cut.start + 1, cut.end)
-        }
+        taken = {place for x in cuts if x.kind != "comma" for place in (x.start, x.start + 1, x.end)}
         cuts += [cut for cut in (*at_lead, *self._at_a_title()) if cut.start not in taken]
         return [self._proposal(cut) for cut in cuts]
 
@@ -127,9 +125,8 @@ class CutReader:
     def _at_a_figure(self) -> Iterator[Cut]:
         """Before a price or a score, unless it completes a phrase, as in "Gifts under $50"."""
         match = _FIGURE[self._language].search(self._text)
-        if match and not (
-            match[0] == " " and _ENDS_IN_A_PHRASE[self._language].search(self._text[: match.start()])
-        ):
+        ends_phrase = _ENDS_IN_A_PHRASE[self._language].search
+        if match and not (match[0] == " " and ends_phrase(self._text[: match.start()])):
             yield Cut(*match.span(), "figure")
 
     def _at_a_title(self) -> Iterator[Cut]:
@@ -231,9 +228,8 @@ class CutReader:
         return Proposal(cut, f"after {cut.kind}" if cut.name_follows else cut.kind, signs)
 
     def _is_figure(self, part: str, is_in_brackets: bool) -> bool:
-        is_price = is_price_line(part, self._language) and (
-            is_in_brackets or not part[0].isalpha() or len(part) < 20
-        )
+        is_tag = is_in_brackets or len(part) < 20 or not part[0].isalpha()
+        is_price = is_tag and is_price_line(part, self._language)
         return is_price or is_score(part, self._language) or bool(BADGE[self._language].fullmatch(part))
 
     def _is_marked(self, part: str) -> bool:

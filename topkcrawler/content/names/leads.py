@@ -18,8 +18,7 @@ _FULL_STOP = re.compile(r"[.!?][”’\"]?(?= [^a-z])")
 _HAS_A_SENTENCE = re.compile(r"[.!?]$|[a-z]{3}[.!?] [A-Z]")
 _ASIDE = re.compile(r" ?\([^()]{1,120}\)")
 _BYLINE = local_pattern(
-    r"(?:,? {name.by_words}|, {name.comma_by_words}) [^,.:–—(]{3,60}(?=$|[,.:–—(])",
-    flags=re.NOFLAG,
+    r"(?:,? {name.by_words}|, {name.comma_by_words}) [^,.:–—(]{3,60}(?![^,.:–—(])", re.NOFLAG
 )
 _NAMED_SUBJECT = local_pattern(
     r"(?!(?=.[a-z ])(?i:{grammar.pronoun_words})\b)"
@@ -80,9 +79,8 @@ def _lead(head: Line, label: str, are_long: bool) -> str:
             rest = label[start + len(lead) :]
             if start < 0 or not any(map(str.isalnum, lead)) or not any(map(str.isalnum, rest)):
                 continue
-            goes_on = rest[0].islower() or (
-                rest[0] == " " and rest[1].isalnum() and lead[-1] not in ":.–—-!?"
-            )
+            is_next_word = rest[0] == " " and rest[1].isalnum() and lead[-1] not in ":.–—-!?"
+            goes_on = rest[0].islower() or is_next_word
             if not goes_on or are_long or (test is in_bold and rest[0] == " "):
                 return label[: start + len(lead) + (start and not rest[0].isalnum())]
     return ""

@@ -65,10 +65,8 @@ def read_headlines(
 
     def cut(openings: Sequence[Opening]) -> list[Headline]:
         context = Context(blocks, [opening.text for opening in openings], title, taxonomy)
-        cuts = _CUTS.accept(
-            CutReader(*each, context).proposals() for each in zip(sections, openings, strict=True)
-        )
-        return _headlines(openings, cuts, language)
+        readers = (CutReader(*each, context) for each in zip(sections, openings, strict=True))
+        return _headlines(openings, _CUTS.accept(reader.proposals() for reader in readers), language)
 
     openings = read_openings([section.head for section in sections], _labels(sections))
     headlines = cut(openings)
@@ -119,7 +117,7 @@ def _headlines(
     usual = {"figure", *(kind for kind in ("break", "bracket", "by", "comma") if kinds[kind] > len(cuts) / 2)}
     split = [_split(opening.text, own, usual) for opening, own in zip(openings, cuts, strict=True)]
     awards = Counter(key for _, parts in split for key, part in parts.items() if AWARD[language].match(part))
-    headlines = []
+    headlines, often = [], max(2, 0.3 * len(split))
     for opening, (name, parts) in zip(openings, split, strict=True):
         known: dict[str, str] = {}
         fields: dict[str, str] = {}
@@ -134,9 +132,7 @@ def _headlines(
                 fields[FORMERLY] = former["name"]
             elif BADGE[language].fullmatch(part):
                 continue
-            elif "award" not in known and (
-                awards[key] >= max(2, 0.3 * len(split)) or PLAIN_AWARD[language].match(part)
-            ):
+            elif "award" not in known and (awards[key] >= often or PLAIN_AWARD[language].match(part)):
                 known["award"] = part
             else:
                 fields[key] = part
@@ -155,9 +151,8 @@ def _split(text: str, cuts: Sequence[Proposal[Cut]], usual: set[str]) -> tuple[s
     made: list[Cut] = []
     for cut, _, signs, _ in cuts:
         gap = start - cut.end if cut.name_follows else cut.start - end
-        is_wanted = not gap or (
-            gap > 0 and (cut.kind in usual or {"drops_plain_award", "drops_remark"}.intersection(signs))
-        )
+        is_sure = cut.kind in usual or {"drops_plain_award", "drops_remark"}.intersection(signs)
+        is_wanted = not gap or (gap > 0 and is_sure)
         if is_wanted and all(cut.start > other.end or cut.end < other.start for other in made):
             made.append(cut)
     parts: dict[str, str] = {}

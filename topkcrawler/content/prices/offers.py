@@ -1,7 +1,7 @@
 """The readers that propose an item's price, and the evidence for each sum of money."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from topkcrawler.page.text import visible_text, words
 
 NO_PRICE = frozenset({"other_sum", "other_matter", "instalment", "conversion", "extra", "rival"})
 """The evidence that rules a sum out."""
+_DOUBTS = NO_PRICE | {"huge"}
 
 _OTHER_BEFORE = local_pattern(r"(?:\b{price.before_other_sums}\W{0,3}|(?<![\w%)] )(?<!\w)[+±] ?|\w \+ ?)$")
 _OTHER_AFTER = local_pattern(r" ?{price.after_other_sums}\b")
@@ -60,11 +61,12 @@ class Passage(NamedTuple):
 
 
 def read_passages(drafts: Sequence[ItemDraft]) -> list[Passage]:
-    """Those of all an item's appearances. A text that two readers find belongs to the first."""
+    """Those outside the prose of an item's appearances. A text that two readers find is the first's."""
     found: dict[tuple[str, str], Passage] = {}
-    for reader in (_in_heading, _under_labels, _in_tags, _in_summary, _in_prose):
-        for passage in (each for draft in drafts for each in reader(draft)):
-            found.setdefault((passage.label, passage.text), passage)
+    for reader in (_in_heading, _under_labels, _in_tags, _in_summary):
+        for draft in drafts:
+            for passage in reader(draft):
+                found.setdefault((passage.label, passage.text), passage)
     return list(found.values())
 
 
@@ -82,16 +84,12 @@ def _under_labels(draft: ItemDraft) -> Iterator[Passage]:
         elif len(line.text) <= _LONGEST_HEADING and _is_price_label(label := line.text.rstrip(":"), language):
             under = [line, *_under(line, lines[place + 1 :])] if _is_heading(line) else []
             pairs += [(label, each.text) for each in under]
-    return _labelled("label", pairs, language)
+    return (Passage("label", value, label) for label, value in pairs if _is_price_label(label, language))
 
 
 def _in_summary(draft: ItemDraft) -> Iterator[Passage]:
-    pairs = (pair for row in draft.summary_rows for pair in row.labelled.items())
-    return _labelled("summary", pairs, draft.section.language)
-
-
-def _labelled(source: str, pairs: Iterable[tuple[str, str]], language: Language) -> Iterator[Passage]:
-    return (Passage(source, value, label) for label, value in pairs if _is_price_label(label, language))
+    pairs, language = (x for row in draft.summary_rows for x in row.labelled.items()), draft.section.language
+    return (Passage("summary", value, label) for label, value in pairs if _is_price_label(label, language))
 
 
 @lru_cache(maxsize=1024)
@@ -144,26 +142,42 @@ def _in_tags(draft: ItemDraft) -> Iterator[Passage]:
     yield from (Passage("tag", x) for x in facts if is_price_line(x, language) and not x[0].isalpha())
 
 
-def _in_prose(draft: ItemDraft) -> Iterator[Passage]:
-    language = draft.section.language
-    prose = "\n".join(line.text for line in draft.prose).lower()
-    is_free = any(word in prose for word in _FREE[language]) and _IS_FREE[language].search(prose)
-    for line in dict.fromkeys((draft.section.head, *draft.prose)):
-        if is_free or may_hold_a_sum(line.text, language):
-            links = line.spans(in_link)
-            yield from (Passage("prose", text, "", links) for text in _SENTENCE_END.split(line.text))
+def _in_prose(drafts: Sequence[ItemDraft], known: Sequence[Passage]) -> list[Passage]:
+    """The sentences that may state a price, and are not `known` already."""
+    language, taken = drafts[0].section.language, {each.text for each in known if not each.label}
+    found: dict[str, Passage] = {}
+    for draft in drafts:
+        prose = "\n".join(line.text for line in draft.prose).lower()
+        is_free = any(word in prose for word in _FREE[language]) and _IS_FREE[language].search(prose)
+        for line in dict.fromkeys((draft.section.head, *draft.prose)):
+            if is_free or may_hold_a_sum(line.text, language):
+                links = line.spans(in_link)
+                for text in _SENTENCE_END.split(line.text):
+                    found.setdefault(text, Passage("prose", text, "", links))
+    return [passage for text, passage in found.items() if text not in taken]
 
 
 def propose_prices(
-    passages: Sequence[Passage], drafts: Sequence[ItemDraft], concept: str, names: Sequence[str]
+    passages: Sequence[Passage],
+    drafts: Sequence[ItemDraft],
+    concept: str,
+    names: Sequence[str],
+    *,
+    reads_prose: bool,
 ) -> Iterator[Proposal[Sum]]:
     """`concept` is what the list is of, and `names` are those of all the things that the page compares."""
     language, is_free = drafts[0].section.language, False
-    for source in dict.fromkeys(passage.source for passage in passages):
-        own = [passage for passage in passages if passage.source == source]
+    for source in [*dict.fromkeys(passage.source for passage in passages), "prose"]:
+        if source != "prose":
+            own = [passage for passage in passages if passage.source == source]
+        elif not reads_prose or not (own := _in_prose(drafts, passages)):
+            return
         # A table of plans names them in some cells, and has bare sums in others.
         has_plans = source != "prose" and any(_PLANS[language].search(f"{x.label} {x.text}") for x in own)
         offers = [offer for passage in own for offer in _offers(passage, drafts, concept, names, has_plans)]
+        # No sum in prose outweighs one that is plainly the price, and reading prose is slow.
+        if source != "summary" and any(x.value.amount and _DOUBTS.isdisjoint(x.evidence) for x in offers):
+            reads_prose = False
         # What is labelled free has a paid plan only if its prose gives that a period.
         needs_period = is_free and source == "prose"
         yield from _compared([x for x in offers if x.value.amount and (x.value.period or not needs_period)])

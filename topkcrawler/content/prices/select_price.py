@@ -24,7 +24,7 @@ _CHOOSER = Chooser(
 )  # fmt: skip
 
 _UNSOLD = local_pattern(r"\b{price.unsold_concepts}\b")
-_SOLD = local_pattern(r"\b{library.software_words}s?$")
+_SOFTWARE = local_pattern(r"\b{library.software_words}s?$")
 _REPLACED = local_pattern(r"\b(?!{price.plans} |{price.paid} )((?-i:[A-Z])[\w.]+) {title.rival_words}\b")
 _BOUGHT_ONCE = local_pattern(r"\b{price.device_words}$")
 _FREE_PLAN = local_pattern(r"{price.free_plans}(?!\w|\W{1,3}{price.denials}\b)")
@@ -38,10 +38,15 @@ def select_prices(
     """`drafts` holds, for each item, those of all its appearances on the page."""
     language, concept = currencies.language, (title.concept or "").lower()
     passages = list(map(read_passages, drafts))
-    if _UNSOLD[language].search(f"{title.criterion or ''} {concept}") and not _SOLD[language].search(concept):
+    is_unsold = _UNSOLD[language].search(f"{title.criterion or ''} {concept}")
+    are_sold = not is_unsold or bool(_SOFTWARE[language].search(concept))
+    if not are_sold:
         passages = [[each for each in own if each.label and each.source != "tag"] for own in passages]
     names = [own[0].item.name for own in drafts] + _REPLACED[language].findall(title.concept or "")
-    proposals = [list(propose_prices(*each, concept, names)) for each in zip(passages, drafts, strict=True)]
+    proposals = [
+        list(propose_prices(*each, concept, names, reads_prose=are_sold))
+        for each in zip(passages, drafts, strict=True)
+    ]
     if _BOUGHT_ONCE[language].search(concept):  # A monthly sum pays for a service, or for credit.
         proposals = [[each for each in own if each.value.period != "month"] for own in proposals]
     prices: list[Price | None] = [None] * len(drafts)
@@ -55,7 +60,7 @@ def select_prices(
 
 
 def _has_free_plan(passages: Sequence[Passage], drafts: Sequence[ItemDraft]) -> bool:
-    language, stated = drafts[0].section.language, [each.text for each in passages if each.source != "prose"]
+    language, stated = drafts[0].section.language, [each.text for each in passages]
     text = "\n".join([*stated, *(line.text for draft in drafts for line in draft.lines)])
     is_named = _FREE_PLAN[language].search(text) and not _DENIED[language].search(text)
     return bool(is_named) or any(map(_LISTS_FREE[language].match, stated))

@@ -134,11 +134,8 @@ def _in_lines(lines: Sequence[Line], language: Language) -> Iterator[tuple[str, 
         names_a_score = label.endswith(":") or _source_of(label, language) or _ASPECT[language].search(label)
         if _FIGURE.fullmatch(text):
             value = f"{text} {after}" if _SCALE_ALONE[language].fullmatch(after) else text
-            if value != text or (
-                _source_of(label, language)
-                if label
-                else not text.isdecimal() and _is_a_score_line(after, language)
-            ):
+            is_over_stars = not label and not text.isdecimal() and _is_a_score_line(after, language)
+            if value != text or is_over_stars or (label and _source_of(label, language)):
                 yield label, value
             elif _OVERALL[language].fullmatch(after) and not labelled_score(second, language):
                 yield after, value

@@ -58,9 +58,8 @@ def cut_sections(blocks: Sequence[Block], entries: Sequence[Entry]) -> list[Sect
     entries = sorted(entries, key=lambda entry: places[entry.block])
     cards = find_cards(blocks, [places[entry.block] for entry in entries])
     bounds = find_bounds(blocks, cards)
-    own_zones = _zones_of_fact_boxes(
-        [blocks[card.head : end] for card, (_, end) in zip(cards, bounds, strict=True)]
-    )
+    bodies = [blocks[card.head : end] for card, (_, end) in zip(cards, bounds, strict=True)]
+    own_zones = _zones_of_fact_boxes(bodies)
     return [
         Section(
             entry,
