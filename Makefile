@@ -50,9 +50,9 @@ $(BIN)/python:
 NLTK_DATA ?= $(HOME)/nltk_data
 CORPUS = $(SHARED)/corpus
 # The labelled pages, each file of them under this flag.
-pages = $(foreach set,lists wild articles languages,$(1) $(CORPUS)/$(set).jsonl --pages $(CORPUS)/$(set))
+pages = $(foreach set,lists wild sites articles posts languages,$(1) $(CORPUS)/$(set).jsonl --pages $(CORPUS)/$(set))
 
 models: .venv/installed-models
 	$(BIN)/python -m topkcrawler.training.shipped --nltk-data $(NLTK_DATA) --output models
 	$(BIN)/topkcrawler train titles --labels $(CORPUS)/titles.jsonl $(call pages,--lists) --output models
-	$(BIN)/topkcrawler train ranker $(call pages,--labels) --titles $(CORPUS)/titles.jsonl --output models
+	$(BIN)/topkcrawler train ranker --from-scratch $(call pages,--labels) --titles $(CORPUS)/titles.jsonl --output models

@@ -1,7 +1,7 @@
 """The whole path's accuracy, in 5-fold cross-validation split by site: `make accuracy`.
 
 Each fold's pages are extracted with a title model, a ranker and thresholds that come from the other folds.
-The sites of one fold are kept unread: no miss of theirs is ever listed, and their figures stand apart.
+The sites of one fold are held out: no miss of theirs is ever listed, and their figures stand apart.
 """
 
 import hashlib
@@ -19,7 +19,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import topkcrawler
-from benchmarks.corpus import ENGLISH, SETS, Corpus, Row, corpus_parser
+from benchmarks.corpus import MARKDOWN, SETS, WHOLE_PAGES, Corpus, Row, corpus_parser
 from topkcrawler.content.processor import process_names
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow.steps import run_flow
@@ -28,10 +28,11 @@ from topkcrawler.lists.ranking import CandidateSet
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.folds import FOLDS, fold_of
 from topkcrawler.training.labelled_pages import LabelledPage
+from topkcrawler.training.ranker.families import FAMILIES, feature_set
 from topkcrawler.training.ranker.stages import RankerTraining
 from topkcrawler.training.titles import read_labelled, train_without
 
-UNREAD_FOLD = 0
+HELD_OUT_FOLD = 0
 BASELINE = Path(__file__).with_name("accuracy.json")
 ALLOWED_DROP = {
     "counted_precision": 0.02,
@@ -39,10 +40,17 @@ ALLOWED_DROP = {
     "uncounted_precision": 0.03,
     "uncounted_recall": 0.03,
 }
-_HELD = ("English", "languages")
+_PARTS = {"whole pages": WHOLE_PAGES, "Markdown": MARKDOWN, "languages": ("languages",)}
 _THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 # A change to these parts of the package leaves the features as they are.
-_AFTER_THE_FEATURES = ("acceptance.py", "ranking.py", "choice.py", "ranker.py")
+_AFTER_THE_FEATURES = (
+    "acceptance.py",
+    "ranking.py",
+    "choice.py",
+    "ranker.py",
+    "site_weights.py",
+    "tuning.py",
+)
 _BEFORE_THE_FEATURES = ("page", "knowledge", "titles", "lists", "content", "training")
 
 
@@ -61,26 +69,31 @@ class Result:
 
 
 @contextmanager
-def fold_models(corpus: Corpus, cache_folder: Path | None = None) -> Iterator[tuple[list[Path], Executor]]:
+def fold_models(
+    corpus: Corpus, cache_folder: Path | None = None, without: Sequence[str] = ()
+) -> Iterator[tuple[list[Path], Executor]]:
     """For each fold, a folder of models that have not seen its sites; and two processes to work with."""
     # The matrices are small, and the pages already use the cores.
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        folder = cache_folder / _fingerprint(corpus) if cache_folder else Path(scratch)
+        folder = cache_folder / "-".join([_fingerprint(corpus), *without]) if cache_folder else Path(scratch)
         models = [folder / str(fold) for fold in range(FOLDS)]
         if not (features := folder / "features.pickle").is_file():
             pages, lone = corpus.labelled_pages(*SETS), read_labelled(corpus.folder / "titles.jsonl")
             list(pool.map(partial(train_without, pages=pages, titles=lone), range(FOLDS), models))
             classifiers = list(map(TitleClassifier.load, models))
             titles = [classifiers[fold_of(page.site)].classify_page(page.titles) for page in pages]
-            features.write_bytes(pickle.dumps(RankerTraining(pages, titles, each=pool.map)))
+            training = RankerTraining(pages, titles, each=pool.map, features=feature_set(without))
+            features.write_bytes(pickle.dumps(training))
         list(pool.map(partial(_write_ranker, features), range(FOLDS), models))
         yield models, pool
 
 
-def cross_validate(corpus: Corpus, cache_folder: Path | None, paper: bool) -> list[Result]:
+def cross_validate(
+    corpus: Corpus, cache_folder: Path | None, paper: bool, without: Sequence[str] = ()
+) -> list[Result]:
     pages = corpus.labelled_pages(*SETS)
-    with fold_models(corpus, cache_folder) as (models, pool):
+    with fold_models(corpus, cache_folder, without) as (models, pool):
         own = [models[fold_of(page.site)] for page in pages]
         return list(pool.map(partial(_extract, paper=paper), pages, own, chunksize=8))
 
@@ -134,8 +147,8 @@ def _candidates(extractor: Extractor, found: CandidateSet, length: int) -> list[
     return [{"items": [asdict(item) for item in items]} for items in lists]
 
 
-def is_unread(result: Result) -> bool:
-    return fold_of(result.label["site"]) == UNREAD_FOLD
+def is_held_out(result: Result) -> bool:
+    return fold_of(result.label["site"]) == HELD_OUT_FOLD
 
 
 def scored(
@@ -151,13 +164,13 @@ def scored(
 def _figures(
     corpus: Corpus, name: str, results: Sequence[Result], field: str, misses: list[str]
 ) -> dict[str, dict[str, float]]:
-    """Of all these pages, for each value of a label's field, and for the read and the unread sites."""
+    """Of all these pages, for each value of a label's field, and for development and held-out sites."""
     figures = {name: scored(corpus, results)}
     for value in dict.fromkeys(each.label[field] for each in results):
         figures[f"{name}: {value}"] = scored(corpus, [each for each in results if each.label[field] == value])
-    read = [each for each in results if not is_unread(each)]
-    figures[f"{name}, read sites"] = scored(corpus, read, misses=misses)
-    figures[f"{name}, unread fifth"] = scored(corpus, list(filter(is_unread, results)))
+    read = [each for each in results if not is_held_out(each)]
+    figures[f"{name}, development sites"] = scored(corpus, read, misses=misses)
+    figures[f"{name}, held-out sites"] = scored(corpus, list(filter(is_held_out, results)))
     return figures
 
 
@@ -167,7 +180,7 @@ def _guess_from(least: float, result: Result) -> Row | None:
 
 def _print_table(rows: dict[str, dict[str, float]]) -> None:
     print(
-        f"{'':24}{'with k:':>8} pages  precision  recall {'no k:':>8} pages  precision  recall  names_exact"
+        f"{'':33}{'with k:':>8} pages  precision  recall {'no k:':>8} pages  precision  recall  names_exact"
     )
     for name, figures in rows.items():
         kinds = (
@@ -175,7 +188,7 @@ def _print_table(rows: dict[str, dict[str, float]]) -> None:
             f"{figures[f'{kind}_recall']:8.3f} "
             for kind in ("counted", "uncounted")
         )
-        print(f"{name:24}", *kinds, f"{figures['names_exact']:12.3f}", sep="")
+        print(f"{name:33}", *kinds, f"{figures['names_exact']:12.3f}", sep="")
 
 
 def _print_ceiling_and_calibration(corpus: Corpus, results: Sequence[Result]) -> None:
@@ -183,7 +196,12 @@ def _print_ceiling_and_calibration(corpus: Corpus, results: Sequence[Result]) ->
     for kind in ("counted", "uncounted"):
         lists = [each for each in results if each.label["kind"] == kind]
         found = sum(any(is_right(candidate, each.label) for candidate in each.candidates) for each in lists)
-        print(f"The right list is a candidate on {found / len(lists):.3f} of the {kind} pages.")
+        best = sum(is_right(each.guess, each.label) for each in lists if each.guess)
+        print(
+            f"Of the {kind} whole pages, {found / len(lists):.3f} have the right list as a candidate, ",
+            end="",
+        )
+        print(f"and {best / len(lists):.3f} as the best guess.")
     pairs = [
         (each.guess["confidence"], is_right(each.guess, each.label)) if each.guess else (0, False)
         for each in results
@@ -207,28 +225,35 @@ def _check(figures: dict[str, dict[str, float]]) -> None:
 
 def main() -> None:
     parser = corpus_parser(__doc__)
-    parser.add_argument("--misses", action="store_true", help="list the read sites' wrong and missing lists")
+    parser.add_argument(
+        "--misses", action="store_true", help="list development sites' wrong and missing lists"
+    )
     parser.add_argument("--paper", action="store_true", help="also score the paper's method")
     parser.add_argument("--cache", type=Path, metavar="DIR", help="keep the features there, for the next run")
     parser.add_argument("--check", action="store_true", help=f"fail if a figure fell below {BASELINE.name}")
     parser.add_argument("--record", action="store_true", help=f"write the figures to {BASELINE.name}")
+    parser.add_argument(
+        "--without", action="append", default=[], choices=FAMILIES, help="train without a family of features"
+    )
     args = parser.parse_args()
     corpus = args.corpus
-    results = cross_validate(corpus, args.cache, args.paper)
-    english = [each for each in results if each.label["set"] in ENGLISH]
-    others = [each for each in results if each.label["set"] not in ENGLISH]
+    results = cross_validate(corpus, args.cache, args.paper, args.without)
+    parts = {name: [each for each in results if each.label["set"] in sets] for name, sets in _PARTS.items()}
     misses: list[str] = []
-    figures = _figures(corpus, "English", english, "set", misses)
+    figures: dict[str, dict[str, float]] = {}
+    for name, part in parts.items():
+        figures |= _figures(corpus, name, part, "lang" if name == "languages" else "set", misses)
+    whole = parts["whole pages"]
     if args.paper:
-        figures["English by the paper"] = scored(corpus, english, lambda result: result.paper)
+        figures["whole pages by the paper"] = scored(corpus, whole, lambda result: result.paper)
     for least in _THRESHOLDS:
-        figures[f"English from {least} up"] = scored(corpus, english, partial(_guess_from, least))
-    _print_table(figures := figures | _figures(corpus, "languages", others, "lang", misses))
-    _print_ceiling_and_calibration(corpus, english)
+        figures[f"whole pages from {least} up"] = scored(corpus, whole, partial(_guess_from, least))
+    _print_table(figures)
+    _print_ceiling_and_calibration(corpus, whole)
     if args.misses:
         print(*misses, sep="\n")
     if args.record:
-        held = {part: {name: round(figures[part][name], 3) for name in ALLOWED_DROP} for part in _HELD}
+        held = {part: {name: round(figures[part][name], 3) for name in ALLOWED_DROP} for part in _PARTS}
         BASELINE.write_text(json.dumps(held, indent=2) + "\n")
     if args.check:
         _check(figures)

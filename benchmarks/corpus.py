@@ -14,7 +14,10 @@ from topkcrawler.training.labelled_pages import LabelledPage, read_labelled_page
 
 Row = dict[str, Any]
 
-ENGLISH = ("lists", "wild", "articles")
+WHOLE_PAGES = ("lists", "wild", "sites")
+MARKDOWN = ("articles", "posts")
+"""Articles rendered from Markdown, with no site round them. They are much easier than whole pages."""
+ENGLISH = (*WHOLE_PAGES, *MARKDOWN)
 SETS = (*ENGLISH, "languages")
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from benchmarks.accuracy import UNREAD_FOLD, fold_models
+from benchmarks.accuracy import HELD_OUT_FOLD, fold_models
 from benchmarks.corpus import ENGLISH, Corpus, Row, corpus_parser
 from topkcrawler.decisions.decision import SURE, decided_record, is_in_doubt
 from topkcrawler.decisions.question import Question
@@ -92,8 +92,8 @@ def precision_and_recall(corpus: Corpus, pairs: Sequence[tuple[Row, Row | None]]
 def print_figures(corpus: Corpus, results: Sequence[Result]) -> None:
     print(f"Asked where the ranker's confidence is from {LEAST_DOUBTFUL} to {SURE}.")
     print(f"{'':14}pages  asked  of passed {'ranker:':>9} precision  recall {'judged:':>9} precision  recall")
-    unread = [each for each in results if fold_of(each.label["site"]) == UNREAD_FOLD]
-    for name, part in (("English", results), ("unread fifth", unread)):
+    held_out = [each for each in results if fold_of(each.label["site"]) == HELD_OUT_FOLD]
+    for name, part in (("English", results), ("held-out sites", held_out)):
         asked = sum(each.question_bytes is not None for each in part)
         shares = f"{asked / len(part):7.3f}{asked / sum(each.passed for each in part):11.3f}"
         figures = (

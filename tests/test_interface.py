@@ -44,7 +44,7 @@ RECORDS = {
     "TopKList": "schema id url canonical_url site pages fetched_at title k concept criterion when where "
     "ordering complete confidence scores columns items language authors published modified decided_by",
     "ListItem": "rank name heading award url image description attributes price rating affiliate destination",
-    "Title": "text k concept criterion when where open_ended confidence",
+    "Title": "text k concept criterion when where open_ended confidence promises_list",
     "When": "text relation start end",
     "Where": "text country",
     "Scores": "p v rendered",
@@ -99,7 +99,7 @@ COMMANDS = {
     "serve": "--port --library --aliases",
     "templates": "--method --compare --report --content --save --library --depth --max-pages --json",
     "title": "--file --json",
-    "train": "--output --labels --lists --titles --pages --library --json",
+    "train": "--output --labels --lists --titles --pages --library --from-scratch --json",
 }
 SETTINGS = {
     "TOPK_ALIASES": None,

@@ -65,11 +65,11 @@ class Extractor:
     def read_title(self, page: Page, hint: str | None = None) -> Title | None:
         """What the page's titles promise, or None if the gate drops the page.
 
-        A page on which the CSS selector `hint` matches is known to hold a list, as all are without the gate.
+        No page is dropped without the gate, nor one on which the CSS selector `hint` matches.
         """
         title = self.classifier.classify_page(page.titles)
-        if not self.gate or (hint and title is None and matched_elements([page], hint)):
-            title = replace(title or Title(next(filter(None, page.titles), "")), confidence=1.0)
+        if title is None and (not self.gate or (hint and matched_elements([page], hint))):
+            title = Title(next(filter(None, page.titles), ""), promises_list=False)
         return self.wanted(title)
 
     def why_dropped(self, page: Page) -> str:

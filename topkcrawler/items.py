@@ -42,6 +42,8 @@ class Title:
     open_ended: bool = False
     """Whether k is a lower bound, as in "50+"."""
     confidence: float = 1.0
+    promises_list: bool = True
+    """False for a title that the gate would drop, on a page that is read all the same."""
 
     @property
     def kind(self) -> Literal["counted", "uncounted"]:

@@ -5,9 +5,13 @@ import pytest
 from tests.lists.pages import NAMES, PROSE, article, names_of, numbered, sections
 from topkcrawler import InputError, LimitError, extract
 from topkcrawler.extraction import Extractor
+from topkcrawler.lists.features.candidate_batch import FEATURES
+from topkcrawler.lists.features.members import MemberLayout
+from topkcrawler.lists.features.registry import CANDIDATE_FEATURES
 from topkcrawler.lists.ranker import RANKER_FILE
 from topkcrawler.modelfiles import read_model
 from topkcrawler.page.document import Page
+from topkcrawler.training.ranker.families import feature_set
 
 OTHER_SECTIONS = ["How we tested", "Frequently asked questions", "Conclusion"]
 LINKS = "".join(f"<li><a href='/{n}'>Story number {n} of the week</a></li>" for n in range(5))
@@ -106,8 +110,23 @@ def test_a_bad_ranker_file_is_named(tmp_path, text, message):
         Extractor(models=tmp_path)
 
 
-def test_a_ranker_file_outlives_a_new_feature(tmp_path):
+def test_a_feature_that_the_file_does_not_weigh_is_not_computed(tmp_path, monkeypatch):
     data = json.loads(read_model(RANKER_FILE))
-    del data["candidates"]["counted"]["weights"]["gerund"]
+    for model in data["candidates"].values():
+        del model["weights"]["twin_lists"]
     (tmp_path / RANKER_FILE).write_text(json.dumps(data))
+    calls = []
+    monkeypatch.setitem(FEATURES, "twin_lists", lambda batch: calls.append(batch) or 0)
     assert names_of(extract(article(sections(NAMES)), models=tmp_path)) == NAMES
+    assert not calls
+    extract(article(sections(NAMES)))
+    assert calls
+
+
+def test_training_names_only_features_that_exist():
+    features = feature_set()
+    assert set(features.candidates) <= set(CANDIDATE_FEATURES)
+    assert len(set(features.candidates)) == len(features.candidates)
+    assert set(MemberLayout.for_features(features.members.features).features) == set(
+        features.members.features
+    )

@@ -8,7 +8,7 @@ from topkcrawler.cli import Command, WrongUsage, print_row
 # For each model, the flags that it needs and those that it may be given.
 _FLAGS = {
     "titles": (("labels",), ("lists", "pages")),
-    "ranker": (("labels", "pages"), ("titles",)),
+    "ranker": (("labels", "pages"), ("titles", "from_scratch")),
     "taxonomy": ((), ("library",)),
 }
 
@@ -37,6 +37,12 @@ class TrainCommand(Command):
         ):
             action = "append" if flag in ("--labels", "--lists", "--pages") else "store"
             parser.add_argument(flag, action=action, metavar=metavar, type=Path, help=purpose)
+        parser.add_argument(
+            "--from-scratch",
+            action="store_true",
+            default=None,
+            help="fit a new ranker, in place of adjusting the shipped one; it needs hundreds of lists",
+        )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) != 1 or args[0] not in _FLAGS:
@@ -59,7 +65,12 @@ class TrainCommand(Command):
 
             models = self.settings.get("TOPK_MODELS")
             return train_ranker(
-                opts.labels, opts.pages, opts.output, Path(models) if models else None, opts.titles
+                opts.labels,
+                opts.pages,
+                opts.output,
+                Path(models) if models else None,
+                opts.titles,
+                bool(opts.from_scratch),
             )
         from topkcrawler.training.taxonomy import write_taxonomy
 
@@ -73,8 +84,8 @@ def _check_flags(model: str, opts: argparse.Namespace) -> None:
     for flag in ("output", *needed):
         if getattr(opts, flag) is None:
             raise WrongUsage(f"train {model} needs --{flag}. --help describes it.")
-    for flag in ("labels", "lists", "titles", "pages", "library"):
+    for flag in ("labels", "lists", "titles", "pages", "library", "from_scratch"):
         if getattr(opts, flag) is not None and flag not in (*needed, *allowed):
-            raise WrongUsage(f"train {model} takes no --{flag}. --help lists the options.")
+            raise WrongUsage(f"train {model} takes no --{flag.replace('_', '-')}. --help lists the options.")
     if model == "titles" and (opts.lists is None) != (opts.pages is None):
         raise WrongUsage("--lists and --pages go together. Give both or neither.")

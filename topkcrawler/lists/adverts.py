@@ -1,30 +1,57 @@
 """Finds the paid entries that stand among a list's items."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from topkcrawler.knowledge.wordlists import local_pattern
-from topkcrawler.page.blocks import Block
+from topkcrawler.page.blocks import Block, Run
+from topkcrawler.page.grid import CellPosition
 
 _LABEL = local_pattern(r"\W*(?:{list.advert_words}|{list.advert_labels})\W*")
-_MARK = local_pattern(r"^{list.advert_words} ?[:|–—-] |[(\[]{list.advert_words}[)\]]")
+_MARK = local_pattern(
+    r"^{list.advert_words} ?[:|–—-] |[(\[]{list.advert_words}[)\]]| [|–—·-] {list.advert_words}$"
+)
 _LONGEST_LABEL = 30
 _LONGEST_HEADING = 100
 _REACH = 2
+_RUNS_OF_A_NAME = 4
+# These stress a word of a sentence or a name, as in "<em>Ad</em> Astra". A label has an element of its own.
+_EMPHASIS = ("a", "b", "strong", "i", "em")
 
 
-def find_adverts(blocks: Sequence[Block]) -> set[Block]:
-    """The blocks that bear an advert's mark, and those beside its label in the same small card."""
-    found = {
-        block
-        for block in blocks
-        if len(block.text) < _LONGEST_HEADING and _MARK[block.language].search(block.text)
-    }
+def find_adverts(blocks: Sequence[Block], cells: Mapping[Block, CellPosition]) -> set[Block]:
+    """The blocks that bear an advert's mark or label, with the others of their table row or small card."""
+    found = set(filter(_is_marked, blocks))
     for block in blocks:
-        if len(block.text) < _LONGEST_LABEL and _LABEL[block.language].fullmatch(block.text):
-            is_card = block.tag in ("div", "li", "section") and len(block.element) > 0
-            card = block.element if is_card else block.element.getparent()
-            near = blocks[max(block.index - _REACH, 0) : block.index + _REACH + 1]
-            inside = [each for each in near if card in (each.element, *each.element.iterancestors())]
-            if len(inside) < len(near):
-                found.update(inside)
-    return found
+        if _is_label(block.text, block):
+            found.update([block] if block in cells else _card_round(block, blocks))
+    rows = {(cells[block].table, cells[block].row) for block in found if block in cells}
+    return (
+        found.union(block for block, cell in cells.items() if (cell.table, cell.row) in rows)
+        if rows
+        else found
+    )
+
+
+def _is_label(text: str, block: Block) -> bool:
+    return len(text) < _LONGEST_LABEL and _LABEL[block.language].fullmatch(text) is not None
+
+
+def _is_marked(block: Block) -> bool:
+    if len(block.text) < _LONGEST_HEADING and _MARK[block.language].search(block.text):
+        return True
+    return len(block.runs) > 1 and any(_is_inline_label(run, block) for run in block.runs[:_RUNS_OF_A_NAME])
+
+
+def _is_inline_label(run: Run, block: Block) -> bool:
+    """Whether it is the label of `Name <small>Sponsored</small>`."""
+    if run.element is block.element or not _is_label(run.text.strip(), block):
+        return False
+    return run.element.tag not in _EMPHASIS or (run is block.runs[-1] and not run.text.islower())
+
+
+def _card_round(label: Block, blocks: Sequence[Block]) -> list[Block]:
+    is_card = label.tag in ("div", "li", "section") and len(label.element) > 0
+    card = label.element if is_card else label.element.getparent()
+    near = blocks[max(label.index - _REACH, 0) : label.index + _REACH + 1]
+    inside = [each for each in near if card in (each.element, *each.element.iterancestors())]
+    return inside if len(inside) < len(near) else []

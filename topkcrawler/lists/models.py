@@ -41,7 +41,7 @@ class Network:
         def rounded(values: Array) -> Any:
             return values.astype(float).round(3).tolist()
 
-        weights = dict(zip(names, rounded(self.weights), strict=True))
+        weights = {name: row for name, row in zip(names, rounded(self.weights), strict=True) if any(row)}
         return {"biases": rounded(self.biases), "outputs": rounded(self.outputs), "weights": weights}
 
     @classmethod
@@ -131,3 +131,13 @@ class Model:
     @classmethod
     def from_json(cls, data: Mapping[str, Any], names: Sequence[str]) -> Self:
         return cls(Network.from_json(data, names), Trees(data["trees"], names) if "trees" in data else None)
+
+
+def weighed_features(data: Mapping[str, Any]) -> set[str]:
+    """The names of the features that a stored model uses."""
+    names, nodes = set(data["weights"]), list(data.get("trees", ()))
+    while nodes:
+        if not isinstance(node := nodes.pop(), float | int):
+            names.add(node[0])
+            nodes += node[2:]
+    return names

@@ -15,6 +15,7 @@ from topkcrawler.page.zones import Zone
 # A badge or a caption may stand between an item's number and its name.
 _NUMBER_REACH = 3
 _LOWEST_YEAR = 1000
+_PLAIN_LEAD = re.compile(r"[^:–—]{2,70}?(?::| [-–—]) ")
 _NUMBERED_CLASS = re.compile(r"[\w-]*[\w-]{2}\d\d[\w-]*|\d+")
 
 
@@ -70,6 +71,11 @@ class Outline:
         return {block: lead for block in self.heads if not block.level and (lead := block.bold_lead)}
 
     @cached_property
+    def plain_leads(self) -> set[Block]:
+        """The paragraphs that start with a few words and a colon or a dash: "Lindos Beach: a bay…"."""
+        return {block for block in self.heads if not block.level and _PLAIN_LEAD.match(block.text)}
+
+    @cached_property
     def looks(self) -> dict[Block, str]:
         """For each head, a key that is equal for those which are styled alike."""
         plain: dict[str, str] = {}
@@ -91,7 +97,7 @@ class Outline:
 
     @cached_property
     def adverts(self) -> set[Block]:
-        return find_adverts(self.blocks)
+        return find_adverts(self.blocks, self.cells)
 
     @cached_property
     def tables(self) -> Tables:

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,13 +18,12 @@ from topkcrawler.lists.candidates.copies import are_copies
 from topkcrawler.lists.candidates.numbered import numbered_headings
 from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.candidates.shortlist import GROUP_FEATURES, Groups
-from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, Choice, choose
-from topkcrawler.lists.close_calls import close_rivals, share_by_size
-from topkcrawler.lists.features.candidates import FEATURES, candidate_features
-from topkcrawler.lists.features.members import MEMBER_FEATURES
-from topkcrawler.lists.models import Model
+from topkcrawler.lists.choice import LEADING_FEATURES, Choice, choose, close_rivals, share_by_size
+from topkcrawler.lists.features.members import MemberLayout
+from topkcrawler.lists.features.registry import CANDIDATE_FEATURES, candidate_features
+from topkcrawler.lists.models import Model, weighed_features
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.ranking import CandidateSet, Ranking, Scored
+from topkcrawler.lists.ranking import UNPROMISED, CandidateSet, Ranking, Scored
 from topkcrawler.lists.scores import p_score
 from topkcrawler.lists.site_weights import DecidedPage, SiteWeights
 from topkcrawler.lists.threads import one_thread
@@ -32,19 +32,20 @@ from topkcrawler.page.blocks import Block, FontSizes
 
 RANKER_FILE = "ranker.json"
 KINDS = ("counted", "uncounted")
-"""The kinds of title: with a k and without."""
+"""The kinds of title that pass the gate: with a k and without. Any other is UNPROMISED."""
 
 _FORMAT = 2
 _CANDIDATES_KEPT = 8
 _LEAST_LIKENESS = 0.7
-_COLUMNS = {name: column for column, name in enumerate(FEATURES)}
 
 
 @dataclass(frozen=True)
 class Ranker:
     picker: Picker
+    features: Sequence[str]
+    """The names of the candidates' features, starting with LEADING_FEATURES."""
     candidates: Mapping[str, Model]
-    """For each of KINDS: scores a candidate against "no list here", whose score is zero."""
+    """By the kind of title: scores a candidate against "no list here", whose score is zero."""
     acceptance: Model
     """Turns the winner's lead into the probability that it is right."""
     min_confidence: Mapping[str, float]
@@ -59,34 +60,43 @@ class Ranker:
             data = json.loads(read_model(RANKER_FILE, models))
             if data["format"] > _FORMAT:
                 raise InputError(f"{where} is from a newer topkcrawler. Upgrade, or train it again.")
-            # Format 1 has one model of the candidates for both kinds.
-            candidates = (
-                data["candidates"] if data["format"] > 1 else dict.fromkeys(KINDS, data["candidates"])
-            )
-            return cls(
-                Picker(
-                    Model.from_json(data["shortlist"], GROUP_FEATURES),
-                    [Model.from_json(each, MEMBER_FEATURES) for each in data["members"]],
-                ),
-                {kind: Model.from_json(candidates[kind], FEATURES) for kind in KINDS},
-                Model.from_json(data["acceptance"], ACCEPTANCE_FEATURES),
-                {kind: float(data["min_confidence"][kind]) for kind in KINDS},
-                None if (numbered := data.get("numbered_confidence")) is None else float(numbered),
-            )
+            return cls.from_json(data)
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{where} is no ranker ({error}). `train ranker` builds one.") from error
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """Only the features that the file weighs are ever computed."""
+        # Format 1 has one model of the candidates for all titles.
+        stored = data["candidates"] if data["format"] > 1 else dict.fromkeys(KINDS, data["candidates"])
+        stored = {UNPROMISED: stored["uncounted"]} | stored
+        weighed = set().union(*map(weighed_features, [*stored.values(), data["acceptance"]]))
+        features = list(dict.fromkeys([*LEADING_FEATURES, *filter(weighed.__contains__, CANDIDATE_FEATURES)]))
+        layout = MemberLayout.for_features(set().union(*map(weighed_features, data["members"])))
+        return cls(
+            Picker(
+                Model.from_json(data["shortlist"], GROUP_FEATURES),
+                layout,
+                [Model.from_json(each, layout.features) for each in data["members"]],
+            ),
+            features,
+            {kind: Model.from_json(stored[kind], features) for kind in (*KINDS, UNPROMISED)},
+            Model.from_json(data["acceptance"], ["log_odds", *features]),
+            {kind: float(data["min_confidence"][kind]) for kind in KINDS},
+            None if (numbered := data.get("numbered_confidence")) is None else float(numbered),
+        )
 
     def to_json(self) -> str:
         data = {
             "format": _FORMAT,
             "min_confidence": self.min_confidence,
             "numbered_confidence": self.numbered_confidence,
-            "acceptance": self.acceptance.to_json(ACCEPTANCE_FEATURES),
-            "candidates": {kind: model.to_json(FEATURES) for kind, model in self.candidates.items()},
+            "acceptance": self.acceptance.to_json(["log_odds", *self.features]),
+            "candidates": {kind: model.to_json(self.features) for kind, model in self.candidates.items()},
             "shortlist": self.picker.shortlist.to_json(GROUP_FEATURES),
-            "members": [model.to_json(MEMBER_FEATURES) for model in self.picker.members],
+            "members": [model.to_json(self.picker.layout.features) for model in self.picker.members],
         }
         # A line for each feature, so that a retrained file's changes can be read.
         return json.dumps(data).replace('], "', '],\n"') + "\n"
@@ -108,7 +118,7 @@ class Ranker:
         if not groups.rules:
             return found
         batch = self.picker.pick(groups, title, taxonomy)
-        return replace(found, candidates=batch.candidates, features=candidate_features(batch))
+        return replace(found, candidates=batch.candidates, features=candidate_features(batch, self.features))
 
     @one_thread
     def rank(
@@ -122,18 +132,18 @@ class Ranker:
             return Ranking(found, [found.settled], found.settled.score)
         if found.features is None:
             return Ranking(found, [], reason="the page has no run of blocks that are alike")
-        model = self._model_for(found)
+        model = self.candidates[found.kind]
         scores = model(found.features) + (site_weights(found.features) if site_weights else 0)
         choice = choose(found.candidates, found.features, scores)
         rivals = close_rivals(choice, found.candidates)
-        v_scores = found.features[:, _COLUMNS["v_score"]].copy()
+        v_scores = found.features[:, self._columns["v_score"]].copy()
         if font_sizes is not None and rivals:
             chances, close = choice.chances.copy(), [found.candidates[place] for place in rivals]
             chances[rivals], v_scores[rivals] = share_by_size(close, chances[rivals], font_sizes)
             choice = Choice(found.candidates, found.features, chances)
         confidence = float(probability(self.acceptance(choice.features()[None]))[0])
         scored = [
-            _scored(
+            self._scored(
                 model, found.candidates[place], choice.chances[place], found.features[place], v_scores[place]
             )
             for place in choice.order[:_CANDIDATES_KEPT]
@@ -158,10 +168,17 @@ class Ranker:
             if likeness.max() < _LEAST_LIKENESS:
                 return None
             right = likeness == likeness.max()
-        return DecidedPage(found.features, self._model_for(found)(found.features), right)
+        return DecidedPage(found.features, self.candidates[found.kind](found.features), right)
 
-    def _model_for(self, found: CandidateSet) -> Model:
-        return self.candidates["uncounted" if found.partial else found.title.kind]
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.features)}
+
+    def _scored(self, model: Model, candidate: Candidate, chance: float, row: Array, v: float) -> Scored:
+        features, weighed = (
+            NamedRow(self._columns, each) for each in (row, row * model.network.gradient(row))
+        )
+        return Scored(candidate, float(chance), features["p_score"], float(v), features, weighed)
 
 
 def _likeness(one: Candidate, other: Candidate) -> float:
@@ -170,8 +187,3 @@ def _likeness(one: Candidate, other: Candidate) -> float:
     if ours.isdisjoint(theirs):
         return float(are_copies(one.heads, other.heads))
     return len(ours & theirs) / len(ours | theirs)
-
-
-def _scored(model: Model, candidate: Candidate, chance: float, row: Array, v: float) -> Scored:
-    features, weighed = NamedRow(_COLUMNS, row), NamedRow(_COLUMNS, row * model.network.gradient(row))
-    return Scored(candidate, float(chance), features["p_score"], float(v), features, weighed)

@@ -9,6 +9,9 @@ from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.outline import Outline
 from topkcrawler.page.document import Page
 
+UNPROMISED = "unpromised"
+"""The kind of a title that promises no list, beside `counted` and `uncounted`."""
+
 LEAST_DOUBTFUL = 0.1
 """Below this confidence, a page is taken to have no list."""
 
@@ -27,6 +30,15 @@ class CandidateSet:
     """From the wide picker: a row of named features for each candidate."""
     settled: "Scored | None" = None
     """The list, where it is so plain that no other candidate was looked for."""
+
+    @property
+    def kind(self) -> str:
+        """Which of the ranker's models scores the candidates."""
+        return kind_of(self.title) if not self.partial or self.title.k is None else "uncounted"
+
+
+def kind_of(title: Title) -> str:
+    return title.kind if title.promises_list else UNPROMISED
 
 
 @dataclass(frozen=True)

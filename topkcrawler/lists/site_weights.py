@@ -38,7 +38,7 @@ class SiteWeights(NamedTuple):
         return scores
 
 
-def fit_site_weights(pages: Sequence[DecidedPage]) -> SiteWeights | None:
+def fit_site_weights(pages: Sequence[DecidedPage], penalty: float = _PENALTY) -> SiteWeights | None:
     """The smallest change that bears out the decisions; None without any.
 
     The loss is the ranker's own, so a decision that agrees with the ranker moves it little.
@@ -55,7 +55,7 @@ def fit_site_weights(pages: Sequence[DecidedPage]) -> SiteWeights | None:
 
     def objective(change: Array) -> tuple[float, Array]:
         value, gradient, _ = loss(scores + standard @ change)
-        return value + _PENALTY * change @ change / 2, gradient @ standard + _PENALTY * change
+        return value + penalty * float(change @ change) / 2, gradient @ standard + penalty * change
 
     start = np.zeros(standard.shape[1])
     change = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}).x

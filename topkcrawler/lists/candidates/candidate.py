@@ -6,8 +6,8 @@ from functools import cached_property
 
 from topkcrawler.lists.candidates.copies import Head
 from topkcrawler.lists.candidates.numbering import Numbering, read_numbering
-from topkcrawler.lists.features.blocks import OPENING_LENGTH
 from topkcrawler.lists.outline import Outline
+from topkcrawler.lists.traits.blocks import OPENING_LENGTH
 from topkcrawler.page.blocks import Block, Entry, Run
 
 MAX_ITEMS = 5000

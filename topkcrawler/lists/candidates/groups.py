@@ -81,6 +81,11 @@ def link_leads(outline: Outline) -> Iterable[Group]:
     return _grouped(linked, lambda block: block.path)
 
 
+def plain_leads(outline: Outline) -> Iterable[Group]:
+    leading = (block for block in outline.heads if block.tag == "p" and block in outline.plain_leads)
+    return _grouped(leading, lambda block: block.path)
+
+
 def table_column(outline: Outline) -> Iterator[Group]:
     cells = outline.cells
     data = [block for block in outline.heads if block in cells and not cells[block].in_header]
@@ -170,6 +175,7 @@ RULES: list[Rule] = [
     list_items,
     bold_leads,
     link_leads,
+    plain_leads,
     table_column,
     table_header,
     number_run,

@@ -1,1 +1,1 @@
-"""The evidence that the models weigh: about a block, a candidate and a page."""
+"""The named features of members and of candidates, which the ranker's models weigh."""

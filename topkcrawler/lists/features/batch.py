@@ -1,17 +1,17 @@
-"""Groups of one page's blocks, with each member's traits.
+"""Groups of one page's blocks, and the named values of their members.
 
-A trait that is added to a list here becomes a feature of both models, under its function's name.
+A trait that is added to a list here can be weighed by both models, under its function's name.
 """
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.features import markup, names, surroundings, wording
-from topkcrawler.lists.features.blocks import BlockFeatures, Trait
 from topkcrawler.lists.features.segments import Segments
+from topkcrawler.lists.traits import markup, names, surroundings, wording
+from topkcrawler.lists.traits.blocks import BlockFeatures, Trait
 from topkcrawler.page.blocks import Block
 
 TRAITS: list[Trait] = [
@@ -24,7 +24,7 @@ TRAITS: list[Trait] = [
     wording.label, wording.question, wording.asks, wording.stock_heading, wording.closing, wording.advice,
     wording.pronoun, wording.award, wording.function_words, wording.gerund, wording.plural,
     wording.sentence, wording.introduces, wording.capitals, wording.proper, wording.echoed,
-    wording.imperative, wording.coined, wording.announces,
+    wording.imperative, wording.announces,
     wording.discussed, wording.naming_cell, wording.under_name_header, wording.names_concept,
     wording.p_score, wording.title_share, wording.states_k, wording.after_title, wording.declared_item,
     markup.all_bold, markup.top_heading, wording.under_concept_header, wording.beside_concept_header,
@@ -36,6 +36,7 @@ TRAITS: list[Trait] = [
     surroundings.recurring_lead, surroundings.links_away, surroundings.teaser, surroundings.sponsored,
     surroundings.before_body, surroundings.after_body, surroundings.child_headings, surroundings.child_names,
     surroundings.bare_heading, surroundings.only_child,
+    markup.link_lead, wording.short_name, wording.credits_author,
 ]  # fmt: skip
 """Of the block itself."""
 
@@ -52,34 +53,15 @@ TRAITS_BELOW: list[Trait] = [
 ]  # fmt: skip
 """Of any further block in its section."""
 
-KEYS: list[Trait] = [
+KEYS: dict[str, Trait] = {key.__name__: key for key in (
     markup.path, markup.look, markup.inline_path, markup.level, markup.section, markup.next_block,
     markup.second_block, markup.previous_block, wording.opening, wording.first_word, wording.separator,
     wording.letter_case, wording.ending, surroundings.sibling,
-]  # fmt: skip
+)}  # fmt: skip
 """The respects in which blocks may be alike."""
 
-VALUE_NAMES = [
-    *(trait.__name__ for trait in TRAITS),
-    *(f"{trait.__name__}_above" for trait in TRAITS_ABOVE),
-    *(f"{trait.__name__}_below" for trait in TRAITS_BELOW),
-    "section_text",
-    "section_blocks",
-]
-KEY_NAMES = [key.__name__ for key in KEYS]
 # Kinds of markup are folded into this many; a prime spreads them evenly.
 _KINDS = 47
-
-
-def _own_values(page: BlockFeatures) -> Array:
-    above = np.array([page[trait] for trait in TRAITS_ABOVE])[:, page.under] * (page.under >= 0)
-    return np.vstack([[page[trait] for trait in TRAITS], above], dtype=np.float32).T.copy()
-
-
-def _sums_before(page: BlockFeatures) -> Array:
-    """For each block, and for the page's end: the text's length and each of TRAITS_BELOW so far."""
-    sums = np.cumsum([page[trait] for trait in (markup.content_length, *TRAITS_BELOW)], axis=1, dtype=float)
-    return np.vstack([np.zeros(len(sums)), sums.T])
 
 
 def _kinds_before(page: BlockFeatures) -> Array:
@@ -90,20 +72,24 @@ def _kinds_before(page: BlockFeatures) -> Array:
     return counts.cumsum(axis=0, dtype=np.int16)
 
 
-def _keys(page: BlockFeatures) -> Array:
-    return np.array([page[key] for key in KEYS], dtype=int).T.copy()
-
-
 class Batch(Segments):
     def __init__(self, groups: Sequence[Sequence[Block]], page: BlockFeatures) -> None:
         super().__init__(np.array([len(group) for group in groups]))
         self.page = page
         self.index = np.array([block.index for group in groups for block in group])
         """Each member's block."""
+        self._likeness: dict[Trait, Array] = {}
 
     def of(self, trait: Trait) -> Array:
         """A trait, for each member."""
         return self.page[trait][self.index]
+
+    def likeness(self, key: Trait) -> Array:
+        """For each member, the share of the others in its group that have the same key."""
+        if key not in self._likeness:
+            kinds = self.kinds(self.of(key).astype(int)[:, None])
+            self._likeness[key] = self.alike(kinds, np.ones(len(self.index)))[:, 0]
+        return self._likeness[key]
 
     @cached_property
     def section_ends(self) -> Array:
@@ -116,22 +102,24 @@ class Batch(Segments):
         ends[self.lasts] = np.minimum(own[self.lasts], last + np.maximum(2 * usual, 1))
         return ends
 
-    @cached_property
+    def above(self, trait: Trait) -> Array:
+        """For each member, a trait of the heading that it stands under."""
+        under = self.page.under[self.index]
+        return self.page[trait][under] * (under >= 0)
+
+    def below(self, trait: Trait) -> Array:
+        """For each member, whether a further block of its section has a trait."""
+        sums = self.page.sum_before(trait)
+        return sums[self.section_ends] > sums[self.index + 1]
+
+    @property
     def text_before(self) -> Array:
         """For each block of the page, and for its end, the length of the content before it."""
-        return self.page[_sums_before][:, 0]
+        return self.page.sum_before(markup.content_length)
 
     @cached_property
     def section_text(self) -> Array:
         return self.text_before[self.section_ends] - self.text_before[self.index]
-
-    @cached_property
-    def values(self) -> Array:
-        """A row for each member, with a column for each of VALUE_NAMES."""
-        sums = self.page[_sums_before][:, 1:]
-        below = sums[self.section_ends] > sums[self.index + 1]
-        extent = [np.log1p(self.section_text) / 2 - 2, np.log(self.section_ends - self.index)]
-        return np.hstack([self.of(_own_values), below, np.array(extent).T], dtype=np.float32)
 
     @cached_property
     def makeup(self) -> Array:
@@ -141,7 +129,14 @@ class Batch(Segments):
         makeup: Array = counts / (np.sqrt((counts * counts).sum(axis=1, keepdims=True)) + 1e-6)
         return makeup
 
-    @property
-    def keys(self) -> Array:
-        """A row for each member, with a column for each of KEY_NAMES."""
-        return self.of(_keys)
+
+VALUES: dict[str, Callable[[Batch], Array]] = {
+    **{trait.__name__: partial(Batch.of, trait=trait) for trait in TRAITS},
+    # Ranker files know this trait by another name.
+    "coined": partial(Batch.of, trait=wording.starts_with_proper_noun),
+    **{f"{trait.__name__}_above": partial(Batch.above, trait=trait) for trait in TRAITS_ABOVE},
+    **{f"{trait.__name__}_below": partial(Batch.below, trait=trait) for trait in TRAITS_BELOW},
+    "section_text": lambda batch: np.log1p(batch.section_text) / 2 - 2,
+    "section_blocks": lambda batch: np.log(batch.section_ends - batch.index),
+}
+"""Each gives a number for every member."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -10,9 +10,23 @@ from topkcrawler.lists.arrays import Array, probability
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.candidates.shortlist import Groups
 from topkcrawler.lists.features.batch import Batch
+from topkcrawler.lists.traits.blocks import Shared
 
 _BLOCKS_AT_ONCE = 4096
 _STEADY = 0.7
+
+Feature = Callable[["CandidateBatch"], Array | float]
+"""Gives a value for each candidate of a page, or one for them all."""
+
+FEATURES: dict[str, Feature] = {}
+"""By the names under which ranker files weigh them, and `extract --explain` shows them."""
+
+_F = TypeVar("_F", bound=Feature)
+
+
+def feature(function: _F) -> _F:
+    FEATURES[function.__name__] = function
+    return function
 
 
 class Fit(NamedTuple):
@@ -36,6 +50,7 @@ class CandidateBatch(Batch):
         super().__init__([candidate.blocks for candidate in candidates], shortlist.page)
         self.candidates, self.groups, self.k = candidates, groups, groups.k
         self._shortlist, self._log_odds = shortlist, log_odds
+        self._cache: dict[object, object] = {}
         self.whole = self.each(lambda candidate: candidate.blocks in groups.rules) > 0
 
     def each(self, value: Callable[[Candidate], float]) -> Array:
@@ -45,9 +60,11 @@ class CandidateBatch(Batch):
     def has_k(self) -> Array:
         return self.sizes == (self.k or 0)
 
-    @cached_property
-    def likeness(self) -> Array:
-        return self.alike(self.kinds(self.keys), np.ones(len(self.index)))
+    def cached(self, compute: Callable[["CandidateBatch"], Shared]) -> Shared:
+        """A value that several features share."""
+        if compute not in self._cache:
+            self._cache[compute] = compute(self)
+        return cast(Shared, self._cache[compute])
 
     @cached_property
     def typical(self) -> Array:

@@ -1,31 +1,13 @@
-"""The named features of a candidate, which the ranker weighs and `extract --explain` shows.
-
-Each gives a value for every candidate of a page. Beside these stand those of page.py and
-shared_names.py, and each trait of batch.py: its mean over the candidate's blocks.
-"""
-
-from collections.abc import Callable
-from typing import TypeVar
+"""The features of a candidate's length, numbering, extent and regularity, and of its members' log-odds."""
 
 import numpy as np
 
-from topkcrawler.knowledge.lexicon import singular
 from topkcrawler.lists.arrays import Array, probability
-from topkcrawler.lists.features import markup, names, surroundings, wording
-from topkcrawler.lists.features.batch import KEY_NAMES, VALUE_NAMES
-from topkcrawler.lists.features.candidate_batch import CandidateBatch
-from topkcrawler.lists.features.page import PAGE_FEATURES, title_log_odds
-from topkcrawler.lists.features.shared_names import NAME_FEATURES, SharedNames
+from topkcrawler.lists.features.candidate_batch import CandidateBatch, feature
+from topkcrawler.lists.features.page import title_log_odds
+from topkcrawler.lists.traits import markup, surroundings, wording
 
-Feature = Callable[[CandidateBatch], Array | float]
-_F = TypeVar("_F", bound=Feature)
-_FEATURES: list[Feature] = []
-_MARKUP_KEYS = [KEY_NAMES.index(name) for name in ("path", "look", "inline_path", "next_block")]
-
-
-def feature(function: _F) -> _F:
-    _FEATURES.append(function)
-    return function
+_MARKUP_KEYS = (markup.path, markup.look, markup.inline_path, markup.next_block)
 
 
 # Length
@@ -34,17 +16,6 @@ def feature(function: _F) -> _F:
 @feature
 def has_k_items(batch: CandidateBatch) -> Array:
     return batch.has_k
-
-
-@feature
-def whole_group_of_k(batch: CandidateBatch) -> Array:
-    return batch.has_k & batch.whole
-
-
-@feature
-def k_likely_items(batch: CandidateBatch) -> Array:
-    """It has k items without having been cut to that length against the evidence."""
-    return batch.has_k * np.exp(-batch.fit.doubts - batch.fit.losses)
 
 
 @feature
@@ -66,22 +37,6 @@ def cut_to_k(batch: CandidateBatch) -> Array:
 @feature
 def sure_title_of_k(batch: CandidateBatch) -> Array:
     return batch.has_k * title_log_odds(batch)
-
-
-@feature
-def only_group_of_k(batch: CandidateBatch) -> Array:
-    groups = whole_group_of_k(batch)
-    return groups / max(groups.sum(), 1)
-
-
-@feature
-def long_group_of_k(batch: CandidateBatch) -> Array:
-    return whole_group_of_k(batch) * np.log(batch.sizes)
-
-
-@feature
-def likely_selection_of_k(batch: CandidateBatch) -> Array:
-    return batch.has_k * likely_selection(batch)
 
 
 @feature
@@ -138,15 +93,7 @@ def very_short(batch: CandidateBatch) -> Array:
     return (batch.sizes < 4) & ~batch.has_k
 
 
-@feature
-def same_length_elsewhere(batch: CandidateBatch) -> Array:
-    """Other groups have as many blocks: its contents, its pictures, its prices."""
-    firsts, _, lasts = batch.groups.ends.T[:, :, None]
-    others = (firsts != batch.index[batch.firsts]) & (lasts != batch.index[batch.lasts])
-    return np.log1p((others & (batch.groups.sizes[:, None] == batch.sizes)).sum(axis=0))
-
-
-def _parallel_line(batch: CandidateBatch, direction: int) -> Array:
+def parallel_line(batch: CandidateBatch, direction: int) -> Array:
     """Whether another group of its length runs just before (-1) or after (1) each of its blocks."""
     firsts, _, lasts = batch.groups.ends.T[:, :, None]
     first, last = (
@@ -159,13 +106,8 @@ def _parallel_line(batch: CandidateBatch, direction: int) -> Array:
 
 
 @feature
-def line_above(batch: CandidateBatch) -> Array:
-    return _parallel_line(batch, -1)
-
-
-@feature
 def line_below(batch: CandidateBatch) -> Array:
-    return _parallel_line(batch, 1)
+    return parallel_line(batch, 1)
 
 
 # Numbering
@@ -174,12 +116,6 @@ def line_below(batch: CandidateBatch) -> Array:
 @feature
 def steady_numbers(batch: CandidateBatch) -> Array:
     return batch.steadiness
-
-
-@feature
-def numbered_past_k(batch: CandidateBatch) -> Array:
-    """The author miscounted, or went on after the last."""
-    return batch.counts_from_one & (batch.sizes > (batch.k or np.inf))
 
 
 @feature
@@ -193,11 +129,6 @@ def numbered_headings(batch: CandidateBatch) -> Array:
 
 
 @feature
-def starts_late(batch: CandidateBatch) -> Array:
-    return batch.first_rank != 1
-
-
-@feature
 def numbers_skip(batch: CandidateBatch) -> Array | float:
     if batch.groups.partial:
         return 0
@@ -208,11 +139,6 @@ def numbers_skip(batch: CandidateBatch) -> Array | float:
 def partly_numbered(batch: CandidateBatch) -> Array:
     share = batch.mean(batch.of(markup.numbered))
     return (share > 0) & (share < 1)
-
-
-@feature
-def jumbled_numbers(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(markup.numbered)) * (1 - batch.steadiness)
 
 
 @feature
@@ -235,6 +161,31 @@ def numbering_goes_on(batch: CandidateBatch) -> Array:
 
 
 # Extent and regularity
+
+
+@feature
+def all_subheadings(batch: CandidateBatch) -> Array:
+    """Its blocks are all the headings right under one subheading."""
+    page, under = batch.page, batch.page.under[batch.index]
+    parent = under[batch.firsts]
+    are_children = batch.mean((under == parent[batch.group]) * batch.of(markup.heading)) == 1
+    children = np.expm1(page[surroundings.child_headings][parent]).round()
+    return are_children & (children == batch.sizes) & (page.level[parent] > 1)
+
+
+@feature
+def all_set_apart(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(markup.set_apart)) == 1
+
+
+@feature
+def all_with_prose(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.below(markup.prose)) == 1
+
+
+@feature
+def linked_teasers(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(markup.starts_with_link)) * batch.mean(batch.of(surroundings.teaser))
 
 
 @feature
@@ -270,18 +221,6 @@ def written_about(batch: CandidateBatch) -> Array:
 
 
 @feature
-def gaps(batch: CandidateBatch) -> Array:
-    """The share of the text from its first item to its last that belongs to none of them."""
-    span = batch.text_before[batch.section_ends[batch.lasts]] - batch.text_before[batch.index[batch.firsts]]
-    return 1 - (batch.total(batch.section_text) + 1) / (span + 1)
-
-
-@feature
-def adjacent(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.section_ends - batch.index == 1)
-
-
-@feature
 def uneven_sections(batch: CandidateBatch) -> Array:
     return batch.spread(np.log1p(batch.section_text))
 
@@ -292,13 +231,8 @@ def uneven_blocks(batch: CandidateBatch) -> Array:
 
 
 @feature
-def uneven_lines(batch: CandidateBatch) -> Array:
-    return batch.spread(batch.of(wording.word_count))
-
-
-@feature
 def duplicates(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.likeness[:, KEY_NAMES.index("opening")] > 0)
+    return batch.mean(batch.likeness(wording.opening) > 0)
 
 
 @feature
@@ -309,20 +243,15 @@ def any_stock_heading(batch: CandidateBatch) -> Array:
 @feature
 def odd_one_in(batch: CandidateBatch) -> Array:
     """One member's markup is unlike the others'."""
-    alike = batch.likeness[:, _MARKUP_KEYS].mean(axis=1)
+    alike = np.mean([batch.likeness(key) for key in _MARKUP_KEYS], axis=0)
     return batch.most(batch.mean(alike)[batch.group] - alike)
 
 
 @feature
 def stray_end(batch: CandidateBatch) -> Array:
     """Its first or last block, without a number, stands on a tag path of its own, far from the others."""
-    alone = (batch.likeness[:, KEY_NAMES.index("path")] == 0) & (batch.of(markup.numbered) == 0)
+    alone = (batch.likeness(markup.path) == 0) & (batch.of(markup.numbered) == 0)
     return alone[batch.firsts] | alone[batch.lasts]
-
-
-@feature
-def sections_alike(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.typical)
 
 
 @feature
@@ -334,47 +263,6 @@ def odd_section(batch: CandidateBatch) -> Array:
 def thinnest_section(batch: CandidateBatch) -> Array:
     sizes = np.log1p(batch.section_text)
     return batch.most(batch.mean(sizes)[batch.group] - sizes) / 2
-
-
-@feature
-def all_echoed(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(wording.echoed)) == 1
-
-
-@feature
-def announced(batch: CandidateBatch) -> Array:
-    """The last heading before its first item announces the list."""
-    page = batch.page
-    last_heading = np.maximum.accumulate(np.arange(len(page.blocks)) * page[wording.subheading])
-    return page[wording.announces][last_heading[batch.index[batch.firsts] - 1]]
-
-
-# What the title promises
-
-
-def _promises_names(batch: CandidateBatch) -> bool:
-    noun = batch.page.noun
-    return bool(noun) and batch.page.vocabulary.abstract.isdisjoint({*noun, *map(singular, noun)})
-
-
-@feature
-def names_as_promised(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(wording.coined)) * _promises_names(batch)
-
-
-@feature
-def advice_for_names(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(wording.imperative)) * _promises_names(batch)
-
-
-@feature
-def phrases_for_names(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(wording.function_words) + batch.of(wording.pronoun)) * _promises_names(batch)
-
-
-@feature
-def promises_names(batch: CandidateBatch) -> float:
-    return _promises_names(batch)
 
 
 # The members' own evidence
@@ -408,11 +296,6 @@ def holes_among_headings(batch: CandidateBatch) -> Array:
 @feature
 def strays(batch: CandidateBatch) -> Array:
     return np.log1p(batch.fit.strays)
-
-
-@feature
-def clear_strays(batch: CandidateBatch) -> Array:
-    return 1 - np.exp(-2 * batch.fit.doubts)
 
 
 @feature
@@ -455,45 +338,3 @@ def part_of_a_likely_list(batch: CandidateBatch) -> Array:
 @feature
 def any_sponsored(batch: CandidateBatch) -> Array:
     return batch.most(batch.of(surroundings.sponsored))
-
-
-@feature
-def names_for_no_k(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(names.name_words) > 0) * _promises_names(batch) * (batch.k is None)
-
-
-@feature
-def names_discussed(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(names.name_recurs_below) > 0) * _promises_names(batch)
-
-
-@feature
-def named_twice(batch: CandidateBatch) -> Array:
-    """Its things are named again in a table, a heading or a summary."""
-    again = (batch.of(each) for each in (names.named_in_table, names.named_in_heading, names.named_in_line))
-    return batch.mean(np.any(list(again), axis=0)) ** 2
-
-
-@feature
-def groups_of_items(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(surroundings.child_names) > 1)
-
-
-_FEATURES += PAGE_FEATURES
-FEATURES = [
-    *(each.__name__ for each in (*_FEATURES, *NAME_FEATURES)),
-    *VALUE_NAMES,
-    *(f"same_{name}" for name in KEY_NAMES),
-]
-
-
-def candidate_features(batch: CandidateBatch) -> Array:
-    """A row for each candidate, with a column for each of FEATURES."""
-    own = np.empty((len(_FEATURES), len(batch.sizes)), dtype=np.float32)
-    for row, each in enumerate(_FEATURES):
-        own[row] = each(batch)
-    shared = SharedNames(batch)
-    by_name = np.array([each(shared) for each in NAME_FEATURES])
-    return np.hstack(
-        [own.T, by_name.T, batch.mean(batch.values), batch.mean(batch.likeness)], dtype=np.float32
-    )

@@ -4,17 +4,20 @@ An item is like the other items. So a first pass compares each member with its w
 with the members that the first took for items.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Self
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from topkcrawler.lists.arrays import Array, probability
-from topkcrawler.lists.features import markup, wording
-from topkcrawler.lists.features.batch import KEY_NAMES, VALUE_NAMES, Batch
-from topkcrawler.lists.features.blocks import Trait
+from topkcrawler.lists.features.batch import KEYS, VALUES, Batch
 from topkcrawler.lists.features.segments import Segments
 from topkcrawler.lists.models import Model
+from topkcrawler.lists.traits import markup, wording
+from topkcrawler.lists.traits.blocks import Trait
+
+_OF_A_VALUE = ("has", "lacks")
+_OF_A_KEY = ("odd", "items_of_same", "others_of_same")
 
 
 def heading(batch: Batch) -> Array:
@@ -85,11 +88,40 @@ def before_announcement(batch: Batch) -> Array:
     return middle - seen == 1
 
 
+def repeats(batch: Batch) -> Array:
+    """Another member starts with the same words."""
+    return batch.likeness(wording.opening) > 0
+
+
 _FIXED: list[Callable[[Batch], Array]] = [
     heading, bold, cell_or_list_item, long_line, stock_heading, group_size, near_start, near_end,
     far_from_previous, far_from_next, in_sequence, after_closing, after_stock_heading, before_announcement,
+    repeats,
 ]  # fmt: skip
 """The features that are the same in every pass."""
+
+
+class MemberLayout(NamedTuple):
+    """The values and keys that are read of each member. Each gives several features."""
+
+    values: Sequence[str]
+    keys: Sequence[str]
+
+    @classmethod
+    def for_features(cls, names: Collection[str]) -> Self:
+        """The smallest layout that has these features."""
+        return cls(
+            [value for value in VALUES if any(f"{prefix}_{value}" in names for prefix in _OF_A_VALUE)],
+            [key for key in KEYS if any(f"{prefix}_{key}" in names for prefix in _OF_A_KEY)],
+        )
+
+    @property
+    def features(self) -> list[str]:
+        return [
+            *(f"{prefix}_{value}" for prefix in _OF_A_VALUE for value in self.values),
+            *(f"{prefix}_{key}" for prefix in _OF_A_KEY for key in self.keys),
+            *(feature.__name__ for feature in (*_FIXED, *_RELATIVE)),
+        ]
 
 
 class Members(Segments):
@@ -101,9 +133,14 @@ class Members(Segments):
         self._kinds = self.kinds(keys)
 
     @classmethod
-    def of(cls, batch: Batch) -> Self:
-        fixed = np.array([feature(batch) for feature in _FIXED], dtype=np.float32).T
-        return cls(batch.sizes, batch.values, batch.keys, batch.makeup, fixed)
+    def of(cls, batch: Batch, layout: MemberLayout) -> Self:
+        def table(columns: list[Array], dtype: type) -> Array:
+            return np.array(columns, dtype=dtype).reshape(len(columns), len(batch.index)).T.copy()
+
+        values = table([VALUES[name](batch) for name in layout.values], np.float32)
+        keys = table([batch.of(KEYS[name]) for name in layout.keys], int)
+        fixed = table([feature(batch) for feature in _FIXED], np.float32)
+        return cls(batch.sizes, values, keys, batch.makeup, fixed)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -111,14 +148,14 @@ class Members(Segments):
         return cls(*map(np.concatenate, zip(*arrays, strict=True)))
 
     def features(self, log_odds: Array | None) -> Array:
-        """For each member, the values of MEMBER_FEATURES. `log_odds` are those of the last pass."""
+        """For each member, its layout's features. `log_odds` are those of the last pass."""
         likely = np.ones(len(self.group), np.float32) if log_odds is None else probability(log_odds)
         weights = _weights(likely)
         usual = self.total(self.values * weights[:, None]) / self.total(weights)[:, None]
         excess = self.values - usual[self.group]
         has = np.maximum(excess, 0)
         alike = self.alike(self._kinds, weights)
-        others = np.array([alike[:, _OPENING] > 1e-5, *(feature(self, likely) for feature in _RELATIVE)])
+        others = np.array([feature(self, likely) for feature in _RELATIVE])
         odd = self.most(alike)[self.group] - alike
         return np.hstack(
             [has, has - excess, odd, *self._of_its_kind(likely), self.fixed, others.T], dtype=np.float32
@@ -184,13 +221,3 @@ _RELATIVE: list[Callable[[Members, Array], Array]] = [
     second_previous_is_item, second_next_is_item, other_items,
 ]  # fmt: skip
 """The features that depend on how likely the last pass found each member."""
-
-MEMBER_FEATURES = [
-    *(f"has_{name}" for name in VALUE_NAMES),
-    *(f"lacks_{name}" for name in VALUE_NAMES),
-    *(f"{prefix}_{name}" for prefix in ("odd", "items_of_same", "others_of_same") for name in KEY_NAMES),
-    *(feature.__name__ for feature in _FIXED),
-    "repeats",
-    *(feature.__name__ for feature in _RELATIVE),
-]
-_OPENING = KEY_NAMES.index("opening")

@@ -4,21 +4,19 @@ A list that the page gives twice is likely whole. And a comparison may list its 
 then discuss them two or three under one heading.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.features import markup
-from topkcrawler.lists.features.candidate_batch import CandidateBatch
-from topkcrawler.lists.features.names import SHORTEST_PROSE, read_names
+from topkcrawler.lists.features.candidate_batch import CandidateBatch, feature
 from topkcrawler.lists.features.segments import Segments
+from topkcrawler.lists.traits import markup
+from topkcrawler.lists.traits.names import SHORTEST_PROSE, name_recurs_below, read_names
 
 # A candidate's first members stand for all, which bounds the memory that a huge page takes.
 _MEMBERS_READ = 40
 _WORDS_OF_A_NAME = 3
-_CLEARLY_LONGER = 1.3
 
 
 class SharedNames(Segments):
@@ -75,40 +73,18 @@ class SharedNames(Segments):
         return np.einsum("b,bc->c", lengths, naming) / max(lengths.sum(), 1) * self.distinct
 
 
-def same_names_elsewhere(names: SharedNames) -> Array:
-    return names.twins.max(axis=1)
-
-
-def same_names_in_a_whole_group(names: SharedNames) -> Array:
-    return (names.twins * names.batch.whole).max(axis=1)
-
-
-def named_in_a_longer_list(names: SharedNames) -> Array:
-    return (names.named * (names.ratio > 1) * names.likely).max(axis=1)
-
-
-def names_a_shorter_list(names: SharedNames) -> Array:
-    return (names.named.T * (names.ratio < 1) * names.likely).max(axis=1)
-
-
-def grouped_elsewhere(names: SharedNames) -> Array:
-    """A clearly shorter candidate names its things, several in one line."""
-    return (names.named * (names.ratio.T > _CLEARLY_LONGER)).max(axis=1) * names.likely
-
-
-def prose_names_it(names: SharedNames) -> Array:
+@feature
+def prose_names_it(batch: CandidateBatch) -> Array:
+    names = batch.cached(SharedNames)
     return names.in_prose
 
 
-def prose_names_it_most(names: SharedNames) -> Array:
+@feature
+def prose_names_it_most(batch: CandidateBatch) -> Array:
+    names = batch.cached(SharedNames)
     return names.in_prose / (names.in_prose.max() + 0.05)
 
 
-def prose_elsewhere_names_it(names: SharedNames) -> Array:
-    return names.in_prose * (1 - names.batch.coverage)
-
-
-NAME_FEATURES: list[Callable[[SharedNames], Array]] = [
-    same_names_elsewhere, same_names_in_a_whole_group, named_in_a_longer_list, names_a_shorter_list,
-    grouped_elsewhere, prose_names_it, prose_names_it_most, prose_elsewhere_names_it,
-]  # fmt: skip
+@feature
+def all_named_below(batch: CandidateBatch) -> Array:
+    return batch.mean(batch.of(name_recurs_below) > 0) == 1

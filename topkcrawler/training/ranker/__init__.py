@@ -6,34 +6,69 @@ from pathlib import Path
 
 from topkcrawler.errors import InputError
 from topkcrawler.items import Title
-from topkcrawler.lists.ranker import RANKER_FILE
+from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.lists.ranker import RANKER_FILE, Ranker
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.folds import FOLDS, fold_of
 from topkcrawler.training.labelled_pages import LabelledPage, Paths, read_labelled_pages
-from topkcrawler.training.ranker.stages import RankerTraining
+from topkcrawler.training.ranker.stages import NO_LIST_FOUND, RankerTraining
+from topkcrawler.training.ranker.tuning import lesson_of, tuned
 from topkcrawler.training.titles import read_labelled, train_without
 
 _LEAST_LISTS = 10
 
 
 def train_ranker(
-    labels: Paths, pages: Paths, output: Path, models: Path | None = None, titles: Path | None = None
+    labels: Paths,
+    pages: Paths,
+    output: Path,
+    models: Path | None = None,
+    titles: Path | None = None,
+    from_scratch: bool = False,
 ) -> str:
     """Write a ranker to `output`, a folder or a .json file, and say what it learned from.
 
-    If the title model has learned from these same pages, `titles` is the file of its other labelled titles.
+    It starts from the ranker in `models`, or the shipped one. If the title model has learned from these same
+    pages, `titles` is the file of its other labelled titles.
     """
     labelled = read_labelled_pages(labels, pages)
     lists = sum(bool(each.names) for each in labelled)
-    if lists < _LEAST_LISTS:
+    if from_scratch and lists < _LEAST_LISTS:
         raise InputError(
-            f"The labels hold {lists} lists, and a ranker needs {_LEAST_LISTS}. Label more pages."
+            f"The labels hold {lists} lists, and a new ranker needs {_LEAST_LISTS}. Label more pages."
         )
-    ranker = RankerTraining(labelled, _read_titles(labelled, models, titles), models).ranker()
+    read = _read_titles(labelled, models, titles)
+    if from_scratch:
+        ranker, remark = RankerTraining(labelled, read, models).ranker(), ""
+    else:
+        ranker, remark = _continued(labelled, read, models)
     file = output if output.suffix == ".json" else output / RANKER_FILE
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(ranker.to_json(), encoding="utf-8")
-    return f"Wrote {file}, from {lists} pages with a list and {len(labelled) - lists} without."
+    return f"Wrote {file}, from {lists} pages with a list and {len(labelled) - lists} without.{remark}"
+
+
+def _continued(
+    labelled: Sequence[LabelledPage], titles: Sequence[Title | None], models: Path | None
+) -> tuple[Ranker, str]:
+    """The adjusted ranker, and a remark on what was left as it was."""
+    start, taxonomy = Ranker.load(models), Taxonomy.load(None, models)
+    lessons = [
+        lesson_of(start, page, title or page.unpromising_title, taxonomy)
+        for page, title in zip(labelled, titles, strict=True)
+    ]
+    found = [lesson is not None for page, lesson in zip(labelled, lessons, strict=True) if page.names]
+    if found and not any(found):
+        raise InputError(NO_LIST_FOUND)
+    ranker = tuned(start, list(filter(None, lessons)))
+    remark = (
+        ""
+        if all(found)
+        else f" The ranker proposes no such list on {found.count(False)} pages, which teach nothing."
+    )
+    if ranker.candidates is start.candidates:
+        remark += " The weights are unchanged: no change helped on labelled sites that it was not fitted to."
+    return ranker, remark
 
 
 def _read_titles(

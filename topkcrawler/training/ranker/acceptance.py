@@ -1,42 +1,50 @@
 """Learns how far to trust a winner, from winners on sites that their model has not seen."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from topkcrawler.lists.arrays import Array, probability
-from topkcrawler.lists.choice import ACCEPTANCE_FEATURES, choose
+from topkcrawler.lists.choice import choose
 from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Model
 from topkcrawler.lists.ranker import KINDS
-from topkcrawler.training.ranker.networks import fit_network, in_order
+from topkcrawler.training.ranker.networks import fit_network
 from topkcrawler.training.ranker.ranking import Models, QueryGroup
 
 WANTED_PRECISION = {"counted": 0.95, "uncounted": 0.9}
-# The winner's lead says nearly all. With a lighter penalty, its other features only add noise.
 _PENALTY = 150
-_THRESHOLDS = np.arange(0.4, 0.91, 0.01).round(2)
+# Below one half, a list is more likely wrong than right.
+_THRESHOLDS = np.arange(0.5, 0.91, 0.01).round(2)
 
 
 class Guess(NamedTuple):
     kind: str
     features: Array
     is_right: bool
-    is_part: bool
+    sets_threshold: bool
+    """Whether it is of a whole page. Bare articles are easier, and parts of lists are not counted."""
 
 
 def guess_of(group: QueryGroup, models: Models) -> Guess:
     choice = choose(group.candidates, group.rows, models[group.kind](group.rows))
-    return Guess(group.kind, choice.features(), bool(group.grades[choice.winner]), group.is_part)
+    return Guess(
+        group.kind,
+        choice.features(),
+        bool(group.grades[choice.winner]),
+        group.is_whole_page and not group.is_part,
+    )
 
 
-def fit_acceptance(guesses: Sequence[Guess]) -> Model:
+def fit_acceptance(guesses: Sequence[Guess], features: Sequence[str]) -> Model:
+    """Platt scaling of the winner's log-odds. Its other features add nothing to them, and weigh zero."""
     # Two imagined toss-ups, one right and one wrong, keep the fit finite where every guess is right.
-    rows = np.vstack([*(each.features for each in guesses), np.zeros((2, len(ACCEPTANCE_FEATURES)))])
+    log_odds = np.array([*(each.features[0] for each in guesses), 0, 0], dtype=np.float32)
     truth = np.array([*(each.is_right for each in guesses), True, False])
-    prior = in_order({"log_odds": 1}, ACCEPTANCE_FEATURES)
-    return Model(fit_network(rows, logistic_loss(truth, np.ones(len(truth))), _PENALTY, prior=prior))
+    network = fit_network(log_odds[:, None], logistic_loss(truth, np.ones(len(truth))), _PENALTY, prior=1)
+    return Model(replace(network, weights=np.pad(network.weights, ((0, len(features)), (0, 0)))))
 
 
 def numbered_confidence(groups: Sequence[QueryGroup]) -> float | None:
@@ -49,16 +57,14 @@ def numbered_confidence(groups: Sequence[QueryGroup]) -> float | None:
 
 def thresholds(guesses: Sequence[Guess], acceptance: Model) -> dict[str, float]:
     """For each kind of title, the lowest confidence at which the guesses have the wanted precision."""
+    guesses = [each for each in guesses if each.sets_threshold] or guesses
     return {
-        kind: _threshold(
-            [each for each in guesses if each.kind == kind and not each.is_part], acceptance, kind
-        )
-        for kind in KINDS
+        kind: _threshold([each for each in guesses if each.kind == kind], acceptance, kind) for kind in KINDS
     }
 
 
 def _threshold(guesses: Sequence[Guess], acceptance: Model, kind: str) -> float:
-    rows = np.array([each.features for each in guesses]).reshape(-1, len(ACCEPTANCE_FEATURES))
+    rows = np.array([each.features for each in guesses]).reshape(-1, len(acceptance.network.weights))
     accepted = probability(acceptance(rows)) >= _THRESHOLDS[:, None]
     right = (accepted * np.array([each.is_right for each in guesses])).sum(axis=1)
     precise = right >= WANTED_PRECISION[kind] * accepted.sum(axis=1)

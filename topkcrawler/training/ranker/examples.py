@@ -5,6 +5,7 @@ k and its numbers are taken away, and its label stays true.
 """
 
 import copy
+import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,10 +19,20 @@ from topkcrawler.page.document import Page
 from topkcrawler.training.folds import fold_of
 from topkcrawler.training.labelled_pages import LabelledPage
 from topkcrawler.training.ranker.answers import Answer
-from topkcrawler.training.ranker.generated_pages import is_source, page_with_list, page_without_list
+from topkcrawler.training.ranker.generated_pages import (
+    essay_page,
+    is_source,
+    page_with_list,
+    page_without_list,
+)
 
 REAL, OTHER_K, UNNUMBERED, GENERATED = "real", "other k", "unnumbered", "generated"
-"""An example's forms: the page as it is, with k added or taken away, without numbers, or laid out anew."""
+UNTITLED = "untitled"
+"""An example's forms: the page as it is, with k added or taken away, without numbers, laid out anew, or
+under a title that promises nothing."""
+
+# With the gate off, most pages have no list. So only some lists are shown under a title that promises none.
+_SHARE_UNTITLED = 0.4
 
 Row = TypeVar("Row")
 
@@ -34,11 +45,16 @@ class Example:
     answer: Answer
     title: Title
     form: str
-    passes_gate: bool
 
     @property
     def fold(self) -> int:
         return fold_of(self.page.site)
+
+    @property
+    def is_whole_page(self) -> bool:
+        """Whether a site stands round its article, as on the pages that a crawl meets."""
+        root = self.answer.outline.pages[0].root
+        return next(root.iter("nav", "footer", "style", "script", "link"), None) is not None
 
     @cached_property
     def groups(self) -> Groups:
@@ -48,22 +64,22 @@ class Example:
 def from_examples(
     features: Callable[[Example], Row], labelled: LabelledPage, title: Title | None, taxonomy: Taxonomy
 ) -> list[Row]:
-    """`title` is the classifier's reading. A page with no list teaches only if it passes the gate."""
-    if not (title or labelled.names):
-        return []
-    page, read = labelled.read(), title or Title(next(filter(None, labelled.titles), ""), confidence=0.5)
-    forms = _forms(labelled, page, read, taxonomy)
-    examples = (Example(labelled, *form, passes_gate=title is not None) for form in forms)
+    """`title` is the classifier's reading. Without one, the page is read as with the gate off."""
+    examples = (Example(labelled, *form) for form in _forms(labelled, title, taxonomy))
     return [features(example) for example in examples if example.groups.rules]
 
 
 def _forms(
-    labelled: LabelledPage, page: Page, title: Title, taxonomy: Taxonomy
+    labelled: LabelledPage, title: Title | None, taxonomy: Taxonomy
 ) -> Iterator[tuple[Answer, Title, str]]:
-    names = labelled.names
-    answer = Answer(page, names, title, taxonomy)
-    yield answer, title, REAL
-    if not names:
+    page, names, unpromising = labelled.read(), labelled.names, labelled.unpromising_title
+    answer = Answer(page, names, title or unpromising, taxonomy)
+    yield answer, title or unpromising, REAL
+    untitled = replace(unpromising, text="")
+    is_also_untitled = random.Random(f"{labelled.id}, untitled").random() < _SHARE_UNTITLED
+    if title and is_also_untitled:
+        yield answer, untitled, UNTITLED
+    if not (title and names):
         return
     counted, uncounted = (replace(title, k=k) for k in (labelled.k or len(names), None))
     yield answer, uncounted if title.k else counted, OTHER_K
@@ -74,10 +90,13 @@ def _forms(
         yield bare, counted, UNNUMBERED
         yield bare, uncounted, OTHER_K
     if is_source(labelled):
-        own = counted if labelled.k else uncounted
-        yield Answer(page_with_list(labelled, title), names, title, taxonomy), own, GENERATED
+        own, generated = counted if labelled.k else uncounted, page_with_list(labelled, title)
+        yield Answer(generated, names, title, taxonomy), own, GENERATED
         if not labelled.k:
             yield Answer(page_without_list(labelled), [], title, taxonomy), own, GENERATED
+        if is_also_untitled:
+            yield Answer(generated, names, title, taxonomy), untitled, UNTITLED
+            yield Answer(essay_page(labelled), [], title, taxonomy), untitled, UNTITLED
 
 
 def _without_numbers(page: Page) -> Page:

@@ -8,7 +8,15 @@ from topkcrawler.items import Title
 from topkcrawler.knowledge.lexicon import singular
 from topkcrawler.page.document import Page
 from topkcrawler.training.labelled_pages import LabelledPage
-from topkcrawler.training.ranker.layouts import LAYOUTS, LONGEST_LIST, prose, table_by_place
+from topkcrawler.training.ranker.layouts import (
+    LAYOUTS,
+    LONGEST_LIST,
+    MADE_UP_NAMES,
+    Rows,
+    prose,
+    table,
+    table_by_place,
+)
 
 _OTHER_ARTICLES = [
     "How to pack for a long weekend", "Why prices rose this winter", "A beginner's guide to sourdough",
@@ -16,6 +24,8 @@ _OTHER_ARTICLES = [
     "What the new rules mean for you", "Letters from readers", "Inside a Seed Bank", "Mending a Puncture",
 ]  # fmt: skip
 _MARGIN_HEADINGS = ["Most read", "Related posts", "You may also like", "More from us", "Trending now"]
+_OTHER_TABLES = ["By region", "Earlier years", "Newcomers", "By age", "Former members", "Readers' votes"]
+_SHARE_WITH_SEVERAL_TABLES = 0.08
 _SHOP_BUTTONS = ["Add to cart", "Add to basket", "Quick view", "Add to bag", "Choose options"]
 
 
@@ -56,9 +66,21 @@ def page_with_list(labelled: LabelledPage, title: Title) -> Page:
     names = enumerate(map(escape, labelled.names), 1)
     rows = [(None if ordering == "unnumbered" else rank, name) for rank, name in names]
     noun = escape(singular((title.concept or "name").split()[-1]).capitalize())
+    if dice.random() < _SHARE_WITH_SEVERAL_TABLES:
+        return _page(labelled, _several_tables(rows, title, noun, dice), dice)
     layout = dice.choice(LAYOUTS)
     is_reversed = ordering == "countdown" and layout is not table_by_place
     return _page(labelled, layout(rows[::-1] if is_reversed else rows, noun, dice), dice)
+
+
+def _several_tables(rows: Rows, title: Title, noun: str, dice: random.Random) -> str:
+    """The ranking among other tables. Only its heading has the title's words."""
+    tables = [(escape(f"{title.criterion or ''} {title.concept or title.text}"), rows)]
+    for heading in dice.sample(_OTHER_TABLES, dice.randint(1, 2)):
+        names = dice.sample(MADE_UP_NAMES, dice.randint(3, len(MADE_UP_NAMES)))
+        tables.append((heading, [(number, name) for (number, _), name in zip(rows, names, strict=False)]))
+    dice.shuffle(tables)
+    return "".join(f"<h2>{text}</h2><p>{prose(dice)}</p>{table(each, noun, dice)}" for text, each in tables)
 
 
 def shop(names: Sequence[str], dice: random.Random) -> str:
@@ -102,10 +124,23 @@ _STEPS = [
     "Leave it to rest for ten minutes.", "Bake until the top is golden.", "Let it cool before you cut it.",
     "Season to taste, and serve at once.",
 ]  # fmt: skip
-_OTHER_CONTENT: list[Callable[[Sequence[str], random.Random], str]] = [shop, shop, recipe, headlines]
+
+
+def essay(names: Sequence[str], dice: random.Random) -> str:
+    """Plain paragraphs, some of which mention a name."""
+    openings = [f"{name} came up again. " if dice.random() < 0.3 else "" for name in names]
+    return "".join(f"<p>{opening}{prose(dice)}</p>" for opening in openings)
+
+
+_OTHER_CONTENT: list[Callable[[Sequence[str], random.Random], str]] = [shop, shop, recipe, headlines, essay]
 
 
 def page_without_list(labelled: LabelledPage) -> Page:
     """The same title over things that only look like a list."""
     dice = random.Random(f"{labelled.id}, no list")
     return _page(labelled, dice.choice(_OTHER_CONTENT)(list(map(escape, labelled.names)), dice), dice)
+
+
+def essay_page(labelled: LabelledPage) -> Page:
+    dice = random.Random(f"{labelled.id}, an essay")
+    return _page(labelled, essay(list(map(escape, labelled.names)), dice), dice)

@@ -27,7 +27,10 @@ _COLUMNS: dict[str, Callable[[random.Random], str]] = {
     "Notes": lambda dice: dice.choice(_SENTENCES),
 }
 _ADVERT_LABELS = ["Sponsored", "Promoted", "Advertisement", "Ad", "Partner content"]
-_ADVERTISERS = ["Larkfield Club", "Tessel One", "Brightway Plus", "Nordvik Direct"]
+MADE_UP_NAMES = [
+    "Larkfield Club", "Tessel One", "Brightway Plus", "Nordvik Direct", "Quillo", "Oakdesk", "Zenmark",
+    "Paper Owl", "Marlow & Finch", "Corvane", "Ashgrove", "Veldt Works",
+]  # fmt: skip
 _NAME_HEADERS = ["Name", "Name", "Title", "Entry", "Pick"]
 _USES = [
     "beginners", "families", "travel", "value", "experts", "small spaces", "winter", "students", "gifts",
@@ -62,6 +65,15 @@ def _details(dice: random.Random) -> Callable[[], str]:
     )
 
 
+def _with_advert(rows: Rows, dice: random.Random) -> Rows:
+    """Some unnumbered lists get a paid entry, whose label stands in its own line."""
+    if rows[0][0] is not None or dice.random() > 0.3:
+        return rows
+    advert = f"{dice.choice(MADE_UP_NAMES)} <small>{dice.choice(_ADVERT_LABELS)}</small>"
+    place = dice.randrange(len(rows))
+    return [*rows[:place], (None, advert), *rows[place:]]
+
+
 def table(rows: Rows, noun: str, dice: random.Random) -> str:
     columns = dice.sample(list(_COLUMNS), dice.randint(1, 4))
     name_header = dice.choice([noun, dice.choice(_NAME_HEADERS)])
@@ -70,7 +82,7 @@ def table(rows: Rows, noun: str, dice: random.Random) -> str:
     columns.insert(int(columns[0] in may_follow and dice.random() < 0.6), name_header)
     name_tag, ranks = dice.choice(["td", "td", "th"]), rows[0][0] is not None
     lines = ["<tr>" + "<th>Rank" * ranks + "".join(f"<th>{column}" for column in columns)]
-    for number, name in rows:
+    for number, name in _with_advert(rows, dice):
         cells = (
             f"<td>{_COLUMNS[each](dice)}" if each in _COLUMNS else f"<{name_tag}>{name}" for each in columns
         )
@@ -129,6 +141,7 @@ def html_list(rows: Rows, noun: str, dice: random.Random) -> str:
             lambda name: f"{name}{details()}",
         ]
     )
+    rows = _with_advert(rows, dice)
     opening = "ul" if rows[0][0] is None else "ol" if rows[0][0] == 1 else "ol reversed"
     return f"<{opening}>{''.join(f'<li>{item(name)}</li>' for _, name in rows)}</{opening[:2]}>"
 
@@ -154,7 +167,7 @@ def cards(rows: Rows, noun: str, dice: random.Random) -> str:
     written = [card(f"<div class=rank>{number}</div>" if number else "", name) for number, name in rows]
     if dice.random() < 0.5:
         label = f"<span class=label>{dice.choice(_ADVERT_LABELS)}</span>"
-        written.insert(dice.randrange(len(rows)), card(label, dice.choice(_ADVERTISERS)))
+        written.insert(dice.randrange(len(rows)), card(label, dice.choice(MADE_UP_NAMES)))
     return "".join(written)
 
 
@@ -178,7 +191,13 @@ def headings(rows: Rows, noun: str, dice: random.Random) -> str:
         dice.randint(0, 2),
     )
     others = [[f"{start}{text}{end}<p>{prose(dice)}</p>" for text in texts] for texts in (before, after)]
-    return "".join([*others[0], *(f"{start}{_line(*row)}{end}{details()}" for row in rows), *others[1]])
+    return "".join(
+        [
+            *others[0],
+            *(f"{start}{_line(*row)}{end}{details()}" for row in _with_advert(rows, dice)),
+            *others[1],
+        ]
+    )
 
 
 def sections(rows: Rows, noun: str, dice: random.Random) -> str:

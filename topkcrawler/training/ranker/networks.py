@@ -61,6 +61,4 @@ def scaled(network: Network, weight: float) -> Network:
 
 def in_order(weights: Mapping[str, float], names: Sequence[str]) -> Array:
     """The weights of a few named features, as a vector over all."""
-    ordered = np.zeros(len(names), dtype=np.float32)
-    ordered[[names.index(name) for name in weights]] = list(weights.values())
-    return ordered
+    return np.array([weights.get(name, 0) for name in names], dtype=np.float32)

@@ -10,13 +10,13 @@ from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.candidates.shortlist import group_features
 from topkcrawler.lists.features.batch import Batch
-from topkcrawler.lists.features.blocks import BlockFeatures
-from topkcrawler.lists.features.members import MEMBER_FEATURES, Members
+from topkcrawler.lists.features.members import MemberLayout, Members
 from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Model
+from topkcrawler.lists.traits.blocks import BlockFeatures
 from topkcrawler.page.blocks import Block
 from topkcrawler.training.ranker.boosting import fit_trees
-from topkcrawler.training.ranker.examples import OTHER_K, Example
+from topkcrawler.training.ranker.examples import OTHER_K, UNTITLED, Example
 from topkcrawler.training.ranker.networks import fit_network, in_order, scaled
 
 _PASSES = 2
@@ -55,8 +55,10 @@ class PickerRows(NamedTuple):
         return self.members is not None
 
 
-def picker_rows(example: Example) -> PickerRows | None:
+def picker_rows(example: Example, layout: MemberLayout) -> PickerRows | None:
     """None where no group is worth reading."""
+    if example.form == UNTITLED or not example.answer.names:
+        return None
     answer, holders = example.answer, _holders(example)
     worth_reading = [
         blocks in holders or answer.grade(Candidate(answer.outline, blocks, [])) > 0
@@ -64,7 +66,7 @@ def picker_rows(example: Example) -> PickerRows | None:
     ]
     if not any(worth_reading):
         return None
-    members = _member_rows(example, holders) if holders and example.form != OTHER_K else None
+    members = _member_rows(example, holders, layout) if holders and example.form != OTHER_K else None
     return PickerRows(
         example.fold, example.form, group_features(example.groups), np.array(worth_reading), members
     )
@@ -81,7 +83,7 @@ def _holders(example: Example) -> Holders:
     return dict(each for each, grade in zip(found.items(), grades, strict=True) if grade > least)
 
 
-def _member_rows(example: Example, holders: Holders) -> MemberRows:
+def _member_rows(example: Example, holders: Holders, layout: MemberLayout) -> MemberRows:
     answer = example.answer
     is_item = np.concatenate([np.isin(range(len(blocks)), places) for blocks, places in holders.items()])
     # A page weighs the same however many groups hold its list, and a long list no more than one of 20.
@@ -89,11 +91,12 @@ def _member_rows(example: Example, holders: Holders) -> MemberRows:
     # A second line with an item's name is neither right nor wrong.
     named = np.array([max(answer.matches(block)) > _SAME_NAME for blocks in holders for block in blocks])
     page = BlockFeatures(answer.outline, example.title, answer.taxonomy, holders)
-    return MemberRows(Members.of(Batch(list(holders), page)), is_item, weights * (is_item | ~named))
+    return MemberRows(Members.of(Batch(list(holders), page), layout), is_item, weights * (is_item | ~named))
 
 
-def fit_picker(examples: Sequence[PickerRows]) -> Picker:
-    return Picker(_fit_shortlist(examples), _fit_members([each.members for each in examples if each.members]))
+def fit_picker(examples: Sequence[PickerRows], layout: MemberLayout) -> Picker:
+    members = [each.members for each in examples if each.members]
+    return Picker(_fit_shortlist(examples), layout, _fit_members(members, layout.features))
 
 
 def _fit_shortlist(examples: Sequence[PickerRows]) -> Model:
@@ -106,14 +109,14 @@ def _fit_shortlist(examples: Sequence[PickerRows]) -> Model:
     )
 
 
-def _fit_members(examples: Sequence[MemberRows]) -> list[Model]:
+def _fit_members(examples: Sequence[MemberRows], names: Sequence[str]) -> list[Model]:
     """Each pass is the mean of a network and of boosted trees."""
     members = Members.joined([each.members for each in examples])
     is_item, weights = (np.concatenate(each) for each in list(zip(*examples, strict=True))[1:])
-    loss, prior = logistic_loss(is_item, weights), in_order(_PRIORS, MEMBER_FEATURES)
+    loss, prior = logistic_loss(is_item, weights), in_order(_PRIORS, names)
     passes: list[Model] = []
     for _ in range(_PASSES):
         rows = members.features(members.log_odds(passes) if passes else None)
         network = fit_network(rows, loss, 8, hidden=7, hidden_penalty=8, steps=40, prior=prior)
-        passes.append(Model(scaled(network, 0.5), fit_trees(rows, MEMBER_FEATURES, loss, _TREES, 0.5)))
+        passes.append(Model(scaled(network, 0.5), fit_trees(rows, names, loss, _TREES, 0.5)))
     return passes

@@ -10,19 +10,23 @@ from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.candidates.copies import Head
 from topkcrawler.lists.candidates.numbered import numbered_headings
 from topkcrawler.lists.candidates.picker import Picker
-from topkcrawler.lists.features.candidates import FEATURES, candidate_features
-from topkcrawler.lists.losses import Loss, softmax_loss
+from topkcrawler.lists.features.registry import candidate_features
+from topkcrawler.lists.losses import softmax_loss
 from topkcrawler.lists.models import Model, Network
 from topkcrawler.lists.ranker import KINDS
-from topkcrawler.training.ranker.examples import OTHER_K, REAL, UNNUMBERED, Example
+from topkcrawler.lists.ranking import UNPROMISED, kind_of
+from topkcrawler.training.ranker.examples import OTHER_K, REAL, UNNUMBERED, UNTITLED, Example
+from topkcrawler.training.ranker.families import FAMILIES
 from topkcrawler.training.ranker.networks import fit_network, in_order
 
-_WEIGHT_OF_A_CHANGED_PAGE = 0.25
+_WEIGHT_OF_A_CHANGED_PAGE = 0.2
+_WEIGHTS = {REAL: 1, UNTITLED: 0.5}
 _CHANGED = (OTHER_K, UNNUMBERED)
 _PAGES_OF_A_SITE = 4
-_PENALTY = 5
+_PENALTY = 4
+_PENALTY_OF_A_KIND = 6
 # Of the copies of a list on its page, the one to learn has clean names and the most text under its items.
-_COPY_PREFERENCE = in_order({"text_covered": 1.0, "heading": 0.3}, FEATURES)
+_COPY_PREFERENCE = {"text_covered": 1.0, "heading": 0.3}
 _AS_GOOD_A_COPY = 0.3
 # A candidate this far below its page's best after a short first fit has no bearing on the weights.
 _HOPELESS = 9
@@ -36,11 +40,14 @@ _PRIORS = {
     "naming_cell": 1, "nested_list_item": -1, "declared_item": 1, "p_score": 1, "page_is_forum": -1.5,
     "page_is_offer": -1, "shop_phrases": -0.5, "meets_open_k": 1, "odd_one_in": -1,
     "any_stock_heading": -3, "stray_end": -1.5, "odd_section": -0.5, "written_about": 1,
-    "verdict_below": 1, "any_sponsored": -2, "under_concept_header": 1.5, "beside_concept_header": -1.5,
+    "verdict_below": 1, "any_sponsored": -3, "under_concept_header": 1.5, "beside_concept_header": -1.5,
+    "title_asks_for_one_answer": -2, "calendar_for_one_answer": -3, "ranking_table": 2, "all_set_apart": 1,
+    "title_names_another_table": -2, "ranking_named_by_title": 2.5,
+    "joins_unlike_tables": -2, "joins_unlike_rankings": -4, "length_stated": 1, "recurring_lead": -2,
 }  # fmt: skip
 
 Models = Mapping[str, Model]
-"""For `counted` and for `uncounted` titles."""
+"""By the kind of title."""
 
 
 class Heads(NamedTuple):
@@ -60,6 +67,7 @@ class QueryGroup(NamedTuple):
     candidates: Sequence[Heads]
     """Empty unless it is a trial."""
     is_part: bool
+    is_whole_page: bool
     numbered_is_right: bool | None
     """Whether its `numbered_headings` are its list; None unless it is a trial that has them."""
 
@@ -73,46 +81,52 @@ class QueryGroup(NamedTuple):
         return bool(self.candidates)
 
 
-def query_group(example: Example, picker: Picker) -> QueryGroup:
+def query_group(example: Example, picker: Picker, features: Sequence[str]) -> QueryGroup:
     batch = picker.pick(example.groups, example.title, example.answer.taxonomy)
-    is_trial = example.form == REAL and example.passes_gate
+    is_trial = example.form == REAL and example.title.promises_list
     numbered = numbered_headings(example.answer.outline, example.title) if is_trial else None
     return QueryGroup(
         example.page.site,
         example.fold,
         example.form,
-        example.title.kind,
-        candidate_features(batch),
+        kind_of(example.title),
+        candidate_features(batch, features),
         batch.each(example.answer.grade),
         [Heads(candidate.heads) for candidate in batch.candidates] if is_trial else [],
         example.page.kind == "partial",
+        example.is_whole_page,
         None if numbered is None else example.answer.grade(numbered) > 0,
     )
 
 
-def fit_candidates(groups: Sequence[QueryGroup]) -> Models:
-    """One fit to all pages gives the weights from which the fit for each kind of title starts."""
-    tables, wanted = zip(*map(_labelled_rows, groups), strict=True)
+def fit_candidates(groups: Sequence[QueryGroup], features: Sequence[str]) -> Models:
+    """One fit to all pages that pass the gate gives the weights from which each kind's own fit starts."""
+    tables, wanted = zip(*(_labelled_rows(group, features) for group in groups), strict=True)
     rows, right = np.vstack(tables), np.concatenate(wanted)
     page = np.repeat(np.arange(len(groups)), [len(each) for each in wanted])
-    weights = _weights(groups)
+    weights, kinds = _weights(groups), np.array([each.kind for each in groups])[page]
 
-    def loss(chosen: Array) -> Loss:
-        return softmax_loss(page[chosen], right[chosen], weights)
+    # A title that promises nothing says nothing more by its form, and the untitled examples have none.
+    of_title = np.isin([*features, "changed"], FAMILIES["title"].candidates.split())
+    rows[np.ix_(kinds == UNPROMISED, of_title)] = 0
 
-    prior = in_order(_PRIORS, [*FEATURES, "changed"])
-    scores = fit_network(rows, loss(np.ones_like(right)), 1, steps=20, prior=prior)(rows)
+    def fit(chosen: Array, penalty: float, prior: Array, steps: int = 60) -> Network:
+        loss = softmax_loss(page[chosen], right[chosen], weights)
+        return fit_network(rows[chosen], loss, penalty, steps=steps, prior=prior)
+
+    prior = in_order(_PRIORS, [*features, "changed"])
+    promised = kinds != UNPROMISED if (kinds != UNPROMISED).any() else np.ones_like(right)
+    scores = fit(promised, 1, prior, steps=20)(rows)
     highest = np.zeros(len(groups))
     np.maximum.at(highest, page, scores)
     kept = right | (scores > highest[page] - _HOPELESS)
-    shared = fit_network(rows[kept], loss(kept), _PENALTY, prior=prior)
+    shared = fit(kept & promised, _PENALTY, prior)
     models = {}
-    for kind in KINDS:
-        own = kept & np.array([each.kind == kind for each in groups])[page]
-        network = (
-            fit_network(rows[own], loss(own), _PENALTY, prior=shared.weights[:, 0]) if own.any() else shared
-        )
-        models[kind] = Model(Network(network.weights[: len(FEATURES)], network.biases, network.outputs))
+    for kind in (*KINDS, UNPROMISED):
+        own = kept & (kinds == kind)
+        start = shared.weights[:, 0] * ~(of_title & (kind == UNPROMISED))
+        network = fit(own, _PENALTY_OF_A_KIND, start, steps=30) if own.any() else shared
+        models[kind] = Model(Network(network.weights[: len(features)], network.biases, network.outputs))
     return models
 
 
@@ -122,7 +136,7 @@ def _weights(groups: Sequence[QueryGroup]) -> Array:
     # A changed page whose list is no candidate would teach that it has none.
     return np.array(
         [
-            (1 if each.form == REAL else _WEIGHT_OF_A_CHANGED_PAGE)
+            _WEIGHTS.get(each.form, _WEIGHT_OF_A_CHANGED_PAGE)
             * (_PAGES_OF_A_SITE / max(pages[each.site], _PAGES_OF_A_SITE)) ** 0.5
             * (each.has_list or each.form not in _CHANGED)
             for each in groups
@@ -130,9 +144,9 @@ def _weights(groups: Sequence[QueryGroup]) -> Array:
     )
 
 
-def _labelled_rows(group: QueryGroup) -> tuple[Array, Array]:
+def _labelled_rows(group: QueryGroup, features: Sequence[str]) -> tuple[Array, Array]:
     right = group.grades > 0
-    merit = group.grades + group.rows @ _COPY_PREFERENCE
+    merit = group.grades + group.rows @ in_order(_COPY_PREFERENCE, features)
     best = right & (merit >= (merit * right).max() - _AS_GOOD_A_COPY)
     # The other copies are neither wanted nor wrong.
     kept = best | ~right

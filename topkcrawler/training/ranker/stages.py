@@ -13,6 +13,7 @@ from topkcrawler.errors import InputError
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.candidates.picker import Picker
+from topkcrawler.lists.features.members import MemberLayout
 from topkcrawler.lists.ranker import Ranker
 from topkcrawler.training.folds import FOLDS, fold_of
 from topkcrawler.training.labelled_pages import LabelledPage
@@ -24,8 +25,11 @@ from topkcrawler.training.ranker.acceptance import (
     thresholds,
 )
 from topkcrawler.training.ranker.examples import REAL, from_examples
+from topkcrawler.training.ranker.families import FeatureSet, feature_set
 from topkcrawler.training.ranker.picking import PickerRows, fit_picker, picker_rows
 from topkcrawler.training.ranker.ranking import Models, QueryGroup, fit_candidates, query_group
+
+NO_LIST_FOUND = "No labelled list was found on its page. Give each item's name as the page shows it."
 
 Map = Callable[..., Iterable[Any]]
 """The built-in `map`, or that of a pool of processes."""
@@ -40,26 +44,30 @@ class RankerTraining:
         titles: Sequence[Title | None],
         models: Path | None = None,
         each: Map = map,
+        features: FeatureSet | None = None,
     ) -> None:
         """`titles` are the pages' readings, by a title model that has not seen them."""
-        self._rows = _joined(each(partial(_picker_rows, models), pages, titles))
+        self.features = features = features or feature_set()
+        self._rows = _joined(each(partial(_picker_rows, models, features.members), pages, titles))
         if not any(rows.form == REAL and rows.members for rows in self._rows):
-            raise InputError(
-                "No labelled list was found on its page. Give each item's name as the page shows it."
-            )
-        self._pickers = list(each(fit_picker, (_without(self._rows, {fold}) for fold in range(FOLDS))))
+            raise InputError(NO_LIST_FOUND)
+        fit = partial(fit_picker, layout=features.members)
+        self._pickers = list(each(fit, (_without(self._rows, {fold}) for fold in range(FOLDS))))
         pickers = [self._pickers[fold_of(page.site)] for page in pages]
-        self.groups = _joined(each(partial(_query_groups, models), pages, titles, pickers))
+        self.groups = _joined(
+            each(partial(_query_groups, models, features.candidates), pages, titles, pickers)
+        )
         self._fitted: dict[frozenset[int], Models] = {}
 
     def ranker(self, without: int | None = None) -> Ranker:
         """The ranker of all the pages, or of those outside one fold. So are its thresholds."""
         left_out = frozenset(() if without is None else {without})
         guesses = list(self._guesses(left_out))
-        acceptance = fit_acceptance(guesses)
-        picker = fit_picker(self._rows) if without is None else self._pickers[without]
+        acceptance = fit_acceptance(guesses, self.features.candidates)
+        picker = fit_picker(self._rows, self.features.members) if without is None else self._pickers[without]
         return Ranker(
             picker,
+            self.features.candidates,
             self._candidates(left_out),
             acceptance,
             thresholds(guesses, acceptance),
@@ -68,7 +76,7 @@ class RankerTraining:
 
     def _candidates(self, left_out: frozenset[int]) -> Models:
         if left_out not in self._fitted:
-            self._fitted[left_out] = fit_candidates(_without(self.groups, left_out))
+            self._fitted[left_out] = fit_candidates(_without(self.groups, left_out), self.features.candidates)
         return self._fitted[left_out]
 
     def _guesses(self, left_out: frozenset[int]) -> Iterator[Guess]:
@@ -92,12 +100,20 @@ def _taxonomy(models: Path | None) -> Taxonomy:
     return Taxonomy.load(None, models)
 
 
-def _picker_rows(models: Path | None, page: LabelledPage, title: Title | None) -> list[PickerRows]:
-    rows = from_examples(picker_rows, page, title, _taxonomy(models)) if page.names else []
+def _picker_rows(
+    models: Path | None, layout: MemberLayout, page: LabelledPage, title: Title | None
+) -> list[PickerRows]:
+    rows = (
+        from_examples(partial(picker_rows, layout=layout), page, title, _taxonomy(models))
+        if page.names
+        else []
+    )
     return list(filter(None, rows))
 
 
 def _query_groups(
-    models: Path | None, page: LabelledPage, title: Title | None, picker: Picker
+    models: Path | None, features: Sequence[str], page: LabelledPage, title: Title | None, picker: Picker
 ) -> list[QueryGroup]:
-    return from_examples(partial(query_group, picker=picker), page, title, _taxonomy(models))
+    return from_examples(
+        partial(query_group, picker=picker, features=features), page, title, _taxonomy(models)
+    )

@@ -16,7 +16,9 @@ _TITLES_A_PATTERN = 10
 
 _FIELD_OF = {
     **dict.fromkeys(("things", "thing", "advice", "kinded", "rivals", "outings", "presents"), "concept"),
-    **dict.fromkeys(("best", "superlative", "most", "opinion", "opinions", "top", "favourite"), "criterion"),
+    **dict.fromkeys(
+        ("best", "superlative", "most", "opinion", "opinions", "top", "favourite", "musts"), "criterion"
+    ),
     **dict.fromkeys(("time", "year", "always"), "when"),
     **dict.fromkeys(("place", "owner", "city"), "where"),
 }

@@ -3,11 +3,13 @@
 import numpy as np
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.features.blocks import BlockFeatures, numbered_keys
+from topkcrawler.lists.traits.blocks import BlockFeatures, numbered_keys
 from topkcrawler.page.zones import Zone
 
 _LONG_LINE = 120
 _PROSE = 150
+_SHORT_LINE = 80
+_ITALIC = ("em", "i", "cite")
 
 
 def heading(page: BlockFeatures) -> Array:
@@ -80,6 +82,23 @@ def linked(page: BlockFeatures) -> Array:
 
 def starts_with_link(page: BlockFeatures) -> list[bool]:
     return [block.runs[0].link is not None for block in page.blocks]
+
+
+def link_lead(page: BlockFeatures) -> Array:
+    """It starts with a link, and goes on in plain text."""
+    return page.of_heads([block.runs[-1].link is None for block in page.heads]) * page[starts_with_link]
+
+
+def italic_lead(page: BlockFeatures) -> Array:
+    """It starts in italics, as the title of a book or a film does."""
+    return page.of_heads([any(run.element.tag in _ITALIC for run in block.runs[:2]) for block in page.heads])
+
+
+def set_apart(page: BlockFeatures) -> Array:
+    """Its markup or its lead sets it apart from running prose."""
+    marks = (heading, bold, list_item, cell, numbered, link_lead, italic_lead)
+    leads = page.of_heads([block in page.outline.plain_leads for block in page.heads])
+    return np.any([leads, page.length < _SHORT_LINE, *(page[mark] for mark in marks)], axis=0)
 
 
 def jumps(page: BlockFeatures) -> Array:

@@ -8,8 +8,8 @@ import numpy as np
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.features.declared import read_declared
 from topkcrawler.lists.outline import Outline
+from topkcrawler.lists.traits.declared import read_declared
 from topkcrawler.lists.vocabulary import vocabulary_of
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import words
@@ -29,6 +29,7 @@ class BlockFeatures:
         self.outline, self.blocks, self.title, self.taxonomy = outline, outline.blocks, title, taxonomy
         self.language = outline.pages[0].reading_language
         self.vocabulary = vocabulary_of(self.language)
+        self.title_words = words(title.text)
         self.noun = self.vocabulary.noun_of(title.concept)
         self.declared = read_declared(outline.pages)
         self.zones = np.array(outline.zones)
@@ -43,12 +44,19 @@ class BlockFeatures:
         self.words = [words(opening) for opening in self.openings]
         self._head_indexes = np.array([block.index for block in self.heads], dtype=int)
         self._traits: dict[Trait, Array] = {}
+        self._sums: dict[Trait, Array] = {}
         self._shared: dict[Hashable, object] = {}
 
     def __getitem__(self, trait: Trait) -> Array:
         if trait not in self._traits:
             self._traits[trait] = np.asarray(trait(self))
         return self._traits[trait]
+
+    def sum_before(self, trait: Trait) -> Array:
+        """For each block, and for the page's end, the sum of a trait over the blocks before it."""
+        if trait not in self._sums:
+            self._sums[trait] = np.concatenate(([0.0], self[trait])).cumsum()
+        return self._sums[trait]
 
     def cached(self, compute: Callable[["BlockFeatures"], Shared]) -> Shared:
         """A value that several traits share."""

@@ -6,8 +6,8 @@ from collections import Counter
 import numpy as np
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.features import markup, names, wording
-from topkcrawler.lists.features.blocks import BlockFeatures, numbered_keys
+from topkcrawler.lists.traits import markup, names, wording
+from topkcrawler.lists.traits.blocks import BlockFeatures, numbered_keys
 from topkcrawler.page.tree import Element
 
 _LONGEST_LEAD = 40

@@ -8,9 +8,9 @@ import numpy as np
 from topkcrawler.knowledge.lexicon import look_up, singular
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.features import markup
-from topkcrawler.lists.features.blocks import OPENING_LENGTH, BlockFeatures, numbered_keys
 from topkcrawler.lists.scores import instance_share
+from topkcrawler.lists.traits import markup
+from topkcrawler.lists.traits.blocks import OPENING_LENGTH, BlockFeatures, numbered_keys
 from topkcrawler.lists.vocabulary import STOCK_HEADING
 from topkcrawler.page.text import words
 
@@ -20,6 +20,13 @@ _YEAR = re.compile(r"\b20[0-3]\d\b")
 _DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"(?!#?\d+[.):] )\W*\d[\W\d]*(?:(?:[a-z]{1,9}|[A-Z]{1,3})[\W\d]{0,6})?|\W+")
 _PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
+_FINITE = ("VBZ", "VBD", "VBP", "MD")
+# WordNet's categories of nouns that name no thing, place or person.
+_ABSTRACT = frozenset({
+    "act", "attribute", "cognition", "communication", "event", "feeling", "motive", "phenomenon",
+    "possession", "process", "quantity", "relation", "state", "time",
+})  # fmt: skip
+_WORDS_OF_A_NAME = 5
 _LONGEST_FIGURE = 30
 _SAMPLE_OF_PROSE = 12_000
 
@@ -109,21 +116,21 @@ def _is_bare_verb(word: str) -> bool:
     return entry.lemma == word and (entry.tag in ("VB", "VBP") or entry.classes[:1] == "v")
 
 
-def coined(page: BlockFeatures) -> Array:
+def starts_with_proper_noun(page: BlockFeatures) -> Array:
     """Its first word is a proper name, or in no dictionary."""
-    is_coined = page.cached(_coined_test)
-    return page.of_heads([bool(found) and is_coined(found[0]) for found in page.words])
+    is_proper_noun = page.cached(_proper_noun_test)
+    return page.of_heads([bool(found) and is_proper_noun(found[0]) for found in page.words])
 
 
-def _coined_test(page: BlockFeatures) -> Callable[[str], bool]:
+def _proper_noun_test(page: BlockFeatures) -> Callable[[str], bool]:
     """The dictionary is English. In another language, the page's running text stands in for one."""
     if page.language.code == BASE_LANGUAGE:
-        return _is_coined
+        return _is_proper_noun
     used = page.cached(_running_words) | page.vocabulary.small
-    return lambda word: word not in used and _is_coined(word)
+    return lambda word: word not in used and _is_proper_noun(word)
 
 
-def _is_coined(word: str) -> bool:
+def _is_proper_noun(word: str) -> bool:
     entry = look_up(word)
     return entry.classes[:1] == "N" or (not entry.classes and entry.tag[:2] == "NN")
 
@@ -132,6 +139,50 @@ def _running_words(page: BlockFeatures) -> set[str]:
     return set(
         " ".join([block.text for block in page.outline.heads if not block.level])[:_SAMPLE_OF_PROSE].split()
     )
+
+
+def _leads(page: BlockFeatures) -> list[list[str]]:
+    """Each head's words up to its first colon, comma or dash."""
+    ends = map(_SEPARATOR.search, page.openings)
+    return [
+        (end and words(end.string[: end.start()])) or found
+        for end, found in zip(ends, page.words, strict=True)
+    ]
+
+
+def short_name(page: BlockFeatures) -> Array:
+    """It leads with a few words, none of which makes them a phrase or a question."""
+    small, question = page.vocabulary.small, page.vocabulary.question
+    return page.of_heads(
+        [
+            0 < len(lead) <= _WORDS_OF_A_NAME and small.isdisjoint(lead) and lead[0] not in question
+            for lead in page.cached(_leads)
+        ]
+    )
+
+
+def clause(page: BlockFeatures) -> Array:
+    """Its lead has a finite verb."""
+    leads = page.cached(_leads)
+    return page.of_heads([any(look_up(word).tag in _FINITE for word in lead[:10]) for lead in leads])
+
+
+def aspect(page: BlockFeatures) -> Array:
+    """Its lead is ordinary words that end in an abstract noun: "Battery Life", "Security Features"."""
+    return page.of_heads(
+        [
+            bool(lead) and is_abstract(lead[-1]) and not any(map(_is_proper_noun, lead))
+            for lead in page.cached(_leads)
+        ]
+    )
+
+
+def is_abstract(noun: str) -> bool:
+    return look_up(singular(noun)).concept in _ABSTRACT
+
+
+def credits_author(page: BlockFeatures) -> Array:
+    return page.of_heads([" by " in block.text[:OPENING_LENGTH] for block in page.heads])
 
 
 def announces(page: BlockFeatures) -> Array:
@@ -260,9 +311,12 @@ def two_parts(page: BlockFeatures) -> Array:
 
 def common_words(page: BlockFeatures) -> Array:
     """The share of its first words that are ordinary words of the dictionary."""
-    is_coined = page.cached(_coined_test)
+    is_proper_noun = page.cached(_proper_noun_test)
     return page.of_heads(
-        [sum([not is_coined(word) for word in found[:5]]) / (len(found[:5]) or 1) for found in page.words]
+        [
+            sum([not is_proper_noun(word) for word in found[:5]]) / (len(found[:5]) or 1)
+            for found in page.words
+        ]
     )
 
 
@@ -280,7 +334,7 @@ def p_score(page: BlockFeatures) -> Array:
 
 def title_share(page: BlockFeatures) -> Array:
     """The share of its words that stand in the title."""
-    titled = frozenset(words(page.title.text)) - page.vocabulary.small
+    titled = frozenset(page.title_words) - page.vocabulary.small
     return page.of_heads([len(titled.intersection(found)) / (len(found) or 1) for found in page.words])
 
 

@@ -18,16 +18,20 @@ class Declared(NamedTuple):
     """Its schema.org types and its `og:type`, in lower case."""
     item_lists: list[list[str]]
     """The names in each of its `ItemList`s."""
+    description: str
 
 
 def read_declared(pages: Sequence[Page]) -> Declared:
     types: set[str] = set()
     item_lists: list[list[str]] = []
+    description = ""
     for page in pages:
         for element in page.root.iter("script", "meta"):
             name = element.get("property")
             if name == "og:type":
                 types.add(element.get("content", "").lower())
+            elif name == "og:description" or element.get("name") == "description":
+                description = description or element.get("content", "")
             elif name in ("article:published_time", "article:modified_time"):
                 types.add("article")
             elif element.get("type") == "application/ld+json" and (text := element.text):
@@ -36,7 +40,7 @@ def read_declared(pages: Sequence[Page]) -> Declared:
                     item_lists.extend(_json_lists(text))
         if b"schema.org/ItemList" in page.utf8:
             item_lists.extend(_microdata_lists(page.root))
-    return Declared(frozenset(types), [names for names in item_lists if len(names) > 1])
+    return Declared(frozenset(types), [names for names in item_lists if len(names) > 1], description)
 
 
 def _json_lists(text: str) -> Iterator[list[str]]:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.features.blocks import BlockFeatures
-from topkcrawler.page.text import words
+from topkcrawler.lists.traits.blocks import BlockFeatures
 
 _CAPITALISED = re.compile(r"[A-ZÀ-Þ]\w+")
 SHORTEST_PROSE = 60
@@ -28,7 +27,7 @@ class Names(NamedTuple):
 def read_names(page: BlockFeatures) -> Names:
     heads = page.outline.heads
     prose = " ".join([each.text for each in heads if not each.level and len(each.text) > SHORTEST_PROSE])
-    plain = {*prose[:_MOST_PROSE].split(), *words(page.title.text), *page.vocabulary.small}
+    plain = {*prose[:_MOST_PROSE].split(), *page.title_words, *page.vocabulary.small}
     of_heads = [
         [word for word in _CAPITALISED.findall(opening)[:_MOST_NAME_WORDS] if word.lower() not in plain]
         for opening in page.openings

@@ -1,0 +1,1 @@
+"""The traits of single blocks, from which the features of members and candidates are made."""

@@ -1,0 +1,91 @@
+"""Adjusts a ranker to more labelled pages, no further than they bear out on each other's sites."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from topkcrawler.items import Title
+from topkcrawler.knowledge.taxonomy import Taxonomy
+from topkcrawler.lists.candidates.numbered import numbered_headings
+from topkcrawler.lists.losses import softmax_loss
+from topkcrawler.lists.models import Model
+from topkcrawler.lists.ranker import Ranker
+from topkcrawler.lists.site_weights import DecidedPage, SiteWeights, fit_site_weights
+from topkcrawler.training.folds import FOLDS, fold_of
+from topkcrawler.training.labelled_pages import LabelledPage
+from topkcrawler.training.ranker.acceptance import WANTED_PRECISION
+from topkcrawler.training.ranker.answers import Answer
+
+_PENALTIES = (300, 100, 30, 10)
+# A change must lower the loss of the left-out sites by this many standard errors.
+_LEAST_EVIDENCE = 2
+# The starting ranker's trust in numbered headings counts as this many pages.
+_PAGES_BEHIND_THE_START = 100
+
+
+class Lesson(NamedTuple):
+    site: str
+    page: DecidedPage
+    numbered_is_right: bool | None
+    """None unless the page has `numbered_headings`."""
+
+
+def lesson_of(ranker: Ranker, labelled: LabelledPage, title: Title, taxonomy: Taxonomy) -> Lesson | None:
+    """None for a part of a list, and where the labelled list is no candidate."""
+    page = labelled.read()
+    answer = Answer(page, labelled.names, title, taxonomy)
+    outline = answer.outline
+    found = ranker.pick(outline, title, taxonomy)
+    right = np.array([answer.grade(candidate) > 0 for candidate in found.candidates])
+    if found.features is None or labelled.kind == "partial" or (labelled.names and not right.any()):
+        return None
+    numbered = numbered_headings(outline, title)
+    decided = DecidedPage(found.features, ranker.candidates[found.kind](found.features), right)
+    return Lesson(labelled.site, decided, None if numbered is None else answer.grade(numbered) > 0)
+
+
+def tuned(ranker: Ranker, lessons: Sequence[Lesson]) -> Ranker:
+    """The ranker itself, where no change helps on the sites that it was not fitted to."""
+    if ranker.numbered_confidence is not None:
+        outcomes = [each.numbered_is_right for each in lessons if each.numbered_is_right is not None]
+        right = sum(outcomes) + ranker.numbered_confidence * _PAGES_BEHIND_THE_START
+        if right < WANTED_PRECISION["counted"] * (len(outcomes) + _PAGES_BEHIND_THE_START):
+            ranker = replace(ranker, numbered_confidence=None)
+    penalty = _best_penalty(lessons)
+    change = penalty and fit_site_weights([each.page for each in lessons], penalty)
+    if not change:
+        return ranker
+    return replace(
+        ranker, candidates={kind: _changed(model, change) for kind, model in ranker.candidates.items()}
+    )
+
+
+def _best_penalty(lessons: Sequence[Lesson]) -> float | None:
+    """By cross-validation over the sites. A site's pages are alike, so each site is one observation."""
+    sites = sorted({each.site for each in lessons})
+    gains = {}
+    for penalty in _PENALTIES if len(sites) > 1 else ():
+        changes = [
+            fit_site_weights([each.page for each in lessons if fold_of(each.site) != fold], penalty)
+            for fold in range(FOLDS)
+        ]
+        of_sites = dict.fromkeys(sites, 0.0)
+        for site, page, _ in lessons:
+            of_sites[site] += _loss(page, None) - _loss(page, changes[fold_of(site)])
+        gain = np.array(list(of_sites.values()))
+        gains[penalty] = gain.mean() - _LEAST_EVIDENCE * gain.std(ddof=1) / np.sqrt(len(gain))
+    return max((penalty for penalty, gain in gains.items() if gain > 0), key=gains.__getitem__, default=None)
+
+
+def _loss(page: DecidedPage, change: SiteWeights | None) -> float:
+    loss = softmax_loss(np.zeros(len(page.rows), dtype=int), page.right, np.ones(1))
+    return loss(page.scores + (change(page.rows) if change else 0))[0]
+
+
+def _changed(model: Model, change: SiteWeights) -> Model:
+    weights, biases = model.network.weights.copy(), model.network.biases.copy()
+    weights[:, 0] += change.weights
+    biases[0] += change.bias
+    return replace(model, network=replace(model.network, weights=weights, biases=biases))
