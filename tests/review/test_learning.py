@@ -1,6 +1,7 @@
 """A site's decisions settle its other pages, on the screen, in a crawl and from the terminal."""
 
 import json
+import threading
 from functools import cache
 
 import pytest
@@ -16,6 +17,7 @@ from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.changes import changes
 from topkcrawler.library.review.learning import SiteLearner
 from topkcrawler.library.review.queue import queued
+from topkcrawler.library.review.reviewer import Reviewer
 from topkcrawler.lists.site_weights import fit_site_weights
 from topkcrawler.page.addresses import record_id
 from topkcrawler.page.document import Page
@@ -83,6 +85,38 @@ def test_a_decision_settles_its_sites_pages_and_undo_takes_all_back(waiting):
     ]
     assert [page.url for page in queued(waiting, "doubtful")] == URLS[4:]
     submit(client, screen.css(".saved form"))
+    assert contents(waiting) == before
+
+
+def test_a_request_settles_only_a_few_pages_and_the_rest_follow(waiting, monkeypatch):
+    monkeypatch.setattr("topkcrawler.web.review.SETTLED_IN_A_REQUEST", 1)
+    client, before, go_on = client_of(waiting), contents(waiting), threading.Event()
+    background = client.application.extensions["topkcrawler"]._settling
+    background.submit(go_on.wait, 60)
+    screen = shown(client, decide(client, record_id(URLS[0]), NAMES).location)
+    go_on.set()
+    assert screen.css(".settled summary::text").get() == "That also settled 1 page of this site."
+    assert screen.css(".backlog::text").get().startswith("Still ranking 2 pages again")
+    background.submit(int).result()
+    later = shown(client, screen.css(".backlog a::attr(href)").get())
+    assert later.css(".settled summary::text").get() == "That also settled 3 pages of this site."
+    assert not later.css(".backlog")
+    submit(client, later.css(".saved form"))
+    assert contents(waiting) == before
+
+
+def test_the_backlog_follows_the_decisions_that_are_made_meanwhile(waiting):
+    reviewer, before = Reviewer(Extractor(min_confidence=threshold()), SiteLearner(), 0), contents(waiting)
+    numbers = []
+    for url in URLS[:2]:
+        case = reviewer.open(waiting, record_id(url))
+        lines = [line.number for line in case.lines(whole=True) if line.text in NAMES]
+        numbers.append(reviewer.decide(waiting, case, case.rule(lines, {})))
+    assert set(reviewer.backlog) == set(map(record_id, URLS[1:4]))
+    for number in numbers:
+        reviewer.undo(waiting, number)
+    while reviewer.backlog:
+        reviewer.settle_next(waiting)
     assert contents(waiting) == before
 
 

@@ -55,6 +55,7 @@ def library_opener(crawler: Crawler) -> LibraryOpener | None:
     return opener
 
 
-def reviewer_from(settings: BaseSettings) -> Reviewer:
+def reviewer_from(settings: BaseSettings, most_at_once: int | None = None) -> Reviewer:
     """For deciding pages outside a crawl."""
-    return Reviewer(extractor_from(settings), SiteLearner() if switch(settings, "TOPK_LEARN") else None)
+    learner = SiteLearner() if switch(settings, "TOPK_LEARN") else None
+    return Reviewer(extractor_from(settings), learner, most_at_once)

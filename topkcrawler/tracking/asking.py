@@ -52,12 +52,8 @@ def _waits(library: Library, page: QueuedPage) -> bool:
 
 async def _ask(library: Library, reviewer: Reviewer, judge: ModelJudge, page: QueuedPage) -> str | None:
     """Why the page got no answer, if it needed one."""
-    if (
-        reviewer.learner
-        and (kept := kept_page(library, page.id))
-        and reviewer.learner.decisions(library, page.site)
-    ):
-        reviewer.learner.settle_page(library, reviewer.extractor, kept)
+    if reviewer.learner and reviewer.learner.decisions(library, page.site):
+        reviewer.learner.settle_page(library, reviewer.extractor, page.id)
     if not _waits(library, page):
         return None
     if not isinstance(case := reviewer.open(library, page.id), PageCase):

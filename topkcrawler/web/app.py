@@ -27,7 +27,11 @@ def create_app(library: Path, aliases: Path | None, reader: QueryReader, setting
     app.jinja_env.filters.update(display.FILTERS)
     app.jinja_env.globals["line_chart"] = line_chart
     app.extensions["topkcrawler"] = Sources(
-        library, aliases, reader, settings, cache(partial(reviewer_from, settings))
+        library,
+        aliases,
+        reader,
+        settings,
+        cache(partial(reviewer_from, settings, review.SETTLED_IN_A_REQUEST)),
     )
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_UPLOAD
     app.config["MAX_FORM_PARTS"] = _MOST_FILES

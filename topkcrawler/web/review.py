@@ -23,6 +23,9 @@ from topkcrawler.page.text import visible_text
 from topkcrawler.web.protection import ExpiredForm
 from topkcrawler.web.views.sources import open_library, sources
 
+SETTLED_IN_A_REQUEST = 12
+"""A page takes about a tenth of a second. A site's further pages are ranked again in the background."""
+
 _PAGES_LISTED = 50
 _DECISIONS_LISTED = 10
 _FEWEST_ITEMS = 2
@@ -54,6 +57,11 @@ def pages_to_review() -> int:
 def pages_settled_by(decision: StoredDecision) -> list[QueuedPage]:
     with open_library() as library:
         return settled_by(library, decision.number)
+
+
+@blueprint.app_template_global()
+def pages_being_settled() -> int:
+    return len(sources().reviewer().backlog)
 
 
 @blueprint.get("")
@@ -100,6 +108,7 @@ def decide(page_id: str) -> ResponseReturnValue:
             number = case.decision.number
         else:
             number = sources().reviewer().decide(library, case, ruling)
+            sources().settle_in_background()
         if not (name := _queue()):
             return redirect(url_for(".screen", page_id=page_id, done=number), 303)
         return redirect(_following(library, name, page_id, done=number), 303)
@@ -131,6 +140,7 @@ def undo() -> ResponseReturnValue:
     with open_library() as library, sources().reviewing() as reviewer:
         if (page_id := reviewer.undo(library, _number("decision"))) is None:
             abort(409, "That decision has been undone already, or a later one has replaced it.")
+    sources().settle_in_background()
     return redirect(url_for(".screen", page_id=page_id, queue=_queue()), 303)
 
 

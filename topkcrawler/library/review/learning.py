@@ -11,7 +11,6 @@ from topkcrawler.flow.steps import Flow
 from topkcrawler.items import Title
 from topkcrawler.library.review.copies import unpack
 from topkcrawler.library.review.queue import (
-    KeptPage,
     QueuedPage,
     State,
     kept_page,
@@ -67,17 +66,24 @@ class SiteLearner:
             self._weights[numbers] = fit_site_weights([page for n in numbers if (page := self._pages[n])])
         return self._weights[numbers]
 
-    def settle(self, library: Library, extractor: Extractor, site: str | None) -> None:
-        """Rank the site's waiting and settled pages again, by its decisions as they are now."""
-        weights = self.weights(library, extractor, site)
-        states = (State.SETTLED, State.DOUBTFUL if weights else State.SETTLED)
-        statement = "SELECT id FROM kept_pages WHERE site = ? AND state IN (?, ?)"
-        for (page_id,) in list(library.select(statement, (site, *states))):
-            if kept := kept_page(library, page_id):
-                self.settle_page(library, extractor, kept)
+    def pages_to_settle(self, library: Library, extractor: Extractor, site: str | None) -> list[str]:
+        """The ids of the site's waiting pages, the likeliest lists first, and then of its settled ones."""
+        states = (State.SETTLED, State.DOUBTFUL if self.weights(library, extractor, site) else State.SETTLED)
+        rows = library.select(
+            "SELECT id FROM kept_pages WHERE site = ?1 AND state IN (?2, ?3) "
+            "ORDER BY state = ?2, confidence DESC, id",
+            (site, *states),
+        )
+        return [page_id for (page_id,) in rows]
 
-    def settle_page(self, library: Library, extractor: Extractor, kept: KeptPage) -> None:
-        """Store the page's list if the site's weights accept one that the ranker alone does not."""
+    def settle_page(self, library: Library, extractor: Extractor, page_id: str) -> None:
+        """Store a waiting page's list if the site's weights accept one that the ranker alone does not.
+
+        A settled page whose list they no longer accept waits again.
+        """
+        kept = kept_page(library, page_id)
+        if kept is None or kept.state not in (State.DOUBTFUL, State.SETTLED):
+            return
         verdict = kept.verdict
         found = extractor.find_candidates(unpack(kept.copies), verdict.title, verdict.hint, verdict.partial)
         page, flow = kept_state(kept, extractor.rank(found)), Flow(extractor)

@@ -1,6 +1,6 @@
 """Deciding kept pages and taking decisions back, with what follows for their sites."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from topkcrawler.decisions.saved import recall
 from topkcrawler.extraction import Extractor
@@ -23,6 +23,10 @@ class Reviewer:
 
     extractor: Extractor
     learner: SiteLearner | None
+    most_at_once: int | None = None
+    """How many of its site's pages a decision ranks again. The others are left in the backlog."""
+    backlog: list[str] = field(default_factory=list)
+    """The ids of the pages that wait for `settle_next`."""
 
     def open(self, library: Library, page_id: str) -> Case | None:
         kept = kept_page(library, page_id)
@@ -52,7 +56,15 @@ class Reviewer:
 
     def settle_site_of(self, library: Library, page_id: str) -> None:
         if self.learner and (kept := kept_page(library, page_id)):
-            self.learner.settle(library, self.extractor, kept.site)
+            page_ids = self.learner.pages_to_settle(library, self.extractor, kept.site)
+            self.backlog = list(dict.fromkeys([*page_ids, *self.backlog]))
+            for _ in page_ids[: self.most_at_once]:
+                self.settle_next(library)
+
+    def settle_next(self, library: Library) -> None:
+        """Rank the backlog's first page again, by its site's decisions as they are now."""
+        if self.learner and self.backlog:
+            self.learner.settle_page(library, self.extractor, self.backlog.pop(0))
 
     def _apply_again(self, library: Library, case: PageCase, stored: StoredDecision) -> None:
         if decision := recall(stored.saved, self.extractor, case.ranking):

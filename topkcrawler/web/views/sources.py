@@ -1,6 +1,8 @@
 """What the app's pages draw on, during a request."""
 
+import logging
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +20,8 @@ from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection
 from topkcrawler.tracking.background import Jobs
 
+logger = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True, slots=True)
 class Sources:
@@ -29,12 +33,29 @@ class Sources:
     """It loads the models at its first call."""
     jobs: Jobs = field(default_factory=Jobs)
     _lock: Lock = field(default_factory=Lock)
+    _settling: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
 
     @contextmanager
     def reviewing(self) -> Iterator[Reviewer]:
         """A Reviewer, and its Extractor, serve one thread at a time."""
         with self._lock:
             yield self.reviewer()
+
+    def settle_in_background(self) -> None:
+        """Work off the reviewer's backlog. A server that is stopped finishes that first."""
+        if self.reviewer().backlog:
+            self._settling.submit(self._settle_backlog)
+
+    def _settle_backlog(self) -> None:
+        try:
+            while self.reviewer().backlog:
+                # The lock is free between two pages, so a request waits for one page at most.
+                with Library.open_or_empty(self.library) as library, self.reviewing() as reviewer:
+                    reviewer.settle_next(library)
+        except Exception:
+            logger.exception("Some pages were not ranked again. Their site's next decision tries once more.")
+            with self.reviewing() as reviewer:
+                reviewer.backlog.clear()
 
 
 def sources() -> Sources:
