@@ -11,12 +11,14 @@ from tests.library.made import reader
 from tests.review.pages import EXTRAS, FEBRUARY, JANUARY, KETTLES, article, crawl_page, extractor, names_of
 from tests.review.service import picking, service, settings_for
 from tests.review.test_app import contents, decide, shown, submit
-from tests.server import crawl, run
+from tests.server import Server, crawl, run
+from topkcrawler.decisions.examples import lines_with
 from topkcrawler.extraction import Extractor
+from topkcrawler.items import Title
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.changes import changes
 from topkcrawler.library.review.learning import SiteLearner
-from topkcrawler.library.review.queue import queued
+from topkcrawler.library.review.queue import kept_page, queued
 from topkcrawler.library.review.reviewer import Reviewer
 from topkcrawler.lists.site_weights import fit_site_weights
 from topkcrawler.page.addresses import record_id
@@ -167,6 +169,35 @@ def test_extract_decides_by_example_and_explains_what_that_changed(waiting, tmp_
         == 0
     )
     assert queued(waiting, "doubtful") == []
+
+
+def test_deciding_by_example_reads_the_title_as_a_crawl_does(waiting, tmp_path):
+    """The title's confidence is a feature, so another one would teach the site other weights."""
+    before = kept_page(waiting, record_id(URLS[0]))
+    assert before.verdict.title.confidence < 1
+    page = saved_pages(tmp_path) / "0.html"
+    run(tmp_path, "extract", page, "--item", NAMES[1], "--library", waiting.path, *flags())
+    after = kept_page(waiting, record_id(URLS[0]))
+    assert (after.state, after.verdict.title) == ("decided", before.verdict.title)
+
+
+def test_an_example_decides_a_page_that_the_gate_would_drop(tmp_path):
+    with Server({"/": article(title="Notes from my kitchen")}) as site:
+        dropped = run(tmp_path, "extract", site.url("/"), *flags())
+        decided = run(tmp_path, "extract", site.url("/"), "--item", KETTLES[1], "--json", *flags())
+    assert "its title promises no list" in dropped.output
+    assert [item["name"] for item in json.loads(decided.output)["items"]] == KETTLES
+
+
+@pytest.mark.parametrize(
+    ("tags", "taken"), [("h2 h2 h3 h3 h3 h2", "h3 h3 h3"), ("h2 h4 h3 h3", "h2 h4 h3 h3")]
+)
+def test_examples_leave_out_the_headings_of_sections(tags, taken):
+    names = zip(tags.split(), [*KETTLES, *EXTRAS], strict=False)
+    page = Page("".join(f"<{tag}>{name}</{tag}><p>It boils a litre in no time.</p>" for tag, name in names))
+    found = extractor().find_candidates([page], Title("Kettles"), "h2, h3, h4")
+    lines = lines_with(extractor(), extractor().rank(found), [KETTLES[2]])
+    assert [line.tag for line in lines] == taken.split()
 
 
 def test_extract_prints_a_selector_or_says_what_is_wrong(tmp_path):

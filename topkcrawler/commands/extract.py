@@ -102,7 +102,8 @@ class Command(cli.Command):
             raise cli.WrongUsage("--item and --no-list are about one page. Name only one.")
         if opts.no_list and not self.settings.get("TOPK_LIBRARY"):
             raise cli.WrongUsage("--no-list stores a decision, so it needs --library FILE.")
-        self.settings.set("TOPK_GATE", False, "cmdline")
+        # The spider then takes the page whatever its title.
+        self.settings["DOWNLOADER_MIDDLEWARES"]["topkcrawler.middlewares.TitleGate"] = None
         self.settings["ITEM_PIPELINES"]["topkcrawler.crawl.extract_spider.ExamplesPipeline"] = 239
 
     def _settle_site(self, article: "Article") -> None:

@@ -22,7 +22,7 @@ from topkcrawler.decisions.decision import Decision
 from topkcrawler.decisions.examples import lines_with, selector_for
 from topkcrawler.errors import InputError
 from topkcrawler.fatal import stop
-from topkcrawler.items import TopKList
+from topkcrawler.items import Title, TopKList
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.document import Page
 
@@ -102,6 +102,9 @@ class ExtractSpider(ListSpider):
             file = SavedFile.at(path_of(response.request.url))
             asked = safe_url_string((file.zip_path or file.path).as_uri())
         item = self.check_title(page, response)
+        if item.title is None and self.examples is not None:
+            # TOPK_GATE=False would also change the confidence of a title that passes, which is a feature.
+            item.title, item.is_finished = Title(next(filter(None, page.titles), "")), False
         self._open[response] = Finding(self._places.get(asked, len(self._places)), item)
         yield item
 

@@ -1,5 +1,6 @@
 """Finds a page's list from a few of its names, and a CSS selector for it."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ _STABLE_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*")
 _ANCESTORS_TRIED = 5
 _CLASSES_TRIED = 3
 _FEWEST_ITEMS = 2
+_SHORTEST_LIST = 3
 
 
 def lines_with(extractor: Extractor, ranking: Ranking, names: Sequence[str]) -> Sequence[Block]:
@@ -39,7 +41,7 @@ def lines_with(extractor: Extractor, ranking: Ranking, names: Sequence[str]) -> 
         features = None if found.features is None else found.features[places]
         holding = replace(found, candidates=[found.candidates[place] for place in places], features=features)
         if scored := extractor.rank(holding).scored:
-            return scored[0].candidate.blocks
+            return _without_sections(scored[0].candidate.blocks, set().union(*naming))
     # The picker may have proposed no such list. Then it is the lines that look like those with the names.
     index = LineIndex(ranking)
     looks = set.intersection(*({index.look(line) for line in lines} for lines in naming))
@@ -49,6 +51,16 @@ def lines_with(extractor: Extractor, ranking: Ranking, names: Sequence[str]) -> 
             groups, key=lambda group: (not group[0].level, sum(len(line.text) for line in group) / len(group))
         )
     raise InputError("No list on the page has all of these names. Give only names of one list.")
+
+
+def _without_sections(lines: Sequence[Block], named: set[Block]) -> Sequence[Block]:
+    """Drop the headings of a higher level than the named lines: they head the page's sections.
+
+    Lines that differ in other ways stay. Where a likely list has such lines, they are mostly items.
+    """
+    top = min(line.level or math.inf for line in lines if line in named)
+    items = [line for line in lines if (line.level or math.inf) >= top]
+    return items if len(items) >= _SHORTEST_LIST else lines
 
 
 def _lines_naming(name: str, outline: Outline) -> set[Block]:
