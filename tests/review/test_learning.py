@@ -133,6 +133,21 @@ def test_undo_also_takes_back_what_a_later_crawl_learnt(waiting):
     assert (waiting.totals().lists, len(queued(waiting, "doubtful"))) == (0, 5)
 
 
+def test_undo_takes_back_the_list_of_a_decided_page_that_has_changed_since(waiting):
+    reviewer, page_id = Reviewer(Extractor(min_confidence=threshold()), SiteLearner()), record_id(URLS[0])
+    case = reviewer.open(waiting, page_id)
+    lines = [line.number for line in case.lines(whole=True) if line.text in NAMES]
+    number = reviewer.decide(waiting, case, case.rule(lines, {lines[0]: "Zephyr"}))
+    edited, learner = page_at(URLS[0]).replace(NAMES[1], "Birch Singer"), SiteLearner.for_crawl(waiting)
+    page = crawl_page(waiting, edited, URLS[0], FEBRUARY, judge=reviewer.extractor, learner=learner)
+    assert (page.ranking.changed_by_site, kept_page(waiting, page_id).state) == (True, "changed")
+    assert names_of(waiting.get(page_id)) == ["Zephyr", "Birch Singer", NAMES[2]]
+    found = {(row.name, row.change) for row in changes(waiting, None, Aliases(), everything=True)}
+    assert found == {("Birch Singer", "entered"), (NAMES[1], "left")}
+    reviewer.undo(waiting, number)
+    assert (waiting.totals().lists, len(queued(waiting, "doubtful"))) == (0, 5)
+
+
 def test_without_learning_a_decision_mends_its_page_alone(waiting):
     decide(client_of(waiting, TOPK_LEARN="False"), record_id(URLS[0]), NAMES)
     assert len(queued(waiting, "doubtful")) == 4

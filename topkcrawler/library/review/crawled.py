@@ -30,7 +30,9 @@ def keep_crawled(
     is_decided = decision and not (stored and stored.by == "person" and decision.by == "model")
     teachers = learner.decisions(library, ranking.found.pages[0].site) if learner else ()
     is_changed = general is not ranking and ranking.changed_by_site
-    is_settled = teachers and is_changed and ranking.best and not (stored or decision)
+    is_settled = (
+        teachers and is_changed and ranking.best and not decision and (page.has_changed or not stored)
+    )
     if not (is_decided or is_settled):
         queue.keep(library, _kept(page, ranking, decision, state))
         return
@@ -51,7 +53,9 @@ def keep_crawled(
             number = stored.number if stored else teachers[-1]
         if undecided:
             store_sighting(connection, page_id, kept.seen_at, undecided)
-        store_correction(connection, page_id, number, kept.seen_at, record, queue.line_keys(ranking))
+        # On a page that has changed since its decision, the list is the ranker's, as taught by that decision.
+        lines = None if page.has_changed and not decision else queue.line_keys(ranking)
+        store_correction(connection, page_id, number, kept.seen_at, record, lines)
         rebuild(connection, page_id)
         queue.update_state(library, page_id)
 

@@ -14,6 +14,7 @@ from topkcrawler.library.records import timestamp
 from topkcrawler.library.review.copies import pack
 from topkcrawler.library.storage.corrections import line_key
 from topkcrawler.library.storage.identity import Article, claim_list_id
+from topkcrawler.library.storage.timeline import NO_LINES
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.addresses import record_id, without_credentials
@@ -181,7 +182,7 @@ def clear_doubt(library: Library, page_id: str | None) -> None:
 
 def update_state(library: Library, page_id: str) -> None:
     """Derive a page's state from its decisions, and from whether the last one was applied to its copy."""
-    applied = "SELECT 1 FROM corrections WHERE id = ?1 AND seen_at >= kept_pages.seen_at"
+    applied = "SELECT 1 FROM corrections WHERE id = ?1 AND seen_at >= kept_pages.seen_at AND lines != ?6"
     last = "FROM decisions WHERE id = ?1 ORDER BY decision DESC LIMIT 1"
     by_person = f"(SELECT decided_by = 'person' {last})"
     with library.writing() as connection:
@@ -189,7 +190,7 @@ def update_state(library: Library, page_id: str) -> None:
             "UPDATE kept_pages SET state = CASE "
             f"WHEN EXISTS ({applied} AND decision = (SELECT decision {last})) THEN iif({by_person}, ?2, ?3) "
             f"WHEN {by_person} THEN ?4 WHEN EXISTS ({applied}) THEN ?5 ELSE crawled_state END WHERE id = ?1",
-            (page_id, State.DECIDED, State.UNSURE, State.CHANGED, State.SETTLED),
+            (page_id, State.DECIDED, State.UNSURE, State.CHANGED, State.SETTLED, NO_LINES),
         )
 
 

@@ -24,6 +24,8 @@ NO_LIST = {
 _ALL_REJECTED = "A decision rejected all of its items."
 # Keeps a corrected version apart from one that says the same, and differs only in who decided it.
 _CORRECTED = b"c"
+NO_LINES = msgspec.msgpack.encode(None)
+"""The `lines` of a correction that stands in for a sighting."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,15 +95,19 @@ def store_correction(
     decision: int,
     seen_at: str,
     record: TopKList | None,
-    lines: Iterable[int],
+    lines: Iterable[int] | None,
 ) -> None:
-    """Note how a decision reads the page as it was at that time. The caller then rebuilds the list."""
+    """Note how a decision reads the page as it was at that time. The caller then rebuilds the list.
+
+    Without `lines`, the record stands in for a sighting while the decision lasts, and is corrected too.
+    """
+    keys = None if lines is None else sorted(set(lines))
     version = record and store_version(
         connection, list_row(connection, list_id), replace(record, id=list_id), corrected=True
     )
     connection.execute(
         "INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?, ?)",
-        (list_id, decision, seen_at, version, msgspec.msgpack.encode(sorted(set(lines)))),
+        (list_id, decision, seen_at, version, msgspec.msgpack.encode(keys)),
     )
 
 
@@ -213,12 +219,15 @@ class _Corrector:
         self._record = cache(lambda version: read_version(connection, version))
 
     def correct(self, events: list[_Event]) -> list[_Event]:
-        self._sightings = {event.seen_at: event for event in events}
         rows = self._connection.execute(
             "SELECT decision, decisions.id = corrections.id, decided_by, seen_at, version, lines "
             "FROM corrections JOIN decisions USING (decision) WHERE corrections.id = ? ORDER BY 1, 4",
             (self._id,),
         ).fetchall()
+        stand_ins = {time: _Event(time, version) for *_, time, version, lines in rows if lines == NO_LINES}
+        events = [*(event for event in events if event.seen_at not in stand_ins), *stand_ins.values()]
+        self._sightings = {event.seen_at: event for event in events}
+        rows = [row for row in rows if row[-1] != NO_LINES]
         for (_, is_own, judge), group in groupby(rows, lambda row: row[:3]):
             decided = [
                 _Event(

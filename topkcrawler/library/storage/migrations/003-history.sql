@@ -1,7 +1,7 @@
 -- Each crawl or refresh, and each day of a loaded feed. Checks do not overlap: two that would are one.
 CREATE TABLE checks (started_at TEXT PRIMARY KEY, ended_at TEXT NOT NULL);
 -- How a decision reads a list's page as it was at one time. `version` is null for "no list".
--- `lines` holds the keys of the lines that the page had.
+-- `lines` holds the keys of the lines that the page had, or nil where the row stands in for a sighting.
 CREATE TABLE corrections (
     id TEXT NOT NULL,
     decision INTEGER NOT NULL REFERENCES decisions,
