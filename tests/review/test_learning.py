@@ -205,7 +205,7 @@ def test_an_example_decides_a_page_that_the_gate_would_drop(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("tags", "taken"), [("h2 h2 h3 h3 h3 h2", "h3 h3 h3"), ("h2 h4 h3 h3", "h2 h4 h3 h3")]
+    ("tags", "taken"), [("h2 h2 h3 h3 h3 h2", "h3 h3 h3"), ("h2 h3 h3", "h2 h3 h3"), ("h3 h4 h3", "h3 h4 h3")]
 )
 def test_examples_leave_out_the_headings_of_sections(tags, taken):
     names = zip(tags.split(), [*KETTLES, *EXTRAS], strict=False)
