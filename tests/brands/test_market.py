@@ -112,3 +112,11 @@ def test_a_gap_on_a_rivals_site_is_marked_and_comes_last(library):
     library.add([made("a", "Pipely, Hubly, Zolo"), made("hubly.com", "Zolo, Elm, Hubly"), made("c", "Zolo")])
     found = gaps(market(library, "Pipely", "crm"))
     assert [(gap.site, gap.on_rival_site) for gap in found] == [("c", False), ("hubly.com", True)]
+
+
+def test_a_rival_has_the_share_that_it_has_as_the_brand(headphones):
+    headphones.add([about("Headphones", "e", "Ankor Jibble Q45, Case for Belto 2, Under Arbor Flow 3")])
+    rows = {row.name: row.sites for row in market(headphones, "Sonara", "headphones").rows}
+    assert rows["Under Arbor"] == 1
+    for name in ("Jibble", "Belto"):
+        assert rows[name] == market(headphones, name, "headphones").own_row.sites == 3

@@ -111,3 +111,22 @@ def test_a_brands_mentions_count_its_products_but_no_other_longer_name(client, l
     )
     heading = page(client, "/mentions?q=Pipely").css(".heading h1 + p")
     assert text(heading) == "In 3 lists, and 1 more place under a longer name"
+
+
+def test_a_misspelt_name_gets_no_share_in_the_workbook(client):
+    def book(asked):
+        return load_workbook(io.BytesIO(client.get(f"/report?topic=crm&format=xlsx&{asked}").data))
+
+    brand = book("q=Pipley")
+    assert brand["Summary"]["B2"].value == "unknown: check the spelling"
+    assert brand["Trend"].max_row == 1
+    header, first = book("q=Pipely&rival=Hubley&rival=Zolo")["Trend"].values
+    assert (header[6:], first[6:]) == (("Zolo",), (0.3333,))
+
+
+def test_changes_of_a_misspelt_name_are_not_called_none(client):
+    assert text(page(client, "/changes?q=Hubley").css(".unknown")) == (
+        "No list names “Hubley”. Did you mean “Hubly”?"
+    )
+    for known in ("Pipely", "crm", ""):
+        assert text(page(client, f"/changes?q={known}").css("h1")) == "No ranking has changed"

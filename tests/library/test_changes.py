@@ -5,6 +5,7 @@ from topkcrawler.items import Price
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.changes import changes
 from topkcrawler.library.store import Library
+from topkcrawler.tracking.webhook import summary
 
 
 def crawl(library, time, names, **fields):
@@ -169,3 +170,14 @@ def test_a_brands_name_finds_its_products_and_no_mere_word(library):
     for time, more in ((JANUARY, ""), (FEBRUARY, ", Wave Accounting, A wave of the hand")):
         crawl(library, time, f"Aster{more}", concept="Accounting Software")
     assert found(library, "Wave") == [("Wave Accounting", "entered", None, 2)]
+
+
+def test_a_place_in_a_list_without_numbers_is_not_told_as_a_rank(library):
+    crawl(library, JANUARY, "Aster, Birch", ordering="unnumbered")
+    crawl(library, FEBRUARY, "Cedar, Birch", ordering="unnumbered")
+    rows = changes(library, None, Aliases())
+    assert [(row.ranked, row.summary) for row in rows] == [(False, "– → listed"), (False, "listed → –")]
+    assert summary(rows, "2026-02-05", [], 0, None).splitlines()[1:] == [
+        "• Cedar entered “The Best CRMs” (https://a.example/list)",
+        "• Aster left “The Best CRMs” (https://a.example/list)",
+    ]

@@ -148,6 +148,17 @@ def test_a_failed_check_says_so_and_a_failed_webhook_loses_nothing(tmp_path):
     assert not any("T0PS3CRET" in log for log in (failed.log, *logs))
 
 
+def test_a_misspelt_brand_to_watch_is_reported(tmp_path):
+    with Server({"/": list_page(), "/hook": "ok"}) as site:
+        crawl(tmp_path, seeds=site.url(), settings={"TOPK_LIBRARY": "lists.db"})
+        watch = ["-s", "TOPK_WATCH=Borealys,Cinder,Xyzzy", "-s", f"TOPK_WEBHOOK_URL={site.url('/hook')}"]
+        result = run(tmp_path, "refresh", *QUICK, *watch)
+    assert result.status == 0
+    assert [line for line in result.log.splitlines() if "TOPK_WATCH" in line] == [
+        "TOPK_WATCH: No list names “Borealys”. Did you mean “Borealis”?"
+    ]
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [

@@ -34,10 +34,13 @@ class Command(cli.Command):
             raise cli.WrongUsage("Give --last or --since, not both.")
         with shared.open_answers(opts, self.settings) as answers:
             everything = answers.changes(" ".join(args), opts.since, everything=True, last=opts.last)
+            unknown = None if everything else answers.unknown(" ".join(args))
         found = [change for change in everything if opts.all or change.is_of_rank]
         if opts.output:
             shared.save_table(opts.output, *row_table(Change, found))
-        if not found:
+        if unknown:
+            shared.notice(str(unknown))
+        elif not found:
             advice = "" if everything else " `refresh` fetches the lists again."
             when = " in the latest check" * opts.last
             shared.notice(f"{'Nothing' if opts.all else 'No ranking'} has changed{when}.{advice}")

@@ -5,12 +5,14 @@ from functools import cached_property
 from pathlib import Path
 
 from topkcrawler.library.aliases import Aliases, aliases_of
-from topkcrawler.library.brands.market import Market
+from topkcrawler.library.brands.brand import Brand
+from topkcrawler.library.brands.market import Market, UnknownName, unknown_name
 from topkcrawler.library.changes import Change, changes
 from topkcrawler.library.item_table import ItemRow, all_items, voting_items
 from topkcrawler.library.mentions import Mention, mentions
 from topkcrawler.library.merge import Merged, merge
 from topkcrawler.library.query import Query, QueryReader
+from topkcrawler.library.search.matching import titled
 from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection
@@ -54,6 +56,13 @@ class Answers:
     def market(self, name: str, selection: Selection, rivals: Sequence[str] = ()) -> Market:
         """What `gaps`, `trend` and the report are made from."""
         return Market(self.library, name, selection, self.aliases, list(filter(None, map(str.strip, rivals))))
+
+    def unknown(self, text: str) -> UnknownName | None:
+        """Set where the words of `changes` are neither in a title nor a name that was ever listed."""
+        query = self.query(text)
+        if query is None or titled(self.library, query, limit=1, gone=True):
+            return None
+        return unknown_name(self.library, Brand(text, self.aliases))
 
     def changes(self, text: str, since: str | None, everything: bool, last: bool) -> list[Change]:
         return changes(self.library, self.query(text), self.aliases, since, everything, last)

@@ -40,6 +40,12 @@ class Change:
     after_at: str
     detail: str | None = None
     """The two prices in full, or why a list is gone."""
+    ranked: bool = True
+    """False where the list has no numbers, so that `before` and `after` are only places on the page."""
+
+    @property
+    def is_back(self) -> bool:
+        return self.change == "list_new" and self.detail is not None
 
     @property
     def is_of_rank(self) -> bool:
@@ -55,7 +61,10 @@ class Change:
     def summary(self) -> str:
         if self.detail or self.name is None:
             return self.detail or ""
-        return f"{self.before or '–'} → {self.after or '–'}"
+        return " → ".join(
+            "–" if place is None else str(place) if self.ranked else "listed"
+            for place in (self.before, self.after)
+        )
 
 
 def changes(
@@ -190,7 +199,7 @@ def _of_rank(old: Version, new: Version, pair: Pair) -> Change | None:
     kind: Kind
     if was and now:
         # In a list without numbers, the place on the page is no rank.
-        if was.rank == now.rank or "unnumbered" in (old.record.ordering, new.record.ordering):
+        if was.rank == now.rank or not (_is_ranked(old.record) and _is_ranked(new.record)):
             return None
         kind = "moved"
     elif (new if was else old).record.complete:
@@ -199,7 +208,8 @@ def _of_rank(old: Version, new: Version, pair: Pair) -> Change | None:
         # What is missing from an incomplete list may be on the page that could not be reached.
         return None
     ranks = (was.rank if was else None, now.rank if now else None)
-    return _change(new.record, now or was, kind, *ranks, old.last_seen, new.first_seen)
+    change = _change(new.record, now or was, kind, *ranks, old.last_seen, new.first_seen)
+    return change if now else replace(change, ranked=_is_ranked(old.record))
 
 
 def _of_price(old: Version, new: Version, pair: Pair) -> Change | None:
@@ -229,7 +239,12 @@ def _change(
     after_at: str,
 ) -> Change:
     url, name = record.url or record.canonical_url, item.name if item else None
-    return Change(record.id, url, record.site, record.title, name, kind, before, after, before_at, after_at)
+    article = (record.id, url, record.site, record.title)
+    return Change(*article, name, kind, before, after, before_at, after_at, ranked=_is_ranked(record))
+
+
+def _is_ranked(record: TopKList) -> bool:
+    return record.ordering != "unnumbered"
 
 
 def _pairs(old: TopKList, new: TopKList, aliases: Aliases, name: str | None) -> list[Pair]:

@@ -119,7 +119,8 @@ def outcome_label(outcome: str) -> str:
 
 
 def change_label(change: "Change") -> str:
-    return {"list_new": "new list", "list_gone": "list gone"}.get(change.change, change.direction)
+    labels = {"list_new": "list back" if change.is_back else "new list", "list_gone": "list gone"}
+    return labels.get(change.change, change.direction)
 
 
 def period(change: "Change") -> str:

@@ -19,6 +19,8 @@ from topkcrawler.errors import InputError, TopKError
 from topkcrawler.extensions.logs import Redactor
 from topkcrawler.fatal import fatal_error
 from topkcrawler.library.aliases import aliases_of
+from topkcrawler.library.brands.brand import Brand
+from topkcrawler.library.brands.market import unknown_name
 from topkcrawler.library.changes import Change, Timeline
 from topkcrawler.library.display import counted
 from topkcrawler.library.records import timestamp
@@ -73,6 +75,9 @@ class Webhook:
         timeline = Timeline(library, aliases, None, everything=True, last=True)
         if not (brands := self._watched):
             return timeline.changes()
+        for unknown in filter(None, (unknown_name(library, Brand(brand, aliases)) for brand in brands)):
+            # A brand that is not listed yet may well be watched, but a misspelt one would never be told of.
+            logger.log(logging.ERROR if unknown.suggestion else logging.INFO, "TOPK_WATCH: %s", unknown)
         return list(dict.fromkeys(change for brand in brands for change in timeline.changes(brand)))
 
     @property
@@ -121,21 +126,20 @@ def _sentence(change: Change) -> str:
     name = clipped(change.name or "", _NAME_WIDTH)
     article = f"“{clipped(change.title, _NAME_WIDTH)}” ({change.url or change.site})"
     before, after = (f"#{rank:g}" if rank is not None else "" for rank in (change.before, change.after))
+    at = f" at {after or before}" * change.ranked
     match change.change:
         case "entered":
-            return f"{name} entered {article} at {after}"
+            return f"{name} entered {article}{at}"
         case "left":
-            return f"{name} left {article}, where it was {before}"
+            return f"{name} left {article}" + f", where it was {before}" * change.ranked
         case "moved":
             return f"{name} moved {change.direction} from {before} to {after} in {article}"
         case "price":
             return f"{name} changed price in {article}: {change.detail}"
         case "list_new":
-            return (
-                f"{'Back' if change.detail else 'New list'}: {article}"
-                + f", with {name} at {after}" * bool(name)
-            )
-    return f"Gone: {article}" + f", which had {name} at {before}" * bool(name)
+            news = "Back" if change.is_back else "New list"
+            return f"{news}: {article}" + f", with {name}{at}" * bool(name)
+    return f"Gone: {article}" + f", which had {name}{at}" * bool(name)
 
 
 async def _post(url: str, body: str) -> str | None:

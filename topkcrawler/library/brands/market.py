@@ -34,6 +34,14 @@ class UnknownName(NamedTuple):
         return f"No list names “{self.name}”.{meant}"
 
 
+def unknown_name(library: Library, brand: Brand) -> UnknownName | None:
+    """None where a list names the brand, or once did."""
+    versions = {span.version for span in library.spans(naming(library.ever(), brand.keys, [brand.name]))}
+    if any(brand.is_listed_in(library.version(number)) for number in versions):
+        return None
+    return UnknownName(brand.name, nearest_name(library, brand.name))
+
+
 class Market:
     """The lists of a selection or, where that is empty, of the brand's own topics.
 
@@ -110,10 +118,15 @@ class Market:
     @cached_property
     def unknown_names(self) -> list[UnknownName]:
         return [
-            UnknownName(brand.name, self._suggest(brand.name))
+            UnknownName(brand.name, self._nearest_listed(brand.name) or unknown.suggestion)
             for brand, competitor in zip(self.brands, self._named, strict=True)
-            if not competitor.names and not self._is_listed_elsewhere(brand)
+            if not competitor.names and (unknown := unknown_name(self.library, brand))
         ]
+
+    @property
+    def misspelt(self) -> set[str]:
+        """The unknown names that are near a known one. Their share is not 0%, but unknown."""
+        return {unknown.name for unknown in self.unknown_names if unknown.suggestion}
 
     def _group(self) -> dict[Thing, Thing]:
         """Each thing's competitor."""
@@ -133,7 +146,7 @@ class Market:
         others = [thing for thing in listed if thing not in competitors]
         competitors |= {thing: thing for thing in others}
         if self._compares_brands(thing for thing in listed if competitors[thing] is self.own):
-            for name, members in by_maker(others, list(map(concept_of, self.lists))):
+            for name, members in by_maker(others, list(map(concept_of, self.lists))).items():
                 # Beside Zoho Books, the rest of Zoho's products are not all of Zoho.
                 if not Brand(name, self.aliases).matches(self.brand.name):
                     competitors |= dict.fromkeys(members, Thing(given_name=name))
@@ -146,14 +159,8 @@ class Market:
         is_one_product = list(products) == [itself]
         return not self.brand.is_model and (topic.of_vendors or not (topic.of_works or is_one_product))
 
-    def _is_listed_elsewhere(self, brand: Brand) -> bool:
-        ever = self.library.ever()
-        versions = {span.version for span in self.library.spans(naming(ever, brand.keys, [brand.name]))}
-        return any(brand.is_listed_in(self.library.version(number)) for number in versions)
-
-    def _suggest(self, name: str) -> str | None:
-        """The nearest name in the market's own lists, else in the whole library."""
+    def _nearest_listed(self, name: str) -> str | None:
         listed = [thing for pair in self._competitors.items() for thing in pair if thing.names]
         names = {spelling(thing.name).plain: thing.name for thing in listed}
         near = get_close_matches(spelling(name).plain, names, 1, _LEAST_LIKENESS)
-        return names[near[0]] if near else nearest_name(self.library, name)
+        return names[near[0]] if near else None

@@ -1,6 +1,6 @@
 """Where a brand stands: all that its report says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from topkcrawler.errors import InputError
@@ -45,6 +45,10 @@ class Standing:
         return f"{self.market.brand.name} in the rankings" + (f" of “{query.text}”" if query else "")
 
     @property
+    def is_misspelt(self) -> bool:
+        return self.market.brand.name in self.market.misspelt
+
+    @property
     def chart(self) -> list[Row]:
         """Those with the largest share of voice, and the brand and its rivals wherever they stand."""
         rows = sorted(self.market.rows, key=lambda row: -row.share)
@@ -69,7 +73,7 @@ def standing(market: Market, since: str | None = None) -> Standing:
         day=min(timestamp(), library.time or timestamp())[:10],
         since=since,
         sources=_sources(market),
-        trend=trend(market),
+        trend=_trend(market),
         gaps=gaps(market),
         uncounted=uncounted(market),
         changes=changes,
@@ -78,6 +82,15 @@ def standing(market: Market, since: str | None = None) -> Standing:
         ],
         checked=_checked(market, timeline.since, since, bool(changes)),
     )
+
+
+def _trend(market: Market) -> list[TrendPoint]:
+    """A misspelt name gets no line at 0%."""
+    misspelt = market.misspelt
+    return [
+        replace(point, rivals={name: share for name, share in point.rivals.items() if name not in misspelt})
+        for point in ([] if market.brand.name in misspelt else trend(market))
+    ]
 
 
 def _sources(market: Market) -> list[Source]:

@@ -55,7 +55,7 @@ def report_workbook(standing: Standing) -> bytes:
         _add_sheet(book, "Ranks by source", _RANKS, _ranks(standing))
         _add_sheet(book, "Gaps", _GAPS, _gaps(standing))
         _add_sheet(book, "Changes", _CHANGES, _changes(standing))
-        rivals = [rival.name for rival in standing.market.rivals]
+        rivals = [name for point in standing.trend[:1] for name in point.rivals]
         checks = ([str(at)[:10], *rest] for at, *rest in trend_table(standing.trend)[1])
         trend = _add_sheet(book, "Trend", ["Check", standing.market.brand.name, *_TREND, *rivals], checks)
         _add_sheet(book, "Not counted", _UNCOUNTED, _uncounted(standing))
@@ -73,10 +73,11 @@ def report_workbook(standing: Standing) -> bytes:
 
 def _summary(standing: Standing) -> list[Sequence[object]]:
     market, own = standing.market, standing.market.own_row
+    none = "unknown: check the spelling" if standing.is_misspelt else 0
     return [
-        [f"Share of voice of {market.brand.name}", own.share if own else 0],
+        [f"Share of voice of {market.brand.name}", own.share if own else none],
         ["Place in the merged ranking", own.rank if own else "not listed"],
-        ["First places", own.firsts if own else 0],
+        ["First places", own.firsts if own else none],
         ["Lists that vote", len(standing.sources)],
         ["Sites that vote", market.sites],
         ["Gaps", len(standing.gaps)],
@@ -116,7 +117,9 @@ def _changes(standing: Standing) -> Iterator[list[object]]:
     for each in (*standing.changes, *standing.other_changes):
         article = [each.id, addresses.get(each.id), each.site, each.title]
         days = [time and time[:10] for time in (each.before_at, each.after_at)]
-        yield [*article, each.name, each.change, each.before, each.after, *days, each.detail]
+        is_figure = each.ranked or each.change == "price"
+        figures = [value if is_figure else value and "listed" for value in (each.before, each.after)]
+        yield [*article, each.name, each.change, *figures, *days, each.detail]
 
 
 def _uncounted(standing: Standing) -> Iterator[list[object]]:

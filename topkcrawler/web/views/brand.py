@@ -71,10 +71,13 @@ def changes_page() -> ResponseReturnValue:
     everything = request.args.get("all", int(not is_download()), type=int)
     with open_answers() as answers:
         found = answers.changes(asked("q"), asked_time("since"), bool(everything), bool(asked("last")))
+        unknown = None if found else answers.unknown(asked("q"))
     if is_download():
         return download(f"changes {asked('q')}", found, lambda: row_table(Change, found))
     page = paged(by_list(found), _CARDS_A_PAGE)
-    return render_template("brand/changes.html", page=page, changes=len(found), everything=everything)
+    return render_template(
+        "brand/changes.html", page=page, changes=len(found), everything=everything, unknown=unknown
+    )
 
 
 @pages.get("/report")
