@@ -145,11 +145,6 @@ def query_reader(settings: Settings) -> "QueryReader":
     return QueryReader(Path(models).expanduser() if models else None)
 
 
-def optional_query(args: list[str], settings: Settings) -> "Query | None":
-    text = " ".join(args).strip()
-    return query_reader(settings).read(text) if text else None
-
-
 @contextmanager
 def open_answers(opts: argparse.Namespace, settings: Settings) -> Iterator["Answers"]:
     from topkcrawler.library.answers import Answers
