@@ -8,7 +8,7 @@ import numpy as np
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.losses import softmax_loss
 
-_PENALTY = 10
+_PENALTY = 5
 _STEPS = 30
 # A feature that hardly varies on the decided pages must not be blown up by its standardisation.
 _LEAST_DEVIATION = 0.3
