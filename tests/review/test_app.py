@@ -105,6 +105,14 @@ def test_a_page_that_waited_through_two_crawls_is_no_new_list(client, library):
     assert [(row.site, row.change) for row in found] == [("b.example", "list_new")]
 
 
+def test_a_page_that_waited_is_no_new_list_when_the_ranker_accepts_it(library):
+    crawled(library, article())
+    for site in "ab":
+        crawled(library, article(confidence=SURE), f"https://{site}.example/kettles", FEBRUARY)
+    found = changes(library, None, Aliases(), everything=True)
+    assert [(row.site, row.change) for row in found] == [("b.example", "list_new")]
+
+
 def test_a_doubtful_page_of_a_known_list_adds_a_version(client, library):
     crawled(library, article(confidence=SURE))
     page_id = crawled(library, article(KETTLES[::-1]), fetched_at=FEBRUARY)

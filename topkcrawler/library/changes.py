@@ -106,10 +106,9 @@ class Timeline:
             since = next((check.ended_at for check in checks if check.started_at.startswith(day)), since)
         self.since = since
         self._new_after = max(since or "", first_check)
-        # A page that waited in the review queue is not new on the day on which a decision gives it its list.
+        # A page that waited in the review queue is not new when a decision or a newer ranker gives it its list.
         waited = library.select(
-            "SELECT id FROM kept_pages WHERE id IN (SELECT id FROM corrections) "
-            "AND json_extract(verdict, '$.first_seen') <= ?",
+            "SELECT id FROM kept_pages WHERE json_extract(verdict, '$.first_seen') <= ?",
             (self._new_after,),
         )
         self._not_new = {list_id for (list_id,) in waited}
