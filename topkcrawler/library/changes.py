@@ -106,7 +106,7 @@ class Timeline:
             since = next((check.ended_at for check in checks if check.started_at.startswith(day)), since)
         self.since = since
         self._new_after = max(since or "", first_check)
-        # A page that waited in the review queue is not new when a decision or a newer ranker gives it its list.
+        # A page that waited for review is not new when a decision or a newer ranker gives it its list.
         waited = library.select(
             "SELECT id FROM kept_pages WHERE json_extract(verdict, '$.first_seen') <= ?",
             (self._new_after,),
