@@ -21,7 +21,7 @@ from topkcrawler.page.addresses import record_id, without_credentials
 from topkcrawler.page.blocks import Block, FontSizes
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.reader import read_metadata
-from topkcrawler.titles.classifier import TitleClassifier
+from topkcrawler.titles.classifier import TitleClassifier, unpromising_title
 
 METHODS = ("learned", "paper")
 
@@ -69,7 +69,7 @@ class Extractor:
         """
         title = self.classifier.classify_page(page.titles)
         if title is None and (not self.gate or (hint and matched_elements([page], hint))):
-            title = Title(next(filter(None, page.titles), ""), promises_list=False)
+            title = unpromising_title(page.titles)
         return self.wanted(title)
 
     def why_dropped(self, page: Page) -> str:

@@ -116,6 +116,11 @@ class TitleClassifier:
         return replace(title, confidence=promise.chance)
 
 
+def unpromising_title(titles: PageTitles) -> Title:
+    """The title of a page that is read although the gate would drop it."""
+    return Title(next(filter(None, titles), ""), promises_list=False)
+
+
 def _distinct(titles: PageTitles) -> list[str]:
     """og:title and the heading mostly repeat the title, less the site's name."""
     texts: list[str] = []

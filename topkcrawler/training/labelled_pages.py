@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from topkcrawler.errors import InputError
-from topkcrawler.items import Title
 from topkcrawler.page.document import Page
 from topkcrawler.page.sniff import PageTitles
 from topkcrawler.textfiles import GZIP_MAGIC
@@ -33,11 +32,6 @@ class LabelledPage:
     titles: PageTitles
     row: Mapping[str, Any]
     """Its line of the labels, which may describe its title too."""
-
-    @property
-    def unpromising_title(self) -> Title:
-        """Its title as it is read where the gate would drop it."""
-        return Title(next(filter(None, self.titles), ""), promises_list=False)
 
     def read(self) -> Page:
         """The saved page. It is read anew each time, so that training holds one tree at a time."""

@@ -8,7 +8,7 @@ from topkcrawler.errors import InputError
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.ranker import RANKER_FILE, Ranker
-from topkcrawler.titles.classifier import TitleClassifier
+from topkcrawler.titles.classifier import TitleClassifier, unpromising_title
 from topkcrawler.training.folds import FOLDS, fold_of
 from topkcrawler.training.labelled_pages import LabelledPage, Paths, read_labelled_pages
 from topkcrawler.training.ranker.stages import NO_LIST_FOUND, RankerTraining
@@ -54,7 +54,7 @@ def _continued(
     """The adjusted ranker, and a remark on what was left as it was."""
     start, taxonomy = Ranker.load(models), Taxonomy.load(None, models)
     lessons = [
-        lesson_of(start, page, title or page.unpromising_title, taxonomy)
+        lesson_of(start, page, title or unpromising_title(page.titles), taxonomy)
         for page, title in zip(labelled, titles, strict=True)
     ]
     found = [lesson is not None for page, lesson in zip(labelled, lessons, strict=True) if page.names]

@@ -16,6 +16,7 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.candidates.shortlist import Groups
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
+from topkcrawler.titles.classifier import unpromising_title
 from topkcrawler.training.folds import fold_of
 from topkcrawler.training.labelled_pages import LabelledPage
 from topkcrawler.training.ranker.answers import Answer
@@ -72,7 +73,7 @@ def from_examples(
 def _forms(
     labelled: LabelledPage, title: Title | None, taxonomy: Taxonomy
 ) -> Iterator[tuple[Answer, Title, str]]:
-    page, names, unpromising = labelled.read(), labelled.names, labelled.unpromising_title
+    page, names, unpromising = labelled.read(), labelled.names, unpromising_title(labelled.titles)
     answer = Answer(page, names, title or unpromising, taxonomy)
     yield answer, title or unpromising, REAL
     untitled = replace(unpromising, text="")
