@@ -21,9 +21,10 @@ COMMAND = """
 import contextlib, io, json, sys, time
 from topkcrawler import cli
 from topkcrawler.commands import _library
-from topkcrawler.library import answers, query
+from topkcrawler.library import answers
+from topkcrawler.library.search.query_reader import QueryReader
 
-reader = query.QueryReader()
+reader = QueryReader()
 _library.query_reader = lambda settings: reader
 start, output = time.process_time(), io.StringIO()
 with contextlib.redirect_stdout(output), contextlib.redirect_stderr(io.StringIO()):

@@ -15,9 +15,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from topkcrawler.items import ListItem, TopKList, When, Where
-from topkcrawler.library.query import QueryReader
 from topkcrawler.library.records import read_feed, to_json
-from topkcrawler.library.search.matching import search
+from topkcrawler.library.search.fulltext import search
+from topkcrawler.library.search.query_reader import QueryReader
 from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import record_id

@@ -31,24 +31,20 @@ from topkcrawler.library.store import Library
 with Library.open(sys.argv[2]) as library:
     print(json.dumps(library.add(read_feed(Path(sys.argv[1])))))
 """
+# The command is the same in every checkout. A query that matches nothing first takes the imports' time.
 MERGE = """
-import json, sys, time
-from pathlib import Path
-from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.merge import merge
-from topkcrawler.library.query import QueryReader
-from topkcrawler.library.store import Library
+import contextlib, io, json, sys, time
+from topkcrawler import cli
 
-has_offers = Path("topkcrawler/library/voting/related.py").exists()
-if has_offers:
-    from topkcrawler.library.voting.related import related_lists
-query = QueryReader(Path("models")).read("crm")
-with Library.open(sys.argv[1]) as library:
-    start = time.process_time()
-    merged = merge(library, query, Aliases())
-    if has_offers:
-        related_lists(library, merged, Aliases()), merged.near_misses
-    print(json.dumps([time.process_time() - start, len(merged.sources), len(merged.rows)]))
+library = sys.argv[1]
+for query in ("nothing", "crm"):
+    sys.argv[1:] = ["merge", query, "--json", "--library", library]
+    start, output = time.process_time(), io.StringIO()
+    with contextlib.redirect_stdout(output), contextlib.redirect_stderr(io.StringIO()):
+        with contextlib.suppress(SystemExit):
+            cli.main()
+seconds, rows = time.process_time() - start, list(map(json.loads, output.getvalue().splitlines()))
+print(json.dumps([seconds, len({place["id"] for row in rows for place in row["appearances"]}), len(rows)]))
 """
 
 

@@ -8,7 +8,7 @@ import argparse
 import json
 from pathlib import Path
 
-from topkcrawler.library.query import QueryReader
+from topkcrawler.library.search.query_reader import QueryReader
 from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
 

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.corpus import Row, corpus_parser
 from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.merge import merge
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import merge
 from topkcrawler.library.voting.voters import Selection
 
 

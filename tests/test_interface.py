@@ -2,11 +2,9 @@
 
 import inspect
 import json
-import pkgutil
 import re
 import shutil
 from dataclasses import fields
-from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
@@ -19,15 +17,14 @@ from scrapy.utils.misc import load_object
 
 import topkcrawler
 from tests.server import run
-from topkcrawler import cli, commands, items, settings
+from topkcrawler import cli, items, settings
 from topkcrawler.crawl.arguments import Arguments
 from topkcrawler.crawl.site import SiteSpider
 from topkcrawler.exporters.tables import FIXED_COLUMNS
 from topkcrawler.extensions import report
 from topkcrawler.outcomes import Outcome
 from topkcrawler.spiders.seeds import SeedsSpider
-from topkcrawler.web import review
-from topkcrawler.web.views import pages
+from topkcrawler.web.views import pages, review_pages
 
 DOCS = Path(__file__).parent.parent / "docs"
 STORED = Path(__file__).with_name("stored")
@@ -205,12 +202,7 @@ ROUTES = {
 
 def parser_of(name):
     """A command, and its parser as Scrapy sets it up."""
-    module = import_module(f"{commands.__name__}.{name}")
-    (command,) = (
-        value()
-        for value in vars(module).values()
-        if inspect.isclass(value) and issubclass(value, cli.Command) and value.__module__ == module.__name__
-    )
+    command = cli.commands_by_name()[name]
     command.settings = Settings()
     command.settings.setmodule(settings)
     parser = ScrapyArgumentParser(
@@ -310,8 +302,7 @@ def test_the_keys_of_a_commands_rows(tmp_path, line):
 
 
 def test_the_commands():
-    modules = {module.name for module in pkgutil.iter_modules(commands.__path__)}
-    assert {name for name in modules if not name.startswith("_")} == set(COMMANDS)
+    assert set(cli.commands_by_name()) == set(COMMANDS)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -357,7 +348,7 @@ def test_an_import_path_of_an_earlier_release(path):
 def test_the_web_apps_routes():
     app = Flask(__name__, static_folder=None)
     app.register_blueprint(pages)
-    app.register_blueprint(review.blueprint)
+    app.register_blueprint(review_pages.blueprint)
     routes = {
         f"{method} {re.sub('<.*?>', '<>', rule.rule)}"
         for rule in app.url_map.iter_rules()

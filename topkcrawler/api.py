@@ -13,11 +13,11 @@ from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 from topkcrawler.library import store
 from topkcrawler.library.answers import Answers
-from topkcrawler.library.brands.gaps import gaps
+from topkcrawler.library.brands.find_gaps import gaps
 from topkcrawler.library.brands.market import Market
-from topkcrawler.library.brands.trend import trend
-from topkcrawler.library.query import QueryReader
+from topkcrawler.library.brands.trend_points import trend
 from topkcrawler.library.records import as_record, end_of_day, timestamp
+from topkcrawler.library.search.query_reader import QueryReader
 from topkcrawler.library.search.results import DEFAULT_LIMIT
 
 Rows = list[dict[str, Any]]

@@ -7,7 +7,6 @@ import json
 import os
 import sys
 from abc import abstractmethod
-from importlib import import_module
 from inspect import getmembers, isclass
 from pkgutil import iter_modules
 from typing import Any, ClassVar
@@ -16,6 +15,7 @@ from scrapy import commands
 from scrapy.cmdline import execute
 from scrapy.commands import ScrapyCommand
 from scrapy.settings import Settings
+from scrapy.utils.misc import walk_modules_iter
 
 from topkcrawler.errors import TopKError
 
@@ -106,25 +106,24 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
+def commands_by_name() -> dict[str, Command]:
+    """Ours, found as Scrapy finds them."""
+    return {
+        module.__name__.rpartition(".")[2]: command()
+        for module in walk_modules_iter("topkcrawler.commands")
+        for _, command in getmembers(module, isclass)
+        if command.__module__ == module.__name__ and issubclass(command, Command)
+    }
+
+
 def overview() -> str:
     """Our commands by job, and then the names of Scrapy's own."""
-    lines = ["usage: topkcrawler COMMAND [options] [args]"]
+    lines, ours = ["usage: topkcrawler COMMAND [options] [args]"], commands_by_name()
     for job, names in COMMAND_GROUPS.items():
-        lines += ["", f"{job}:", *(f"  {name:11}{_summary(name)}" for name in names)]
-    ours = {name for names in COMMAND_GROUPS.values() for name in names}
+        lines += ["", f"{job}:", *(f"  {name:11}{ours[name].summary}" for name in names)]
     others = [module.name for module in iter_modules(commands.__path__) if module.name not in ours]
     lines += ["", "Scrapy's own:", f"  {', '.join(others)}", "", "topkcrawler COMMAND --help tells more."]
     return "\n".join(lines)
-
-
-def _summary(name: str) -> str:
-    module = import_module(f"topkcrawler.commands.{name}")
-    [command] = (
-        each
-        for _, each in getmembers(module, isclass)
-        if each.__module__ == module.__name__ and issubclass(each, ScrapyCommand)
-    )
-    return str(command().short_desc())
 
 
 def main() -> None:

@@ -3,7 +3,7 @@ import pytest
 from tests.library.made import FEBRUARY, made, query
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.brands.brand import Brand
-from topkcrawler.library.brands.gaps import gaps
+from topkcrawler.library.brands.find_gaps import gaps
 from topkcrawler.library.brands.market import Market
 from topkcrawler.library.voting.voters import Selection
 

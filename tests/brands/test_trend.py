@@ -3,7 +3,7 @@ import random
 from tests.library.made import FEBRUARY, JANUARY, MARCH, made, query
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.brands.market import Market
-from topkcrawler.library.brands.trend import trend
+from topkcrawler.library.brands.trend_points import trend
 from topkcrawler.library.voting.voters import Selection
 
 NAMES = ["Pipely", "Pipely Lite", "Hubly", "Hubly CRM", "Zolo", "Cedar", "Dune", "Elm", "Fir", "Gum"]

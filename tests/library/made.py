@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from tests.server import Reply
 from topkcrawler.items import ListItem, TopKList, When
-from topkcrawler.library.query import QueryReader
+from topkcrawler.library.search.query_reader import QueryReader
 from topkcrawler.page.addresses import record_id
 
 JANUARY, FEBRUARY, MARCH = (f"2026-0{month}-05T09:30:00Z" for month in (1, 2, 3))

@@ -14,7 +14,7 @@ from tests.library.made import FEBRUARY, JANUARY, made, searxng
 from tests.server import NAMES, Server, list_page
 from topkcrawler import InputError, Price, Rating, TopKError, cli
 from topkcrawler.library.item_table import ItemRow
-from topkcrawler.library.tables import write_parquet
+from topkcrawler.library.row_tables import write_parquet
 
 PRICED = made("b.example", "Hubly CRM, Zolo")
 PRICED.items[0] = replace(PRICED.items[0], price=Price(12.5, "USD", "month"), rating=Rating(4, 5))

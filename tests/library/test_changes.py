@@ -3,7 +3,7 @@ import pytest
 from tests.library.made import FEBRUARY, JANUARY, MARCH, made, query
 from topkcrawler.items import Price
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.changes import changes
+from topkcrawler.library.list_changes import changes
 from topkcrawler.library.store import Library
 from topkcrawler.tracking.webhook import summary
 

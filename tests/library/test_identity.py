@@ -7,7 +7,7 @@ import pytest
 
 from tests.library.made import FEBRUARY, JANUARY, MARCH, made
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.changes import changes
+from topkcrawler.library.list_changes import changes
 from topkcrawler.page.addresses import canonical_url, record_id
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from tests.library.made import made, query
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.merge import merge
-from topkcrawler.library.search.matching import search
+from topkcrawler.library.search.fulltext import search
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import merge
 
 TITLES = [
     ("de1", "Die 5 besten Kopfhörer 2026", "Kopfhörer"),

@@ -4,8 +4,8 @@ import pytest
 
 from tests.library.made import FEBRUARY, made, query
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.merge import merge
-from topkcrawler.library.voting.matrix import matrix
+from topkcrawler.library.voting.fusion import merge
+from topkcrawler.library.voting.vote_table import matrix
 
 SEVEN = "Aster, Birch, Cedar, Dune, Elm, Fir, Gum"
 REVIEW = "{0} took us an hour to set up, and {0} has served our sales team well ever since."

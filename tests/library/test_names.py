@@ -3,7 +3,7 @@ import pytest
 from tests.library.made import made
 from topkcrawler.errors import InputError
 from topkcrawler.library.aliases import Aliases, aliases_of, remove_alias, store_alias
-from topkcrawler.library.mentions import mentions
+from topkcrawler.library.find_mentions import mentions
 from topkcrawler.library.names.near_misses import near_misses
 from topkcrawler.library.names.publishers import lists_itself
 from topkcrawler.library.names.things import Things

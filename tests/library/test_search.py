@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from tests.library.made import made, query, year
 from topkcrawler.items import When, Where
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.mentions import mentions
-from topkcrawler.library.merge import merge
-from topkcrawler.library.search.matching import search
+from topkcrawler.library.find_mentions import mentions
+from topkcrawler.library.search.fulltext import search
 from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import merge
 
 LISTS = [
     made("new", "Aster, Birch", "10 Best CRMs of 2026", when=year(2026), k=10),

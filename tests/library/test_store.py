@@ -11,8 +11,8 @@ import pytest
 from tests.library.made import FEBRUARY, JANUARY, MARCH, made, query
 from tests.server import environment
 from topkcrawler.errors import InputError, TopKError
-from topkcrawler.library.search.matching import search
-from topkcrawler.library.storage.schema import SCHEMA_VERSION
+from topkcrawler.library.search.fulltext import search
+from topkcrawler.library.storage.database import SCHEMA_VERSION
 from topkcrawler.library.store import Library
 
 WRITER = """

@@ -6,11 +6,11 @@ import pytest
 
 from tests.library.made import FEBRUARY, JANUARY, MARCH, made, query
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.mentions import mentions
-from topkcrawler.library.merge import merge
+from topkcrawler.library.find_mentions import mentions
 from topkcrawler.library.records import end_of_day
-from topkcrawler.library.search.matching import naming
+from topkcrawler.library.search.fulltext import naming
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import merge
 
 
 def checks(library):

@@ -3,10 +3,10 @@ import pytest
 from tests.library.made import FEBRUARY, made, query
 from topkcrawler.errors import InputError
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.brands.gaps import gaps
+from topkcrawler.library.brands.find_gaps import gaps
 from topkcrawler.library.brands.market import Market
-from topkcrawler.library.merge import merge
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import merge
 from topkcrawler.library.voting.related import related_lists
 from topkcrawler.library.voting.voters import Selection
 

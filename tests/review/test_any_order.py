@@ -6,7 +6,7 @@ import pytest
 
 from tests.review.pages import EXTRAS, KETTLES, crawl_page, extractor, names_of
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.changes import changes
+from topkcrawler.library.list_changes import changes
 from topkcrawler.library.review.decisions import decisions_on
 from topkcrawler.library.review.reviewer import Reviewer
 from topkcrawler.library.store import Library

@@ -15,10 +15,10 @@ from tests.server import run
 from topkcrawler.decisions.decision import decided_record
 from topkcrawler.decisions.saved import recall
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.changes import changes
+from topkcrawler.library.list_changes import changes
 from topkcrawler.library.review.decisions import decisions_on
 from topkcrawler.library.review.queue import queued
-from topkcrawler.library.search.matching import search
+from topkcrawler.library.search.fulltext import search
 from topkcrawler.library.store import Library
 from topkcrawler.page.document import Page
 from topkcrawler.training.labelled_pages import read_labelled_pages

@@ -12,11 +12,11 @@ from tests.review.pages import EXTRAS, FEBRUARY, JANUARY, KETTLES, article, craw
 from tests.review.service import picking, service, settings_for
 from tests.review.test_app import contents, decide, shown, submit
 from tests.server import Server, crawl, run
-from topkcrawler.decisions.examples import lines_with
+from topkcrawler.decisions.by_example import lines_with
 from topkcrawler.extraction import Extractor
 from topkcrawler.items import Title
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.changes import changes
+from topkcrawler.library.list_changes import changes
 from topkcrawler.library.review.learning import SiteLearner
 from topkcrawler.library.review.queue import kept_page, queued
 from topkcrawler.library.review.reviewer import Reviewer
@@ -91,7 +91,7 @@ def test_a_decision_settles_its_sites_pages_and_undo_takes_all_back(waiting):
 
 
 def test_a_request_settles_only_a_few_pages_and_the_rest_follow(waiting, monkeypatch):
-    monkeypatch.setattr("topkcrawler.web.review.SETTLED_IN_A_REQUEST", 1)
+    monkeypatch.setattr("topkcrawler.web.views.review_pages.SETTLED_IN_A_REQUEST", 1)
     client, before, go_on = client_of(waiting), contents(waiting), threading.Event()
     background = client.application.extensions["topkcrawler"]._settling
     background.submit(go_on.wait, 60)

@@ -14,9 +14,9 @@ from tests.server import Reply, Server, redirect
 from topkcrawler.addon import DEFAULTS
 from topkcrawler.decisions.question import Question
 from topkcrawler.errors import InputError
-from topkcrawler.llm.failures import Cause, NoOpinion
+from topkcrawler.llm.causes import Cause, NoOpinion
+from topkcrawler.llm.client import RequestOptions
 from topkcrawler.llm.judge import ModelJudge
-from topkcrawler.llm.options import RequestOptions
 from topkcrawler.llm.replies import JobReplies
 from topkcrawler.llm.service import Service
 

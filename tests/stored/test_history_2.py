@@ -8,7 +8,7 @@ import pytest
 from tests.library.made import FEBRUARY, JANUARY, MARCH
 from tests.review.pages import KETTLES, names_of
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.changes import changes
+from topkcrawler.library.list_changes import changes
 from topkcrawler.library.review.decisions import recent_decisions, undo_decision
 from topkcrawler.library.review.queue import queued
 from topkcrawler.library.store import Library

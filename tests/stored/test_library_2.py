@@ -8,10 +8,10 @@ import pytest
 from tests.library.made import MARCH, query
 from topkcrawler.items import Price, Rating
 from topkcrawler.library.aliases import aliases_of
-from topkcrawler.library.changes import changes
-from topkcrawler.library.merge import merge
-from topkcrawler.library.search.matching import search
+from topkcrawler.library.list_changes import changes
+from topkcrawler.library.search.fulltext import search
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import merge
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 from tests.library.made import FEBRUARY, JANUARY, MARCH
 from tests.review.pages import KETTLES, article, crawl_page, names_of
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.changes import changes
+from topkcrawler.library.list_changes import changes
 from topkcrawler.library.review.decisions import undo_decision
-from topkcrawler.library.seeds import SeedOptions, stored_seeds
+from topkcrawler.library.storage.stored_seeds import SeedOptions, stored_seeds
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import record_id
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.library.made import made, query
-from topkcrawler.library.search.matching import search
-from topkcrawler.library.storage import database, schema
+from topkcrawler.library.search.fulltext import search
+from topkcrawler.library.storage import database
 from topkcrawler.library.store import Library
 
 FIRST = Path(__file__).with_name("library-1.db")
@@ -32,7 +32,7 @@ def test_every_stored_row_is_kept(old):
     Library.open(old).close()
     assert all(before)
     assert [rows(old, statement) for statement in statements] == before
-    assert rows(old, "PRAGMA user_version") == [(schema.SCHEMA_VERSION,)]
+    assert rows(old, "PRAGMA user_version") == [(database.SCHEMA_VERSION,)]
 
 
 def test_the_schema_is_that_of_a_new_library(old, tmp_path):
@@ -47,7 +47,7 @@ def test_a_migration_that_fails_changes_nothing(old, monkeypatch):
         connection.execute("SELECT * FROM nowhere")
 
     before = rows(old, "SELECT * FROM sqlite_master, pragma_user_version")
-    monkeypatch.setattr(schema, "rebuild_all", fail)
+    monkeypatch.setattr(database, "rebuild_all", fail)
     with pytest.raises(database.LibraryError, match="nowhere"):
         Library.open(old)
     assert rows(old, "SELECT * FROM sqlite_master, pragma_user_version") == before

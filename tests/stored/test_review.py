@@ -11,9 +11,8 @@ from topkcrawler.decisions.saved import recall
 from topkcrawler.library.review.cases import open_case
 from topkcrawler.library.review.decisions import decisions_on, labelled_pages, recent_decisions, undo_decision
 from topkcrawler.library.review.queue import queued
-from topkcrawler.library.review.replies import LibraryReplies
 from topkcrawler.library.store import Library
-from topkcrawler.llm.replies import JobReplies
+from topkcrawler.llm.replies import JobReplies, LibraryReplies
 from topkcrawler.page.addresses import record_id
 
 CORRECTED, LOADED = map(record_id, ("https://corrected.example/", "https://loaded.example/list"))

@@ -8,12 +8,12 @@ import pytest
 
 from tests.library.made import query
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.changes import changes
-from topkcrawler.library.mentions import mentions
-from topkcrawler.library.merge import merge
+from topkcrawler.library.find_mentions import mentions
+from topkcrawler.library.list_changes import changes
 from topkcrawler.library.records import read_feed
-from topkcrawler.library.search.matching import search
+from topkcrawler.library.search.fulltext import search
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import merge
 from topkcrawler.page.addresses import record_id
 
 FEED = Path(__file__).with_name("feed-1.jsonl")

@@ -10,7 +10,7 @@ from tests.server import Reply, Server, crawl, hub, list_page, run
 from topkcrawler.library.store import Library
 from topkcrawler.outcomes import Outcome
 from topkcrawler.tracking.fetching import Fetched
-from topkcrawler.tracking.refresh import Refresh
+from topkcrawler.tracking.list_check import Refresh
 
 QUICK = ["-s", "TOPK_RENDER=never", "-s", "RETRY_ENABLED=0"]
 URL = "https://a.example/list"

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from topkcrawler.library.aliases import Aliases
     from topkcrawler.library.answers import Answers
     from topkcrawler.library.brands.market import Market
-    from topkcrawler.library.query import Query, QueryReader
+    from topkcrawler.library.search.query_reader import Query, QueryReader
     from topkcrawler.library.store import Library
 
 
@@ -139,7 +139,7 @@ def joined(args: list[str], what: str, example: str) -> str:
 
 
 def query_reader(settings: Settings) -> "QueryReader":
-    from topkcrawler.library.query import QueryReader
+    from topkcrawler.library.search.query_reader import QueryReader
 
     models = settings.get("TOPK_MODELS")
     return QueryReader(Path(models).expanduser() if models else None)

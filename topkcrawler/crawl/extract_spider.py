@@ -18,8 +18,8 @@ from topkcrawler.crawl.seeds.sources import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
 from topkcrawler.crawl.shared import extractor_for
 from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.decisions.by_example import lines_with, selector_for
 from topkcrawler.decisions.decision import Decision
-from topkcrawler.decisions.examples import lines_with, selector_for
 from topkcrawler.errors import InputError
 from topkcrawler.fatal import stop
 from topkcrawler.items import Title, TopKList

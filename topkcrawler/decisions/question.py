@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from topkcrawler.decisions.decision import Decision, best_guess
-from topkcrawler.decisions.outline import ShortOutline, short_outline
+from topkcrawler.decisions.short_outline import ShortOutline, short_outline
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import clipped, visible_text

@@ -7,14 +7,14 @@ from pathlib import Path
 from topkcrawler.library.aliases import Aliases, aliases_of
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.market import Market, UnknownName, unknown_name
-from topkcrawler.library.changes import Change, changes
+from topkcrawler.library.find_mentions import Mention, mentions
 from topkcrawler.library.item_table import ItemRow, all_items, voting_items
-from topkcrawler.library.mentions import Mention, mentions
-from topkcrawler.library.merge import Merged, merge
-from topkcrawler.library.query import Query, QueryReader
-from topkcrawler.library.search.matching import titled
+from topkcrawler.library.list_changes import Change, changes
+from topkcrawler.library.search.fulltext import titled
+from topkcrawler.library.search.query_reader import Query, QueryReader
 from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import Merged, merge
 from topkcrawler.library.voting.voters import Selection
 
 

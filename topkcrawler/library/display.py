@@ -9,11 +9,11 @@ from topkcrawler.page.addresses import is_web_url
 from topkcrawler.page.text import words
 
 if TYPE_CHECKING:
-    from topkcrawler.library.brands.gaps import Gap
-    from topkcrawler.library.changes import Change
+    from topkcrawler.library.brands.find_gaps import Gap
     from topkcrawler.library.item_table import ItemRow
-    from topkcrawler.library.merge import Appearance
+    from topkcrawler.library.list_changes import Change
     from topkcrawler.library.search.results import Hit, Results
+    from topkcrawler.library.voting.fusion import Appearance
 
 _COLUMNS = 6
 _COLUMNS_BESIDE_TEXT = 4
@@ -134,7 +134,7 @@ def by_list(changes: Iterable["Change"]) -> list[list["Change"]]:
 
 def price(value: Price | None) -> str:
     # Imported late, so that the commands start quickly.
-    from topkcrawler.library.changes import price_text
+    from topkcrawler.library.list_changes import price_text
 
     if value is None or not value.amount:
         return "Free" if value else ""

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.merge import appearances_in, voting_lists
-from topkcrawler.library.names.concepts import read_concept
+from topkcrawler.library.names.list_concepts import read_concept
 from topkcrawler.library.names.things import Things
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import appearances_in, voting_lists
 from topkcrawler.library.voting.voters import Selection
 
 

@@ -11,8 +11,8 @@ from scrapy.statscollectors import StatsCollector
 
 from topkcrawler.decisions.decision import Decision
 from topkcrawler.decisions.question import Question
+from topkcrawler.llm.causes import Cause, NoOpinion
 from topkcrawler.llm.client import ChatClient, Completion, OptionRejected
-from topkcrawler.llm.failures import Cause, NoOpinion
 from topkcrawler.llm.replies import ReplyStore
 from topkcrawler.llm.service import Service
 from topkcrawler.llm.stats import CALLS, COMPLETION_TOKENS, NO_OPINION, PROMPT_TOKENS, REMEMBERED

@@ -5,6 +5,8 @@ import sqlite3
 from pathlib import Path
 from typing import Protocol
 
+from topkcrawler.library.store import Library
+
 logger = logging.getLogger(__name__)
 
 VERSION = 1
@@ -58,3 +60,19 @@ class JobReplies:
     def _give_up(self, why: object) -> None:
         logger.warning("Cannot keep the language model's replies in %s: %s.", self._path, why)
         self.close()
+
+
+class LibraryReplies:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    def get(self, question: bytes) -> str | None:
+        rows = list(self._library.select("SELECT reply FROM replies WHERE question = ?", (question,)))
+        return str(rows[0][0]) if rows else None
+
+    def put(self, question: bytes, reply: str) -> None:
+        with self._library.writing() as connection:
+            connection.execute("INSERT OR REPLACE INTO replies VALUES (?, ?)", (question, reply))
+
+    def close(self) -> None:
+        self._library.close()

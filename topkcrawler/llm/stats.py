@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from topkcrawler.llm.failures import Cause
+from topkcrawler.llm.causes import Cause
 
 CALLS = "topk/llm/calls"
 PROMPT_TOKENS = "topk/llm/prompt_tokens"

@@ -16,7 +16,7 @@ from topkcrawler.errors import TopKError
 from topkcrawler.fatal import stop
 from topkcrawler.items import TopKList
 from topkcrawler.library.review.decisions import keep_edited_names
-from topkcrawler.library.seeds import SeedOptions, store_seeds
+from topkcrawler.library.storage.stored_seeds import SeedOptions, store_seeds
 
 
 class LibraryPipeline(Component):

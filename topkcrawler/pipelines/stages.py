@@ -13,9 +13,8 @@ from topkcrawler.crawl.shared import extractor_for, thread_for
 from topkcrawler.decisions.question import Question
 from topkcrawler.flow.needs import AskModel, Need
 from topkcrawler.flow.steps import Flow
-from topkcrawler.library.review.replies import LibraryReplies
-from topkcrawler.llm.failures import NoOpinion
-from topkcrawler.llm.replies import JobReplies, ReplyStore
+from topkcrawler.llm.causes import NoOpinion
+from topkcrawler.llm.replies import JobReplies, LibraryReplies, ReplyStore
 from topkcrawler.llm.service import Service
 from topkcrawler.pipelines.driver import Stage
 

@@ -10,7 +10,7 @@ from topkcrawler.library.review.decisions import store_decision
 from topkcrawler.library.review.queue import QueuedPage, State, kept_page, queued
 from topkcrawler.library.review.reviewer import Reviewer
 from topkcrawler.library.store import Library
-from topkcrawler.llm.failures import NoOpinion
+from topkcrawler.llm.causes import NoOpinion
 from topkcrawler.llm.judge import ModelJudge
 from topkcrawler.outcomes import Outcome
 

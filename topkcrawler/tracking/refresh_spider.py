@@ -20,13 +20,13 @@ from topkcrawler.crawl.seeds.arguments import ArgumentError
 from topkcrawler.crawl.seeds.urls import UrlSeed
 from topkcrawler.errors import TopKError
 from topkcrawler.fatal import fail
-from topkcrawler.library.query import QueryReader
-from topkcrawler.library.seeds import SeedOptions, stored_seeds
+from topkcrawler.library.search.query_reader import QueryReader
 from topkcrawler.library.storage.identity import address_key
+from topkcrawler.library.storage.stored_seeds import SeedOptions, stored_seeds
 from topkcrawler.library.store import Library
 from topkcrawler.tracking.fetching import Fetched, Target, run_spider
 from topkcrawler.tracking.fetching_spider import TargetSpider, print_message
-from topkcrawler.tracking.refresh import Checked, Refresh, failure_of, tally, web_target
+from topkcrawler.tracking.list_check import Checked, Refresh, failure_of, tally, web_target
 
 logger = logging.getLogger(__name__)
 

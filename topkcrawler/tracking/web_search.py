@@ -9,7 +9,7 @@ from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.seeds.websearch import result_seeds, search_web
 from topkcrawler.items import TopKList
-from topkcrawler.library.query import QueryReader
+from topkcrawler.library.search.query_reader import QueryReader
 from topkcrawler.outcomes import Outcome
 from topkcrawler.tracking.fetching import Fetched, Target, fetch
 

@@ -21,8 +21,8 @@ from topkcrawler.fatal import fatal_error
 from topkcrawler.library.aliases import aliases_of
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.market import unknown_name
-from topkcrawler.library.changes import Change, Timeline
 from topkcrawler.library.display import counted
+from topkcrawler.library.list_changes import Change, Timeline
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import is_web_url

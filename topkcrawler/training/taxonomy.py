@@ -6,10 +6,10 @@ from pathlib import Path
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.lexicon import singular
-from topkcrawler.library.merge import voter
-from topkcrawler.library.names.concepts import concept_of, without_tail
+from topkcrawler.library.names.list_concepts import concept_of, without_tail
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import voter
 from topkcrawler.page.text import visible_text
 
 _LONGEST_NAME = 6

@@ -11,10 +11,10 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from topkcrawler.crawl.review import reviewer_from
 from topkcrawler.errors import TopKError
 from topkcrawler.library import display
-from topkcrawler.library.query import QueryReader
+from topkcrawler.library.search.query_reader import QueryReader
 from topkcrawler.tracking.report.line_chart import line_chart
-from topkcrawler.web import protection, review, views
-from topkcrawler.web.views.sources import Sources
+from topkcrawler.web import protection, views
+from topkcrawler.web.views.app_state import Sources
 
 _LARGEST_UPLOAD = 500 * 1024 * 1024
 _MOST_FILES = 10_000
@@ -31,14 +31,14 @@ def create_app(library: Path, aliases: Path | None, reader: QueryReader, setting
         aliases,
         reader,
         settings,
-        cache(partial(reviewer_from, settings, review.SETTLED_IN_A_REQUEST)),
+        cache(partial(reviewer_from, settings, views.review_pages.SETTLED_IN_A_REQUEST)),
     )
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_UPLOAD
     app.config["MAX_FORM_PARTS"] = _MOST_FILES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     protection.protect(app)
     app.register_blueprint(views.pages)
-    app.register_blueprint(review.blueprint)
+    app.register_blueprint(views.review_pages.blueprint)
     app.register_error_handler(HTTPException, _refusal)
     app.register_error_handler(TopKError, _failure)
     return app

@@ -7,12 +7,11 @@ from itertools import accumulate
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.names.concepts import concept_of
+from topkcrawler.library.names.list_concepts import concept_of
 from topkcrawler.library.names.near_misses import is_longer
 from topkcrawler.library.names.shortenings import is_model_word
 from topkcrawler.library.names.spellings import Spelling, spelling
-from topkcrawler.library.names.terms import is_proper_noun, terms
-from topkcrawler.library.names.vocabulary import listed_terms
+from topkcrawler.library.names.terms import is_proper_noun, listed_terms, terms
 
 _POSSESSIVE = re.compile(r"['’]s\b")
 _LONGEST_MAKER = 2

@@ -8,12 +8,11 @@ from itertools import combinations
 from topkcrawler.knowledge.lexicon import look_up
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.brands.brand import Brand
-from topkcrawler.library.names.concepts import Concept, Topic
+from topkcrawler.library.names.list_concepts import Concept, Topic
 from topkcrawler.library.names.shortenings import is_model_word
 from topkcrawler.library.names.spellings import spelling
-from topkcrawler.library.names.terms import is_proper_noun, terms
+from topkcrawler.library.names.terms import is_proper_noun, listed_terms, terms
 from topkcrawler.library.names.things import Thing
-from topkcrawler.library.names.vocabulary import listed_terms
 
 _LONGEST_PREFIX = 2
 """In letters: the "La" of "La Marzocco"."""

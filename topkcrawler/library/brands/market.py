@@ -10,13 +10,13 @@ from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.makers import by_maker
 from topkcrawler.library.brands.topics import own_lists
-from topkcrawler.library.merge import Row, fuse, voter, voting_lists
-from topkcrawler.library.names.concepts import concept_of
+from topkcrawler.library.names.list_concepts import concept_of
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Thing
-from topkcrawler.library.search.matching import naming
+from topkcrawler.library.search.fulltext import naming
 from topkcrawler.library.search.suggestions import nearest_name
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import Row, fuse, voter, voting_lists
 from topkcrawler.library.voting.voters import Selection
 
 _RIVALS = 5

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.brands.brand import Brand
-from topkcrawler.library.names.concepts import concept_of, without_tail
+from topkcrawler.library.names.list_concepts import concept_of, without_tail
 from topkcrawler.library.names.spellings import spelling
-from topkcrawler.library.names.vocabulary import language_of, listed_terms
-from topkcrawler.library.query import Query, topic_query
-from topkcrawler.library.search.matching import naming, titled
+from topkcrawler.library.names.terms import language_of, listed_terms
+from topkcrawler.library.search.fulltext import naming, titled
+from topkcrawler.library.search.query_reader import Query, topic_query
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection, is_worst_of_list, shares_enough
 

@@ -9,8 +9,8 @@ from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.market import Market
 from topkcrawler.library.display import address, web_url
 from topkcrawler.library.names.terms import terms
-from topkcrawler.library.review.copies import unpack
 from topkcrawler.library.review.queue import kept_page, queued
+from topkcrawler.library.storage.packed_pages import unpack
 from topkcrawler.page.document import Page
 
 _AROUND = 70

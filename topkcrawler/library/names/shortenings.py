@@ -7,10 +7,9 @@ from functools import cache, lru_cache
 
 from topkcrawler.knowledge.lexicon import look_up
 from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, entries
-from topkcrawler.library.names.concepts import Topic
+from topkcrawler.library.names.list_concepts import Topic
 from topkcrawler.library.names.spellings import Spelling
-from topkcrawler.library.names.terms import is_coined, is_proper_noun, terms
-from topkcrawler.library.names.vocabulary import listed_terms
+from topkcrawler.library.names.terms import is_coined, is_proper_noun, listed_terms, terms
 
 _PART_NUMBER = re.compile(r"[a-z]{2,}\d{3,}[a-z]*")
 _MOST_WORDS_DROPPED = 6

@@ -1,12 +1,14 @@
-"""The words of a title or a query, as the search index holds them."""
+"""The words of a title or a query, as the search index holds them, and the word lists in the same form."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from topkcrawler.items import TopKList
 from topkcrawler.knowledge.lexicon import look_up, singular
-from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, entries
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, entries, languages, value
+from topkcrawler.page.metadata.language import detect_language
 
 # "C++" and "C#" are not "C", but "50+" is found by "50".
 _WORD = re.compile(r"(?<![^\W_])[a-z](?:\+\+|#)|[^\W_]+")
@@ -104,3 +106,36 @@ def _elision() -> re.Pattern[str]:
     """A word that is written onto the next, as in "l'ordinateur"."""
     elided = {word[:-1] for word in entries("title.gloss_words", ALL_LANGUAGES) if word.endswith("'")}
     return re.compile(rf"\b({'|'.join(map(re.escape, sorted(elided)))})['’]")
+
+
+@cache
+def listed_words(name: str, language: str = ALL_LANGUAGES) -> frozenset[str]:
+    """A list's words, folded: the base language's, those that are glossed as one of them, and its own."""
+    return glossed(tuple(entries(name, BASE_LANGUAGE)), language).union(map(folded, entries(name, language)))
+
+
+@cache
+def glossed(words: tuple[str, ...], language: str) -> frozenset[str]:
+    """Words of the base language, and those of another that are glossed as one of them, folded."""
+    found = set(words)
+    for code in languages() if language == ALL_LANGUAGES else [language]:
+        glosses = value("title.gloss_words", code) or {}
+        found.update(word for meaning in words for word in glosses.get(meaning, ()))
+    return frozenset(map(folded, found))
+
+
+@cache
+def listed_terms(name: str, language: str = ALL_LANGUAGES) -> frozenset[str]:
+    """The terms of those that are one word."""
+    return frozenset(found[0] for word in listed_words(name, language) if len(found := terms(word)) == 1)
+
+
+@cache
+def small_terms(language: str) -> frozenset[str]:
+    """The terms that say nothing of what is ranked."""
+    return listed_terms("library.praise_words", language) | listed_terms("library.link_words", language)
+
+
+def language_of(record: TopKList) -> str:
+    """A record of the first release states none."""
+    return record.language or detect_language(record.title, BASE_LANGUAGE) or BASE_LANGUAGE

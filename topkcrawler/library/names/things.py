@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.names.concepts import Concept, Topic, concept_of
-from topkcrawler.library.names.links import Link, link_of
+from topkcrawler.library.names.item_links import Link, link_of
+from topkcrawler.library.names.list_concepts import Concept, Topic, concept_of
 from topkcrawler.library.names.shortenings import RULES, Rule, brands_of, is_model_word
 from topkcrawler.library.names.spellings import Spelling, spelling, spelling_of
 from topkcrawler.library.names.terms import is_coined

@@ -14,7 +14,6 @@ from topkcrawler.decisions.decision import (
     opposite_direction,
     reversed_ranks,
 )
-from topkcrawler.decisions.outline import short_outline
 from topkcrawler.decisions.saved import (
     LineIndex,
     edited_names,
@@ -22,14 +21,15 @@ from topkcrawler.decisions.saved import (
     selection,
     surviving,
 )
+from topkcrawler.decisions.short_outline import short_outline
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow.steps import Flow
 from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.records import digest, timestamp
-from topkcrawler.library.review.copies import unpack
 from topkcrawler.library.review.decisions import Ruling, StoredDecision, decisions_on, ruling_of
 from topkcrawler.library.review.queue import KeptPage, State, kept_page, kept_state
 from topkcrawler.library.storage.corrections import keys_of
+from topkcrawler.library.storage.packed_pages import unpack
 from topkcrawler.library.store import Library
 from topkcrawler.lists.site_weights import SiteWeights
 from topkcrawler.page.blocks import Block

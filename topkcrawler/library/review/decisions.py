@@ -12,9 +12,9 @@ from topkcrawler.decisions.saved import SavedDecision, save_decision
 from topkcrawler.extraction import Extractor
 from topkcrawler.items import TopKList
 from topkcrawler.library.records import timestamp
-from topkcrawler.library.review.copies import pack, unpack
 from topkcrawler.library.review.queue import article_of, line_keys, update_state
 from topkcrawler.library.storage.identity import Article
+from topkcrawler.library.storage.packed_pages import pack, unpack
 from topkcrawler.library.storage.timeline import rebuild, store_correction
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking

@@ -9,7 +9,6 @@ from topkcrawler.decisions.saved import LineIndex, SavedDecision, surviving
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow.steps import Flow
 from topkcrawler.items import Title
-from topkcrawler.library.review.copies import unpack
 from topkcrawler.library.review.queue import (
     QueuedPage,
     State,
@@ -18,6 +17,7 @@ from topkcrawler.library.review.queue import (
     line_keys,
     update_state,
 )
+from topkcrawler.library.storage.packed_pages import unpack
 from topkcrawler.library.storage.timeline import rebuild, store_correction
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking

@@ -11,9 +11,9 @@ from topkcrawler.decisions.saved import LineIndex, SavedLine
 from topkcrawler.flow.state import PageState
 from topkcrawler.items import DecidedBy, Title
 from topkcrawler.library.records import timestamp
-from topkcrawler.library.review.copies import pack
 from topkcrawler.library.storage.corrections import line_key
 from topkcrawler.library.storage.identity import Article, claim_list_id
+from topkcrawler.library.storage.packed_pages import pack
 from topkcrawler.library.storage.timeline import NO_LINES
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking

@@ -4,9 +4,9 @@ from collections import Counter
 
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
-from topkcrawler.library.names.concepts import read_concept
-from topkcrawler.library.query import Query
-from topkcrawler.library.search.matching import titled
+from topkcrawler.library.names.list_concepts import read_concept
+from topkcrawler.library.search.fulltext import titled
+from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import site_of
 

@@ -8,10 +8,9 @@ from itertools import pairwise, takewhile
 
 from topkcrawler.knowledge.lexicon import SINGULAR_ENDINGS, look_up
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, entries
-from topkcrawler.library.names.terms import folded, is_proper_noun, terms, written_words
-from topkcrawler.library.names.vocabulary import listed_terms
-from topkcrawler.library.query import Query
-from topkcrawler.library.search.matching import any_of, in_title, matching_rows
+from topkcrawler.library.names.terms import folded, is_proper_noun, listed_terms, terms, written_words
+from topkcrawler.library.search.fulltext import any_of, in_title, matching_rows
+from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.storage.index import SOFTWARE_TERM, head_term
 from topkcrawler.library.store import Library
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from topkcrawler.items import TopKList
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.terms import other_forms, terms
-from topkcrawler.library.query import Query
-from topkcrawler.library.search.matching import any_of, containing, matching_rows, titled
+from topkcrawler.library.search.fulltext import any_of, containing, matching_rows, titled
+from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.search.relevance import Relevance
 from topkcrawler.library.search.suggestions import is_known, suggest
 from topkcrawler.library.store import Library

@@ -8,7 +8,7 @@ from itertools import pairwise
 from string import ascii_lowercase
 
 from topkcrawler.library.names.terms import folded, terms, written_words
-from topkcrawler.library.search.matching import any_of, in_title, matching_rows
+from topkcrawler.library.search.fulltext import any_of, in_title, matching_rows
 from topkcrawler.library.store import Library
 
 _SHORTEST_WORD = 3

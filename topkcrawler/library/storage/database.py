@@ -1,15 +1,23 @@
-"""The library's SQLite file: opening and upgrading it, without harming a file that is something else."""
+"""The library's SQLite file: opening and migrating it, without harming a file that is something else.
+
+The schema is the SQL files of migrations/, run in the order of their names. A file's name starts with its
+schema version. Once a version is released its files never change: a change is a file of the next version.
+"""
 
 import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from importlib import resources
 from pathlib import Path
 
 from topkcrawler.errors import InputError, TopKError
-from topkcrawler.library.storage.schema import APPLICATION_ID, SCHEMA_VERSION, migrate
+from topkcrawler.library.storage.timeline import rebuild_all
+from topkcrawler.library.storage.upgrade import upgrade_to_3
 
+APPLICATION_ID = int.from_bytes(b"TOPK")
+SCHEMA_VERSION = 3
 _LOCK_WAIT = 60.0
 
 
@@ -129,13 +137,6 @@ def _upgraded(connection: sqlite3.Connection, path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _migrate(connection: sqlite3.Connection, path: Path) -> None:
-    with transaction(connection):
-        # Another process may have been quicker.
-        if (version := _version(connection, path)) < SCHEMA_VERSION:
-            migrate(connection, version)
-
-
 def _enable_wal(connection: sqlite3.Connection) -> None:
     """Switch to the write-ahead log, with which readers and a writer do not wait for each other."""
     deadline = time.monotonic() + _LOCK_WAIT
@@ -151,3 +152,32 @@ def _enable_wal(connection: sqlite3.Connection) -> None:
             if code != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.05)
+
+
+def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+    """Bring a library to this schema version, in one transaction. An empty database is at version 0."""
+    with transaction(connection):
+        # Another process may have been quicker.
+        if (version := _version(connection, path)) == SCHEMA_VERSION:
+            return
+        folder = resources.files(__package__) / "migrations"
+        for file in sorted(folder.iterdir(), key=lambda file: file.name):
+            if file.name.endswith(".sql") and int(file.name.partition("-")[0]) > version:
+                for statement in _statements(file.read_text("utf-8")):
+                    connection.execute(statement)
+        if version < 3:
+            upgrade_to_3(connection)
+        rebuild_all(connection)
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    """`executescript` would commit first, and so leave half a migration behind where it fails."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    yield statement

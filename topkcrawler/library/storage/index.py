@@ -9,13 +9,12 @@ from itertools import accumulate
 
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import languages
-from topkcrawler.library.names.concepts import concept_of
-from topkcrawler.library.names.links import Link, link_of
+from topkcrawler.library.names.item_links import Link, link_of
+from topkcrawler.library.names.list_concepts import concept_of
 from topkcrawler.library.names.spellings import Spelling, spelling_of
-from topkcrawler.library.names.terms import other_forms, terms
-from topkcrawler.library.names.vocabulary import language_of
+from topkcrawler.library.names.terms import language_of, other_forms, terms
 from topkcrawler.library.records import from_json
-from topkcrawler.library.storage.periods import period_of_list, year_terms
+from topkcrawler.library.storage.title_dates import period_of_list, year_terms
 from topkcrawler.page.metadata.language import detect_language
 
 SOFTWARE_TERM = "#software"

@@ -9,9 +9,9 @@ import msgspec
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.records import from_json
-from topkcrawler.library.review.copies import unpack
 from topkcrawler.library.storage.checks import store_check
 from topkcrawler.library.storage.identity import Article, claim_list_id, note_address
+from topkcrawler.library.storage.packed_pages import unpack
 from topkcrawler.library.storage.timeline import (
     NO_LIST,
     list_row,

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.merge import Merged
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Things
-from topkcrawler.library.search.matching import naming
+from topkcrawler.library.search.fulltext import naming
 from topkcrawler.library.store import Library
+from topkcrawler.library.voting.fusion import Merged
 from topkcrawler.library.voting.voters import is_worst_of_list
 
 _LEADERS = 30

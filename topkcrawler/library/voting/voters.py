@@ -10,13 +10,21 @@ from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.names.concepts import Concept, concept_of, read_concept
+from topkcrawler.library.names.list_concepts import Concept, concept_of, read_concept
 from topkcrawler.library.names.publishers import names_site
-from topkcrawler.library.names.terms import folded, is_coined, other_forms, terms, written_words
+from topkcrawler.library.names.terms import (
+    folded,
+    glossed,
+    is_coined,
+    language_of,
+    listed_terms,
+    other_forms,
+    terms,
+    written_words,
+)
 from topkcrawler.library.names.things import Things
-from topkcrawler.library.names.vocabulary import glossed, language_of, listed_terms
-from topkcrawler.library.query import Query
-from topkcrawler.library.search.matching import titled
+from topkcrawler.library.search.fulltext import titled
+from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.store import Library
 
 _SEPARATOR = re.compile(r" [-–—·»|]+ |: ")

@@ -6,7 +6,7 @@ from datetime import datetime
 from math import ceil
 from typing import NamedTuple
 
-from topkcrawler.library.brands.trend import TrendPoint
+from topkcrawler.library.brands.trend_points import TrendPoint
 
 _STEPS = 4
 _LEAST_LABEL_GAP = 30

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
-from topkcrawler.library.brands.gaps import Gap, gaps
+from topkcrawler.library.brands.find_gaps import Gap, gaps
 from topkcrawler.library.brands.market import Market, UnknownName
-from topkcrawler.library.brands.trend import TrendPoint, trend
+from topkcrawler.library.brands.trend_points import TrendPoint, trend
 from topkcrawler.library.brands.uncounted import Uncounted, uncounted
-from topkcrawler.library.changes import Change, Timeline
 from topkcrawler.library.display import counted
-from topkcrawler.library.merge import Appearance, Row, appearances_in
+from topkcrawler.library.list_changes import Change, Timeline
 from topkcrawler.library.records import timestamp
+from topkcrawler.library.voting.fusion import Appearance, Row, appearances_in
 
 _LEADERS = 12
 

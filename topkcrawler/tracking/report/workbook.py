@@ -10,9 +10,9 @@ from openpyxl.chart.marker import DataPoint
 from openpyxl.utils import get_column_letter
 
 from topkcrawler.exporters.workbooks import bold_font, fill_cell, saving
-from topkcrawler.library.brands.trend import trend_table
+from topkcrawler.library.brands.trend_points import trend_table
 from topkcrawler.library.display import address, web_url
-from topkcrawler.library.merge import Appearance
+from topkcrawler.library.voting.fusion import Appearance
 from topkcrawler.tracking.report.standing import Standing
 
 _WIDEST = 60

@@ -8,7 +8,7 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from topkcrawler.crawl.seeds.websearch import is_set_up
-from topkcrawler.web.views.sources import asked, sources
+from topkcrawler.web.views.app_state import asked, sources
 
 T = TypeVar("T")
 

@@ -1,0 +1,156 @@
+"""A query, read as a title: the words that a list must have, and its time and place."""
+
+import threading
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+from topkcrawler.items import Title, When, Where
+from topkcrawler.knowledge.places import Places
+from topkcrawler.knowledge.tables import name_key
+from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, languages, pattern
+from topkcrawler.library.names.list_concepts import read_concept
+from topkcrawler.library.names.terms import (
+    folded,
+    is_coined,
+    listed_terms,
+    listed_words,
+    small_terms,
+    terms,
+    written_words,
+)
+from topkcrawler.library.storage.title_dates import is_inclusive, without_amounts
+from topkcrawler.titles.anchors import numbers
+from topkcrawler.titles.classifier import TitleClassifier
+from topkcrawler.titles.tokens import LONGEST_TITLE, tokenise
+
+_THIS_YEAR = pattern(r"\b{library.this_year_words}\b", ALL_LANGUAGES)
+_LAST_YEAR = pattern(r"\b{library.last_year_words}\b", ALL_LANGUAGES)
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    terms: tuple[str, ...] = ()
+    k: int | None = None
+    """Lists of this length come first, other things being equal."""
+    when: When | None = None
+    where: Where | None = None
+    """Its `country` is set only where the place is a whole country."""
+    concept: str = ""
+    """Its words, without its k, time and place."""
+    vague: frozenset[str] = frozenset()
+    """The terms that a list need not have, as "Top CRMs" lacks the "tool" of "crm tools"."""
+    small: tuple[str, ...] = ()
+    """Words that a list must have unless they are small words in its language, as "van" is in Dutch."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.terms or self.when or self.where)
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        """The terms that a list must have."""
+        return tuple(term for term in self.terms if term not in self.vague) or self.terms
+
+    @property
+    def time(self) -> str | None:
+        """The time that it asks for, in words: "before 2030"."""
+        if self.when is None or self.when.relation == "during":
+            return self.when.text if self.when else None
+        inclusive = {"before": "until", "after": "since"}[self.when.relation]
+        return f"{inclusive if is_inclusive(self.text) else self.when.relation} {self.when.text}"
+
+
+class QueryReader:
+    """Reads queries and titles, on any thread."""
+
+    def __init__(self, models: Path | None = None) -> None:
+        self._classifier = TitleClassifier.load(models)
+        # A CRF tagger holds the sequence that it is working on.
+        self._lock = threading.Lock()
+        self._models = models
+
+    @cached_property
+    def _places(self) -> Places:
+        return Places(self._models)
+
+    def classify(self, title: str) -> Title | None:
+        with self._lock:
+            return self._classifier.classify(title)
+
+    def read(self, text: str) -> Query:
+        """Any text is a query: none of its characters is syntax."""
+        text = " ".join(text.encode("utf-8", "replace").decode().split())[:LONGEST_TITLE]
+        year = date.today().year
+        text = _LAST_YEAR.sub(str(year - 1), _THIS_YEAR.sub(str(year), text))
+        with self._lock:
+            title = self._classifier.read_query(without_amounts(text))
+        rest, k = _without_k(text, title)
+        # A time without dates, such as "Christmas" or "all time", stays among the words.
+        when = title.when if title.when and (title.when.start or title.when.end) else None
+        filters = {term for part in (when, title.where) if part for term in terms(part.text)}
+        words = [word for word in written_words(folded(rest)) if not filters.issuperset(terms(word))]
+        if when and when.relation != "during":
+            limits = listed_words("library.time_limit_words") | listed_words(
+                "library.inclusive_time_limit_words"
+            )
+            words = [word for word in words if word not in limits]
+        asked, small = _sorted_out(words)
+        where = self._where(title.where)
+        if not (asked or when or where):
+            asked, small = small or terms(text), []
+        concept = " ".join(words)
+        return Query(
+            text, tuple(dict.fromkeys(asked)), k, when, where, concept, _vague_terms(concept), tuple(small)
+        )
+
+    def _where(self, where: Where | None) -> Where | None:
+        everywhere = listed_terms("library.everywhere_words") | small_terms(ALL_LANGUAGES)
+        if where is None or everywhere.issuperset(terms(where.text)):
+            return None
+        place = self._places.find(name_key(where.text).removeprefix("the "))
+        return where if place and place.kind == "country" else Where(where.text)
+
+
+def topic_query(concept: str, language: str) -> Query:
+    """The query that finds the lists of a concept."""
+    read = read_concept(concept, language)
+    return Query(concept, tuple(sorted(read.terms)), concept=concept, vague=read.vague)
+
+
+def _sorted_out(words: list[str]) -> tuple[list[str], list[str]]:
+    """The terms that a list must have, and those that are small words only in some languages."""
+    asked, small = [], []
+    foreign = listed_words("library.praise_words") | listed_words("library.link_words")
+    for word in words:
+        if small_terms(BASE_LANGUAGE).issuperset(terms(word)):
+            continue
+        if word not in foreign and f"{word}'" not in foreign:
+            asked += terms(word)
+        elif not is_coined(word):
+            small += terms(word)
+    return asked, small
+
+
+def _vague_terms(concept: str) -> frozenset[str]:
+    """It is read in each language of which it has a telling word, since that decides where its head is."""
+
+    def telling(language: str) -> frozenset[str]:
+        return small_terms(language) | listed_terms("library.software_words", language)
+
+    foreign = set(terms(concept)) - telling(BASE_LANGUAGE)
+    spoken = [BASE_LANGUAGE, *(code for code in languages() if not foreign.isdisjoint(telling(code)))]
+    return frozenset().union(*(read_concept(concept, code).vague for code in spoken))
+
+
+def _without_k(text: str, title: Title) -> tuple[str, int | None]:
+    """Cut out the 10 of "top 10 crms", but not the 16 of "iphone 16 cases"."""
+    tokens = tokenise(text) if title.k else []
+    for number in numbers(tokens):
+        beside = [token.lower for token in tokens[max(number.start - 1, 0) : number.stop + 1]]
+        is_ranked = not listed_words("library.praise_words").isdisjoint(map(folded, beside))
+        if number.k == title.k and (number.start == 0 or is_ranked or "the" in beside):
+            return f"{text[: tokens[number.start].start]} {text[tokens[number.stop - 1].end :]}", title.k
+    return text, None

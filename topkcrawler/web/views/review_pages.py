@@ -1,0 +1,226 @@
+"""The review queue, and the screen on which a person decides a page."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from topkcrawler.errors import TopKError
+from topkcrawler.library.review.cases import Case
+from topkcrawler.library.review.decisions import (
+    Ruling,
+    StoredDecision,
+    last_decision,
+    recent_decisions,
+)
+from topkcrawler.library.review.folding import Run, fold
+from topkcrawler.library.review.learning import settled_by
+from topkcrawler.library.review.queue import QUEUES, QueuedPage, queue_length, queued
+from topkcrawler.library.store import Library
+from topkcrawler.page.text import visible_text
+from topkcrawler.web.protection import ExpiredForm
+from topkcrawler.web.views.app_state import open_library, sources
+
+SETTLED_IN_A_REQUEST = 12
+"""A page takes about a tenth of a second. A site's further pages are ranked again in the background."""
+
+_PAGES_LISTED = 50
+_DECISIONS_LISTED = 10
+_FEWEST_ITEMS = 2
+_LONGEST_NAME = 200
+_LARGEST_NUMBER = 2**62
+
+blueprint = Blueprint("review", __name__, url_prefix="/review")
+
+
+class _Form(NamedTuple):
+    """What the screen's form holds."""
+
+    choice: int
+    ticked: list[int]
+    names: dict[int, str]
+    is_reversed: bool
+    is_whole: bool
+
+
+@blueprint.app_template_global()
+def pages_to_review() -> int:
+    """For every page's top bar, and so also for the page that reports a library which cannot be read."""
+    with suppress(TopKError), open_library() as library:
+        return queue_length(library)
+    return 0
+
+
+@blueprint.app_template_global()
+def pages_settled_by(decision: StoredDecision) -> list[QueuedPage]:
+    with open_library() as library:
+        return settled_by(library, decision.number)
+
+
+@blueprint.app_template_global()
+def pages_being_settled() -> int:
+    return len(sources().reviewer().backlog)
+
+
+@blueprint.get("")
+def queue() -> ResponseReturnValue:
+    name = _queue() or "doubtful"
+    with open_library() as library:
+        pages = queued(library, name, _PAGES_LISTED + 1, request.args.get("after"))
+        return render_template(
+            "review/queue.html",
+            queue=name,
+            pages=pages[:_PAGES_LISTED],
+            more=len(pages) > _PAGES_LISTED,
+            lengths={each: queue_length(library, each) for each in QUEUES},
+            decisions=recent_decisions(library, _DECISIONS_LISTED),
+            done=last_decision(library, _number("done")),
+        )
+
+
+@blueprint.get("/page/<path:page_id>")
+def screen(page_id: str) -> ResponseReturnValue:
+    with _opened(page_id) as (library, case):
+        return _screen(library, case, _offered(case))
+
+
+@blueprint.post("/page/<path:page_id>")
+def decide(page_id: str) -> ResponseReturnValue:
+    """Whatever keeps the form from being saved, the screen comes back with its ticks and names."""
+    with _opened(page_id) as (library, case):
+        if request.form.get("stamp") != case.stamp:
+            problem = "Nothing was saved: the page was crawled again and has changed. This is the new copy."
+            return _screen(library, case, _offered(case), problem), 409
+        form, verdict = _submitted(case), request.form.get("verdict")
+        if verdict == "whole":
+            return _screen(library, case, form._replace(is_whole=True))
+        numbers = [] if verdict == "none" else form.ticked
+        ruling = case.rule(numbers, form.names, form.choice, form.is_reversed)
+        if verdict != "none" and (problem := _problem(ruling)):
+            return _screen(library, case, form, problem), 400
+        if case.decision and case.decision.number != _number("last"):
+            # A form that is sent twice has nothing new to save.
+            if case.decision.saved != ruling.saved:
+                problem = "Nothing was saved: this page was decided elsewhere since you opened it. "
+                return _screen(library, case, form, problem + "Save again to replace that decision."), 409
+            number = case.decision.number
+        else:
+            number = sources().reviewer().decide(library, case, ruling)
+            sources().settle_in_background()
+        if not (name := _queue()):
+            return redirect(url_for(".screen", page_id=page_id, done=number), 303)
+        return redirect(_following(library, name, page_id, done=number), 303)
+
+
+@blueprint.post("/preview/<path:page_id>")
+def preview(page_id: str) -> ResponseReturnValue:
+    """The rank and the name that each ticked line would get."""
+    with _opened(page_id) as (_, case):
+        if request.form.get("stamp") != case.stamp:
+            abort(409)
+        form = _submitted(case)
+        items = case.items(form.ticked, form.choice, form.is_reversed)
+    return {str(number): {"rank": item.rank, "name": item.name} for number, item in items.items()}
+
+
+@blueprint.errorhandler(ExpiredForm)
+def resubmit(error: ExpiredForm) -> ResponseReturnValue:
+    if request.endpoint != "review.decide" or not request.view_args:
+        return render_template("error.html", heading=error.name, message=error.description), 403
+    with _opened(request.view_args["page_id"]) as (library, case):
+        form = _submitted(case) if request.form.get("stamp") == case.stamp else _offered(case)
+        problem = "Nothing was saved yet, since the server was restarted. Check your ticks, and save again."
+        return _screen(library, case, form, problem), 403
+
+
+@blueprint.post("/undo")
+def undo() -> ResponseReturnValue:
+    with open_library() as library, sources().reviewing() as reviewer:
+        if (page_id := reviewer.undo(library, _number("decision"))) is None:
+            abort(409, "That decision has been undone already, or a later one has replaced it.")
+    sources().settle_in_background()
+    return redirect(url_for(".screen", page_id=page_id, queue=_queue()), 303)
+
+
+@contextmanager
+def _opened(page_id: str) -> Iterator[tuple[Library, Case]]:
+    with open_library() as library, sources().reviewing() as reviewer:
+        if (case := reviewer.open(library, page_id)) is None:
+            abort(404, "The library has no such page.")
+        yield library, case
+
+
+def _screen(library: Library, case: Case, form: _Form, problem: str | None = None) -> str:
+    name, items = _queue(), case.items(form.ticked, form.choice, form.is_reversed)
+    lines = case.lines(whole=True)
+    if not form.is_whole:
+        wanted = {*items, *(line.number for line in case.lines())}
+        lines = [line for line in lines if line.number in wanted]
+    return render_template(
+        "review/screen.html",
+        case=case,
+        form=form,
+        problem=problem,
+        items=items,
+        lines={line.number: line for line in lines},
+        runs=[Run(lines)] if form.is_whole else fold(lines, items),
+        longest_name=_LONGEST_NAME,
+        queue=name,
+        left=name and queue_length(library, name),
+        following=name and _following(library, name, case.id),
+        has_list=library.get(case.id) is not None,
+        done=last_decision(library, _number("done")),
+    )
+
+
+def _queue() -> str | None:
+    """The queue that the person is working through, if any."""
+    name = request.values.get("queue")
+    return name if name in QUEUES else None
+
+
+def _number(name: str) -> int:
+    return min(max(request.values.get(name, 0, type=int), 0), _LARGEST_NUMBER)
+
+
+def _choice(case: Case) -> int:
+    return min(_number("choice"), len(case.choices) - 1)
+
+
+def _following(library: Library, name: str, page_id: str, **more: Any) -> str:
+    """The address of the queue's next page. After the last come those that were skipped, then the queue."""
+    pages = queued(library, name, 1, after=page_id) or queued(library, name, 1)
+    if pages and pages[0].id != page_id:
+        return url_for(".screen", page_id=pages[0].id, queue=name, **more)
+    return url_for(".queue", queue=name, **more)
+
+
+def _offered(case: Case) -> _Form:
+    choice = case.choices[place := _choice(case)]
+    return _Form(place, list(choice.numbers), case.edited_names, choice.is_reversed, "whole" in request.args)
+
+
+def _submitted(case: Case) -> _Form:
+    known = {str(line.number): line.number for line in case.lines(whole=True)}
+    ticked = set(request.form.getlist("line"))
+    if not ticked <= known.keys():
+        abort(400, "The page has no such line.")
+    names = {number: visible_text(request.form.get(f"name-{number}", "")) for number in known.values()}
+    return _Form(
+        _choice(case),
+        sorted(known[number] for number in ticked),
+        {number: name for number, name in names.items() if name},
+        "reversed" in request.form,
+        "whole" in request.values,
+    )
+
+
+def _problem(ruling: Ruling) -> str:
+    """Why a list cannot be saved, if it cannot."""
+    if len(ruling.saved.items) < _FEWEST_ITEMS:
+        return "A list has at least two items. Tick their lines, or choose “No list”."
+    if any(len(item.edited_name or "") > _LONGEST_NAME for item in ruling.saved.items):
+        return f"A name has at most {_LONGEST_NAME} characters. Shorten it."
+    return ""
