@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import compress
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
 _SPARSE_SHARE = 0.3
+_ROUNDING = 1e-6
 
 
 class Proposal(NamedTuple, Generic[T]):
@@ -20,7 +23,7 @@ class Proposal(NamedTuple, Generic[T]):
 
 def evidence(**signs: object) -> list[str]:
     """The names of the signs that are true."""
-    return [name for name, holds in signs.items() if holds]
+    return list(compress(signs, signs.values()))
 
 
 @dataclass(frozen=True)
@@ -45,18 +48,21 @@ class Chooser:
             return [[] for _ in items]
         votes = [
             {(each.source, each.variant): self.agreement + self.pooling * weight for each, weight in rising}
-            for rising in (sorted(own, key=lambda pair: pair[1]) for own in items)
+            for rising in (sorted(own, key=itemgetter(1)) for own in items)
         ]
         totals: dict[Hashable, float] = {}
         for key, share in (pair for vote in votes for pair in vote.items()):
             totals[key] = totals.get(key, 0) + share
-        accepted, having = [], 0
+        accepted, having, others = [], 0, max(len(items) - 1, 1)
         for own, vote in zip(items, votes, strict=True):
-            support = {key: (totals[key] - vote[key]) / max(len(items) - 1, 1) for key in vote}
-            scores = [weights[x.source] + weight + support[x.source, x.variant] for x, weight in own]
-            order = sorted(range(len(own)), key=scores.__getitem__, reverse=True)
-            accepted.append([own[place][0] for place in order if round(scores[place], 6) > 0])
-            having += max(scores, default=0) > self.weak
+            scored = []
+            for each, weight in own:
+                key = each.source, each.variant
+                if (score := weights[each.source] + weight + (totals[key] - vote[key]) / others) > _ROUNDING:
+                    scored.append((score, each))
+            scored.sort(key=itemgetter(0), reverse=True)
+            accepted.append([each for _, each in scored])
+            having += bool(scored) and scored[0][0] > self.weak
         if self.convincing is None or having > _SPARSE_SHARE * len(items):
             return accepted
         sure = set(self.convincing)

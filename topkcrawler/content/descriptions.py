@@ -74,18 +74,23 @@ def _is_prose(line: Line) -> bool:
     text, block, language = line.text, line.block, line.language
     if block.level:
         return False
-    has_link = len(text) < _LONGEST_ASIDE and any(map(in_link, line.runs))
-    is_credit = len(text) < _LONGEST_ASIDE and block.list_item is None and _is_a_credit(text, language)
-    if is_credit or (has_link and _POINTER[language].match(text)):
+    if len(text) >= _LONGEST_ASIDE:
+        return True
+    has_link = any(map(in_link, line.runs))
+    if (has_link and _POINTER[language].match(text)) or not _is_running_text(line, has_link):
         return False
+    return block.list_item is not None or not _is_a_credit(text, language)
+
+
+def _is_running_text(line: Line, has_link: bool) -> bool:
+    text, block, language = line.text, line.block, line.language
     if len(text) > SHORTEST_PARAGRAPH:
         return True
     if is_price_line(text, language) or sum(map(str.isalpha, text[:30])) < 3:
         return False
     if line.is_sentence:
-        return not (line.is_link and CALL_TO_ACTION[language].match(text))
-    if line.is_link or (has_link and CALL_TO_ACTION[language].match(text)):
+        return not (has_link and line.is_link and CALL_TO_ACTION[language].match(text))
+    if has_link and (line.is_link or CALL_TO_ACTION[language].match(text)):
         return False
-    is_subheading = line.is_bold or text.endswith(":")
     is_text = block.list_item is not None or block.tag in ("p", "dd", "li")
-    return text.count(" ") > 3 or (is_text and not is_subheading)
+    return text.count(" ") > 3 or (is_text and not line.is_bold and not text.endswith(":"))

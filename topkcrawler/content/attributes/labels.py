@@ -74,6 +74,7 @@ def is_gap(value: str) -> bool:
     return _GAP.fullmatch(value) is not None
 
 
+@lru_cache(maxsize=1024)
 def split_pair(text: str, language: Language) -> tuple[str, str] | None:
     match = _LABELLED.match(text) if ":" in text or "：" in text else None
     if match is None:

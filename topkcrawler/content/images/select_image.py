@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
+from operator import add
 from typing import NamedTuple
 
 from topkcrawler.content.images.sources import source_of
@@ -46,15 +47,14 @@ def find_images(sections: Sequence[Section], names: Sequence[str]) -> list[str |
     """Each item's image. One that many items share is a badge or a shop's logo."""
     cards = [None, *(section.card for section in sections), None]
     before = [_pictures(_before(section, cards[n]), section) for n, section in enumerate(sections)]
-    after = [_pictures(_after(section, cards[n + 2]), section) for n, section in enumerate(sections)]
-    lead = _pictures_lead(before, after, names)
-    # Where no other item ends in a picture, the one after the last belongs to what follows the list.
-    if len(sections) > 2 and not any(after[:-1]):
-        after[-1] = []
-    found = [
-        (leading if lead else []) + _pictures(_within(section), section) + ([] if lead else trailing)
-        for section, leading, trailing in zip(sections, before, after, strict=True)
-    ]
+    within = [_pictures(_within(section), section) for section in sections]
+    last = _pictures(_after(sections[-1], None), sections[-1])
+    if _pictures_lead(before, last, names):
+        found = list(map(add, before, within))
+    else:
+        after = [_pictures(_after(section, cards[n + 2]), section) for n, section in enumerate(sections[:-1])]
+        # Where no other item ends in a picture, the one after the last belongs to what follows the list.
+        found = list(map(add, within, [*after, last if len(after) < 2 or any(after) else []]))
     counts = Counter(source for pictures in found for source in {picture.source for picture in pictures})
     most = max(2, len(sections) / 3) if len(sections) > 2 else 1
     return [
@@ -64,8 +64,6 @@ def find_images(sections: Sequence[Section], names: Sequence[str]) -> list[str |
 
 
 def _best(pictures: list[_Picture], name: str, section: Section) -> str | None:
-    if not pictures:
-        return None
     if len(pictures) > 1:
         pictures.sort(key=lambda picture: ("logo" in picture.source.lower(), picture.likeness(name) < 0.6))
     return next(filter(None, (web_address(p.source, section.head.block.base_url) for p in pictures)), None)
@@ -128,7 +126,7 @@ def _within(section: Section) -> Iterator[Image]:
         yield from map(Image, section.card.iter("img"))
 
 
-def _pictures_lead(before: list[list[_Picture]], after: list[list[_Picture]], names: Sequence[str]) -> bool:
+def _pictures_lead(before: list[list[_Picture]], last: list[_Picture], names: Sequence[str]) -> bool:
     """Whether the pictures between items stand above their item, not below it."""
     votes = 0
     for between, (above, below) in zip(before[1:], pairwise(names), strict=True):
@@ -139,7 +137,7 @@ def _pictures_lead(before: list[list[_Picture]], after: list[list[_Picture]], na
         return votes > 0
     # Else the list has a picture like these at one end. The article's own is marked up otherwise.
     frames = {picture.frame for pictures in before[1:] for picture in pictures}
-    opens, closes = (any(picture.frame in frames for picture in end) for end in (before[0], after[-1]))
+    opens, closes = (any(picture.frame in frames for picture in end) for end in (before[0], last))
     if opens != closes:
         return opens
-    return votes > 0 or (not votes and not after[-1] and (bool(before[0]) or all(before[1:])))
+    return votes > 0 or (not votes and not last and (bool(before[0]) or all(before[1:])))

@@ -5,12 +5,11 @@ import re
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials
 
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):", re.IGNORECASE)
-_MEDIA = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|mp[34])(?:\?|$)|/(?:File|Image):", re.IGNORECASE)
-_SHARE_LINK = re.compile(
-    r"/share(?:r\b|article|-offsite|\.php|\?|/url)|/intent/(?:tweet|post|compose)|/pin/create|/submit\?"
-    r"|//(?:wa\.me/\?|api\.whatsapp\.com)|[?&]share=|addtoany\.com|/dialog/(?:share|feed|send)|/bookmarklet/"
-    r"|/maps/dir/",
-    re.IGNORECASE,
+# For an address in lower case. Choices that all start with a literal are several times faster to search for.
+_MEDIA_OR_SHARING = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|avif|svg|mp[34])(?:\?|$)|\?share=|&share=|addtoany\.com"
+    r"|/(?:file:|image:|share(?:r\b|article|-offsite|\.php|\?|/url)|intent/(?:tweet|post|compose)|pin/create"
+    r"|submit\?|/wa\.me/\?|/api\.whatsapp\.com|dialog/(?:share|feed|send)|bookmarklet/|maps/dir/)"
 )
 _POST = re.compile(
     r"//(?:\w+\.)?(?:(?:twitter|x)\.com/\w+/status|instagram\.com/(?:p|reel)|reddit\.com/r/\w+/comments)/"
@@ -40,7 +39,7 @@ def web_address(reference: str, base_url: str | None) -> str | None:
 
 def leads_away(href: str) -> bool:
     """Whether it is neither an anchor, nor a button for sharing or directions, nor a media file."""
-    return bool(href) and href[0] != "#" and not _SHARE_LINK.search(href) and not _MEDIA.search(href)
+    return bool(href) and href[0] != "#" and not _MEDIA_OR_SHARING.search(href.lower())
 
 
 def is_a_post(href: str) -> bool:

@@ -2,10 +2,12 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from importlib import resources
 from typing import Any
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import unquote
 
+from topkcrawler.content.links.addresses import page_of
 from topkcrawler.page.addresses import (
     is_web_url,
     original_url,
@@ -21,11 +23,13 @@ _NETWORK_PATH, _CLOAKED_PATH, _AFFILIATE_PARAMETER, _COMPANION_PARAMETER = (
     re.compile("|".join(_FORMS[f"{name}_patterns"]))
     for name in ("network", "cloaked", "affiliate", "companion")
 )
+_PARTS = re.compile(r"//(?:[^/?#@]*+@)*+([^/?#:]*)[^/?#]*([^?#]*)\??([^#]*)|$")
 _TARGET_IN_A_PATH = re.compile(r"[/:](https?(?:://|%3A%2F%2F).+)", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[a-z\d-]+\.)+[a-z]{2,}(?:/|$)", re.IGNORECASE)
 _MOST_HOPS = 4
 
 
+@lru_cache(maxsize=64)
 def unwrap_affiliate_url(url: str, page_url: str | None) -> tuple[bool, str | None]:
     """Whether an address is an affiliate's, and where it leads. That is None for a redirect that hides it."""
     if not url.startswith(("http:", "https:")):  # a saved page's link to another file
@@ -33,35 +37,32 @@ def unwrap_affiliate_url(url: str, page_url: str | None) -> tuple[bool, str | No
     is_affiliate = False
     url = copied if (copied := original_url(url)) is not url and is_web_url(copied) else url
     for _ in range(_MOST_HOPS):
-        parts = urlsplit(url)
-        host, path = (parts.hostname or "").removeprefix("www."), f"{parts.path}?{parts.query[:4000]}"
-        # Decoding all values would take most of the time here.
-        pairs = (pair.partition("=") for pair in parts.query[:4000].split("&") if pair)
-        query = [(name.lower(), value) for name, _, value in pairs]
+        # urlsplit and parse_qsl would take most of the time here.
+        host, path, query = _PARTS.findall(url)[0]
+        pairs = [pair.partition("=") for pair in query[:4000].split("&") if pair]
+        host, asked = host.lower().removeprefix("www."), f"{path}?{query[:4000]}"
         shop: dict[str, Any] = next((shop for hosts, shop in _SHOPS if hosts.search(host)), {})
-        is_network = f".{host}".endswith(_NETWORK_HOSTS) or bool(_NETWORK_PATH.match(path))
-        is_cloaked = _CLOAKED_PATH.search(parts.path) and site_of(url) == site_of(
-            original_url(page_url or "")
-        )
-        is_marked = (shop and re.search(shop["mark"], path)) or any(_marks_an_affiliate(*x) for x in query)
+        is_network = f".{host}".endswith(_NETWORK_HOSTS) or bool(_NETWORK_PATH.match(asked))
+        is_cloaked = _CLOAKED_PATH.search(path) and site_of(url) == site_of(original_url(page_url or ""))
+        is_marked = (shop and re.search(shop["mark"], asked)) or any(map(_marks_an_affiliate, pairs))
         is_affiliate |= bool(is_network or is_cloaked or is_marked)
-        if (target := _target(parts, query, is_network)) is None:
+        targets = [unquote(value) for name, _, value in pairs if name.lower() in _FORMS["target_parameters"]]
+        if inner := _TARGET_IN_A_PATH.search(path):
+            targets.append(f"{inner[1]}?{query}" if "://" in inner[1] and query else inner[1])
+        if (target := _first_address(targets, is_network)) is None:
             is_opaque = is_network or is_cloaked or host in _FORMS["shortener_hosts"]
             return is_affiliate, None if is_opaque else _untracked(url, shop)
         url = target
     return is_affiliate, None
 
 
-def _marks_an_affiliate(name: str, value: str) -> bool:
+def _marks_an_affiliate(pair: tuple[str, str, str]) -> bool:
+    name, value = pair[0].lower(), pair[2]
     is_campaign = name[:4] == "utm_" and value[:8].lower() == "affiliat"
     return is_campaign or bool(_AFFILIATE_PARAMETER.fullmatch(name))
 
 
-def _target(parts: SplitResult, query: list[tuple[str, str]], is_network: bool) -> str | None:
-    """The address within an address."""
-    targets = [unquote(value) for name, value in query if name in _FORMS["target_parameters"]]
-    if inner := _TARGET_IN_A_PATH.search(parts.path):
-        targets.append(f"{inner[1]}?{parts.query}" if "://" in inner[1] and parts.query else inner[1])
+def _first_address(targets: list[str], is_network: bool) -> str | None:
     for target in targets:
         target = unquote(target) if target[:8].lower().startswith(("http%3a", "https%3a")) else target
         if is_network and _BARE_HOST.match(target):
@@ -72,7 +73,7 @@ def _target(parts: SplitResult, query: list[tuple[str, str]], is_network: bool) 
 
 
 def _untracked(url: str, shop: dict[str, Any]) -> str:
-    address, _, query = without_tracking(url).partition("?")
+    address, _, query = (without_tracking(url) if "?" in url else page_of(url)).partition("?")
     kept = [
         pair
         for pair in query.split("&")

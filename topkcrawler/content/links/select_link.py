@@ -107,7 +107,8 @@ def _links(draft: ItemDraft) -> Iterator[tuple[Element, str, Line]]:
     yield from read("line", own.values())
     # A card's link may hold only its picture, or be stretched over it by CSS.
     for link in () if section.card is None else section.card.iter("a"):
-        if next(link.iter("img"), None) is not None or key in key_of(link.get("aria-label", "")):
+        has_picture = len(link) and next(link.iter("img"), None) is not None
+        if has_picture or key in key_of(link.get("aria-label", "")):
             yield link, "picture", section.head
     boxed = (b for b in section.blocks if b not in own and not b.zones & (Zone.FURNITURE | Zone.CAPTION))
     yield from read("box", (line_of(b) for b in boxed if any(run.link is not None for run in b.runs)))
@@ -138,8 +139,8 @@ def _anchors(draft: ItemDraft) -> Iterator[_Anchor]:
 
 def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple[str, str]]) -> list[str]:
     source, link, text, wording, line, host, is_external, is_round_name = anchor
-    if source in ("picture", "summary"):
-        return evidence(affiliate=link.is_affiliate)
+    if source in ("picture", "summary") or is_round_name:
+        return evidence(affiliate=link.is_affiliate, on_name=is_round_name)
     language, terms, said = line.language, words(name), words(text)
     key, shown, label = "".join(terms) or name, "".join(said), line.text[:50].partition(":")[0]
     # A tip or a sentence is no proper name, and its words lead to topics.
@@ -159,7 +160,7 @@ def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple
     is_only_its_name = has_most and not text.islower() and (others < 2 or calls)
     capitalised = _CAPITALISED.findall(text)
     return evidence(
-        on_name=is_round_name or (source == "heading" and shown in key and len(shown) > 2),
+        on_name=source == "heading" and shown in key and len(shown) > 2,
         whole_heading=source == "heading" and line.is_link,
         is_name=shown == key,
         most_of_name=has_most or shown == key,

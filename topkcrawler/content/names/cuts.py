@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -117,10 +117,9 @@ class CutReader:
 
     def _at_words(self) -> Iterator[Cut]:
         for kind, separator in _SEPARATORS.items():
-            found = breaks(self._text, separator[self._language])[:_MOST_CUTS]
-            yield from (Cut(*match.span(), kind) for match in found)
-            if kind == "comma" and found:
-                yield Cut(*found[0].span(), kind, name_follows=True)
+            if found := breaks(self._text, separator[self._language])[:_MOST_CUTS]:
+                yield from (Cut(*match.span(), kind) for match in found)
+                yield from [Cut(*found[0].span(), kind, name_follows=True)] * (kind == "comma")
 
     def _at_a_figure(self) -> Iterator[Cut]:
         """Before a price or a score, unless it completes a phrase, as in "Gifts under $50"."""
@@ -141,7 +140,7 @@ class CutReader:
     def _at_a_seam(self) -> Iterator[Cut]:
         """Where only markup parts a heading. A line break may just wrap a long name."""
         line, runs, award = self._line, self._line.runs, AWARD[self._language].match
-        if self._breaks or len(runs) >= _MOST_RUNS or not (line.block.level or self._section.cells):
+        if self._breaks or not 1 < len(runs) < _MOST_RUNS or not (line.block.level or self._section.cells):
             return
         for place, (left, right) in enumerate(pairwise(runs), 1):
             rest = visible_text("".join(run.text for run in runs[place:]))
@@ -242,9 +241,14 @@ class CutReader:
         return is_shown or (not self._section.cells and key_of(part) in self._context.cells)
 
     def _mentions(self, part: str) -> bool:
+        """Whether the prose has its words in a row."""
         terms, prose = words(part), self._prose
-        # Splitting all the prose into words is slow, and most parts have a word that it lacks.
-        return bool(terms) and all(x in prose for x in terms) and f" {' '.join(terms)} " in _spaced(prose)
+        if not terms or not all(map(prose.__contains__, terms)):
+            return False
+        # Splitting all the prose into words is slow.
+        start, end = max(prose.find(terms[0]) - 1, 0), prose.rfind(terms[-1]) + len(terms[-1]) + 1
+        wanted = f" {' '.join(terms)} "
+        return wanted in prose or wanted in f" {' '.join(words(prose[start:end]))} "
 
     @cached_property
     def _marked(self) -> list[str]:
@@ -256,11 +260,6 @@ class CutReader:
     def _prose(self) -> str:
         lines = [line.text for line in self._section.body[:_NEARBY_LINES] if line is not self._line]
         return " ".join(text[:500] for text in (self._opening.prose, *lines)).casefold()
-
-
-@lru_cache(maxsize=1)
-def _spaced(text: str) -> str:
-    return f" {' '.join(words(text))} "
 
 
 def _is_person(text: str) -> bool:

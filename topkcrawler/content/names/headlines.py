@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from topkcrawler.page.lines import Line
 
@@ -16,17 +16,16 @@ QUOTED = re.compile(
 _ENCLOSED = re.compile(rf"{QUOTED.pattern}|\([^()]{{1,160}}\)|\[[^\[\]]{{1,160}}\]")
 
 
-@dataclass(frozen=True, slots=True)
-class Headline:
+class Headline(NamedTuple):
     """An item's line, taken apart."""
 
     name: str
-    award: str | None = None
-    price: str | None = None
-    score: str | None = None
-    fields: Mapping[str, str] = field(default_factory=dict)
+    award: str | None
+    price: str | None
+    score: str | None
+    fields: Mapping[str, str]
     """The other parts, under the separator that set them off."""
-    prose: str = ""
+    prose: str
     """The description that shares its block."""
     name_line: Line | None = None
     """The line that names the item, where its head is only an award."""
@@ -35,8 +34,10 @@ class Headline:
 
 def breaks(text: str, separator: re.Pattern[str] = BREAK) -> list[re.Match[str]]:
     """The separators that stand outside brackets and quotation marks."""
+    if not separator.search(text):
+        return []
     found = [match for match in separator.finditer(text) if match.start() and match.end() < len(text)]
-    enclosed = [match.span() for match in _ENCLOSED.finditer(text)] if found else []
+    enclosed = [match.span() for match in _ENCLOSED.finditer(text)]
     return [match for match in found if not any(start < match.start() < end - 1 for start, end in enclosed)]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from topkcrawler.knowledge.wordlists import Language, local_pattern, local_words
 from topkcrawler.page.numbering import leading_number
@@ -23,7 +22,7 @@ class NameIndex:
         self.language = language
         self.size = len(names)
         self._unread = names
-        self.find = cache(self._find)
+        self._found: dict[str, int | None] = {}
         self._whole: dict[str, int] = {}
         self._partial: dict[str, int] = {}
 
@@ -38,8 +37,13 @@ class NameIndex:
             if len(terms) > 2:  # The name without its maker.
                 _claim(self._partial, "".join(terms[1:]), place)
 
-    def _find(self, text: str) -> int | None:
+    def find(self, text: str) -> int | None:
         """The place of the name that the text gives."""
+        if text not in self._found:
+            self._found[text] = self._find(text)
+        return self._found[text]
+
+    def _find(self, text: str) -> int | None:
         if self._unread:
             self._index()
         number = leading_number(text, self.language) if text[:1] in "#0123456789" else None

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from topkcrawler.content.chooser import Chooser, Proposal, evidence
@@ -78,8 +77,7 @@ def read_headlines(
         ]
     awards = _award_lines(sections, headlines)
     return [
-        replace(
-            headline,
+        headline._replace(
             name=_tidy(headline.name, language) or section.entry.label or section.head.block.text,
             award=_tidy(headline.award or (award.text if award else ""), language) or None,
             award_line=award.line if award and not headline.award else None,
@@ -144,6 +142,8 @@ def _headlines(
 
 def _split(text: str, cuts: Sequence[Proposal[Cut]], usual: set[str]) -> tuple[str, dict[str, str]]:
     """The name, and the other parts by their separators. Of two cuts that conflict, the first holds."""
+    if not cuts:
+        return text, {}
     start, end = 0, len(text)
     for cut, *_ in cuts:
         if start < cut.start and cut.end < end:
@@ -206,8 +206,7 @@ def _may_be_a_name(line: Line) -> bool:
 
 
 def _with_name_line(head: Headline, opening: Opening, named: Headline) -> Headline:
-    return replace(
-        head,
+    return head._replace(
         name=named.name,
         award=head.name if any(map(str.isalpha, head.name)) else named.award,
         price=named.price or head.price,

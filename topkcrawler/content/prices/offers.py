@@ -81,9 +81,8 @@ def _under_labels(draft: ItemDraft) -> Iterator[Passage]:
     for place, line in enumerate(lines):
         if ":" in line.text[:_LONGEST_HEADING] and (pair := split_pair(line.text, language)) and pair[1]:
             pairs.append(pair)
-        elif len(line.text) <= _LONGEST_HEADING and _is_price_label(label := line.text.rstrip(":"), language):
-            under = [line, *_under(line, lines[place + 1 :])] if _is_heading(line) else []
-            pairs += [(label, each.text) for each in under]
+        elif _is_heading(line) and _is_price_label(label := line.text.rstrip(":"), language):
+            pairs += [(label, each.text) for each in (line, *_under(line, lines[place + 1 :]))]
     return (Passage("label", value, label) for label, value in pairs if _is_price_label(label, language))
 
 
@@ -98,9 +97,10 @@ def _is_price_label(label: str, language: Language) -> bool:
 
 
 def _is_heading(line: Line) -> bool:
-    if (line.is_sentence and not line.block.level) or line.is_link:
+    if len(line.text) > _LONGEST_HEADING or (line.is_sentence and not line.block.level):
         return False
-    return bool(line.block.level) or line.is_bold or line.text.endswith(":") or line.text.count(" ") < 3
+    is_set_off = line.block.level or line.text.endswith(":") or line.text.count(" ") < 3 or line.is_bold
+    return bool(is_set_off) and not line.is_link
 
 
 def _under(heading: Line, lines: Sequence[Line]) -> Iterator[Line]:
@@ -132,7 +132,8 @@ def _in_tags(draft: ItemDraft) -> Iterator[Passage]:
         are_buttons = first is not None and first is not line.runs[-1].link and line.is_link
         if are_buttons and not is_price_line(text, language):
             text = visible_text("".join(run.text for run in line.runs if run.link is first))
-        if text.lower() in _FREE[language] and not any(_PAID[language].search(x.text) for x in draft.lines):
+        is_free = len(text) < LONGEST_LABEL and text.lower() in _FREE[language]
+        if is_free and not any(_PAID[language].search(x.text) for x in draft.lines):
             yield Passage("tag", text)
         if not is_price_line(text, language):
             label = text if len(text) <= LONGEST_LABEL else ""
@@ -175,9 +176,6 @@ def propose_prices(
         # A table of plans names them in some cells, and has bare sums in others.
         has_plans = source != "prose" and any(_PLANS[language].search(f"{x.label} {x.text}") for x in own)
         offers = [offer for passage in own for offer in _offers(passage, drafts, concept, names, has_plans)]
-        # No sum in prose outweighs one that is plainly the price, and reading prose is slow.
-        if source != "summary" and any(x.value.amount and _DOUBTS.isdisjoint(x.evidence) for x in offers):
-            reads_prose = False
         # What is labelled free has a paid plan only if its prose gives that a period.
         needs_period = is_free and source == "prose"
         yield from _compared([x for x in offers if x.value.amount and (x.value.period or not needs_period)])
@@ -188,6 +186,9 @@ def propose_prices(
             is_free = True
             kind = "said to be free" if source == "prose" else "free"
             yield Proposal(Sum(0.0), kind, variant=drafts[0].section)
+        # No sum in prose outweighs one that is plainly the price, and reading prose is slow.
+        if source != "summary" and any(x.value.amount and _DOUBTS.isdisjoint(x.evidence) for x in offers):
+            reads_prose = False
 
 
 def _offers(

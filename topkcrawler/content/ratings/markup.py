@@ -27,7 +27,8 @@ _LONGEST_LABEL = 50
 _widgets = etree.XPath(
     "descendant-or-self::*[@itemprop = 'ratingValue' or @data-rating or @role = 'img' or"
     " contains(@class, 'rating') or contains(@class, 'Rating') or contains(@class, 'star') or"
-    " contains(@aria-label, '5') or contains(@alt, ' 5')]"
+    " contains(@aria-label, '5') or contains(@alt, ' 5')]",
+    regexp=False,
 )
 
 

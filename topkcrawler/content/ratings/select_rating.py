@@ -42,7 +42,11 @@ _AFTER_ITS_LABEL = local_pattern(
     r"(?P<label>[^\W\d][\w '’]{1,30}?)(?: [–—-])? ?(?P<value>\d\d?[.,]\d\d?)(?: ?\(.{1,30}\))?"
 )
 _RATING_CLASS = re.compile(r"rating|score|stars")
-_may_be_a_score = re.compile(r"[0-9★⭐🌟]").search
+_MAY_BE_A_SCORE = local_pattern(
+    r"[★⭐🌟]|[0-9](?:$|[.,]\d|½|[^/]{0,9}/"
+    r"|[ -]?(?i:{rating.out_of_words}|{rating.star_words}|{number.of_words}))",
+    flags=re.NOFLAG,
+)
 _SAYS_RATED = local_pattern(r"\b{rating.verdicts}\b")
 _RATED_IN_PROSE = local_pattern(
     r"\b{rating.before_a_score} (?P<value>\d[.,]\d\d?)\b(?! ?%)"
@@ -128,7 +132,11 @@ def _in_lines(lines: Sequence[Line], language: Language) -> Iterator[tuple[str, 
         text = line.text
         if ":" in text[:LONGEST_LABEL] and (pair := split_pair(text, language)) and pair[1]:
             yield pair
-        if len(text) > _LONGEST_LINE or not _may_be_a_score(text) or (text, after) == ("1", "2"):
+        if (
+            len(text) > _LONGEST_LINE
+            or not _MAY_BE_A_SCORE[language].search(text)
+            or (text, after) == ("1", "2")
+        ):
             continue  # The last is a widget for voting.
         label = before if _is_label(before, language) else ""
         names_a_score = label.endswith(":") or _source_of(label, language) or _ASPECT[language].search(label)

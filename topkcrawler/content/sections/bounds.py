@@ -44,10 +44,11 @@ def find_bounds(blocks: Sequence[Block], cards: Sequence[Card]) -> list[tuple[in
     )
     ends = [_end(blocks, card, limit, subheadings) for card, limit in zip(cards, limits, strict=True)]
     if bodies := [blocks[c.head + 1 : end] for c, end in zip(cards, ends, strict=True) if not c.ends_page]:
-        usual = _UsualBody(bodies)
+        bodies, usual = bodies[-20:], None
         for n, card in enumerate(cards):
-            fills_card = closed and card.has_body and ends[n] - card.head <= usual.most_blocks + 1
-            if card.ends_page and not fills_card and not card.is_list_item:
+            fills_card = closed and card.has_body and ends[n] - card.head <= max(map(len, bodies)) + 1
+            if card.ends_page and not fills_card and not card.is_list_item and ends[n] > card.head + 1:
+                usual = usual or _UsualBody(bodies)
                 ends[n] = card.head + 1 + usual.length_of(blocks[card.head + 1 : ends[n]], blocks[card.head])
     return list(zip(starts, ends, strict=True))
 
@@ -121,8 +122,6 @@ class _UsualBody:
     """The look of the items that a next one bounds. A page's last item ends where it stops looking so."""
 
     def __init__(self, bodies: Sequence[Sequence[Block]]) -> None:
-        bodies = bodies[-20:]
-        self.most_blocks = max(map(len, bodies))
         self._paths = {block.path for body in bodies for block in body}
         self._tags = {block.tag for body in bodies for block in body}
         self._openings = {_opening(block) for body in bodies for block in body if len(block.text) < 60}

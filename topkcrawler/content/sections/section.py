@@ -18,7 +18,7 @@ _BOX_ZONES = Zone.ASIDE | Zone.ADVERT | Zone.RELATED | Zone.CAPTION
 _FOREIGN_ZONES = INSET_ZONES | Zone.CONTROL | Zone.CAPTION | Zone.QUESTIONS
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Section:
     entry: Entry
     head: Line
@@ -111,7 +111,8 @@ def own_lines(blocks: Sequence[Block], head: Block, own_zones: int = 0) -> list[
             replace(x, runs=[run._replace(link=None) for run in x.runs]) if x.runs[0].link is link else x
             for x in lines
         ]
-    return [line for line in lines if line.text and not FURNITURE[head.language].match(line.text)]
+    is_furniture = FURNITURE[head.language].match
+    return [line for line in lines if line.text and not is_furniture(line.text)]
 
 
 def _is_own_control(block: Block, foreign: int) -> bool:
