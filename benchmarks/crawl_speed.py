@@ -57,7 +57,7 @@ def main() -> None:
                 finished(start("runspider", Path(__file__).resolve(), "-a", f"url={server.url()}")())
             )
     (rate, cpu_rate), (plain_rate, plain_cpu_rate) = show("seeds", ours), show("CrawlSpider", plain)
-    print(f"ratio        {rate / plain_rate:.2f}, {cpu_rate / plain_cpu_rate:.2f} by CPU time (target: 1)")
+    print(f"ratio        {rate / plain_rate:.2f}, {cpu_rate / plain_cpu_rate:.2f} by CPU time (target: 1.7)")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.server import Server, crawl, hub, list_page
 from topkcrawler.crawl.frontier.link_selection import Frontier
-from topkcrawler.crawl.frontier.links import Link, page_address
+from topkcrawler.crawl.frontier.links import Link, PageLinks, page_address
 from topkcrawler.crawl.frontier.traps import PATIENCE, loops, variant_family
 from topkcrawler.page.document import Page
 
@@ -21,7 +21,7 @@ def promise(text):
 
 def steps(html, frontier=None, url=HOME, depth=0):
     frontier = frontier or Frontier(3, 1000, promise, lambda url: True)
-    return frontier.links_from_page(Page(html, url), SITE, depth, None)
+    return frontier.links_from_page(PageLinks(Page(html, url)), SITE, depth, None)
 
 
 def test_lists_come_first_then_hubs_then_the_rest():
@@ -64,6 +64,23 @@ def test_only_new_pages_of_the_site_are_followed():
     html = '<base href="/docs/">' + hub(*links)
     assert [step.url for step in steps(html, frontier)] == [f"{HOME}docs/a?id=1", "https://shop.example.com/"]
     assert steps(html, frontier) == []
+
+
+@pytest.mark.parametrize(
+    ("html", "paths"),
+    [
+        ("<A class=x HREF = /a>A</A><area href='/b'><link rel='prev next' href=/c>", ["a", "b", "c"]),
+        ('<a title="a > b, href=/no" data-href="/no" href="/a">A</a><link rel=icon href=/no>', ["a"]),
+        ('<a href="/a?id=1&amp;b=2&copy=3">A</a>', ["a?id=1&b=2&copy=3"]),
+        ("<!-- <a href=/no> --><script>x = '<a href=/no>'</script><script src=x /><a href=/a>", ["a"]),
+        ('<p data-tip="<a href=&quot;/no&quot;>" title="the <title> tag"><a href=/a>', ["a"]),
+    ],
+)
+def test_links_are_read_from_the_markup_without_a_tree(html, paths):
+    page = Page(html, HOME)
+    chosen = Frontier(3, 0, promise, lambda url: True).links_from_page(PageLinks(page), SITE, 0, None)
+    assert [link.url for link in chosen] == [HOME + path for path in paths]
+    assert "root" not in vars(page)
 
 
 def test_a_shorter_way_to_a_queued_page_counts():

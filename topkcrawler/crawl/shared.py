@@ -48,26 +48,24 @@ def once_per_crawler(build: Callable[[Crawler], T]) -> Callable[[Crawler], T]:
 class PageThread:
     """Keeps the work on large pages off the reactor, whose downloads would time out meanwhile.
 
-    Work on a small page is done on the spot, which is quicker, unless the thread is busy. So no two pieces of
-    work ever run at once, and they need no locks.
+    Work on a small page is done on the spot, once the thread is idle: two busy threads would contend for the
+    GIL. So no two pieces of work ever run at once, and they need no locks of their own.
     """
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "pages")
-        self._waiting = 0
+        self._turn = asyncio.Lock()
 
     async def run(self, pages: Iterable[Page], work: Callable[[], T]) -> T:
-        if not self._waiting and sum(len(page.utf8) for page in pages) < LARGE_BYTES:
+        if sum(len(page.utf8) for page in pages) >= LARGE_BYTES:
+            return await self.submit(work)
+        async with self._turn:
             return work()
-        return await self.submit(work)
 
     async def submit(self, work: Callable[[], T]) -> T:
         """Do the work in the thread, however small it is."""
-        self._waiting += 1
-        try:
+        async with self._turn:
             return await asyncio.wrap_future(self._thread.submit(work))
-        finally:
-            self._waiting -= 1
 
 
 @once_per_crawler

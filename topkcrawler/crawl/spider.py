@@ -24,7 +24,7 @@ from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.downloads.hosts import host_of, origin_of, scope_of, server_of
 from topkcrawler.crawl.frontier import priorities
 from topkcrawler.crawl.frontier.link_selection import ChosenLink, Frontier
-from topkcrawler.crawl.frontier.links import UrlFilter, linked_sitemaps
+from topkcrawler.crawl.frontier.links import PageLinks, UrlFilter
 from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.frontier.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
 from topkcrawler.crawl.listpage import ListPage, gated_item
@@ -285,14 +285,16 @@ class ListSpider(Spider):
             self.note_unfollowed_links(request, page)
             return
         site, family = scope_of(request.url), request.meta.get(Meta.FAMILY)
-        yield from self._new_sitemap_requests(request, page, site)
-        for chosen in _best_first(self.frontier.links_from_page(page, site, self._depth_of(request), family)):
+        links = PageLinks(page)
+        yield from self._new_sitemap_requests(request, links, site)
+        chosen_links = self.frontier.links_from_page(links, site, self._depth_of(request), family)
+        for chosen in _best_first(chosen_links):
             yield from self._link_request(chosen, request)
 
-    def _new_sitemap_requests(self, request: Request, page: Page, site: str) -> Iterator[Request]:
+    def _new_sitemap_requests(self, request: Request, links: PageLinks, site: str) -> Iterator[Request]:
         """For the sitemaps that robots.txt or the page names, and for the one at the usual address."""
         origin = origin_of(request.url)
-        named = linked_sitemaps(page)
+        named = [url for href in links.sitemaps if (url := absolute_url(href, links.base_url))]
         if is_first := origin not in self._explored:
             self._explored.add(origin)
             named += (

@@ -6,6 +6,7 @@ neither is an ordinary page that carries a vendor's script or a cookie banner.
 
 import html
 import re
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -23,21 +24,22 @@ _HEADERS = {
     "sg-captcha": ("SiteGround", (b"challenge",)),
 }
 # Markup of the check itself, and not of the script that a vendor adds to every page.
+# Each is searched for alone, since a pattern that starts with a fixed text is found many times faster.
 _MARKUP = {
-    "Cloudflare": r"_cf_chl_opt|cf-browser-verification|/orchestrate/(?:chl_|managed|jsch)|cf-error-details",
-    "AWS WAF": r"gokuProps|AwsWafIntegration\.(?:checkForceRefresh|saveReferrer)",
-    "DataDome": r"captcha-delivery\.com",
-    "HUMAN": r"px-captcha",
-    "Imperva": r"_Incapsula_Resource\?[CS]WUDNSAI|distil_r_captcha",
-    "Akamai": r"sec-if-cpt|bm-verify",
-    "Sucuri": r"sucuri_cloudproxy_js",
-    "SiteGround": r"/\.well-known/sgcaptcha",
-    "DDoS-Guard": r"/\.well-known/ddos-guard/js-challenge",
-    "Anubis": r"anubis_challenge",
-    "Amazon": r"/errors/validateCaptcha",
+    "Cloudflare": ("_cf_chl_opt", "cf-browser-verification", "/orchestrate/(?:chl_|managed|jsch)"),
+    "AWS WAF": ("gokuProps", r"AwsWafIntegration\.(?:checkForceRefresh|saveReferrer)"),
+    "DataDome": (r"captcha-delivery\.com",),
+    "HUMAN": ("px-captcha",),
+    "Imperva": (r"_Incapsula_Resource\?[CS]WUDNSAI", "distil_r_captcha"),
+    "Akamai": ("sec-if-cpt", "bm-verify"),
+    "Sucuri": ("sucuri_cloudproxy_js",),
+    "SiteGround": (r"/\.well-known/sgcaptcha",),
+    "DDoS-Guard": (r"/\.well-known/ddos-guard/js-challenge",),
+    "Anubis": ("anubis_challenge",),
+    "Amazon": ("/errors/validateCaptcha",),
 }
+_CLOUDFLARE_ERROR = "cf-error-details"
 _RATE_LIMIT = re.compile(r"rate.?limit|too many requests|\b1015\b")
-_CHALLENGE = re.compile("|".join(_MARKUP.values()).replace("|cf-error-details", ""))
 _CHECK_HEADLINE = re.compile(
     r"just a moment|one moment,? please|attention required|pardon our interruption|client challenge"
     r"|access (?:to this page has been )?denied|(?:sorry, )?you have been blocked"
@@ -82,7 +84,8 @@ _MOST_LINKS = 60
 _MOST_TEXT = 3000
 _MOST_TEXT_BESIDE_A_SENTENCE = 600
 _PIECE = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b.*?(?:</\1|\Z)|<(?P<end>/?)(?P<tag>[a-z]\w*)[^<>]*>?|(?P<text>[^<]+)",
+    r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b[^<]*+(?><(?!/\1)[^<]*+)*+(?:</\1)?"
+    r"|<(?P<end>/?)(?P<tag>[a-z]\w*)[^<>]*>?|(?P<text>[^<]+)",
     re.IGNORECASE | re.DOTALL,
 )
 _INLINE_TAGS = frozenset({"b", "code", "em", "i", "q", "span", "strong"})
@@ -108,12 +111,12 @@ def wall_in(response: Response) -> Blocked | None:
     is_error = response.status in (404, 410) or (response.status >= 500 and response.status != 503)
     if is_error or (page := _bare_page(response.body)) is None:
         return None
+    vendors = [name for name, marks in _MARKUP.items() if any(re.search(mark, page.markup) for mark in marks)]
     # A rate limit passes, so it is retried. Cloudflare's (error 1015) is laid out like its block page.
-    if response.status == 429 and _RATE_LIMIT.search(page.text) and not _CHALLENGE.search(page.markup):
+    if response.status == 429 and _RATE_LIMIT.search(page.text) and not vendors:
         return None
-    for vendor, marks in _MARKUP.items():
-        if re.search(marks, page.markup):
-            return _blocked(BOT_CHECK, f"{vendor}'s bot check", response, page.title)
+    if vendor := "Cloudflare" if _CLOUDFLARE_ERROR in page.markup else next(iter(vendors), ""):
+        return _blocked(BOT_CHECK, f"{vendor}'s bot check", response, page.title)
     parts = [*_TITLE_PARTS.split(page.title), page.headline]
     headlines = [part.lower().strip(" .…!?") for part in parts]
     is_barest = len(page.text) <= _MOST_TEXT_BESIDE_A_SENTENCE and "<article" not in page.markup
@@ -145,12 +148,17 @@ def _blocked(kind: str, name: str, response: Response, title: str = "") -> Block
     return Blocked(kind, f"{name} stands in its place.", status=response.status, title=title or None)
 
 
+def _has_more(body: bytes, tag: bytes, most: int) -> bool:
+    """Unlike `count`, it reads no further than it must."""
+    return any(islice(re.finditer(tag, body), most, None))
+
+
 def _bare_page(body: bytes) -> _BarePage | None:
     """None for a page with more text than a wall has. Counting tags tells that of most, and quickly."""
     if (
         len(body) > _LARGEST_WALL
-        or body.count(b"</a>") > _MOST_LINKS
-        or body.count(b"</p>") > _MOST_PARAGRAPHS
+        or _has_more(body, b"</a>", _MOST_LINKS)
+        or _has_more(body, b"</p>", _MOST_PARAGRAPHS)
     ):
         return None
     text, markup, opened = "", [], ""

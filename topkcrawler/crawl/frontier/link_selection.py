@@ -8,7 +8,7 @@ from scrapy.utils.datatypes import LocalCache
 
 from topkcrawler.crawl.downloads.hosts import origin_of, scope_of
 from topkcrawler.crawl.frontier.budget import SiteBudgets
-from topkcrawler.crawl.frontier.links import Link, anchors_by_href, hrefs_in, page_address, read_link
+from topkcrawler.crawl.frontier.links import Link, PageLinks, page_address
 from topkcrawler.crawl.frontier.priorities import LAST, is_likely, link_priority, list_promise
 from topkcrawler.crawl.frontier.traps import Traps, loops, pagination_family, variant_family
 from topkcrawler.page.document import Page
@@ -67,19 +67,20 @@ class Frontier:
         """The page's smallest known depth. A shorter path to it may be found while it is queued."""
         return min(queued_at, self._depths.get(hash(url), queued_at))
 
-    def links_from_page(self, page: Page, site: str, depth: int, family: str | None) -> list[ChosenLink]:
+    def links_from_page(self, page: PageLinks, site: str, depth: int, family: str | None) -> list[ChosenLink]:
         """The new links, within the site, of a page at that depth. Raises LimitError."""
-        links = []
-        for href, anchors in anchors_by_href(page).items():
-            if (url := self._within(site, href, page.base_url or "")) and self._is_new(url, depth + 1):
-                links.append(read_link(url, anchors))
+        links = [
+            page.read(href, url)
+            for href in page.anchors
+            if (url := self._within(site, href, page.base_url)) and self._is_new(url, depth + 1)
+        ]
         scored = [(link, list_promise(link, self._promise)) for link in links]
         among_lists = any(is_likely(score) and not variant_family(link.url) for link, score in scored)
         chosen_links = [
             chosen for pair in scored if (chosen := self._choose(*pair, site, depth + 1, among_lists))
         ]
         # Any new link justifies a hub's next page. That is not so for a calendar, which is endless.
-        paginated = family is not None and family == pagination_family(page.url or "")
+        paginated = family is not None and family == pagination_family(page.url)
         if family and (among_lists or (paginated and any(chosen.family is None for chosen in chosen_links))):
             self.traps.reset(family)
         return chosen_links
@@ -96,10 +97,10 @@ class Frontier:
         return chosen_links
 
     def note_unfollowed(self, page: Page, site: str) -> None:
-        """Note the new links of a page at the greatest depth. It needs no tree."""
+        """Note the new links of a page at the greatest depth."""
         if len(self._unfollowed) < MOST_UNFOLLOWED:
-            for href in hrefs_in(page):
-                url = self._within(site, href, page.url or "")
+            for href in (links := PageLinks(page)).anchors:
+                url = self._within(site, href, links.base_url)
                 if url and hash(url) not in self._depths and self._wants(url):
                     self._unfollowed.add(hash(url))
 

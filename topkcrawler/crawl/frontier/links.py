@@ -1,10 +1,9 @@
-"""Reads a page's links from the tree that the page already has."""
+"""Reads a page's links from its bytes. Most pages are dropped by their titles, and so need no tree."""
 
 import html
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -12,7 +11,7 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from topkcrawler.page.addresses import absolute_url, is_web_url, without_credentials, without_tracking
 from topkcrawler.page.document import Page
-from topkcrawler.page.tree import Element
+from topkcrawler.page.tree import Element, parse
 
 logger = logging.getLogger(__name__)
 
@@ -24,9 +23,27 @@ _FILE_SUFFIXES = frozenset(IGNORED_EXTENSIONS) | {
     *("atom", "warc", "wasm", "woff", "woff2", "xml"),
 }
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
-_HREF = re.compile(rb"""<[aA]\s[^<>]{0,500}?(?i:href)\s*=\s*["']?([^\s"'<>#]+)""")
+_LONGEST_ANCHOR = 16 * 1024
 _LONGEST_TEXT = 200
 _LONGEST_URL = 2000
+
+# Repeats are possessive and every construct may end with the file, so that matching stays linear.
+_VALUE = rb"""(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)"""
+_ATTRIBUTES = rb"[^>=]*+(?:=\s*+%b[^>=]*+)*+>?" % _VALUE
+_BEFORE_HREF = rb"(?>[\s/]*+(?!href\s*+=)[^\s/>][^\s/>=]*+(?:\s*+=\s*+%b)?)*+[\s/]*+" % _VALUE
+# An escaped quote shows that the tag is only text in another tag's attribute.
+_HREF = rb"href\s*+=\s*+(?!\\|&quot;)(?P<href>%b)" % _VALUE
+_SCRIPT = rb"script(?=[\s>])(?![^<>]*+(?<=/)>)[^<]*+(?><(?!/script)[^<]*+)*+"
+_COMMENT = rb"!--(?:-?>|[^-]*+(?>-(?!-!?>)[^-]*+)*+)"
+_LINKING_TAG = re.compile(
+    rb"<(?=[!abls])(?:(?P<name>a|area|link|base)\s%b(?:%b)?%b|%b|%b)"
+    % (_BEFORE_HREF, _HREF, _ATTRIBUTES, _SCRIPT, _COMMENT),
+    re.IGNORECASE,
+)
+_REL = re.compile(rb"""[\s"']rel\s*+=\s*+(%b)""" % _VALUE, re.IGNORECASE)
+_ANCHOR_END = re.compile(rb"</?[aA][\s>]")
+# Without its semicolon it is none in an address, as in ?a=1&copy=2.
+_CHARACTER_REFERENCE = re.compile(r"&#?\w{1,32};")
 
 
 class Link(NamedTuple):
@@ -36,33 +53,57 @@ class Link(NamedTuple):
     """Whether the page marks it as its continuation."""
 
 
-def anchors_by_href(page: Page) -> dict[str, list[Element]]:
-    """A teaser often links to its article three times: by a picture, a headline and "Read more"."""
-    found: dict[str, list[Element]] = {}
-    for anchor in page.root.iter("a", "area", "link"):
-        if (href := anchor.get("href")) and (anchor.tag != "link" or anchor.get("rel") == "next"):
-            found.setdefault(href.partition("#")[0].strip(), []).append(anchor)
-            if len(found) > MAX_LINKS:
+class PageLinks:
+    """The links in a page's markup. Comments and scripts hold none."""
+
+    def __init__(self, page: Page) -> None:
+        self.anchors: dict[str, list[re.Match[bytes]]] = {}
+        """The start tags of each href. A teaser often links by a picture, a headline and "Read more"."""
+        self.sitemaps: list[str] = []
+        """The hrefs of its <link rel=sitemap> tags."""
+        base = ""
+        for tag in _LINKING_TAG.finditer(page.utf8):
+            if not (tag["href"] and (href := _href(tag["href"]))):
+                continue
+            name = tag["name"].lower()
+            if name == b"base":
+                base = base or href
+            elif name != b"link" or b"next" in (relations := _relations(tag)):
+                self.anchors.setdefault(href, []).append(tag)
+            elif b"sitemap" in relations:
+                self.sitemaps.append(href)
+            if len(self.anchors) > MAX_LINKS:
                 logger.warning("%s has over %s links. The rest are not followed.", page.url, f"{MAX_LINKS:,}")
                 break
-    found.pop("", None)
-    return found
+        self.url = page.url or ""
+        self.base_url = absolute_url(base, self.url) or self.url
+
+    def read(self, href: str, url: str) -> Link:
+        """The link with the longest of its anchors' texts."""
+        tags = self.anchors[href]
+        anchors = (anchor for tag in tags[:4] for anchor in parse(_markup(tag)).iter("a", "area", "link"))
+        text = max((text for anchor in anchors for text in _texts(anchor)), key=len, default="")
+        return Link(url, text, any(b"next" in _relations(tag) for tag in tags))
 
 
-def linked_sitemaps(page: Page) -> list[str]:
-    """The addresses in the page's <link rel=sitemap> tags."""
-    links = (link for link in page.root.iter("link") if "sitemap" in link.get("rel", "").lower().split())
-    return [
-        url
-        for link in links
-        if link.get("href") and (url := absolute_url(link.get("href", ""), page.base_url))
-    ]
+def _href(value: bytes) -> str:
+    href = value.strip(b"\"'").decode(errors="replace")
+    if "&" in href:
+        href = _CHARACTER_REFERENCE.sub(lambda reference: html.unescape(reference[0]), href)
+    return href.partition("#")[0].strip()
 
 
-def hrefs_in(page: Page) -> set[str]:
-    """About the same addresses, read from the markup without building a tree."""
-    found = islice(_HREF.finditer(page.utf8), MAX_LINKS)
-    return {html.unescape(href[1].decode(errors="replace")) for href in found}
+def _relations(tag: re.Match[bytes]) -> list[bytes]:
+    return rel[1].strip(b"\"'").lower().split() if (rel := _REL.search(tag[0])) else []
+
+
+def _markup(tag: re.Match[bytes]) -> bytes:
+    """The element that the tag starts."""
+    limit = tag.start() + _LONGEST_ANCHOR
+    if tag["name"].lower() != b"a":
+        return tag[0][:_LONGEST_ANCHOR]
+    end = _ANCHOR_END.search(tag.string, tag.end(), limit)
+    return tag.string[tag.start() : end.start() if end else limit]
 
 
 def page_address(reference: str, base_url: str | None) -> str | None:
@@ -76,12 +117,6 @@ def page_address(reference: str, base_url: str | None) -> str | None:
     if dot and suffix.lower() in _FILE_SUFFIXES:
         return None
     return url if parts.path else parts._replace(path="/").geturl()
-
-
-def read_link(url: str, anchors: list[Element]) -> Link:
-    """The link with the fullest of its anchors' texts."""
-    text = max((text for anchor in anchors[:4] for text in _texts(anchor)), key=len, default="")
-    return Link(url, text, any("next" in anchor.get("rel", "").lower().split() for anchor in anchors))
 
 
 def _texts(anchor: Element) -> Iterator[str]:
