@@ -26,10 +26,9 @@ from topkcrawler.flow.steps import run_flow
 from topkcrawler.lists.ranker import RANKER_FILE
 from topkcrawler.lists.ranking import CandidateSet
 from topkcrawler.titles.classifier import TitleClassifier
-from topkcrawler.training.folds import FOLDS, fold_of
-from topkcrawler.training.labelled_pages import LabelledPage
+from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
+from topkcrawler.training.ranker.cross_fitting import RankerTraining
 from topkcrawler.training.ranker.families import FAMILIES, feature_set
-from topkcrawler.training.ranker.stages import RankerTraining
 from topkcrawler.training.titles import read_labelled, train_without
 
 HELD_OUT_FOLD = 0

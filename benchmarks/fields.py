@@ -16,7 +16,7 @@ from topkcrawler.extraction import Extractor
 from topkcrawler.flow.steps import run_flow
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
-from topkcrawler.training.folds import fold_of
+from topkcrawler.training.labelled_pages import fold_of
 
 PARTS = ("development", "held-out")
 BASELINE = Path(__file__).with_name("fields.json")

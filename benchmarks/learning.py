@@ -19,9 +19,8 @@ from topkcrawler.flow.steps import run_flow
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.lists.site_weights import DecidedPage, SiteWeights, fit_site_weights
-from topkcrawler.training.folds import FOLDS, fold_of
-from topkcrawler.training.labelled_pages import LabelledPage
-from topkcrawler.training.ranker.answers import Answer
+from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
+from topkcrawler.training.ranker.grading import Answer
 from topkcrawler.training.ranker.tuning import lesson_of, tuned
 
 _DRAWS = 5

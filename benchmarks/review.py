@@ -21,9 +21,8 @@ from topkcrawler.flow.steps import run_flow
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.ranking import LEAST_DOUBTFUL, Ranking
 from topkcrawler.page.blocks import Block
-from topkcrawler.training.folds import fold_of
-from topkcrawler.training.labelled_pages import LabelledPage
-from topkcrawler.training.ranker.answers import Answer
+from topkcrawler.training.labelled_pages import LabelledPage, fold_of
+from topkcrawler.training.ranker.grading import Answer
 
 _extractor = cache(Extractor)
 

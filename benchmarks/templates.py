@@ -25,7 +25,7 @@ from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 from topkcrawler.templates.clustering import METHODS, cluster
 from topkcrawler.templates.collection import Collection
-from topkcrawler.templates.methods.matrix import PathMatrix
+from topkcrawler.templates.methods.path_matrix import PathMatrix
 from topkcrawler.templates.survey import survey
 
 PEERS = {"HDBSCAN, size 5": 5, "HDBSCAN, size 3": 3}

@@ -12,8 +12,7 @@ from pathlib import Path
 from benchmarks.corpus import ENGLISH, SETS, Corpus, Row, corpus_parser
 from topkcrawler.items import Title
 from topkcrawler.titles.classifier import TitleClassifier
-from topkcrawler.training.folds import FOLDS, fold_of
-from topkcrawler.training.labelled_pages import LabelledPage
+from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
 from topkcrawler.training.titles import page_examples, read_labelled, train_titles, unseen
 
 

@@ -20,8 +20,8 @@ from tests.server import run
 from topkcrawler import cli, items, settings
 from topkcrawler.crawl.arguments import Arguments
 from topkcrawler.crawl.site import SiteSpider
-from topkcrawler.exporters.tables import FIXED_COLUMNS
-from topkcrawler.extensions import report
+from topkcrawler.exporters.record_table import FIXED_COLUMNS
+from topkcrawler.extensions import page_report
 from topkcrawler.outcomes import Outcome
 from topkcrawler.spiders.seeds import SeedsSpider
 from topkcrawler.web.views import pages, review_pages
@@ -285,7 +285,7 @@ def test_the_fixed_columns_of_a_table():
 
 
 def test_the_reports_columns_and_outcomes():
-    assert list(report.COLUMNS) == REPORT_COLUMNS.split()
+    assert list(page_report.COLUMNS) == REPORT_COLUMNS.split()
     assert [outcome.value for outcome in Outcome] == OUTCOMES.split()
 
 

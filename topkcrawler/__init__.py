@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -10,6 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from topkcrawler.crawl.moved import MovedModules
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
 from topkcrawler.items import Column, ListItem, Price, Rating, Scores, Title, TopKList, When, Where
 from topkcrawler.outcomes import Explanation
@@ -61,6 +63,8 @@ _FILE_OR_URL = re.compile(
     r"(?i)(?:(?:https?|file)://|www\.)[^<\n]+|[^<\n]+\.(?:[sxm]?html?|gz|php|aspx?|com|org|net)/?"
 )
 _LONGEST_NAME = 4096
+
+sys.meta_path.append(MovedModules())
 
 # In a checkout, spiders/ and models/ stand beside the package; installed, they stand in it.
 _checkout = Path(__file__).parent.parent

@@ -69,7 +69,7 @@ CRAWL_DEFAULTS: dict[str, Any] = {
     "METAREFRESH_MAXDELAY": 10,
     "TELNETCONSOLE_ENABLED": False,
     "REMOTE_CONTROL_ENABLED": False,
-    "SCHEDULER_PRIORITY_QUEUE": "topkcrawler.crawl.frontier.fairness.FairQueue",
+    "SCHEDULER_PRIORITY_QUEUE": "topkcrawler.crawl.frontier.queues.FairQueue",
     # Among equals, first found is first fetched: what a page shows at its top, and the shorter way to a page.
     "SCHEDULER_MEMORY_QUEUE": "topkcrawler.crawl.frontier.queues.PackedQueue",
     "SCHEDULER_DISK_QUEUE": "scrapy.squeues.PickleFifoDiskQueue",
@@ -102,7 +102,10 @@ COMPONENTS: dict[str, dict[str, int]] = {
         "topkcrawler.middlewares.cutoff.CutOffPages": 950,
         "topkcrawler.middlewares.guard.UnknownHosts": 960,
     },
-    "EXTENSIONS": {"topkcrawler.extensions.report.PageReport": 0, "topkcrawler.tracking.webhook.Webhook": 0},
+    "EXTENSIONS": {
+        "topkcrawler.extensions.page_report.PageReport": 0,
+        "topkcrawler.tracking.webhook.Webhook": 0,
+    },
 }
 """For any spider. For one that is no list spider, they touch only what a ListPage leads to."""
 

@@ -18,7 +18,7 @@ from tests.server import NAMES, Server, crawl, list_page, run
 from topkcrawler.crawl.archives.entries import saved_entries
 from topkcrawler.crawl.archives.saved_requests import response_of
 from topkcrawler.crawl.seeds.arguments import Shard
-from topkcrawler.crawl.seeds.sources import read_seeds
+from topkcrawler.crawl.seeds.seed_values import read_seeds
 from topkcrawler.errors import InputError, TopKError
 from topkcrawler.page.decoding import MAX_PAGE_BYTES
 

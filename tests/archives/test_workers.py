@@ -26,7 +26,7 @@ from tests.server import NAMES, ROOT, Server, command_line, crawl, environment, 
 from topkcrawler.crawl.archives.entries import SavedEntry
 from topkcrawler.crawl.archives.files import SavedFile
 from topkcrawler.crawl.archives.warc import read_captures
-from topkcrawler.crawl.frontier.links import UrlFilter
+from topkcrawler.crawl.frontier.page_links import UrlFilter
 from topkcrawler.crawl.seeds.arguments import Shard
 from topkcrawler.crawl.workers import batches
 from topkcrawler.crawl.workers.worker import BatchReader

@@ -16,7 +16,7 @@ from tests.crawl.walls import CLOUDFLARE, CONSENT
 from tests.pipelines.pages import RANKED, article, paginated, part
 from tests.server import Reply, Server, crawl, hub, list_page, redirect, run
 from topkcrawler.crawl.downloads.compression import zstd
-from topkcrawler.extensions.report import COLUMNS
+from topkcrawler.extensions.page_report import COLUMNS
 from topkcrawler.page.decoding import MAX_PAGE_BYTES
 
 PAGE = list_page()

@@ -16,7 +16,7 @@ from w3lib.http import basic_auth_header
 
 from tests.server import NAMES, Reply, Server, crawl, hub, list_page, redirect
 from topkcrawler import settings
-from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.page_results import Skip
 from topkcrawler.extensions.logs import Redactor
 from topkcrawler.middlewares.guard import AddressGuard
 

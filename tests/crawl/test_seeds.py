@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from topkcrawler.crawl.seeds.arguments import ArgumentError, Arguments, Shard
 from topkcrawler.crawl.seeds.defaults import seeds_for_shard
-from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
+from topkcrawler.crawl.seeds.seed_values import read_seeds, split_seeds
 from topkcrawler.crawl.seeds.urls import url_seed
 from topkcrawler.errors import InputError
 

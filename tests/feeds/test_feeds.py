@@ -21,7 +21,7 @@ from topkcrawler.errors import InputError
 from topkcrawler.exporters import ledger
 from topkcrawler.exporters.extension import Feeds
 from topkcrawler.exporters.formats import CsvExporter, XlsxExporter
-from topkcrawler.exporters.tables import FIXED_COLUMNS
+from topkcrawler.exporters.record_table import FIXED_COLUMNS
 from topkcrawler.fatal import fail, fatal_error
 from topkcrawler.items import Price
 

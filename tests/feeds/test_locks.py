@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from topkcrawler.exporters import locks
-from topkcrawler.exporters.lines import LineFile
+from topkcrawler.exporters.jsonlines import LineFile
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from tests.feeds.samples import sample
 from topkcrawler.commands._library import save_table
 from topkcrawler.errors import TopKError
-from topkcrawler.exporters import list_table, tables, workbooks, write_table
+from topkcrawler.exporters import list_table, record_table, workbooks, write_table
 from topkcrawler.items import Price, Rating, When, Where
 
 
@@ -76,7 +76,7 @@ def test_the_records_later_fields_follow_the_first_fixed_columns():
 
 def attributes_of(*records, **options):
     header, rows = list_table(records, **options)
-    fixed = len(tables.FIXED_COLUMNS)
+    fixed = len(record_table.FIXED_COLUMNS)
     return header[fixed:], [row[fixed:] for row in rows[::2]]
 
 
@@ -150,7 +150,7 @@ def test_text_too_long_for_excel_is_cut_with_a_mark(format):
 
 
 def test_attributes_past_the_last_column_share_it(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_COLUMNS", len(tables.FIXED_COLUMNS) + 2)
+    monkeypatch.setattr(record_table, "MAX_COLUMNS", len(record_table.FIXED_COLUMNS) + 2)
     header, rows = list_table([sample(1, a="1", b="2", c="3")])
     assert (header[-2:], rows[0][-2:]) == (["a", "more_attributes"], ["1", "b: 2\nc: 3"])
 

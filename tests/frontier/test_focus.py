@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.server import Server, crawl, hub, list_page
 from topkcrawler.crawl.frontier.link_selection import Frontier
-from topkcrawler.crawl.frontier.links import Link, PageLinks, page_address
+from topkcrawler.crawl.frontier.page_links import Link, PageLinks, page_address
 from topkcrawler.crawl.frontier.traps import PATIENCE, loops, variant_family
 from topkcrawler.page.document import Page
 

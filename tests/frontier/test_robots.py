@@ -13,7 +13,7 @@ from scrapy.http import Response
 
 from topkcrawler.addon import CRAWL_DEFAULTS
 from topkcrawler.crawl.frontier import robots
-from topkcrawler.crawl.outcomes import Failed
+from topkcrawler.crawl.page_results import Failed
 
 URL = "https://a.example/page"
 FORBIDS = b"User-agent: *\nDisallow: /"

@@ -3,7 +3,7 @@ import pytest
 from tests.library.made import made
 from topkcrawler.errors import InputError
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.training.taxonomy import write_taxonomy
+from topkcrawler.training.library_taxonomy import write_taxonomy
 
 
 def test_lists_become_an_is_a_file_that_the_extractor_reads(library, tmp_path, monkeypatch):

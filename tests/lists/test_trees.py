@@ -4,7 +4,7 @@ import pytest
 
 from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Trees
-from topkcrawler.training.ranker.boosting import fit_trees
+from topkcrawler.training.ranker.fitting import fit_trees
 
 
 def test_a_row_scores_the_sum_of_its_leaves():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from topkcrawler import ListPage
-from topkcrawler.crawl.review import LibraryOpener
+from topkcrawler.crawl.library_opener import LibraryOpener
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow.state import PageState
 from topkcrawler.flow.steps import Flow

@@ -13,8 +13,8 @@ from topkcrawler.page.document import Page
 from topkcrawler.templates import METHOD_NAMES
 from topkcrawler.templates.clustering import METHODS, cluster
 from topkcrawler.templates.methods import mdl
-from topkcrawler.templates.methods.cuts import best_cut
-from topkcrawler.templates.methods.matrix import PathMatrix, rows
+from topkcrawler.templates.methods.hypergraph import best_cut
+from topkcrawler.templates.methods.path_matrix import PathMatrix, rows
 from topkcrawler.templates.pages.paths import nodes, page_paths, path_id, spelled
 
 each_method = pytest.mark.parametrize("method", METHOD_NAMES)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.templates.sites import news, prose, shop, sidebar, surveyed
-from topkcrawler.templates.content.filenames import content_names
+from topkcrawler.templates.content_names import content_names
 
 
 @pytest.mark.parametrize("flat", [False, True])

@@ -3,9 +3,8 @@ from parsel import Selector
 
 from tests.templates.sites import collection_of, news, shop
 from topkcrawler.templates import METHOD_NAMES
-from topkcrawler.templates.clustering import Clustering, cheapest, cluster
-from topkcrawler.templates.comparison import disagreements, verdict
-from topkcrawler.templates.report import render
+from topkcrawler.templates.cluster_report import render
+from topkcrawler.templates.clustering import Clustering, cheapest, cluster, disagreements, verdict
 from topkcrawler.templates.survey import survey
 
 PAGES = [*map(news, range(12)), *map(shop, range(8)), "<dl><dt>A</dt><dd>B</dd></dl>"]

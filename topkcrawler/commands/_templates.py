@@ -61,8 +61,7 @@ def _print_groups(groups: Sequence[tuple[str, list[int]]], urls: Sequence[str]) 
 
 
 def print_comparison(runs: Sequence["Clustering"], as_json: bool) -> None:
-    from topkcrawler.templates.clustering import cheapest
-    from topkcrawler.templates.comparison import verdict
+    from topkcrawler.templates.clustering import cheapest, verdict
 
     best = cheapest(runs)
     if as_json:

@@ -107,7 +107,7 @@ class Command(cli.Command):
         self.settings["ITEM_PIPELINES"]["topkcrawler.crawl.extract_spider.ExamplesPipeline"] = 239
 
     def _settle_site(self, article: "Article") -> None:
-        from topkcrawler.crawl.review import reviewer_from
+        from topkcrawler.crawl.library_opener import reviewer_from
         from topkcrawler.library.review.decisions import decisions_on
         from topkcrawler.library.review.learning import settled_by
         from topkcrawler.library.store import Library
@@ -129,8 +129,8 @@ class Command(cli.Command):
         """Run the crawl, and say what went wrong in it."""
 
         from topkcrawler.crawl.extract_spider import ExtractSpider
-        from topkcrawler.crawl.outcomes import ERRORS, LIMIT
-        from topkcrawler.crawl.running import run_quietly
+        from topkcrawler.crawl.page_results import ERRORS, LIMIT
+        from topkcrawler.crawl.shared import run_quietly
         from topkcrawler.fatal import fatal_error
         from topkcrawler.outcomes import Outcome
 

@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from topkcrawler.page.document import Page
     from topkcrawler.templates.clustering import Clustering
     from topkcrawler.templates.collection import Collection
-    from topkcrawler.templates.content.separation import Content
-    from topkcrawler.templates.survey import Survey
+    from topkcrawler.templates.survey import Content, Survey
 
 _LOGIN = re.compile(r"//[^/\s]*@")
 
@@ -42,9 +41,9 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.commands import _templates as output
+        from topkcrawler.templates.cluster_report import render
         from topkcrawler.templates.collection import Collection
-        from topkcrawler.templates.content.filenames import content_names
-        from topkcrawler.templates.report import render
+        from topkcrawler.templates.content_names import content_names
         from topkcrawler.templates.template_file import SavedTemplates
 
         source = ", ".join(args)
@@ -117,7 +116,7 @@ def _count(text: str) -> int:
 def _check_source(source: str, opts: argparse.Namespace) -> None:
     """Refuse a bad source, or too many saved pages, before reading any."""
     from topkcrawler.crawl.archives.entries import saved_entries
-    from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
+    from topkcrawler.crawl.seeds.seed_values import read_seeds, split_seeds
     from topkcrawler.templates.clustering import METHODS, check_size
 
     seeds = read_seeds(split_seeds(source))

@@ -72,7 +72,7 @@ class TrainCommand(Command):
                 opts.titles,
                 bool(opts.from_scratch),
             )
-        from topkcrawler.training.taxonomy import write_taxonomy
+        from topkcrawler.training.library_taxonomy import write_taxonomy
 
         return write_taxonomy(
             opts.library or Path(self.settings.get("TOPK_LIBRARY") or "lists.db"), opts.output

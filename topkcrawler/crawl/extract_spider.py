@@ -14,7 +14,7 @@ from w3lib.url import safe_url_string
 from topkcrawler.crawl.archives.files import SavedFile, path_of
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.seeds.sources import Seeds
+from topkcrawler.crawl.seeds.seed_values import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
 from topkcrawler.crawl.shared import extractor_for
 from topkcrawler.crawl.spider import ListSpider

@@ -8,7 +8,7 @@ from scrapy.http import HtmlResponse, Response
 
 from topkcrawler.crawl.downloads.failures import http_failure
 from topkcrawler.crawl.downloads.walls import wall_in
-from topkcrawler.crawl.outcomes import PageEnded, PageResult
+from topkcrawler.crawl.page_results import PageEnded, PageResult
 from topkcrawler.crawl.responses import defect_of, fetched_at, read_page, shown_title, status_of
 from topkcrawler.flow.state import PageState
 from topkcrawler.outcomes import Ending

@@ -7,7 +7,8 @@ from types import ModuleType
 
 MOVED = {
     "topkcrawler.crawl.arguments": "topkcrawler.crawl.seeds.arguments",
-    "topkcrawler.crawl.fairness": "topkcrawler.crawl.frontier.fairness",
+    "topkcrawler.crawl.fairness": "topkcrawler.crawl.frontier.queues",
+    "topkcrawler.crawl.frontier.fairness": "topkcrawler.crawl.frontier.queues",
     "topkcrawler.crawl.guard": "topkcrawler.middlewares.guard",
     "topkcrawler.crawl.logins": "topkcrawler.middlewares.seeds",
     "topkcrawler.crawl.logs": "topkcrawler.extensions.logs",
@@ -20,9 +21,12 @@ MOVED = {
     "topkcrawler.crawl.scheduler": "topkcrawler.crawl.jobs.scheduler",
     "topkcrawler.crawl.starts": "topkcrawler.crawl.seeds.defaults",
     "topkcrawler.crawl.summary": "topkcrawler.extensions.summary",
+    "topkcrawler.exporters.tables": "topkcrawler.exporters.record_table",
+    "topkcrawler.extensions.report": "topkcrawler.extensions.page_report",
     "topkcrawler.middlewares.blocked": "topkcrawler.middlewares.gate",
     "topkcrawler.middlewares.robots": "topkcrawler.middlewares.pace",
     "topkcrawler.middlewares.saved": "topkcrawler.middlewares.seeds",
+    "topkcrawler.review_pipelines": "topkcrawler.pipelines",
 }
 
 

@@ -7,7 +7,7 @@ from scrapy.http import Response
 
 from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.outcomes import Failed, Skip
+from topkcrawler.crawl.page_results import Failed, Skip
 from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.outcomes import CUT_OFF
 from topkcrawler.page.document import Page

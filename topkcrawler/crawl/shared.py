@@ -7,8 +7,9 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from scrapy.crawler import Crawler
-from scrapy.settings import BaseSettings
+from scrapy import Spider
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings
 
 from topkcrawler.errors import InputError
 from topkcrawler.extraction import Extractor
@@ -121,3 +122,16 @@ def _number(settings: BaseSettings, name: str) -> float | None:
 
 def _path(settings: BaseSettings, name: str) -> Path | None:
     return Path(settings[name]).expanduser() if settings[name] else None
+
+
+def run_quietly(spider: type[Spider], settings: Settings, *args: Any, **kwargs: Any) -> Crawler:
+    """Log only warnings, unless the command line sets a level. Raises what kept the crawl from starting."""
+    if settings.getpriority("LOG_LEVEL") != SETTINGS_PRIORITIES["cmdline"]:
+        settings.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s"}, priority="cmdline")
+    process = AsyncCrawlerProcess(settings)
+    crawler = process.create_crawler(spider)
+    crawl = process.crawl(crawler, *args, **kwargs)
+    process.start()
+    if crawl.done() and not crawl.cancelled() and (error := crawl.exception()):
+        raise error
+    return crawler

@@ -6,7 +6,7 @@ from typing import Any
 
 from cssselect import HTMLTranslator, SelectorError
 
-from topkcrawler.crawl.frontier.links import UrlFilter
+from topkcrawler.crawl.frontier.page_links import UrlFilter
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError
 

@@ -24,21 +24,20 @@ from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.downloads.hosts import host_of, origin_of, scope_of, server_of
 from topkcrawler.crawl.frontier import priorities
 from topkcrawler.crawl.frontier.link_selection import ChosenLink, Frontier
-from topkcrawler.crawl.frontier.links import PageLinks, UrlFilter
+from topkcrawler.crawl.frontier.page_links import PageLinks, UrlFilter
 from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.frontier.sitemaps import MAX_SITEMAP_BYTES, may_be_listing, read_listing
 from topkcrawler.crawl.listpage import ListPage, gated_item
 from topkcrawler.crawl.meta import Meta, inherited_proxy, is_first_try, is_seed
-from topkcrawler.crawl.outcomes import PageEnded, PageResult, Skip, announce, announce_list, result_of
+from topkcrawler.crawl.page_results import PageEnded, PageResult, Skip, announce, announce_list, result_of
 from topkcrawler.crawl.responses import FETCHED, defect_of, read_page, shown_title, status_of
 from topkcrawler.crawl.seeds.arguments import Arguments
 from topkcrawler.crawl.seeds.defaults import gather_seeds, seeds_for_shard
-from topkcrawler.crawl.seeds.sources import Seeds
+from topkcrawler.crawl.seeds.seed_values import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed
 from topkcrawler.crawl.shared import extractor_for, flow_for, thread_for
 from topkcrawler.crawl.workers.batches import Batch, entries_of, in_batches
-from topkcrawler.crawl.workers.pool import WorkerPool
-from topkcrawler.crawl.workers.worker_count import processes_asked, worker_count
+from topkcrawler.crawl.workers.pool import WorkerPool, processes_asked, worker_count
 from topkcrawler.errors import InputError, LimitError, UnreadablePageError
 from topkcrawler.flow.endings import ending_of
 from topkcrawler.items import TopKList

@@ -10,9 +10,9 @@ from scrapy.http import Response
 from scrapy.settings import Settings
 
 from topkcrawler.crawl.archives.entries import saved_entries
-from topkcrawler.crawl.outcomes import PageEnded
-from topkcrawler.crawl.running import run_quietly
-from topkcrawler.crawl.seeds.sources import read_seeds, split_seeds
+from topkcrawler.crawl.page_results import PageEnded
+from topkcrawler.crawl.seeds.seed_values import read_seeds, split_seeds
+from topkcrawler.crawl.shared import run_quietly
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import InputError, LimitError, TopKError, UnreadablePageError
 from topkcrawler.fatal import fatal_error

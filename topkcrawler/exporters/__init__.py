@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from topkcrawler.exporters.csvfiles import write_csv
-from topkcrawler.exporters.lines import json_text
-from topkcrawler.exporters.tables import list_table
+from topkcrawler.exporters.jsonlines import json_text
+from topkcrawler.exporters.record_table import list_table
 from topkcrawler.exporters.workbooks import write_workbook
 
 __all__ = ["list_table", "replace_table", "replacing", "write_table"]

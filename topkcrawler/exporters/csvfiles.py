@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
 from topkcrawler.errors import InputError
-from topkcrawler.exporters.tables import Table, as_cell, is_header
+from topkcrawler.exporters.record_table import Table, as_cell, is_header
 from topkcrawler.textfiles import read_lines
 
 EXCEL_ENCODING = "utf-8-sig"

@@ -9,8 +9,8 @@ from typing import BinaryIO, Literal, Self
 
 from topkcrawler.errors import InputError
 from topkcrawler.exporters.csvfiles import CsvStyle, check_csv, extend_csv, write_csv
-from topkcrawler.exporters.lines import json_text
-from topkcrawler.exporters.tables import Record, Table
+from topkcrawler.exporters.jsonlines import json_text
+from topkcrawler.exporters.record_table import Record, Table
 from topkcrawler.exporters.workbooks import check_workbook, extend_workbook, write_workbook
 from topkcrawler.textfiles import read_lines
 

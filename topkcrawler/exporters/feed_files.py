@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from topkcrawler.exporters.documents import Document
-from topkcrawler.exporters.lines import LineFile, read_records
+from topkcrawler.exporters.jsonlines import LineFile, read_records
 from topkcrawler.exporters.locks import lock_file, locked
 
 logger = logging.getLogger(__name__)

@@ -14,9 +14,9 @@ from scrapy.settings import BaseSettings
 from topkcrawler.exporters import replacing
 from topkcrawler.exporters.csvfiles import CsvStyle
 from topkcrawler.exporters.documents import Document, DocumentFormat
-from topkcrawler.exporters.lines import json_text, parse_lines
+from topkcrawler.exporters.jsonlines import json_text, parse_lines
+from topkcrawler.exporters.record_table import Record, is_narrow, item_rows
 from topkcrawler.exporters.storage import LocalStorage, stop_on_failure
-from topkcrawler.exporters.tables import Record, is_narrow, item_rows
 from topkcrawler.items import TopKList
 
 logger = logging.getLogger(__name__)

@@ -9,8 +9,8 @@ from itemadapter import ItemAdapter
 
 from topkcrawler.exporters.documents import Document
 from topkcrawler.exporters.feed_files import LinesFeed, feed_file
-from topkcrawler.exporters.lines import json_text, read_records
-from topkcrawler.exporters.tables import Record
+from topkcrawler.exporters.jsonlines import json_text, read_records
+from topkcrawler.exporters.record_table import Record
 from topkcrawler.items import TopKList
 
 VERSION = 1

@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from topkcrawler.errors import InputError
 from topkcrawler.exporters.feed_files import LinesFeed
 from topkcrawler.exporters.ledger import Ledger, list_key
-from topkcrawler.exporters.tables import Record
+from topkcrawler.exporters.record_table import Record
 from topkcrawler.fatal import stop
 
 logger = logging.getLogger(__name__)

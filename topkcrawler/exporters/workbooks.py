@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 from lxml import etree
 
 from topkcrawler.errors import InputError
-from topkcrawler.exporters.tables import Table, as_cell, is_header
+from topkcrawler.exporters.record_table import Table, as_cell, is_header
 
 MAX_ROWS = 1_048_576
 _TITLE_ROWS = 20

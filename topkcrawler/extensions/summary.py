@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 
 from topkcrawler.crawl.frontier.link_selection import MOST_UNFOLLOWED
 from topkcrawler.crawl.meta import is_seed
-from topkcrawler.crawl.outcomes import (
+from topkcrawler.crawl.page_results import (
     DECIDED_BY,
     ERRORS,
     LIMIT,

@@ -8,7 +8,7 @@ from scrapy.http.request import NO_CALLBACK
 from topkcrawler.crawl.downloads.walls import wall_at, wall_in
 from topkcrawler.crawl.listpage import GatedResponse, ListPage
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.outcomes import PageEnded
+from topkcrawler.crawl.page_results import PageEnded
 from topkcrawler.crawl.responses import FETCHED, read_page, shown_title
 from topkcrawler.crawl.shared import Component, flow_for, thread_for
 from topkcrawler.crawl.spider import ListSpider

@@ -16,7 +16,7 @@ from zope.interface import implementer
 from topkcrawler import compat
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback, is_public, numeric_address
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.page_results import Skip
 from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import ListSpider, is_own_crawl
 

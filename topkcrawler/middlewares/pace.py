@@ -14,7 +14,7 @@ from topkcrawler import compat
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback, server_of
 from topkcrawler.crawl.frontier.robots import robots_for
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.page_results import Skip
 from topkcrawler.crawl.shared import Component
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from scrapy.http import Response
 from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.jobs.scheduler import DurableScheduler
 from topkcrawler.crawl.meta import Meta, is_seed
-from topkcrawler.crawl.outcomes import UNREACHED_CAUSES, PageResult, page_ended
+from topkcrawler.crawl.page_results import UNREACHED_CAUSES, PageResult, page_ended
 from topkcrawler.crawl.responses import NOT_RENDERED
 from topkcrawler.crawl.shared import Component
 

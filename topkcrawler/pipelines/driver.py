@@ -13,7 +13,7 @@ from scrapy.exceptions import DropItem
 from topkcrawler.crawl.downloads.failures import outcome_for_error
 from topkcrawler.crawl.downloads.fetchers import fetcher_for, request_for
 from topkcrawler.crawl.listpage import ListPage
-from topkcrawler.crawl.outcomes import (
+from topkcrawler.crawl.page_results import (
     LIMIT,
     SAME_LIST,
     PageDropped,

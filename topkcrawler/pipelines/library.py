@@ -8,8 +8,8 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from topkcrawler.crawl.library_opener import library_opener
 from topkcrawler.crawl.meta import is_temporary_redirect
-from topkcrawler.crawl.review import library_opener
 from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.errors import TopKError

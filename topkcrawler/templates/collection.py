@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from topkcrawler.errors import UnreadablePageError
 from topkcrawler.page import minhash
 from topkcrawler.page.document import Page
-from topkcrawler.templates.methods.matrix import PathMatrix
+from topkcrawler.templates.methods.path_matrix import PathMatrix
 from topkcrawler.templates.pages.layout import Layout, layout_of
 from topkcrawler.templates.pages.paths import Extents, PathIds, page_paths
 

@@ -10,9 +10,9 @@ import msgspec
 
 from topkcrawler.errors import InputError
 from topkcrawler.page.document import Page
-from topkcrawler.templates.content.regions import agreed_regions, choices
 from topkcrawler.templates.pages.furniture import Furniture
 from topkcrawler.templates.pages.layout import layout_of, place_of
+from topkcrawler.templates.pages.regions import agreed_regions, choices
 from topkcrawler.textfiles import read_lines
 
 FORMAT = "topkcrawler-templates"

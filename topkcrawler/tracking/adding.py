@@ -18,7 +18,7 @@ from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.seeds import seed_files
 from topkcrawler.crawl.seeds.defaults import bundled_folder
-from topkcrawler.crawl.seeds.sources import read_seeds
+from topkcrawler.crawl.seeds.seed_values import read_seeds
 from topkcrawler.crawl.seeds.urls import url_seed
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList

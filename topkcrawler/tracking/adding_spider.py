@@ -8,7 +8,7 @@ import msgspec
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from topkcrawler.crawl.outcomes import PageResult, page_ended
+from topkcrawler.crawl.page_results import PageResult, page_ended
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.outcomes import Outcome
 from topkcrawler.tracking.adding import AddedPage

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from topkcrawler.crawl.meta import Meta, is_temporary_redirect
-from topkcrawler.crawl.outcomes import PageResult, page_ended
+from topkcrawler.crawl.page_results import PageResult, page_ended
 from topkcrawler.crawl.seeds.urls import UrlSeed
 from topkcrawler.crawl.spider import SEEDS_STARTED, ListSpider
 from topkcrawler.page.document import Page

@@ -14,7 +14,7 @@ from scrapy.exceptions import DontCloseSpider
 from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.downloads.hosts import scope_of
-from topkcrawler.crawl.frontier.links import UrlFilter
+from topkcrawler.crawl.frontier.page_links import UrlFilter
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.seeds.arguments import ArgumentError
 from topkcrawler.crawl.seeds.urls import UrlSeed

@@ -1,6 +1,7 @@
-"""The pages that the ranker learns from."""
+"""The pages that the models learn from, and their folds."""
 
 import gzip
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from typing import Any
 from topkcrawler.errors import InputError
 from topkcrawler.page.document import Page
 from topkcrawler.page.sniff import PageTitles
+from topkcrawler.page.text import words
 from topkcrawler.textfiles import GZIP_MAGIC
 from topkcrawler.training.label_files import read_labels
 
@@ -18,6 +20,8 @@ _KINDS = ("counted", "uncounted", "none", "partial")
 _SUFFIXES = (".html.gz", ".html", ".htm")
 
 Paths = Path | Sequence[Path]
+
+FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -81,3 +85,8 @@ def _path_of(folder: Path, name: str) -> Path:
 def _read_page(path: Path) -> Page:
     body = path.read_bytes()
     return Page(gzip.decompress(body) if body.startswith(GZIP_MAGIC) else body, path.resolve().as_uri())
+
+
+def fold_of(site: str) -> int:
+    """Folds are split by site, so that a model can be tested on sites that it has not seen."""
+    return zlib.crc32(" ".join(words(site)).encode()) % FOLDS

@@ -11,9 +11,9 @@ from topkcrawler.errors import TopKError
 from topkcrawler.knowledge.lexicon import WORDS_FILE
 from topkcrawler.knowledge.places import PLACES_FILE
 from topkcrawler.knowledge.wordnet import WORDNET_FILE
-from topkcrawler.training.knowledge.places import write_places
-from topkcrawler.training.knowledge.wordnet import write_wordnet
-from topkcrawler.training.knowledge.words import write_words
+from topkcrawler.training.knowledge.place_table import write_places
+from topkcrawler.training.knowledge.word_table import write_words
+from topkcrawler.training.knowledge.wordnet_table import write_wordnet
 
 
 def main() -> None:

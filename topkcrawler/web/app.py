@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from scrapy.settings import BaseSettings
 from werkzeug.exceptions import HTTPException, SecurityError
 
-from topkcrawler.crawl.review import reviewer_from
+from topkcrawler.crawl.library_opener import reviewer_from
 from topkcrawler.errors import TopKError
 from topkcrawler.library import display
 from topkcrawler.library.search.query_reader import QueryReader

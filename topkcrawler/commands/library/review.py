@@ -74,7 +74,7 @@ async def _ask(library: "Library", settings: Settings, as_json: bool) -> None:
     from scrapy.crawler import Crawler
     from scrapy.statscollectors import StatsCollector
 
-    from topkcrawler.crawl.review import reviewer_from
+    from topkcrawler.crawl.library_opener import reviewer_from
     from topkcrawler.llm.judge import ModelJudge
     from topkcrawler.llm.replies import LibraryReplies
     from topkcrawler.llm.service import Service

@@ -31,7 +31,7 @@ class Command(cli.Command):
         shared.add_output_flag(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.exporters.tables import is_narrow, list_table
+        from topkcrawler.exporters.record_table import is_narrow, list_table
         from topkcrawler.library.answers import Answers
         from topkcrawler.library.search.results import DEFAULT_LIMIT
         from topkcrawler.library.store import Library

@@ -19,7 +19,7 @@ from topkcrawler.crawl.archives.saved_requests import response_of
 from topkcrawler.crawl.downloads.fetchers import ArchiveFetcher
 from topkcrawler.crawl.downloads.walls import wall_in
 from topkcrawler.crawl.listpage import ListPage
-from topkcrawler.crawl.outcomes import PageEnded
+from topkcrawler.crawl.page_results import PageEnded
 from topkcrawler.crawl.responses import read_page
 from topkcrawler.errors import InputError, LimitError, UnreadablePageError
 from topkcrawler.exporters.ledger import list_key

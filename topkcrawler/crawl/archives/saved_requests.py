@@ -8,11 +8,10 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.utils.datatypes import LocalCache
 
 from topkcrawler.crawl.archives.captures import Capture, Place
-from topkcrawler.crawl.archives.containers import capture_at
-from topkcrawler.crawl.archives.entries import SavedEntry
+from topkcrawler.crawl.archives.entries import SavedEntry, capture_at
 from topkcrawler.crawl.archives.files import SavedFile, path_of
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.page_results import Skip
 from topkcrawler.crawl.shared import once_per_crawler
 from topkcrawler.outcomes import CUT_OFF
 

@@ -19,7 +19,7 @@ from scrapy.exceptions import (
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from topkcrawler import compat
-from topkcrawler.crawl.outcomes import Failed, PageEnded, Skip
+from topkcrawler.crawl.page_results import Failed, PageEnded, Skip
 from topkcrawler.errors import LimitError, UnreadablePageError
 from topkcrawler.page.decoding import MAX_PAGE_BYTES
 

@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from topkcrawler.crawl.archives.containers import capture_of
+from topkcrawler.crawl.archives.entries import capture_of
 from topkcrawler.crawl.archives.files import SavedFile, path_of
 from topkcrawler.crawl.downloads.failures import failure, http_failure, outcome_for_error
 from topkcrawler.crawl.meta import Meta, inherited_proxy
-from topkcrawler.crawl.outcomes import PageEnded, Skip
+from topkcrawler.crawl.page_results import PageEnded, Skip
 from topkcrawler.crawl.responses import content_type_of, defect, defect_of
 from topkcrawler.errors import TopKError
 from topkcrawler.flow.needs import FetchPage, Need

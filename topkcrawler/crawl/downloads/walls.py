@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from scrapy.http import Response
 
-from topkcrawler.crawl.outcomes import Blocked
+from topkcrawler.crawl.page_results import Blocked
 
 BOT_CHECK, CONSENT_WALL = "bot check", "consent wall"
 

@@ -8,7 +8,7 @@ from scrapy.utils.datatypes import LocalCache
 
 from topkcrawler.crawl.downloads.hosts import origin_of, scope_of
 from topkcrawler.crawl.frontier.budget import SiteBudgets
-from topkcrawler.crawl.frontier.links import Link, PageLinks, page_address
+from topkcrawler.crawl.frontier.page_links import Link, PageLinks, page_address
 from topkcrawler.crawl.frontier.priorities import LAST, is_likely, link_priority, list_promise
 from topkcrawler.crawl.frontier.traps import Traps, loops, pagination_family, variant_family
 from topkcrawler.page.document import Page

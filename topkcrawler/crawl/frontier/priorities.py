@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import unquote, urlsplit
 
-from topkcrawler.crawl.frontier.links import Link
+from topkcrawler.crawl.frontier.page_links import Link
 from topkcrawler.page.pagination import is_pager_link
 from topkcrawler.page.text import words
 

@@ -16,7 +16,7 @@ from topkcrawler import compat
 from topkcrawler.crawl.downloads.failures import http_failure, outcome_for_error
 from topkcrawler.crawl.downloads.hosts import origin_of
 from topkcrawler.crawl.meta import Meta, inherited_proxy
-from topkcrawler.crawl.outcomes import Failed, PageEnded, Skip
+from topkcrawler.crawl.page_results import Failed, PageEnded, Skip
 from topkcrawler.crawl.responses import defect_of
 from topkcrawler.crawl.shared import once_per_crawler
 from topkcrawler.page.addresses import is_web_url

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from lxml import etree
 
 from topkcrawler.crawl.downloads.compression import gunzip
-from topkcrawler.crawl.frontier.links import Link
+from topkcrawler.crawl.frontier.page_links import Link
 from topkcrawler.page.addresses import absolute_url
 from topkcrawler.page.tree import Element
 from topkcrawler.textfiles import GZIP_MAGIC, marked_encoding

@@ -14,7 +14,7 @@ from scrapy.utils.asyncio import create_looping_call
 
 from topkcrawler import compat
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback
-from topkcrawler.crawl.frontier.fairness import busy_servers
+from topkcrawler.crawl.frontier.queues import busy_servers
 from topkcrawler.crawl.jobs.requeststore import (
     Entry,
     Progress,

@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.downloads.fetchers import Fetcher
-from topkcrawler.crawl.outcomes import Failed
+from topkcrawler.crawl.page_results import Failed
 from topkcrawler.crawl.render.resources import ResourceCache, Visit
 from topkcrawler.crawl.responses import NOT_RENDERED, defect
 from topkcrawler.crawl.shared import extractor_for, once_per_crawler, thread_for

@@ -13,7 +13,7 @@ from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.downloads.hosts import host_of, is_loopback, scope_of
 from topkcrawler.crawl.seeds.arguments import Arguments, Shard
-from topkcrawler.crawl.seeds.sources import Seeds, read_seeds, split_seeds
+from topkcrawler.crawl.seeds.seed_values import Seeds, read_seeds, split_seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed
 from topkcrawler.errors import InputError
 

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from topkcrawler.crawl.archives.entries import SavedEntry
 from topkcrawler.crawl.archives.reading import read_saved_page
 from topkcrawler.crawl.downloads.fetchers import saved_fetcher
-from topkcrawler.crawl.frontier.links import UrlFilter
-from topkcrawler.crawl.outcomes import PageResult
-from topkcrawler.crawl.review import LibraryOpener
+from topkcrawler.crawl.frontier.page_links import UrlFilter
+from topkcrawler.crawl.library_opener import LibraryOpener
+from topkcrawler.crawl.page_results import PageResult
 from topkcrawler.crawl.workers.batches import Batch, entries_of
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow import needs

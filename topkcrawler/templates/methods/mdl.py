@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topkcrawler.templates.methods.matrix import Indexes, PathMatrix, grouped, path_counts
+from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, grouped, path_counts
 
 MOST_PAGES = 2000
 """TEXT-MDL weighs every pair of clusters."""

@@ -9,9 +9,8 @@ from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.ranker import RANKER_FILE, Ranker
 from topkcrawler.titles.classifier import TitleClassifier, unpromising_title
-from topkcrawler.training.folds import FOLDS, fold_of
-from topkcrawler.training.labelled_pages import LabelledPage, Paths, read_labelled_pages
-from topkcrawler.training.ranker.stages import NO_LIST_FOUND, RankerTraining
+from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, Paths, fold_of, read_labelled_pages
+from topkcrawler.training.ranker.cross_fitting import NO_LIST_FOUND, RankerTraining
 from topkcrawler.training.ranker.tuning import lesson_of, tuned
 from topkcrawler.training.titles import read_labelled, train_without
 

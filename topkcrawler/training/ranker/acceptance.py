@@ -11,8 +11,8 @@ from topkcrawler.lists.choice import choose
 from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Model
 from topkcrawler.lists.ranker import KINDS
-from topkcrawler.training.ranker.networks import fit_network
-from topkcrawler.training.ranker.ranking import Models, QueryGroup
+from topkcrawler.training.ranker.candidate_models import Models, QueryGroup
+from topkcrawler.training.ranker.fitting import fit_network
 
 WANTED_PRECISION = {"counted": 0.95, "uncounted": 0.9}
 _PENALTY = 150

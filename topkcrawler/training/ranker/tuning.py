@@ -13,10 +13,9 @@ from topkcrawler.lists.losses import softmax_loss
 from topkcrawler.lists.models import Model
 from topkcrawler.lists.ranker import Ranker
 from topkcrawler.lists.site_weights import DecidedPage, SiteWeights, fit_site_weights
-from topkcrawler.training.folds import FOLDS, fold_of
-from topkcrawler.training.labelled_pages import LabelledPage
+from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
 from topkcrawler.training.ranker.acceptance import WANTED_PRECISION
-from topkcrawler.training.ranker.answers import Answer
+from topkcrawler.training.ranker.grading import Answer
 
 _PENALTIES = (300, 100, 30, 10)
 # A change must lower the loss of the left-out sites by this many standard errors.

@@ -1,7 +1,7 @@
 """Builds models/titles.zip from labelled titles."""
 
 from topkcrawler.training.titles.crfs import train_from_files, train_titles, train_without
-from topkcrawler.training.titles.labels import LabelledTitle, page_examples, read_labelled, unseen
+from topkcrawler.training.titles.labelled_titles import LabelledTitle, page_examples, read_labelled, unseen
 
 __all__ = [
     "LabelledTitle",

@@ -15,9 +15,8 @@ from topkcrawler.titles.glossary import glossary_of
 from topkcrawler.titles.parsed import ParsedTitle
 from topkcrawler.titles.phrases import without_qualifier
 from topkcrawler.titles.tokens import tokens_within
-from topkcrawler.training.folds import fold_of
-from topkcrawler.training.labelled_pages import LabelledPage, Paths, listed, read_labelled_pages
-from topkcrawler.training.titles.labels import (
+from topkcrawler.training.labelled_pages import LabelledPage, Paths, fold_of, listed, read_labelled_pages
+from topkcrawler.training.titles.labelled_titles import (
     LabelledTitle,
     occurrences,
     page_examples,

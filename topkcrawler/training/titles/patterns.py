@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, languages, value
-from topkcrawler.training.titles.labels import Kind, LabelledTitle
+from topkcrawler.training.titles.labelled_titles import Kind, LabelledTitle
 
 _TITLES_A_PATTERN = 10
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from flask import Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from topkcrawler.exporters.tables import is_narrow, list_table
+from topkcrawler.exporters.record_table import is_narrow, list_table
 from topkcrawler.items import TopKList
 from topkcrawler.library.list_changes import list_changes
 from topkcrawler.library.search import overview

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topkcrawler.templates.methods.matrix import Indexes, PathMatrix, filled_cells, find
+from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, filled_cells, find
 from topkcrawler.templates.pages.paths import Kind
 
 _USUAL = 0.8

@@ -15,8 +15,7 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.features.members import MemberLayout
 from topkcrawler.lists.ranker import Ranker
-from topkcrawler.training.folds import FOLDS, fold_of
-from topkcrawler.training.labelled_pages import LabelledPage
+from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
 from topkcrawler.training.ranker.acceptance import (
     Guess,
     fit_acceptance,
@@ -24,10 +23,10 @@ from topkcrawler.training.ranker.acceptance import (
     numbered_confidence,
     thresholds,
 )
-from topkcrawler.training.ranker.examples import REAL, from_examples
+from topkcrawler.training.ranker.augmentation import REAL, from_examples
+from topkcrawler.training.ranker.candidate_models import Models, QueryGroup, fit_candidates, query_group
 from topkcrawler.training.ranker.families import FeatureSet, feature_set
-from topkcrawler.training.ranker.picking import PickerRows, fit_picker, picker_rows
-from topkcrawler.training.ranker.ranking import Models, QueryGroup, fit_candidates, query_group
+from topkcrawler.training.ranker.picker_models import PickerRows, fit_picker, picker_rows
 
 NO_LIST_FOUND = "No labelled list was found on its page. Give each item's name as the page shows it."
 

@@ -17,15 +17,14 @@ from topkcrawler.lists.candidates.shortlist import Groups
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
 from topkcrawler.titles.classifier import unpromising_title
-from topkcrawler.training.folds import fold_of
-from topkcrawler.training.labelled_pages import LabelledPage
-from topkcrawler.training.ranker.answers import Answer
+from topkcrawler.training.labelled_pages import LabelledPage, fold_of
 from topkcrawler.training.ranker.generated_pages import (
     essay_page,
     is_source,
     page_with_list,
     page_without_list,
 )
+from topkcrawler.training.ranker.grading import Answer
 
 REAL, OTHER_K, UNNUMBERED, GENERATED = "real", "other k", "unnumbered", "generated"
 UNTITLED = "untitled"

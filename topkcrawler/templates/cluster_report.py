@@ -7,9 +7,15 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from topkcrawler.templates.clustering import METHODS, Clustering
+from topkcrawler.templates.clustering import (
+    METHODS,
+    Clustering,
+    differing_clusters,
+    disagreements,
+    tied_for_cheapest,
+    verdict,
+)
 from topkcrawler.templates.collection import Collection
-from topkcrawler.templates.comparison import differing_clusters, disagreements, tied_for_cheapest, verdict
 from topkcrawler.templates.pages.paths import Kind, nodes, path_id, spelled
 from topkcrawler.templates.survey import Survey
 

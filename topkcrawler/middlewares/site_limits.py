@@ -7,7 +7,7 @@ from w3lib.url import canonicalize_url
 from topkcrawler.crawl.downloads.hosts import scope_of
 from topkcrawler.crawl.frontier.budget import BudgetStore
 from topkcrawler.crawl.meta import Meta, is_first_try
-from topkcrawler.crawl.outcomes import Skip
+from topkcrawler.crawl.page_results import Skip
 from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import ListSpider
 

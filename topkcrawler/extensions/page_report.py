@@ -17,7 +17,7 @@ from twisted.python.failure import Failure
 
 from topkcrawler.crawl.downloads.failures import unexpected
 from topkcrawler.crawl.listpage import ListPage
-from topkcrawler.crawl.outcomes import PageDropped, PageResult, page_ended, result_of
+from topkcrawler.crawl.page_results import PageDropped, PageResult, page_ended, result_of
 from topkcrawler.crawl.shared import Component
 from topkcrawler.errors import InputError
 from topkcrawler.exporters import replace_table

@@ -15,9 +15,9 @@ from topkcrawler.lists.losses import softmax_loss
 from topkcrawler.lists.models import Model, Network
 from topkcrawler.lists.ranker import KINDS
 from topkcrawler.lists.ranking import UNPROMISED, kind_of
-from topkcrawler.training.ranker.examples import OTHER_K, REAL, UNNUMBERED, UNTITLED, Example
+from topkcrawler.training.ranker.augmentation import OTHER_K, REAL, UNNUMBERED, UNTITLED, Example
 from topkcrawler.training.ranker.families import FAMILIES
-from topkcrawler.training.ranker.networks import fit_network, in_order
+from topkcrawler.training.ranker.fitting import fit_network, in_order
 
 _WEIGHT_OF_A_CHANGED_PAGE = 0.2
 _WEIGHTS = {REAL: 1, UNTITLED: 0.5}

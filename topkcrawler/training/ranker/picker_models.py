@@ -15,9 +15,8 @@ from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Model
 from topkcrawler.lists.traits.blocks import BlockFeatures
 from topkcrawler.page.blocks import Block
-from topkcrawler.training.ranker.boosting import fit_trees
-from topkcrawler.training.ranker.examples import OTHER_K, UNTITLED, Example
-from topkcrawler.training.ranker.networks import fit_network, in_order, scaled
+from topkcrawler.training.ranker.augmentation import OTHER_K, UNTITLED, Example
+from topkcrawler.training.ranker.fitting import fit_network, fit_trees, in_order, scaled
 
 _PASSES = 2
 _TREES = 100

@@ -12,7 +12,7 @@ from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from topkcrawler.errors import InputError
 from topkcrawler.exporters.locks import locked
-from topkcrawler.exporters.tables import Record
+from topkcrawler.exporters.record_table import Record
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # JSON allows these inside a string, but many readers end a line at them.

@@ -1,1 +1,0 @@
-"""Separates a cluster's pages into their template and their content."""
