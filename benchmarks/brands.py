@@ -20,12 +20,12 @@ GONE = 0.001
 COMMAND = """
 import contextlib, io, json, sys, time
 from topkcrawler import cli
-from topkcrawler.commands import _library
+from topkcrawler.commands.library import _shared
 from topkcrawler.library import answers
 from topkcrawler.library.search.query_reader import QueryReader
 
 reader = QueryReader()
-_library.query_reader = lambda settings: reader
+_shared.query_reader = lambda settings: reader
 start, output = time.process_time(), io.StringIO()
 with contextlib.redirect_stdout(output), contextlib.redirect_stderr(io.StringIO()):
     with contextlib.suppress(SystemExit):

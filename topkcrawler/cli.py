@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from abc import abstractmethod
+from collections.abc import Sequence
 from inspect import getmembers, isclass
 from pkgutil import iter_modules
 from typing import Any, ClassVar
@@ -27,6 +28,23 @@ COMMAND_GROUPS = {
 }
 
 
+# These flags are other ways to give a setting.
+_SETTING_FLAGS = {"library": "TOPK_LIBRARY", "aliases": "TOPK_ALIASES"}
+
+Flag = tuple[tuple[str, ...], dict[str, Any]]
+
+
+def flag(*names: str, **options: Any) -> Flag:
+    """Takes the arguments of argparse's `add_argument`."""
+    return names, options
+
+
+def whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is no whole number")
+    return int(text)
+
+
 class WrongUsage(TopKError):
     """The command line itself is wrong: exit status 2."""
 
@@ -43,6 +61,9 @@ class Command(ScrapyCommand):
     usage: ClassVar[str]
     example: ClassVar[str]
     """A whole command line, shown by --help."""
+    flags: ClassVar[Sequence[Flag]] = ()
+    exclusive_flags: ClassVar[Sequence[Flag]] = ()
+    """Further flags, of which only one may be given."""
     prints_rows: ClassVar[bool] = True
     """Whether the command takes --json."""
 
@@ -60,13 +81,13 @@ class Command(ScrapyCommand):
         # Scrapy's formatter wraps the example, and takes any line that ends in a colon for a heading.
         parser.formatter_class = argparse.RawDescriptionHelpFormatter
         parser.usage = parser.usage and parser.usage.replace("scrapy", "topkcrawler", 1)
-        self.add_flags(parser)
+        group = parser.add_mutually_exclusive_group() if self.exclusive_flags else parser
+        for container, flags in ((parser, self.flags), (group, self.exclusive_flags)):
+            for names, options in flags:
+                container.add_argument(*names, **options)
         if self.prints_rows:
             parser.add_argument("--json", action="store_true", help="print JSON Lines")
         super().add_options(parser)
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        """Declare the command's own flags."""
 
     @abstractmethod
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -76,6 +97,9 @@ class Command(ScrapyCommand):
         if isinstance(sys.stdout, io.TextIOWrapper):
             # Pages hold characters that an ASCII or Windows-1252 terminal lacks.
             sys.stdout.reconfigure(errors="replace")
+        for name, setting in _SETTING_FLAGS.items():
+            if value := getattr(opts, name, None):
+                self.settings.set(setting, str(value), "cmdline")
         try:
             self.execute(_positional(args), opts)
             sys.stdout.flush()

@@ -57,6 +57,9 @@ def test_each_point_is_the_answer_as_of_its_check(library):
         then = market(library.as_of(point.at), ["Hubly"])
         shares = {row.name: row.share for row in then.rows}
         assert (point.share, point.rivals["Hubly"]) == (shares.get("Pipely", 0), shares.get("Hubly", 0))
-        assert (point.voting_sites, point.firsts) == (then.sites, then.own_row.firsts if then.own_row else 0)
+        assert (point.voting_sites, point.firsts) == (
+            then.voting.sites,
+            then.own_row.firsts if then.own_row else 0,
+        )
         copies += sum("copy" in left.reason for left in then.voting.left_out)
     assert copies

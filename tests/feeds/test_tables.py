@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.feeds.samples import sample
-from topkcrawler.commands._library import save_table
+from topkcrawler.commands.library._shared import save_table
 from topkcrawler.errors import TopKError
 from topkcrawler.exporters import list_table, record_table, workbooks, write_table
 from topkcrawler.items import Price, Rating, When, Where

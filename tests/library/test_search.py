@@ -99,7 +99,6 @@ def test_a_match_in_the_title_comes_before_one_in_the_items(filled):
     found = sites(filled, "crm")
     assert (len(found), found[-1]) == (5, "mail")
     assert sites(filled, "crm", 3) == found[:3]
-    assert sites(filled, "crm", 2, 3) == found[3:]
 
 
 def test_the_length_asked_for_comes_first(filled):

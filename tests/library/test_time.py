@@ -77,7 +77,7 @@ def test_the_past_knows_nothing_later(market):
 
 
 def test_spans_do_not_grow_with_checks_that_find_nothing(market):
-    assert [(span.row, span.since, span.until, span.is_gone) for span in market.spans()] == [
+    assert [(span.row, span.since, span.until, span.is_gone) for span in market.spans([1, 2])] == [
         (1, JANUARY, FEBRUARY, False),
         (1, FEBRUARY, None, False),
         (2, FEBRUARY, MARCH, False),

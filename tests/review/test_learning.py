@@ -91,7 +91,7 @@ def test_a_decision_settles_its_sites_pages_and_undo_takes_all_back(waiting):
 
 
 def test_a_request_settles_only_a_few_pages_and_the_rest_follow(waiting, monkeypatch):
-    monkeypatch.setattr("topkcrawler.web.views.review_pages.SETTLED_IN_A_REQUEST", 1)
+    monkeypatch.setattr("topkcrawler.web.views.app_state.SETTLED_IN_A_REQUEST", 1)
     client, before, go_on = client_of(waiting), contents(waiting), threading.Event()
     background = client.application.extensions["topkcrawler"]._settling
     background.submit(go_on.wait, 60)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from topkcrawler import cli
-from topkcrawler.commands._library import notice
+from topkcrawler.commands._output import notice
 from topkcrawler.errors import TopKError
 from topkcrawler.items import TopKList
 from topkcrawler.library.display import counted
@@ -29,28 +29,29 @@ class Command(cli.Command):
     summary = "Print the list of a page, or why it has none"
     usage = "[options] FILE|URL..."
     example = "topkcrawler extract best-laptops.html --explain"
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument(
+    flags = (
+        cli.flag(
             "--explain",
             action="store_true",
             help="also show how the title was read, and the best candidates with their features",
-        )
-        decision = parser.add_mutually_exclusive_group()
-        decision.add_argument(
+        ),
+        cli.flag(
+            "--library",
+            metavar="FILE",
+            help="use its decisions, and store the list and any decision in it (default: TOPK_LIBRARY)",
+        ),
+    )
+    exclusive_flags = (
+        cli.flag(
             "--item",
             dest="names",
             metavar="NAME",
             nargs="+",
             action="extend",
             help="take the likeliest list that has these names, and print an item_css for it",
-        )
-        decision.add_argument("--no-list", action="store_true", help="decide that the page has no list")
-        parser.add_argument(
-            "--library",
-            metavar="FILE",
-            help="use its decisions, and store the list and any decision in it (default: TOPK_LIBRARY)",
-        )
+        ),
+        cli.flag("--no-list", action="store_true", help="decide that the page has no list"),
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.commands._explanation import explanation, outcome
@@ -94,8 +95,6 @@ class Command(cli.Command):
     def _configure(self, opts: argparse.Namespace, decides: bool, pages: int) -> None:
         # One page at a terminal is no news for a webhook.
         self.settings.set("TOPK_WEBHOOK_URL", "", "cmdline")
-        if opts.library:
-            self.settings.set("TOPK_LIBRARY", opts.library, "cmdline")
         if not decides:
             return
         if pages > 1:

@@ -15,11 +15,11 @@ class Command(cli.Command):
     usage = "[-t TEMPLATE] NAME DOMAIN"
     example = "topkcrawler genspider -t site example example.com"
     prints_rows = False
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("-t", "--template", default="site", help="a name or a .tmpl file (default: site)")
-        parser.add_argument("-l", "--list", action="store_true", help="list the templates")
-        parser.add_argument("--force", action="store_true", help="overwrite the spider's file")
+    flags = (
+        cli.flag("-t", "--template", default="site", help="a name or a .tmpl file (default: site)"),
+        cli.flag("-l", "--list", action="store_true", help="list the templates"),
+        cli.flag("--force", action="store_true", help="overwrite the spider's file"),
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         templates = self._templates()

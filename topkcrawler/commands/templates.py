@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topkcrawler import cli
-from topkcrawler.commands import _library as shared
-from topkcrawler.commands._progress import Progress
+from topkcrawler.cli import flag
+from topkcrawler.commands import _clusters as output
+from topkcrawler.commands._output import Progress, notice, writing
+from topkcrawler.commands.library import _shared as shared
 from topkcrawler.errors import InputError
 from topkcrawler.templates import DEFAULT_METHOD, METHOD_NAMES
 
@@ -23,24 +25,35 @@ if TYPE_CHECKING:
 _LOGIN = re.compile(r"//[^/\s]*@")
 
 
+def _path(text: str) -> Path:
+    if not text:
+        raise argparse.ArgumentTypeError("the name is empty")
+    return Path(text).expanduser()
+
+
 class Command(cli.Command):
     summary = "Group pages by template, and separate each template from the content"
     usage = "[options] SOURCE..."
     example = "topkcrawler templates example.com --report templates.html --save templates.json"
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        add = parser.add_argument
-        add("--method", choices=METHOD_NAMES, default=DEFAULT_METHOD, help=f"default: {DEFAULT_METHOD}")
-        add("--compare", action="store_true", help="run all four methods, and print clusters, cost and time")
-        add("--report", metavar="FILE", type=_path, help="write an HTML page on the methods and templates")
-        add("--content", metavar="DIR", type=_path, help="write each page's text without its template")
-        add("--save", metavar="FILE", type=_path, help="keep the templates, for TOPK_TEMPLATES")
-        add("--library", metavar="FILE", nargs="?", const="", help="store clusters, costs and times there")
-        add("--depth", metavar="N", type=_count, help="links to follow from a URL (default: 2)")
-        add("--max-pages", metavar="N", type=_count, help="linked pages for each site (default: 1000)")
+    flags = (
+        flag("--method", choices=METHOD_NAMES, default=DEFAULT_METHOD, help=f"default: {DEFAULT_METHOD}"),
+        flag(
+            "--compare", action="store_true", help="run all four methods, and print clusters, cost and time"
+        ),
+        flag("--report", metavar="FILE", type=_path, help="write an HTML page on the methods and templates"),
+        flag("--content", metavar="DIR", type=_path, help="write each page's text without its template"),
+        flag("--save", metavar="FILE", type=_path, help="keep the templates, for TOPK_TEMPLATES"),
+        flag("--library", metavar="FILE", nargs="?", const="", help="store clusters, costs and times there"),
+        flag("--depth", metavar="N", type=cli.whole_number, help="links to follow from a URL (default: 2)"),
+        flag(
+            "--max-pages",
+            metavar="N",
+            type=cli.whole_number,
+            help="linked pages for each site (default: 1000)",
+        ),
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.commands import _templates as output
         from topkcrawler.templates.cluster_report import render
         from topkcrawler.templates.collection import Collection
         from topkcrawler.templates.content_names import content_names
@@ -54,7 +67,7 @@ class Command(cli.Command):
         _check_outputs(opts)
         with ExitStack() as stack:
             storing = opts.library is not None or self.settings.get("TOPK_LIBRARY")
-            library = stack.enter_context(shared.open_library(opts, self.settings, True)) if storing else None
+            library = stack.enter_context(shared.open_library(self.settings, True)) if storing else None
             collection = stack.enter_context(Collection())
             with Progress() as progress:
                 self._read(source, collection, opts, progress)
@@ -65,14 +78,14 @@ class Command(cli.Command):
                 found = _survey(collection, runs[opts.method], files, progress) if needs_content else None
             output.warn_of_limits(len(collection), runs, compared=opts.compare or opts.report)
             if files:
-                shared.notice(f"Wrote the content of each page to {opts.content}.")
+                notice(f"Wrote the content of each page to {opts.content}.")
             if found and opts.save:
-                _write(opts.save, SavedTemplates(found.templates).to_json())
+                with writing(opts.save) as file:
+                    file.write(SavedTemplates(found.templates).to_json())
                 output.warn_if_no_templates(found)
             if found and opts.report:
-                _write(
-                    opts.report, render(shown, collection, found, [*runs.values()]).encode(errors="replace")
-                )
+                with writing(opts.report) as file:
+                    file.write(render(shown, collection, found, [*runs.values()]).encode(errors="replace"))
             if library is not None:
                 for run in runs.values():
                     clusters = {url: run.labels[page] for page, url in enumerate(urls)}
@@ -99,18 +112,6 @@ class Command(cli.Command):
         collect_pages(source, receive, self.settings, **given)
         if not len(collection):
             raise InputError("The source gave no HTML page. Name a URL, a folder of pages or a WARC file.")
-
-
-def _path(text: str) -> Path:
-    if not text:
-        raise argparse.ArgumentTypeError("the name is empty")
-    return Path(text).expanduser()
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is no whole number")
-    return int(text)
 
 
 def _check_source(source: str, opts: argparse.Namespace) -> None:
@@ -175,9 +176,3 @@ def _survey(
     if files:
         files[0].parent.mkdir(parents=True, exist_ok=True)
     return survey(collection, clustering, receive)
-
-
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
-    shared.notice(f"Wrote {path}.")

@@ -1,26 +1,20 @@
 """The `title` command."""
 
 import argparse
-import sys
-from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from topkcrawler.cli import Command, WrongUsage, print_row, printable
+from topkcrawler.cli import Command, WrongUsage, flag, print_row, printable
 from topkcrawler.items import Title
-from topkcrawler.textfiles import WINDOWS_FALLBACK, read_lines
+from topkcrawler.textfiles import STANDARD_INPUT, WINDOWS_FALLBACK, read_lines
 
 
 class TitleCommand(Command):
     summary = "Say whether titles promise a list, and of what"
     usage = "[options] TEXT... | --file FILE"
     example = 'topkcrawler title "The 10 Best Bars in Chicago (2026)"'
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument(
-            "--file", metavar="FILE", help="read the titles from a file, one a line (- for stdin)"
-        )
+    flags = (flag("--file", metavar="FILE", help="read the titles from a file, one a line (- for stdin)"),)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.page.text import visible_text
@@ -30,7 +24,9 @@ class TitleCommand(Command):
             raise WrongUsage(f"Give either titles, each in quotes, or --file. Example: {self.example}")
         models = self.settings.get("TOPK_MODELS")
         classifier = TitleClassifier.load(Path(models).expanduser() if models else None)
-        for text in args or filter(str.strip, _lines_of(opts.file)):
+        for text in args or filter(
+            str.strip, read_lines(STANDARD_INPUT if opts.file == "-" else Path(opts.file))
+        ):
             # Bytes that are no UTF-8 reach Python as surrogates, which cannot be printed.
             text = text.encode(errors="surrogateescape").decode(errors=WINDOWS_FALLBACK)
             title = classifier.classify(visible_text(text))
@@ -38,12 +34,6 @@ class TitleCommand(Command):
                 print_row(_row(text, title))
             else:
                 print(_description(text, title))
-
-
-def _lines_of(file: str) -> Iterable[str]:
-    if file != "-":
-        return read_lines(Path(file))
-    return (line.decode(errors=WINDOWS_FALLBACK).rstrip("\r\n").lstrip("\ufeff") for line in sys.stdin.buffer)
 
 
 def _row(text: str, title: Title | None) -> dict[str, Any]:

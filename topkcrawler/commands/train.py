@@ -1,10 +1,14 @@
 """The `train` command."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
-from topkcrawler.cli import Command, WrongUsage, print_row
+from topkcrawler.cli import Command, WrongUsage, flag, print_row
+from topkcrawler.commands.library._shared import library_path
 
+_path = partial(flag, metavar="FILE", type=Path)
+_paths = partial(_path, action="append")
 # For each model, the flags that it needs and those that it may be given.
 _FLAGS = {
     "titles": (("labels",), ("lists", "pages")),
@@ -17,32 +21,30 @@ class TrainCommand(Command):
     summary = "Build a model from your own data"
     usage = "titles|ranker|taxonomy --output PATH [options]"
     example = "topkcrawler train titles --labels titles.jsonl --output my-models"
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        for flag, metavar, purpose in (
-            ("--output", "PATH", "a folder for TOPK_MODELS, or for a taxonomy a file for TOPK_TAXONOMY"),
-            (
-                "--labels",
-                "FILE",
-                "labelled titles, or for a ranker labelled pages (JSON Lines); may be repeated",
-            ),
-            ("--lists", "FILE", "labelled pages, whose titles `train titles` learns too"),
-            (
-                "--titles",
-                "FILE",
-                "for a ranker whose pages taught the title model, its other labelled titles",
-            ),
-            ("--pages", "DIR", "the saved pages that the labels name; once, or for each file of them"),
-            ("--library", "FILE", "what a taxonomy is built from (default TOPK_LIBRARY, else lists.db)"),
-        ):
-            action = "append" if flag in ("--labels", "--lists", "--pages") else "store"
-            parser.add_argument(flag, action=action, metavar=metavar, type=Path, help=purpose)
-        parser.add_argument(
+    flags = (
+        _path(
+            "--output",
+            metavar="PATH",
+            help="a folder for TOPK_MODELS, or for a taxonomy a file for TOPK_TAXONOMY",
+        ),
+        _paths(
+            "--labels", help="labelled titles, or for a ranker labelled pages (JSON Lines); may be repeated"
+        ),
+        _paths("--lists", help="labelled pages, whose titles `train titles` learns too"),
+        _path("--titles", help="for a ranker whose pages taught the title model, its other labelled titles"),
+        _paths(
+            "--pages",
+            metavar="DIR",
+            help="the saved pages that the labels name; once, or for each file of them",
+        ),
+        _path("--library", help="what a taxonomy is built from (default TOPK_LIBRARY, else lists.db)"),
+        flag(
             "--from-scratch",
             action="store_true",
             default=None,
             help="fit a new ranker, in place of adjusting the shipped one; it needs hundreds of lists",
-        )
+        ),
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) != 1 or args[0] not in _FLAGS:
@@ -74,18 +76,16 @@ class TrainCommand(Command):
             )
         from topkcrawler.training.library_taxonomy import write_taxonomy
 
-        return write_taxonomy(
-            opts.library or Path(self.settings.get("TOPK_LIBRARY") or "lists.db"), opts.output
-        )
+        return write_taxonomy(library_path(self.settings), opts.output)
 
 
 def _check_flags(model: str, opts: argparse.Namespace) -> None:
     needed, allowed = _FLAGS[model]
-    for flag in ("output", *needed):
-        if getattr(opts, flag) is None:
-            raise WrongUsage(f"train {model} needs --{flag}. --help describes it.")
-    for flag in ("labels", "lists", "titles", "pages", "library", "from_scratch"):
-        if getattr(opts, flag) is not None and flag not in (*needed, *allowed):
-            raise WrongUsage(f"train {model} takes no --{flag.replace('_', '-')}. --help lists the options.")
+    for name in ("output", *needed):
+        if getattr(opts, name) is None:
+            raise WrongUsage(f"train {model} needs --{name}. --help describes it.")
+    for name in ("labels", "lists", "titles", "pages", "library", "from_scratch"):
+        if getattr(opts, name) is not None and name not in (*needed, *allowed):
+            raise WrongUsage(f"train {model} takes no --{name.replace('_', '-')}. --help lists the options.")
     if model == "titles" and (opts.lists is None) != (opts.pages is None):
         raise WrongUsage("--lists and --pages go together. Give both or neither.")

@@ -13,7 +13,8 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
 from topkcrawler.crawl.responses import FETCHED
-from topkcrawler.extensions.summary import causes_of, counted
+from topkcrawler.extensions.summary import causes_of
+from topkcrawler.library.display import counted
 from topkcrawler.outcomes import Outcome
 
 _SECONDS_BETWEEN_DRAWINGS = 0.25

@@ -25,6 +25,7 @@ from topkcrawler.crawl.responses import FETCHED
 from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import PASSED_OVER, SEEDS_STARTED, ListSpider
 from topkcrawler.fatal import fail
+from topkcrawler.library.display import counted
 from topkcrawler.llm.stats import summarise_calls
 from topkcrawler.outcomes import Outcome
 from topkcrawler.page.addresses import site_of
@@ -35,10 +36,6 @@ SEEDS_FAILED = "topk/seeds/failed"
 UNKNOWN_LANGUAGE = "topk/unknown_language/"
 _SITES_NAMED = 5
 _MANY_PAGES, _LARGE_SHARE = 100, 0.2
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def causes_of(outcome: Outcome, stats: Mapping[str, Any]) -> Counter[str]:

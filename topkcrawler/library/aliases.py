@@ -67,9 +67,9 @@ class Aliases:
         return next((keys for keys in self.keys_by_name.values() if key in keys), {key})
 
 
-def aliases_of(library: Library, path: Path | None) -> Aliases:
+def aliases_of(library: Library, path: Path | str | None) -> Aliases:
     """Those of the file, and those that the library holds."""
-    return Aliases.read(path).with_pairs(stored_aliases(library))
+    return Aliases.read(Path(path).expanduser() if path else None).with_pairs(stored_aliases(library))
 
 
 def stored_aliases(library: Library) -> list[tuple[str, str]]:

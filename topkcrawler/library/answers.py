@@ -8,7 +8,7 @@ from topkcrawler.library.aliases import Aliases, aliases_of
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.market import Market, UnknownName, unknown_name
 from topkcrawler.library.find_mentions import Mention, mentions
-from topkcrawler.library.item_table import ItemRow, all_items, voting_items
+from topkcrawler.library.item_table import ItemRow, all_items, item_rows
 from topkcrawler.library.list_changes import Change, changes
 from topkcrawler.library.search.fulltext import titled
 from topkcrawler.library.search.query_reader import Query, QueryReader
@@ -22,7 +22,7 @@ class Answers:
     """`library` may be one as of a date. `reader` is called only for a query, since it loads the models."""
 
     def __init__(
-        self, library: Library, reader: Callable[[], QueryReader], aliases_file: Path | None
+        self, library: Library, reader: Callable[[], QueryReader], aliases_file: Path | str | None
     ) -> None:
         self.library = library
         self._reader = reader
@@ -48,7 +48,8 @@ class Answers:
         """Those of the lists that vote or, for an empty selection, of all lists."""
         if selection.is_empty:
             return all_items(self.library, self.aliases, selection.removed)
-        return voting_items(self.library, selection, self.aliases)
+        merged = self.merge(selection)
+        return item_rows(merged.sources, merged.things)
 
     def mentions(self, name: str) -> list[Mention]:
         return mentions(self.library, name, self.aliases, longer_names=True)

@@ -1,8 +1,6 @@
 """Formats a library's answers for people, in commands, templates and the report."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from topkcrawler.items import ListItem, Price, Rating, TopKList
 from topkcrawler.page.addresses import is_web_url
@@ -11,8 +9,6 @@ from topkcrawler.page.text import words
 if TYPE_CHECKING:
     from topkcrawler.library.brands.find_gaps import Gap
     from topkcrawler.library.item_table import ItemRow
-    from topkcrawler.library.list_changes import Change
-    from topkcrawler.library.search.results import Hit, Results
     from topkcrawler.library.voting.fusion import Appearance
 
 _COLUMNS = 6
@@ -87,55 +83,17 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def quoted(texts: Sequence[str], conjunction: str = "and") -> str:
-    return f" {conjunction} ".join(f"“{text}”" for text in texts)
-
-
-def hit_note(hit: "Hit") -> str:
-    """How a search's result falls short of the query."""
-    lacks = f"Lacks {quoted(hit.lacks)}." if hit.lacks else ""
-    return f"{lacks} Matches by an item: {', '.join(hit.names)}".strip() if hit.names else lacks
-
-
-def search_note(found: "Results") -> str:
-    """Why no result has all that was asked for."""
-    if found.unknown:
-        return f"No list has {quoted(found.unknown, 'or')}."
-    return "" if found.exact or not found.total else "No title has all of these words."
-
-
-def gap_notes(gap: "Gap") -> list[str]:
-    """Why it may be no gap that can be closed."""
-    notes = {
-        "read only in part": not gap.complete,
-        "ranks alternatives to it": gap.is_about_it,
-        "on a rival’s own site": gap.on_rival_site,
-    }
-    return [note for note, applies in notes.items() if applies]
-
-
 def outcome_label(outcome: str) -> str:
     return "not fetched" if outcome == "dropped_by_title" else outcome.replace("_", " ")
 
 
-def change_label(change: "Change") -> str:
-    labels = {"list_new": "list back" if change.is_back else "new list", "list_gone": "list gone"}
-    return labels.get(change.change, change.direction)
-
-
-def period(change: "Change") -> str:
-    return " → ".join(time[:10] for time in (change.before_at, change.after_at) if time)
-
-
-def by_list(changes: Iterable["Change"]) -> list[list["Change"]]:
-    """Changes, grouped by their list and their time."""
-    return [list(group) for _, group in groupby(changes, key=lambda change: (change.id, change.after_at))]
+def price_text(price: Price) -> str:
+    """Such as "12.50 USD per month"."""
+    amount = f"{price.amount:,.2f}".removesuffix(".00")
+    return " ".join(filter(None, (amount, price.currency, price.period and f"per {price.period}")))
 
 
 def price(value: Price | None) -> str:
-    # Imported late, so that the commands start quickly.
-    from topkcrawler.library.list_changes import price_text
-
     if value is None or not value.amount:
         return "Free" if value else ""
     text = "from " * value.is_from + price_text(value)
@@ -156,24 +114,3 @@ def item_price(row: "ItemRow") -> str:
 
 def item_rating(row: "ItemRow") -> str:
     return "" if row.rating is None else rating(Rating(row.rating, row.rating_best))
-
-
-FILTERS: dict[str, Callable[..., Any]] = {
-    "web_url": web_url,
-    "address": address,
-    "heat": heat,
-    "item_table": ItemTable,
-    "count_of": counted,
-    "hit_note": hit_note,
-    "search_note": search_note,
-    "gap_notes": gap_notes,
-    "outcome_label": outcome_label,
-    "change_label": change_label,
-    "by_list": by_list,
-    "period": period,
-    "price": price,
-    "rating": rating,
-    "item_price": item_price,
-    "item_rating": item_rating,
-    "percent": "{:.0%}".format,
-}

@@ -10,8 +10,7 @@ from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.names.list_concepts import read_concept
 from topkcrawler.library.names.things import Things
 from topkcrawler.library.store import Library
-from topkcrawler.library.voting.fusion import appearances_in, voting_lists
-from topkcrawler.library.voting.voters import Selection
+from topkcrawler.library.voting.fusion import appearances_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +38,6 @@ class ItemRow:
     concept: str | None
 
 
-def voting_items(library: Library, selection: Selection, aliases: Aliases) -> Iterator[ItemRow]:
-    voting = voting_lists(library, selection, aliases)
-    return _rows(voting.sources, voting.things)
-
-
 def all_items(library: Library, aliases: Aliases, removed: Collection[str] = ()) -> Iterator[ItemRow]:
     """Names are joined among the lists whose concepts have the same head noun, one such group at a time."""
     topics: dict[frozenset[str], list[int]] = defaultdict(list)
@@ -54,10 +48,10 @@ def all_items(library: Library, aliases: Aliases, removed: Collection[str] = ())
             topics[read_concept(concept or "", BASE_LANGUAGE).heads].append(row)
     for rows in topics.values():
         records = list(library.records(rows))
-        yield from _rows(records, Things(records, aliases))
+        yield from item_rows(records, Things(records, aliases))
 
 
-def _rows(records: Iterable[TopKList], things: Things) -> Iterator[ItemRow]:
+def item_rows(records: Iterable[TopKList], things: Things) -> Iterator[ItemRow]:
     for record in records:
         for item, place in zip(record.items, appearances_in(record), strict=True):
             price, rating = item.price, item.rating

@@ -1,20 +1,21 @@
 """What changed between two crawls: who entered, left or moved, and which prices and lists did."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import dropwhile, pairwise
-from typing import Literal
+from itertools import dropwhile, groupby, pairwise
+from typing import Any, Literal
 
-from topkcrawler.items import ListItem, Price, TopKList
+from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.brands.brand import Brand
+from topkcrawler.library.display import price_text
 from topkcrawler.library.names.near_misses import is_longer, is_misspelled
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Thing, Things
 from topkcrawler.library.search.fulltext import titled
 from topkcrawler.library.search.query_reader import Query
-from topkcrawler.library.store import Library, Period, Version
+from topkcrawler.library.store import Library, Version
 
 Kind = Literal["entered", "left", "moved", "price", "list_new", "list_gone"]
 Pair = tuple[ListItem | None, ListItem | None]
@@ -58,6 +59,15 @@ class Change:
         return "up" if self.after < self.before else "down"
 
     @property
+    def label(self) -> str:
+        labels = {"list_new": "list back" if self.is_back else "new list", "list_gone": "list gone"}
+        return labels.get(self.change, self.direction)
+
+    @property
+    def period(self) -> str:
+        return " → ".join(time[:10] for time in (self.before_at, self.after_at) if time)
+
+    @property
     def summary(self) -> str:
         if self.detail or self.name is None:
             return self.detail or ""
@@ -65,6 +75,11 @@ class Change:
             "–" if place is None else str(place) if self.ranked else "listed"
             for place in (self.before, self.after)
         )
+
+
+def by_list(changes: Iterable[Change]) -> list[list[Change]]:
+    """Changes, grouped by their list and their time."""
+    return [list(group) for _, group in groupby(changes, key=lambda change: (change.id, change.after_at))]
 
 
 def changes(
@@ -131,7 +146,7 @@ class Timeline:
         )
         return [list_id for (list_id,) in rows]
 
-    def _of_list(self, periods: Sequence[Period], name: str | None) -> Iterator[Change]:
+    def _of_list(self, periods: Sequence[Version], name: str | None) -> Iterator[Change]:
         # A list that was gone from its start never was one.
         periods = list(dropwhile(lambda period: period.reason, periods))
         if not periods:
@@ -144,20 +159,16 @@ class Timeline:
             history = [period for period in periods if not period.reason]
             yield from list_changes(history, self._aliases, self.since, name, prices=self._everything)
 
-    def _comings_and_goings(self, periods: Sequence[Period]) -> Iterator[tuple[Change, TopKList]]:
+    def _comings_and_goings(self, periods: Sequence[Version]) -> Iterator[tuple[Change, TopKList]]:
         for before, period in zip([None, *periods], periods, strict=False):
             record, at = period.record, period.first_seen
             if before is None:
                 if at > self._new_after and record.id not in self._not_new:
-                    yield _change(record, None, "list_new", None, None, None, at), record
+                    yield _change("list_new", None, period), record
             elif at > (self.since or "") and period.reason:
-                gone = _change(record, None, "list_gone", None, None, before.last_seen, at)
-                yield replace(gone, detail=period.reason), record
+                yield _change("list_gone", before, period, detail=period.reason), record
             elif at > (self.since or "") and before.reason:
-                yield (
-                    replace(_change(record, None, "list_new", None, None, None, at), detail="It is back."),
-                    record,
-                )
+                yield _change("list_new", None, period, detail="It is back."), record
 
     def _of_whole_list(self, change: Change, record: TopKList, name: str | None) -> Iterator[Change]:
         if name is None:
@@ -206,9 +217,9 @@ def _of_rank(old: Version, new: Version, pair: Pair) -> Change | None:
     else:
         # What is missing from an incomplete list may be on the page that could not be reached.
         return None
-    ranks = (was.rank if was else None, now.rank if now else None)
-    change = _change(new.record, now or was, kind, *ranks, old.last_seen, new.first_seen)
-    return change if now else replace(change, ranked=_is_ranked(old.record))
+    item, ranked = (now, _is_ranked(new.record)) if now else (was, _is_ranked(old.record))
+    ranks = {"before": was and was.rank, "after": now and now.rank}
+    return _change(kind, old, new, name=item and item.name, ranked=ranked, **ranks)
 
 
 def _of_price(old: Version, new: Version, pair: Pair) -> Change | None:
@@ -218,28 +229,15 @@ def _of_price(old: Version, new: Version, pair: Pair) -> Change | None:
     units = ((was.currency, now.currency), (was.period, now.period))
     if was.amount == now.amount and not any(one and other and one != other for one, other in units):
         return None
-    change = _change(new.record, pair[1], "price", was.amount, now.amount, old.last_seen, new.first_seen)
-    return replace(change, detail=f"{price_text(was)} → {price_text(now)}")
+    name, detail = pair[1] and pair[1].name, f"{price_text(was)} → {price_text(now)}"
+    return _change("price", old, new, name=name, before=was.amount, after=now.amount, detail=detail)
 
 
-def price_text(price: Price) -> str:
-    """Such as "12.50 USD per month"."""
-    amount = f"{price.amount:,.2f}".removesuffix(".00")
-    return " ".join(filter(None, (amount, price.currency, price.period and f"per {price.period}")))
-
-
-def _change(
-    record: TopKList,
-    item: ListItem | None,
-    kind: Kind,
-    before: float | None,
-    after: float | None,
-    before_at: str | None,
-    after_at: str,
-) -> Change:
-    url, name = record.url or record.canonical_url, item.name if item else None
-    article = (record.id, url, record.site, record.title)
-    return Change(*article, name, kind, before, after, before_at, after_at, ranked=_is_ranked(record))
+def _change(kind: Kind, old: Version | None, new: Version, **fields: Any) -> Change:
+    record = new.record
+    article = (record.id, record.url or record.canonical_url, record.site, record.title)
+    change = Change(*article, None, kind, None, None, old.last_seen if old else None, new.first_seen)
+    return replace(change, **{"ranked": _is_ranked(record), **fields})
 
 
 def _is_ranked(record: TopKList) -> bool:

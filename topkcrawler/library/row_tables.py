@@ -1,17 +1,20 @@
 """Answers as spreadsheets and Parquet files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from itertools import islice
 from typing import Any, BinaryIO, get_args
 
 from topkcrawler.errors import TopKError
 
+Table = tuple[Sequence[str], Iterable[Sequence[object]]]
+"""The header and rows of a spreadsheet."""
+
 _ROWS_A_GROUP = 100_000
 
 
-def row_table(kind: type[Any], rows: Iterable[Any]) -> tuple[list[str], Iterator[list[object]]]:
-    """The header and rows of a spreadsheet of dataclasses: one column for each field."""
+def row_table(kind: type[Any], rows: Iterable[Any]) -> Table:
+    """One column for each field of a dataclass."""
     names = [field.name for field in fields(kind)]
     return names, ([_cell(getattr(row, name)) for name in names] for row in rows)
 

@@ -46,19 +46,13 @@ _LISTS_EVER = (
 
 @dataclass(frozen=True, slots=True)
 class Version:
-    """A list as it stood from one crawl until the crawl that found it changed."""
+    """A list as it stood from one crawl until the crawl that found it changed or gone."""
 
     record: TopKList
     first_seen: str
     last_seen: str
-
-
-@dataclass(frozen=True, slots=True)
-class Period(Version):
-    """A version, or a time in which the list was gone. `record` is then the last that it had."""
-
-    reason: str | None
-    """Why it was gone."""
+    reason: str | None = None
+    """Why the list was gone in this time. `record` is then the last that it had."""
 
 
 class Span(NamedTuple):
@@ -68,14 +62,7 @@ class Span(NamedTuple):
     version: int
     since: str
     until: str | None
-    reason: str | None
-
-    @property
-    def is_gone(self) -> bool:
-        return self.reason is not None
-
-    def covers(self, time: str) -> bool:
-        return self.since <= time and (self.until is None or time < self.until)
+    is_gone: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +73,7 @@ class Absence:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Totals:
+class Totals(NamedTuple):
     lists: int
     sites: int
 
@@ -252,21 +238,23 @@ class Library:
             for row in self._connection.execute(self._prefix + statement, parameters):  # noqa: UP028
                 yield row
 
+    def value(self, statement: str, *parameters: object) -> Any:
+        """The first value of a query's first row, or None if it has no row."""
+        return next((row[0] for row in self.select(statement, parameters)), None)
+
     def get(self, list_id: str) -> TopKList | None:
         """The newest version of the list with this record id."""
-        rows = list(self.select(f"{_NEWEST} WHERE {_HAS_ID}", (_storable(list_id),)))
-        return from_json(rows[0][0]) if rows else None
+        text = self.value(f"{_NEWEST} WHERE {_HAS_ID}", _storable(list_id))
+        return from_json(text) if text else None
 
     def as_crawled(self, list_id: str) -> TopKList | None:
         """The record that a crawl or a feed last gave for the list, before any decision."""
-        rows = list(
-            self.select(
-                "SELECT sightings.version FROM lists JOIN sightings USING (list) WHERE id = ? "
-                "ORDER BY seen_at DESC, sighting DESC LIMIT 1",
-                (list_id,),
-            )
+        version = self.value(
+            "SELECT sightings.version FROM lists JOIN sightings USING (list) WHERE id = ? "
+            "ORDER BY seen_at DESC, sighting DESC LIMIT 1",
+            list_id,
         )
-        return self.version(rows[0][0]) if rows else None
+        return self.version(version) if version else None
 
     def records(self, rows: Iterable[int] | None = None) -> Iterator[TopKList]:
         """The newest version of these rows of `lists`, or of every list."""
@@ -280,15 +268,12 @@ class Library:
         statement = "SELECT started_at, min(ended_at, ?1) FROM checks WHERE started_at <= ?1 ORDER BY 1"
         return [Check(*check) for check in self.select(statement, (self._end,))]
 
-    def spans(self, rows: Iterable[int] | None = None) -> Iterator[Span]:
-        """The spans of these rows of `lists`, or of every list. Those of one list come oldest first."""
+    def spans(self, rows: Iterable[int]) -> Iterator[Span]:
+        """The spans of these rows of `lists`. Those of one list come oldest first."""
         statement = (
-            "SELECT list, version, since, iif(until <= ?1, until, NULL), reason FROM spans "
-            "WHERE since <= ?1 AND {} ORDER BY list, since, span"
+            "SELECT list, version, since, iif(until <= ?1, until, NULL), reason IS NOT NULL FROM spans "
+            "WHERE since <= ?1 AND list IN (SELECT value FROM json_each(?2)) ORDER BY list, since, span"
         )
-        if rows is None:
-            return starmap(Span, self.select(statement.format("1"), (self._end,)))
-        statement = statement.format("list IN (SELECT value FROM json_each(?2))")
         return starmap(Span, self.select(statement, (self._end, json.dumps(list(rows)))))
 
     def version(self, number: int) -> TopKList:
@@ -296,7 +281,7 @@ class Library:
         with with_clear_errors(self.path):
             return read_version(self._connection, number)
 
-    def periods(self, list_id: str) -> list[Period]:
+    def periods(self, list_id: str) -> list[Version]:
         """Each time for which a list stayed the same or was gone, the oldest first."""
         spans = self.select(
             "SELECT spans.version, since, iif(last_seen <= ?2, last_seen, max(since, coalesce("
@@ -305,7 +290,7 @@ class Library:
             (_storable(list_id), self._end),
         )
         read = cache(self.version)
-        return [Period(read(version), *rest) for version, *rest in list(spans)]
+        return [Version(read(version), *rest) for version, *rest in list(spans)]
 
     def history(self, list_id: str) -> list[Version]:
         """A list's versions, the oldest first. One that came back stands twice."""
@@ -318,8 +303,7 @@ class Library:
     def first_seen(self, list_id: str) -> str:
         """When the list was first fetched or, where no record says, stored."""
         statement = "SELECT min(since) FROM lists JOIN spans USING (list) WHERE id = ?"
-        [(seen_at,)] = self.select(statement, (list_id,))
-        return str(seen_at or "")
+        return self.value(statement, list_id) or ""
 
     @property
     def _end(self) -> str:
@@ -339,10 +323,8 @@ class Library:
         return {list_id: Absence(seen_at, reason) for list_id, seen_at, reason in rows}
 
     def totals(self) -> Totals:
-        [(lists, sites)] = self.select(
-            "SELECT count(*), count(DISTINCT site) FROM lists WHERE gone_at IS NULL"
-        )
-        return Totals(lists, sites)
+        [totals] = self.select("SELECT count(*), count(DISTINCT site) FROM lists WHERE gone_at IS NULL")
+        return Totals(*totals)
 
     def store_template_run(
         self, source: str, method: str, cost: float, seconds: float, clusters: Mapping[str, int]

@@ -67,8 +67,8 @@ class LibraryReplies:
         self._library = library
 
     def get(self, question: bytes) -> str | None:
-        rows = list(self._library.select("SELECT reply FROM replies WHERE question = ?", (question,)))
-        return str(rows[0][0]) if rows else None
+        reply: str | None = self._library.value("SELECT reply FROM replies WHERE question = ?", question)
+        return reply
 
     def put(self, question: bytes, reply: str) -> None:
         with self._library.writing() as connection:

@@ -45,9 +45,7 @@ async def ask_model(library: Library, reviewer: Reviewer, judge: ModelJudge) -> 
 
 
 def _waits(library: Library, page: QueuedPage) -> bool:
-    return bool(
-        list(library.select("SELECT 1 FROM kept_pages WHERE id = ? AND state = ?", (page.id, State.DOUBTFUL)))
-    )
+    return bool(library.value("SELECT state = ? FROM kept_pages WHERE id = ?", State.DOUBTFUL, page.id))
 
 
 async def _ask(library: Library, reviewer: Reviewer, judge: ModelJudge, page: QueuedPage) -> str | None:

@@ -14,7 +14,7 @@ from topkcrawler.library.aliases import aliases_of
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.topics import own_lists
 from topkcrawler.library.records import digest, timestamp
-from topkcrawler.library.search.fulltext import containing, titled
+from topkcrawler.library.search.fulltext import containing, on_topic
 from topkcrawler.library.search.query_reader import Query, QueryReader
 from topkcrawler.library.storage.identity import after_moves, note_address
 from topkcrawler.library.store import Library
@@ -151,17 +151,13 @@ def failure_of(found: Iterable[Checked]) -> str | None:
 
 def _matching(library: Library, query: Query) -> list[int]:
     """The lists that match. For a brand, also those that once named it, and the others on its topics."""
-    by_title, by_items = _on_topic(library, query), containing(library, query)
+    by_title, by_items = on_topic(library, query), containing(library, query)
     # "crm" is also in the names of items, but it is in more titles.
     if len(by_title) > len(by_items):
         return [*by_title, *by_items]
     own = own_lists(library, [Brand(query.text, aliases_of(library, None))])
-    on_topics = (_on_topic(library, topic) for topic in own.topics)
+    on_topics = (on_topic(library, topic) for topic in own.topics)
     return list(dict.fromkeys(chain(by_title, by_items, own.rows, *on_topics)))
-
-
-def _on_topic(library: Library, query: Query) -> list[int]:
-    return titled(library, replace(query, terms=query.subject), gone=True)
 
 
 def _is_same(library: Library, before: _Status, now: _Status) -> bool:

@@ -93,10 +93,8 @@ class RefreshSpider(TargetSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        models = crawler.settings.get("TOPK_MODELS")
         with spider._open_library() as library:
-            reader = QueryReader(Path(models).expanduser() if models else None)
-            spider._refresh = Refresh(library, spider._query, reader)
+            spider._refresh = Refresh(library, spider._query, QueryReader(crawler.settings["TOPK_MODELS"]))
             if spider._is_discovering:
                 spider._add_seeds(stored_seeds(library))
         spider._selectors = {address_key(each.url): each.item_css for each in spider._refresh.targets}

@@ -6,7 +6,6 @@ import logging
 import os
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import Self
 
 import msgspec
@@ -70,8 +69,7 @@ class Webhook:
         checks, settings = library.checks(), self._crawler.settings
         if not checks or checks[-1].ended_at < self._started_at:
             return []
-        path = settings.get("TOPK_ALIASES")
-        aliases = aliases_of(library, Path(path).expanduser() if path else None)
+        aliases = aliases_of(library, settings["TOPK_ALIASES"])
         timeline = Timeline(library, aliases, None, everything=True, last=True)
         if not (brands := self._watched):
             return timeline.changes()

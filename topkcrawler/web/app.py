@@ -1,6 +1,5 @@
 """Builds the web app."""
 
-from functools import cache, partial
 from pathlib import Path
 
 from flask import Flask, render_template, request
@@ -8,31 +7,24 @@ from flask.typing import ResponseReturnValue
 from scrapy.settings import BaseSettings
 from werkzeug.exceptions import HTTPException, SecurityError
 
-from topkcrawler.crawl.library_opener import reviewer_from
 from topkcrawler.errors import TopKError
-from topkcrawler.library import display
 from topkcrawler.library.search.query_reader import QueryReader
-from topkcrawler.tracking.report.line_chart import line_chart
+from topkcrawler.tracking.report.html_report import set_up_jinja
 from topkcrawler.web import protection, views
-from topkcrawler.web.views.app_state import Sources
+from topkcrawler.web.views.app_state import AppState, close_library
 
 _LARGEST_UPLOAD = 500 * 1024 * 1024
 _MOST_FILES = 10_000
 
 
-def create_app(library: Path, aliases: Path | None, reader: QueryReader, settings: BaseSettings) -> Flask:
+def create_app(
+    library: Path, aliases: Path | str | None, reader: QueryReader, settings: BaseSettings
+) -> Flask:
     """The app for one library. Each request opens the files anew, so it shows a running crawl's lists."""
     app = Flask(__name__)
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(display.FILTERS)
-    app.jinja_env.globals["line_chart"] = line_chart
-    app.extensions["topkcrawler"] = Sources(
-        library,
-        aliases,
-        reader,
-        settings,
-        cache(partial(reviewer_from, settings, views.review_pages.SETTLED_IN_A_REQUEST)),
-    )
+    set_up_jinja(app.jinja_env)
+    app.extensions["topkcrawler"] = AppState(library, aliases, reader, settings)
+    app.teardown_request(close_library)
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_UPLOAD
     app.config["MAX_FORM_PARTS"] = _MOST_FILES
     app.json.sort_keys = False  # type: ignore[attr-defined]

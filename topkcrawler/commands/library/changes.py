@@ -1,12 +1,14 @@
 """`changes`: who entered, left or moved between crawls."""
 
 import argparse
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from topkcrawler import cli
-from topkcrawler.commands import _library as shared
-from topkcrawler.library.display import by_list, change_label, counted, period
+from topkcrawler.cli import flag
+from topkcrawler.commands._output import notice, print_table
+from topkcrawler.commands.library import _shared as shared
+from topkcrawler.library.display import counted
+from topkcrawler.library.row_tables import row_table
 from topkcrawler.page.text import clipped
 
 if TYPE_CHECKING:
@@ -17,18 +19,17 @@ class Command(cli.Command):
     summary = "Show who entered, left or moved between crawls"
     usage = "[options] [QUERY or NAME]"
     example = "topkcrawler changes crm --since 2026-01-01"
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        shared.add_library_flag(parser)
-        shared.add_since_flag(parser)
-        parser.add_argument("--last", action="store_true", help="only what the latest check found")
-        parser.add_argument("--all", action="store_true", help="also prices, and lists that are new or gone")
-        shared.add_aliases_flag(parser)
-        shared.add_output_flag(parser)
+    flags = (
+        shared.LIBRARY,
+        shared.SINCE,
+        flag("--last", action="store_true", help="only what the latest check found"),
+        flag("--all", action="store_true", help="also prices, and lists that are new or gone"),
+        shared.ALIASES,
+        shared.OUTPUT,
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.list_changes import Change
-        from topkcrawler.library.row_tables import row_table
 
         if opts.last and opts.since:
             raise cli.WrongUsage("Give --last or --since, not both.")
@@ -36,30 +37,23 @@ class Command(cli.Command):
             everything = answers.changes(" ".join(args), opts.since, everything=True, last=opts.last)
             unknown = None if everything else answers.unknown(" ".join(args))
         found = [change for change in everything if opts.all or change.is_of_rank]
-        if opts.output:
-            shared.save_table(opts.output, *row_table(Change, found))
+        shared.output(opts, found, row_table(Change, found), _print)
         if unknown:
-            shared.notice(str(unknown))
+            notice(str(unknown))
         elif not found:
             advice = "" if everything else " `refresh` fetches the lists again."
             when = " in the latest check" * opts.last
-            shared.notice(f"{'Nothing' if opts.all else 'No ranking'} has changed{when}.{advice}")
-        elif opts.json:
-            for change in found:
-                cli.print_row(asdict(change))
-        elif not opts.output:
-            for of_one_list in by_list(found):
-                _print(of_one_list)
+            notice(f"{'Nothing' if opts.all else 'No ranking'} has changed{when}.{advice}")
         if more := len(everything) - len(found):
-            shared.notice(
-                f"--all shows {counted(more, 'more change')}: prices, and lists that are new or gone."
-            )
+            notice(f"--all shows {counted(more, 'more change')}: prices, and lists that are new or gone.")
 
 
-def _print(found: list["Change"]) -> None:
-    first = found[0]
-    print(cli.printable(first.title))
-    print(cli.printable(f"{first.url or first.id}  ({period(first)})"))
-    lines = [["", change_label(change), clipped(change.name or "", 60), change.summary] for change in found]
-    shared.print_table(lines, "<<<<")
-    print()
+def _print(changes: list["Change"]) -> None:
+    from topkcrawler.library.list_changes import by_list
+
+    for group in by_list(changes):
+        first = group[0]
+        print(cli.printable(first.title))
+        print(cli.printable(f"{first.url or first.id}  ({first.period})"))
+        print_table([["", each.label, clipped(each.name or "", 60), each.summary] for each in group], "<<<<")
+        print()

@@ -5,8 +5,10 @@ from dataclasses import asdict
 from itertools import chain, islice
 
 from topkcrawler import cli
-from topkcrawler.commands import _library as shared
+from topkcrawler.commands._output import notice, print_table, writing
+from topkcrawler.commands.library import _shared as shared
 from topkcrawler.library.display import item_price, item_rating
+from topkcrawler.library.row_tables import row_table, write_parquet
 from topkcrawler.page.text import clipped
 
 _ROWS_PRINTED = 200
@@ -16,25 +18,19 @@ class Command(cli.Command):
     summary = "Give one row for each item, with one name for each product"
     usage = "[options] [QUERY]"
     example = "topkcrawler items crm -o crm.parquet"
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        shared.add_question_flags(parser)
-        shared.add_selection_flags(parser)
-        shared.add_output_flag(parser, (".csv", ".xlsx", ".parquet"))
+    flags = (*shared.SELECTION, shared.output_flag(".csv", ".xlsx", ".parquet"))
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.exporters import replacing
         from topkcrawler.library.item_table import ItemRow
-        from topkcrawler.library.row_tables import row_table, write_parquet
 
         with shared.open_answers(opts, self.settings) as answers:
             selection = answers.selection(" ".join(args), opts.added, opts.removed)
             found = answers.items(selection)
             if not (first := list(islice(found, _ROWS_PRINTED + 1))):
-                shared.notice(shared.no_match(answers.library, selection.query))
+                notice(shared.no_match(answers.library, selection.query))
             rows = chain(first, found)
             if opts.output and opts.output.suffix.lower() == ".parquet":
-                with shared.writing(opts.output), replacing(opts.output) as file:
+                with writing(opts.output) as file:
                     write_parquet(file, ItemRow, rows)
             elif opts.output:
                 shared.save_table(opts.output, *row_table(ItemRow, rows))
@@ -53,6 +49,6 @@ class Command(cli.Command):
                 ]
                 for row in first[:_ROWS_PRINTED]
             ]
-            shared.print_table([["Thing", "Rank", "Price", "Rating", "Site", "List"], *lines], "<>>><<")
+            print_table([["Thing", "Rank", "Price", "Rating", "Site", "List"], *lines], "<>>><<")
             if len(first) > _ROWS_PRINTED:
-                shared.notice(f"These are the first {_ROWS_PRINTED} items. -o and --json give them all.")
+                notice(f"These are the first {_ROWS_PRINTED} items. -o and --json give them all.")

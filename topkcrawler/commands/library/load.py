@@ -7,7 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from topkcrawler import cli
-from topkcrawler.commands import _library as shared
+from topkcrawler.commands._output import notice
+from topkcrawler.commands.library import _shared as shared
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 from topkcrawler.library.display import counted
@@ -20,9 +21,7 @@ class Command(cli.Command):
     summary = "Put .jsonl or .json feeds into the library"
     usage = "[options] FEED..."
     example = "topkcrawler load lists.jsonl --library lists.db"
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        shared.add_library_flag(parser)
+    flags = (shared.LIBRARY,)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if not args:
@@ -41,7 +40,7 @@ class Command(cli.Command):
         outcomes: Counter[str] = Counter()
         # A file that is no feed leaves no empty library behind.
         if first or not self._problems:
-            with shared.open_library(opts, self.settings, create=True) as library:
+            with shared.open_library(self.settings, create=True) as library:
                 outcomes.update(library.add(chain([first] if first else [], records)))
         counts = {name: outcomes[name] for name in ("new", "changed", "known")}
         if opts.json:
@@ -72,4 +71,4 @@ class Command(cli.Command):
         self.exitcode = 1
         self._problems += 1
         if self._problems <= _BAD_LINES_SHOWN:
-            shared.notice(f"error: {problem}")
+            notice(f"error: {problem}")

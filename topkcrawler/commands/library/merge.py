@@ -2,11 +2,11 @@
 
 import argparse
 import string
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from topkcrawler import cli
-from topkcrawler.commands import _library as shared
+from topkcrawler.commands._output import notice, print_table
+from topkcrawler.commands.library import _shared as shared
 from topkcrawler.items import TopKList
 from topkcrawler.library.display import counted
 from topkcrawler.page.text import clipped
@@ -24,12 +24,11 @@ class Command(cli.Command):
     summary = "Merge all the lists that match a query into one ranking"
     usage = "[options] [QUERY]"
     example = 'topkcrawler merge "website builders" -o builders.xlsx'
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        shared.add_question_flags(parser)
-        shared.add_selection_flags(parser)
-        shared.add_limit_flag(parser, "give only the first N things (default: all)")
-        shared.add_output_flag(parser)
+    flags = (
+        *shared.SELECTION,
+        shared.limit_flag(help="give only the first N things (default: all)"),
+        shared.OUTPUT,
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.library.voting.related import related_lists
@@ -42,15 +41,9 @@ class Command(cli.Command):
             merged = answers.merge(selection)
             related = related_lists(answers.library, merged, answers.aliases)
             if not (merged.rows or merged.left_out):
-                shared.notice(shared.no_match(answers.library, selection.query))
+                notice(shared.no_match(answers.library, selection.query))
         table = matrix(merged, opts.limit or None, FILE_SOURCES if opts.output else _SOURCES_PRINTED)
-        if opts.output:
-            shared.save_table(opts.output, table.header(), table.values())
-        if opts.json:
-            for row in table.rows:
-                cli.print_row(asdict(row))
-        elif merged.rows and not opts.output:
-            _print(table, merged)
+        shared.output(opts, table.rows, (table.header(), table.values()), lambda _: _print(table, merged))
         if merged.rows or merged.left_out:
             _explain(merged, len(merged.sources) if opts.json and not opts.output else len(table.sources))
         _offer(merged, related)
@@ -65,7 +58,7 @@ def _print(table: "Matrix", merged: "Merged") -> None:
         lines.append([*fixed, *map(_cell, table.cells(row)), "; ".join(row.aliases)])
     if not any(row.aliases for row in table.rows):
         lines[0][-1] = ""
-    shared.print_table(lines, "><>>>>" + ">" * len(letters) + "<")
+    print_table(lines, "><>>>>" + ">" * len(letters) + "<")
     print()
     lettered = {source.record.id: at for at, source in zip(letters, table.sources, strict=True)}
     records = sorted(merged.sources, key=lambda record: lettered.get(record.id, "~"))[:_TITLES_PRINTED]
@@ -78,7 +71,7 @@ def _print(table: "Matrix", merged: "Merged") -> None:
         ]
         for record in records
     ]
-    shared.print_table(legend, "<<<<")
+    print_table(legend, "<<<<")
     shown = [place for row in table.rows for place in table.cells(row) if place]
     if any(not place.ranked for place in shown):
         print("•  in a list without numbers")
@@ -96,17 +89,17 @@ def _explain(merged: "Merged", columns: int) -> None:
     summary = f"Merged {counted(len(merged.sources), 'list')} of {counted(merged.sites, 'site')}."
     if columns < len(merged.sources):
         summary += f" All count, but only {columns:,} have a column; --json gives every one."
-    shared.notice(summary)
+    notice(summary)
     for left in merged.left_out:
-        shared.notice(f"Left out {_named(left.record)}: {left.reason}.")
+        notice(f"Left out {_named(left.record)}: {left.reason}.")
 
 
 def _offer(merged: "Merged", related: list["Related"]) -> None:
     for each in related:
         shares = f"lists {len(each.shared)} of these things"
-        shared.notice(f"“{each.record.title}” {shares}. To let it vote: --with {each.record.id}")
+        notice(f"“{each.record.title}” {shares}. To let it vote: --with {each.record.id}")
     for pair in merged.near_misses:
-        shared.notice(f"“{pair.alias}” may be “{pair.name}”. An alias joins them.")
+        notice(f"“{pair.alias}” may be “{pair.name}”. An alias joins them.")
 
 
 def _named(record: TopKList) -> str:

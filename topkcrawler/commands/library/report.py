@@ -4,7 +4,9 @@ import argparse
 from pathlib import Path
 
 from topkcrawler import cli
-from topkcrawler.commands import _library as shared
+from topkcrawler.cli import flag
+from topkcrawler.commands._output import notice, writing
+from topkcrawler.commands.library import _shared as shared
 
 
 class Command(cli.Command):
@@ -12,16 +14,13 @@ class Command(cli.Command):
     usage = "[options] NAME [QUERY] -o FILE"
     example = "topkcrawler report Pipedrive crm -o pipedrive.html"
     prints_rows = False
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument(
-            "-o", "--output", metavar="FILE", type=Path, help="an .html or .xlsx file to replace"
-        )
-        shared.add_market_flags(parser)
-        shared.add_since_flag(parser)
+    flags = (
+        flag("-o", "--output", metavar="FILE", type=Path, help="an .html or .xlsx file to replace"),
+        *shared.MARKET,
+        shared.SINCE,
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from topkcrawler.exporters import replacing
         from topkcrawler.tracking.report.html_report import report_page
         from topkcrawler.tracking.report.standing import standing
         from topkcrawler.tracking.report.workbook import report_workbook
@@ -31,7 +30,7 @@ class Command(cli.Command):
             raise cli.WrongUsage(f"Name an .html or .xlsx file with -o. Example: {self.example}")
         with shared.open_market(args, opts, self.settings, self.example) as market:
             found = standing(market, opts.since)
-        with shared.writing(opts.output), replacing(opts.output) as file:
+        with writing(opts.output) as file:
             file.write(write(found))
         if not (market.own_row or market.unknown_names):
-            shared.notice(f"None of the lists that vote names “{market.brand.name}”.")
+            notice(f"None of the lists that vote names “{market.brand.name}”.")

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 from scrapy.settings import Settings
 
 from topkcrawler import cli
-from topkcrawler.commands import _library as shared
+from topkcrawler.cli import flag
+from topkcrawler.commands._output import notice, print_table
+from topkcrawler.commands.library import _shared as shared
 from topkcrawler.errors import InputError, TopKError
 from topkcrawler.library.display import counted
 from topkcrawler.page.text import clipped
@@ -24,28 +26,25 @@ class Command(cli.Command):
     summary = "List the doubtful pages, have a language model settle them, or export the decided ones"
     usage = "[options]"
     example = "topkcrawler review --export my-labels"
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        task = parser.add_mutually_exclusive_group()
-        task.add_argument(
+    flags = (shared.LIBRARY,)
+    exclusive_flags = (
+        flag(
             "--unsure",
             action="store_true",
             help="list the pages that got their answer, but of which the ranker was not sure",
-        )
-        task.add_argument(
+        ),
+        flag(
             "--ask",
             action="store_true",
             help="have the language model at TOPK_LLM_URL settle them, with no crawl",
-        )
-        task.add_argument(
-            "--export", metavar="DIR", type=Path, help="write the decided pages there, for `train ranker`"
-        )
-        shared.add_library_flag(parser)
+        ),
+        flag("--export", metavar="DIR", type=Path, help="write the decided pages there, for `train ranker`"),
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if args:
             raise cli.WrongUsage(f"review takes no argument. Example: {self.example}")
-        with shared.open_library(opts, self.settings) as library:
+        with shared.open_library(self.settings) as library:
             if opts.export:
                 _export(library, opts.export.expanduser(), opts.json)
             elif opts.ask:
@@ -59,14 +58,14 @@ def _list(library: "Library", queue: str, as_json: bool) -> None:
 
     pages = queued(library, queue)
     if not pages:
-        shared.notice(f"No page is {queue}. A crawl with TOPK_LIBRARY keeps those that are.")
+        notice(f"No page is {queue}. A crawl with TOPK_LIBRARY keeps those that are.")
     elif as_json:
         for page in pages:
             cli.print_row(asdict(page))
     else:
         rows = [[f"{p.confidence:.2f}", p.state, clipped(p.title, 60), p.url or ""] for p in pages]
-        shared.print_table([["Confidence", "State", "Title", "Address"], *rows], "><<<")
-        shared.notice(f"Decide them at /review of: topkcrawler serve --library {_word(library.path)}")
+        print_table([["Confidence", "State", "Title", "Address"], *rows], "><<<")
+        notice(f"Decide them at /review of: topkcrawler serve --library {_word(library.path)}")
 
 
 async def _ask(library: "Library", settings: Settings, as_json: bool) -> None:
@@ -95,12 +94,12 @@ async def _ask(library: "Library", settings: Settings, as_json: bool) -> None:
                     print(cli.printable(f"{page.outcome:<10} {page.url or page.title}  {page.reason}"))
     finally:
         await judge.close()
-    shared.notice(
+    notice(
         f"{counted(judges.total(), 'doubtful page')}: {judges['model']:,} decided by the language model, "
         f"{judges['ranker']:,} settled by its answers on their sites, {judges[None]:,} left."
     )
     for line in summarise_calls(stats.get_stats()):
-        shared.notice(f"{line}.")
+        notice(f"{line}.")
     if judges and judges[None] == judges.total():
         raise TopKError("The language model settled no page. The lines above say why.")
 
@@ -115,11 +114,9 @@ def _export(library: "Library", folder: Path, as_json: bool) -> None:
         print(f"Wrote {counted(done.labelled, 'decided page')}. Train on them with:")
         print(f"topkcrawler train ranker --labels {_word(labels)} --pages {_word(pages)} --output my-models")
     else:
-        shared.notice(f"No decided page to write, so {labels} is empty. Decide pages in `serve`, at /review.")
+        notice(f"No decided page to write, so {labels} is empty. Decide pages in `serve`, at /review.")
     if done.without_page:
-        shared.notice(
-            f"Left out: {done.without_page:,} decided without their page, as lists from a feed are."
-        )
+        notice(f"Left out: {done.without_page:,} decided without their page, as lists from a feed are.")
 
 
 def _word(path: Path) -> str:

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topkcrawler import cli
-from topkcrawler.commands import _library as shared
+from topkcrawler.cli import flag
+from topkcrawler.commands._output import notice
+from topkcrawler.commands.library import _shared as shared
 from topkcrawler.items import TopKList
-from topkcrawler.library.display import counted, hit_note, outcome_label, search_note
+from topkcrawler.library.display import counted, outcome_label
 from topkcrawler.page.text import clipped
 
 if TYPE_CHECKING:
@@ -21,28 +23,25 @@ class Command(cli.Command):
     summary = "Find lists in the library, or on the web"
     usage = "[options] QUERY"
     example = 'topkcrawler search "top 10 crms 2026"'
-
-    def add_flags(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument(
-            "--web", action="store_true", help="first ask Brave or SearXNG, and add the results' lists"
-        )
-        shared.add_library_flag(parser)
-        shared.add_limit_flag(parser, "give at most N lists (default: 20; 0 is all)")
-        shared.add_output_flag(parser)
+    flags = (
+        flag("--web", action="store_true", help="first ask Brave or SearXNG, and add the results' lists"),
+        shared.LIBRARY,
+        shared.limit_flag(help="give at most N lists (default: 20; 0 is all)"),
+        shared.OUTPUT,
+    )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.exporters.record_table import is_narrow, list_table
-        from topkcrawler.library.answers import Answers
-        from topkcrawler.library.search.results import DEFAULT_LIMIT
+        from topkcrawler.library.search.results import DEFAULT_LIMIT, Results
         from topkcrawler.library.store import Library
 
         text = shared.joined(args, "a query", self.example)
         reader = shared.query_reader(self.settings)
         limit = DEFAULT_LIMIT if opts.limit is None else opts.limit or None
-        path = shared.library_path(opts, self.settings)
+        path = shared.library_path(self.settings)
         fresh = self._from_the_web(text, reader, path) if opts.web else []
         with Library.open_or_empty(path) if opts.web else Library.open(path, create=False) as library:
-            found = Answers(library, lambda: reader, None).search(text)
+            found = Results(library, reader.read(text))
             hits = found.after(fresh, limit)
             if opts.output:
                 records = (hit.record for hit in hits)
@@ -53,9 +52,7 @@ class Command(cli.Command):
                 elif not opts.output:
                     _print(hit)
             if not hits:
-                shared.notice(
-                    f"No list found for “{text}”." if opts.web else shared.no_match(library, found.query)
-                )
+                notice(f"No list found for “{text}”." if opts.web else shared.no_match(library, found.query))
             elif len(hits) > len(fresh):
                 _explain(found, len(hits))
 
@@ -64,38 +61,38 @@ class Command(cli.Command):
 
         verdicts = judge_results(text, reader, self.settings)
         passed = sum(verdict.passed for verdict in verdicts)
-        shared.notice(f"{passed} of {counted(len(verdicts), 'title')} passed.")
+        notice(f"{passed} of {counted(len(verdicts), 'title')} passed.")
         records, pages = extract_results(verdicts, library, self.settings)
         for verdict, page in zip(verdicts, pages, strict=True):
-            shared.notice(f"{outcome_label(page.outcome)}  {verdict.title}  {verdict.url}  {page.reason}")
+            notice(f"{outcome_label(page.outcome)}  {verdict.title}  {verdict.url}  {page.reason}")
         if passed:
-            shared.notice(f"Extracted {counted(len(records), 'list')} into {library}.")
+            notice(f"Extracted {counted(len(records), 'list')} into {library}.")
         tried = [page.outcome for verdict, page in zip(verdicts, pages, strict=True) if verdict.passed]
         if tried and all(outcome.is_unread or outcome == "skipped" for outcome in tried):
-            shared.notice("error: None of the results could be read.")
+            notice("error: None of the results could be read.")
             self.exitcode = 1
         return records
 
 
 def _explain(found: "Results", shown: int) -> None:
     meant = f"Did you mean “{found.suggestion}”?" if found.suggestion else ""
-    if note := f"{search_note(found)} {meant}".strip():
-        shared.notice(note)
+    if note := f"{found.note} {meant}".strip():
+        notice(note)
     exact = (
         f", {len(found.exact):,} with all the words in the title"
         if 0 < len(found.exact) < found.total
         else ""
     )
     more = f" These are the first {shown:,}; --limit 0 gives them all." if shown < found.total else ""
-    shared.notice(f"Found {counted(found.total, 'list')}{exact}.{more}")
+    notice(f"Found {counted(found.total, 'list')}{exact}.{more}")
 
 
 def _print(hit: "Hit") -> None:
     record = hit.record
     print(cli.printable(record.title))
     print(cli.printable(f"  {record.url or record.canonical_url or 'a saved page'}  (id {record.id})"))
-    if note := hit_note(hit):
-        print(cli.printable(f"  {clipped(note, 100)}"))
+    if hit.note:
+        print(cli.printable(f"  {clipped(hit.note, 100)}"))
     for item in record.items[:_ITEMS_PRINTED]:
         mark = "•" if record.ordering == "unnumbered" else f"{item.rank}."
         print(cli.printable(f"  {mark:>4} {clipped(item.name, 90)}"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from topkcrawler.items import TopKList
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.market import Market
-from topkcrawler.library.names.publishers import lists_itself, names_site
+from topkcrawler.library.names.publishers import lists_its_publisher, names_site
 from topkcrawler.library.names.terms import listed_terms
 from topkcrawler.library.search.fulltext import titled
 from topkcrawler.library.search.query_reader import Query
@@ -31,12 +31,22 @@ class Gap:
     on_rival_site: bool
     """Whether a rival publishes it, or another competitor that lists itself."""
 
+    @property
+    def notes(self) -> list[str]:
+        """Why this gap may be hard to close."""
+        notes = {
+            "read only in part": not self.complete,
+            "ranks alternatives to it": self.is_about_it,
+            "on a rival’s own site": self.on_rival_site,
+        }
+        return [note for note, applies in notes.items() if applies]
+
 
 def gaps(market: Market) -> list[Gap]:
     """Those with the most rivals come first. Alternatives to the brand, and rivals' sites, come last."""
     rivals, found = set(market.rivals), []
     for record in market.lists:
-        listed = dict.fromkeys(market.competitor(item.name) for item in record.items)
+        listed = market.competitors_in(record)
         if market.own not in listed and not rivals.isdisjoint(listed):
             found.append(_gap(market, record, [each.name for each in listed if each in rivals]))
     if market.has_own_topics:
@@ -71,5 +81,5 @@ def _gap(market: Market, record: TopKList, rivals: list[str]) -> Gap:
         complete=record.complete,
         canonical_url=record.canonical_url,
         is_about_it=market.brand.is_replaced_in(record),
-        on_rival_site=is_rivals or any(lists_itself(record, item) for item in record.items),
+        on_rival_site=is_rivals or lists_its_publisher(record),
     )

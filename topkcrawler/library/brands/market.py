@@ -6,17 +6,17 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
 
+from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.makers import by_maker
-from topkcrawler.library.brands.topics import own_lists
+from topkcrawler.library.brands.topics import lists_naming, own_lists
 from topkcrawler.library.names.list_concepts import concept_of
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Thing
-from topkcrawler.library.search.fulltext import naming
 from topkcrawler.library.search.suggestions import nearest_name
 from topkcrawler.library.store import Library
-from topkcrawler.library.voting.fusion import Row, fuse, voter, voting_lists
+from topkcrawler.library.voting.fusion import Row, fuse, merge, voter
 from topkcrawler.library.voting.voters import Selection
 
 _RIVALS = 5
@@ -36,8 +36,7 @@ class UnknownName(NamedTuple):
 
 def unknown_name(library: Library, brand: Brand) -> UnknownName | None:
     """None where a list names the brand, or once did."""
-    versions = {span.version for span in library.spans(naming(library.ever(), brand.keys, [brand.name]))}
-    if any(brand.is_listed_in(library.version(number)) for number in versions):
+    if any(lists_naming(library, brand)):
         return None
     return UnknownName(brand.name, nearest_name(library, brand.name))
 
@@ -61,7 +60,7 @@ class Market:
             own = own_lists(library, self.brands)
             selection = Selection(removed=selection.removed, topics=own.topics, rows=own.rows)
         self.selection = selection
-        self.voting = voting_lists(library, selection, aliases, [name, *rivals])
+        self.voting = merge(library, selection, aliases, [name, *rivals])
         self.lists = self.voting.sources
         self._named = [Thing(given_name=brand.name) for brand in self.brands]
         self.own = self._named[0]
@@ -71,6 +70,10 @@ class Market:
     def competitor(self, name: str) -> Thing:
         """Whose a name of the market's lists is."""
         return self._competitors[self.voting.things.named(name)]
+
+    def competitors_in(self, record: TopKList) -> list[Thing]:
+        """In the list's order, each once."""
+        return list(dict.fromkeys(self.competitor(item.name) for item in record.items))
 
     def known_competitor(self, name: str) -> Thing | None:
         thing = self.voting.things.get(name)
@@ -93,7 +96,7 @@ class Market:
         beside: dict[Thing, set[str]] = defaultdict(set)
         anywhere: dict[Thing, set[str]] = defaultdict(set)
         for record in self.lists:
-            listed = dict.fromkeys(self.competitor(item.name) for item in record.items)
+            listed = self.competitors_in(record)
             for other in listed:
                 anywhere[other].add(voter(record))
                 if self.own in listed:
@@ -102,10 +105,6 @@ class Market:
         return sorted(others, key=lambda other: (-len(beside.get(other, ())), -len(anywhere[other])))[
             :_RIVALS
         ]
-
-    @property
-    def sites(self) -> int:
-        return len(set(map(voter, self.lists)))
 
     @property
     def listed_in(self) -> int:

@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.names.list_concepts import concept_of, without_tail
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.terms import language_of, listed_terms
-from topkcrawler.library.search.fulltext import naming, titled
+from topkcrawler.library.search.fulltext import naming, on_topic
 from topkcrawler.library.search.query_reader import Query, topic_query
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection, is_worst_of_list, shares_enough
@@ -24,17 +23,19 @@ def own_lists(library: Library, brands: Sequence[Brand]) -> Selection:
 
     A list whose title words the topic differently is found by the things that it shares with them.
     """
-    listing = next(filter(None, (dict(_listing(library, brand)) for brand in brands)), {})
+    listings = (
+        {row: record for row, record in lists_naming(library, brand) if not is_worst_of_list(record)}
+        for brand in brands
+    )
+    listing = next(filter(None, listings), {})
     topics = _topics(library, listing)
-    on_topic = set[int]().union(*topics.values())
+    topical = set[int]().union(*topics.values())
     own = {
-        row: record for row, record in listing.items() if row in on_topic or not (topics and record.concept)
+        row: record for row, record in listing.items() if row in topical or not (topics and record.concept)
     }
     beside = Counter(spelling(item.name).plain for record in own.values() for item in record.items)
     leaders = {key for key, _ in beside.most_common(_LEADERS)}.union(*(brand.keys for brand in brands))
-    others = (
-        [row for row in naming(library, leaders) if row not in on_topic and row not in own] if own else []
-    )
+    others = [row for row in naming(library, leaders) if row not in topical and row not in own] if own else []
     alike = [
         row
         for row, record in zip(others, library.records(others), strict=True)
@@ -44,14 +45,13 @@ def own_lists(library: Library, brands: Sequence[Brand]) -> Selection:
     return Selection(topics=tuple(topics), rows=(*own, *alike))
 
 
-def _listing(library: Library, brand: Brand) -> Iterator[tuple[int, TopKList]]:
+def lists_naming(library: Library, brand: Brand) -> Iterator[tuple[int, TopKList]]:
     """Each list that names the brand or once did, with the last version that does."""
     versions: dict[int, list[int]] = defaultdict(list)
     for span in library.spans(naming(library.ever(), brand.keys, [brand.name])):
         versions[span.row].append(span.version)
     for row, numbers in versions.items():
-        record = next(filter(brand.is_listed_in, map(library.version, reversed(numbers))), None)
-        if record and not is_worst_of_list(record):
+        if record := next(filter(brand.is_listed_in, map(library.version, reversed(numbers))), None):
             yield row, record
 
 
@@ -66,10 +66,7 @@ def _topics(library: Library, listing: dict[int, TopKList]) -> dict[Query, list[
     for (concept, language), _ in concepts.most_common():
         query = topic_query(concept, language)
         queries.setdefault(frozenset(query.subject), query)
-    rows = {
-        subject: titled(library, replace(query, terms=query.subject), gone=True)
-        for subject, query in queries.items()
-    }
+    rows = {subject: on_topic(library, query) for subject, query in queries.items()}
     own = [
         subject
         for subject, found in rows.items()

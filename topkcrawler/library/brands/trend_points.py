@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from topkcrawler.library.brands.market import Market
 from topkcrawler.library.names.publishers import lists_itself
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Things
+from topkcrawler.library.row_tables import Table
 from topkcrawler.library.voting.copied_lists import copies_among
 from topkcrawler.library.voting.fusion import originals_first, voter
 from topkcrawler.library.voting.voters import voters
@@ -68,8 +69,8 @@ def trend(market: Market, since: str | None = None) -> list[TrendPoint]:
     return [point for point in points if point.at >= (since or "")]
 
 
-def trend_table(points: Sequence[TrendPoint]) -> tuple[list[str], Iterator[list[object]]]:
-    """The header and rows of a spreadsheet, with a column for each rival's share."""
+def trend_table(points: Sequence[TrendPoint]) -> Table:
+    """With a column for each rival's share."""
     fixed = ["at", "share", "sites", "voting_sites", "best_rank", "firsts"]
     header = [*fixed, *(f"share of {name}" for point in points[:1] for name in point.rivals)]
     return header, ([*(getattr(point, name) for name in fixed), *point.rivals.values()] for point in points)

@@ -54,8 +54,7 @@ def _doubtful(market: Market, pattern: re.Pattern[str]) -> Iterator[Uncounted]:
 
 def _in_prose(market: Market, pattern: re.Pattern[str]) -> Iterator[Uncounted]:
     for record in market.lists:
-        is_listed = any(market.competitor(item.name) is market.own for item in record.items)
-        if is_listed or market.brand.is_replaced_in(record):
+        if market.own in market.competitors_in(record) or market.brand.is_replaced_in(record):
             continue
         quote = _quote(pattern, "\n".join(item.description or "" for item in record.items))
         # The library's copy is the page of today.

@@ -33,6 +33,10 @@ def lists_itself(record: TopKList, item: ListItem) -> bool:
     return any(len(brand) >= _SHORTEST_BRAND and subject.isdisjoint(terms(brand)) for brand in shared)
 
 
+def lists_its_publisher(record: TopKList) -> bool:
+    return any(lists_itself(record, item) for item in record.items)
+
+
 def names_site(text: str, site: str | None) -> bool:
     """Whether a part of a title is the name of a site: of this one, or of any by its domain."""
     name = spelling(text)

@@ -42,7 +42,7 @@ class SiteLearner:
     @classmethod
     def for_crawl(cls, library: Library) -> Self | None:
         """One for which only the decisions so far count, in any process. None where there are none."""
-        [(last,)] = library.select("SELECT max(decision) FROM decisions")
+        last = library.value("SELECT max(decision) FROM decisions")
         return cls(last) if last else None
 
     def decisions(self, library: Library, site: str | None) -> tuple[int, ...]:

@@ -175,7 +175,7 @@ def keep(library: Library, page: KeptPage) -> str:
 def clear_doubt(library: Library, page_id: str | None) -> None:
     """Take a page off the queue that has turned out to have no list."""
     where = f"FROM kept_pages WHERE id = ? AND state = '{State.DOUBTFUL}'"
-    if list(library.select(f"SELECT 1 {where}", (page_id,))):
+    if library.value(f"SELECT 1 {where}", page_id):
         with library.writing() as connection:
             connection.execute(f"DELETE {where}", (page_id,))
 
@@ -225,8 +225,7 @@ def queued(library: Library, queue: str, limit: int = -1, after: str | None = No
 
 
 def queue_length(library: Library, queue: str = "doubtful") -> int:
-    [(length,)] = library.select(f"SELECT count(*) FROM kept_pages WHERE {_is_in(queue)}")
-    return int(length)
+    return int(library.value(f"SELECT count(*) FROM kept_pages WHERE {_is_in(queue)}"))
 
 
 def _is_in(queue: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 
 from topkcrawler.items import TopKList, Where
 from topkcrawler.knowledge.wordlists import languages
@@ -17,13 +18,12 @@ _TITLED = "SELECT rowid FROM titles WHERE titles MATCH ?"
 _GONE = "SELECT list FROM lists WHERE gone_at IS NOT NULL"
 
 
-def search(library: Library, query: Query, limit: int | None = None, skip: int = 0) -> list[TopKList]:
+def search(library: Library, query: Query, limit: int | None = None) -> list[TopKList]:
     """Lists whose titles match, the most relevant first; then those that match with their items' names."""
-    limit = limit and limit + skip
     rows = titled(library, query, limit)
     if limit is None or len(rows) < limit:
         rows = [*rows, *containing(library, query, limit)][:limit]
-    return list(library.records(rows[skip:]))
+    return list(library.records(rows))
 
 
 def titled(library: Library, query: Query, limit: int | None = None, gone: bool = False) -> list[int]:
@@ -52,6 +52,11 @@ def titled(library: Library, query: Query, limit: int | None = None, gone: bool 
         [" AND ".join(wanted), *dates, *([float(query.k)] if query.k else [])],
         limit,
     )
+
+
+def on_topic(library: Library, query: Query) -> list[int]:
+    """As `titled`, but with the gone lists, and with those that lack only the query's vague words."""
+    return titled(library, replace(query, terms=query.subject), gone=True)
 
 
 def naming(

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.library.names.list_concepts import read_concept
 from topkcrawler.library.search.fulltext import titled
@@ -11,13 +10,6 @@ from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import site_of
 
 _CONCEPTS_CONSIDERED = 500
-
-
-def latest(library: Library, limit: int) -> list[TopKList]:
-    rows = library.select(
-        "SELECT list FROM lists WHERE gone_at IS NULL ORDER BY version DESC LIMIT ?", (limit,)
-    )
-    return list(library.records([row for (row,) in rows]))
 
 
 def browse(library: Library, site: str | None, topic: Query | None, gone: bool = False) -> list[int]:

@@ -66,11 +66,11 @@ class Query:
 class QueryReader:
     """Reads queries and titles, on any thread."""
 
-    def __init__(self, models: Path | None = None) -> None:
-        self._classifier = TitleClassifier.load(models)
+    def __init__(self, models: Path | str | None = None) -> None:
+        self._models = Path(models).expanduser() if models else None
+        self._classifier = TitleClassifier.load(self._models)
         # A CRF tagger holds the sequence that it is working on.
         self._lock = threading.Lock()
-        self._models = models
 
     @cached_property
     def _places(self) -> Places:

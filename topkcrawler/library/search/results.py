@@ -28,6 +28,12 @@ class Hit(NamedTuple):
     names: list[str]
     """The items that have words which its title lacks."""
 
+    @property
+    def note(self) -> str:
+        """How it falls short of the query."""
+        lacks = f"Lacks {_quoted(self.lacks, 'and')}." if self.lacks else ""
+        return f"{lacks} Matches by an item: {', '.join(self.names)}".strip() if self.names else lacks
+
 
 class Results:
     """First the lists whose titles have all the words, then those that rank the thing asked for.
@@ -74,6 +80,13 @@ class Results:
         """The query with a likelier word for each unknown one, and with words joined that belong together."""
         return None if self.exact else suggest(self._library, self.query.text, self.unknown)
 
+    @property
+    def note(self) -> str:
+        """Why no result has all that was asked for."""
+        if self.unknown:
+            return f"No list has {_quoted(self.unknown, 'or')}."
+        return "" if self.exact or not self.total else "No title has all of these words."
+
     def _near_rows(self) -> set[int]:
         query, relevance = self.query, self._relevance
         # A single word finds all its titles exactly.
@@ -116,6 +129,10 @@ class Results:
         optional = self.query.vague.union(self.query.small)
         lacks = [word.typed for word in missing if word.term not in listed and word.term not in optional]
         return Hit(record, lacks + [text for text, rows in self._limits.items() if row not in rows], names)
+
+
+def _quoted(texts: Sequence[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(f"“{text}”" for text in texts)
 
 
 def _has_any(name: Sequence[str], wanted: Sequence[str], whole: Sequence[str]) -> bool:

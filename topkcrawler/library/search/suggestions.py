@@ -107,4 +107,4 @@ def _counts(library: Library, words: Iterable[str]) -> dict[str, int]:
 
 
 def _exists(library: Library, table: str, condition: str) -> bool:
-    return any(library.select(f"SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT 1", (condition,)))
+    return bool(library.value(f"SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT 1", condition))

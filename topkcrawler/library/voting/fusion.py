@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from statistics import fmean
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
-from topkcrawler.library.names.list_concepts import Concept, concept_of
 from topkcrawler.library.names.near_misses import near_misses
-from topkcrawler.library.names.publishers import lists_itself
+from topkcrawler.library.names.publishers import lists_its_publisher, lists_itself
 from topkcrawler.library.names.things import Thing, Things
 from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.store import Library
@@ -61,16 +61,20 @@ class NearMiss:
     alias: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Merged:
-    rows: list[Row]
     sources: list[TopKList]
+    """The lists that vote, by site."""
     left_out: list[LeftOut]
+    """Those that match but have no vote."""
+    candidates: list[TopKList]
+    """The lists that vote and the copies of them, originals first."""
     things: Things
+    similar: SimilarLists
 
-    @property
-    def concepts(self) -> set[Concept]:
-        return set(map(concept_of, self.sources))
+    @cached_property
+    def rows(self) -> list[Row]:
+        return fuse(self.sources, self.things.named)
 
     @property
     def near_misses(self) -> list[NearMiss]:
@@ -88,27 +92,9 @@ def voter(listed: TopKList | Appearance) -> str:
     return listed.site or listed.id
 
 
-@dataclass(frozen=True, slots=True)
-class Voting:
-    sources: list[TopKList]
-    """The lists that vote, by site."""
-    left_out: list[LeftOut]
-    """Those that match but have no vote."""
-    candidates: list[TopKList]
-    """The lists that vote and the copies of them, originals first."""
-    things: Things
-    similar: SimilarLists
-
-
-def merge(library: Library, lists: Query | Selection, aliases: Aliases) -> Merged:
-    voting = voting_lists(library, Selection(lists) if isinstance(lists, Query) else lists, aliases)
-    return Merged(fuse(voting.sources, voting.things.named), voting.sources, voting.left_out, voting.things)
-
-
-def voting_lists(
-    library: Library, selection: Selection, aliases: Aliases, names: Iterable[str] = ()
-) -> Voting:
+def merge(library: Library, lists: Query | Selection, aliases: Aliases, names: Iterable[str] = ()) -> Merged:
     """The result's `things` knows `names` too, whether or not a list does."""
+    selection = Selection(lists) if isinstance(lists, Query) else lists
     records, left_out = voters(library, selection, aliases)
     records, similar = originals_first(library, records), SimilarLists()
     things = Things(records, aliases, selection.concepts, names)
@@ -122,19 +108,15 @@ def voting_lists(
         else:
             sources.append(record)
     sources.sort(key=lambda record: (voter(record), record.title, record.id))
-    return Voting(sources, left_out, records, things, similar)
+    return Merged(sources, left_out, records, things, similar)
 
 
 def originals_first(library: Library, records: Iterable[TopKList]) -> list[TopKList]:
     """Of two copies, the original is the one that lists its own publisher, else the one seen first."""
     return sorted(
         records,
-        key=lambda record: (not _lists_its_publisher(record), library.first_seen(record.id), record.id),
+        key=lambda record: (not lists_its_publisher(record), library.first_seen(record.id), record.id),
     )
-
-
-def _lists_its_publisher(record: TopKList) -> bool:
-    return any(lists_itself(record, item) for item in record.items)
 
 
 def fuse(sources: Sequence[TopKList], thing_of: Callable[[str], Thing]) -> list[Row]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
+from topkcrawler.library.names.list_concepts import concept_of
 from topkcrawler.library.names.spellings import spelling
 from topkcrawler.library.names.things import Things
 from topkcrawler.library.search.fulltext import naming
@@ -37,7 +38,7 @@ def related_lists(library: Library, merged: Merged, aliases: Aliases) -> list[Re
     records = [
         record for record in library.records(others[:_LISTS_CONSIDERED]) if not is_worst_of_list(record)
     ]
-    things = Things(records, aliases, merged.concepts, names)
+    things = Things(records, aliases, map(concept_of, merged.sources), names)
     known = {things.named(name): leader for name, leader in names.items()}
     found = []
     for record in records:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
 
@@ -23,7 +23,7 @@ from topkcrawler.library.names.terms import (
     written_words,
 )
 from topkcrawler.library.names.things import Things
-from topkcrawler.library.search.fulltext import titled
+from topkcrawler.library.search.fulltext import on_topic
 from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.store import Library
 
@@ -87,8 +87,7 @@ def voters(library: Library, selection: Selection, aliases: Aliases) -> tuple[li
     left_out: dict[str, LeftOut] = {}
     for query in selection.queries:
         # Lists that lack the query's vague words are looked at too, so that none is left out in silence.
-        rows = titled(library, replace(query, terms=query.subject), gone=True)
-        matching = [record for row in rows for record in read(row)]
+        matching = [record for row in on_topic(library, query) for record in read(row)]
         kept, others = _on_the_subject([each for each in matching if each.id not in gone], query, aliases)
         chosen |= {record.id: record for record in (*kept, *(each for each in matching if each.id in gone))}
         left_out |= {left.record.id: left for left in others}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 from topkcrawler.library.brands.find_gaps import Gap, gaps
-from topkcrawler.library.brands.market import Market, UnknownName
+from topkcrawler.library.brands.market import Market
 from topkcrawler.library.brands.trend_points import TrendPoint, trend
 from topkcrawler.library.brands.uncounted import Uncounted, uncounted
 from topkcrawler.library.display import counted
@@ -26,7 +26,6 @@ class Source(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Standing:
     market: Market
-    unknown_names: list[UnknownName]
     day: str
     since: str | None
     sources: list[Source]
@@ -69,7 +68,6 @@ def standing(market: Market, since: str | None = None) -> Standing:
     told = {(change.id, change.change, about) for change in changes for about in (change.name, None)}
     return Standing(
         market=market,
-        unknown_names=market.unknown_names,
         day=min(timestamp(), library.time or timestamp())[:10],
         since=since,
         sources=_sources(market),

@@ -79,13 +79,13 @@ def _summary(standing: Standing) -> list[Sequence[object]]:
         ["Place in the merged ranking", own.rank if own else "not listed"],
         ["First places", own.firsts if own else none],
         ["Lists that vote", len(standing.sources)],
-        ["Sites that vote", market.sites],
+        ["Sites that vote", market.voting.sites],
         ["Gaps", len(standing.gaps)],
         ["Rivals", "; ".join(rival.name for rival in market.rivals)],
         ["Changes", standing.checked],
         ["As of", standing.day],
         ["Topics", "; ".join(market.topics)],
-        *(["Check the spelling", str(unknown)] for unknown in standing.unknown_names),
+        *(["Check the spelling", str(unknown)] for unknown in market.unknown_names),
     ]
 
 

@@ -8,7 +8,7 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from topkcrawler.crawl.seeds.websearch import is_set_up
-from topkcrawler.web.views.app_state import asked, sources
+from topkcrawler.web.views.app_state import asked, state
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ pages = Blueprint("pages", __name__)
 
 @pages.app_context_processor
 def _for_every_page() -> dict[str, Any]:
-    return {"q": asked("q"), "web_is_set_up": is_set_up(sources().settings), "same_question": same_question}
+    return {"q": asked("q"), "web_is_set_up": is_set_up(state().settings), "same_question": same_question}
 
 
 @pages.before_request
@@ -71,7 +71,7 @@ class Paged(Generic[T]):
         return sorted({1, *near, self.last})
 
 
-def paged(rows: Sequence[T], size: int) -> Paged[T]:
+def paged(rows: Sequence[T], size: int = 100) -> Paged[T]:
     number = max(request.args.get("page", 1, type=int), 1)
     skipped = min((number - 1) * size, len(rows))
     return Paged(rows[skipped : skipped + size], number, max(-(-len(rows) // size), 1), len(rows), skipped)

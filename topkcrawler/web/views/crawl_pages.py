@@ -17,11 +17,10 @@ from topkcrawler.tracking.background import Job
 from topkcrawler.tracking.list_check import Checked, tally
 from topkcrawler.tracking.refresh_spider import Progress, refresh
 from topkcrawler.tracking.web_search import extract_results, judge_results
-from topkcrawler.web.views.app_state import open_library, sources
+from topkcrawler.web.views.app_state import library, state
 from topkcrawler.web.views.blueprint import paged, pages
 from topkcrawler.web.views.downloads import download, is_download
 
-_ROWS_A_PAGE = 100
 _TOPICS_OFFERED = 4
 _NOT_IN_A_NAME = re.compile(r"^\.|[^\w.() -]")
 _LONGEST_NAME = 60
@@ -34,7 +33,7 @@ def add_page() -> ResponseReturnValue:
 
 @pages.post("/add")
 def start_adding() -> ResponseReturnValue:
-    app, addresses = sources(), request.form.get("addresses", "").strip()
+    app, addresses = state(), request.form.get("addresses", "").strip()
     addition = Addition(addresses, _saved_uploads(), "sample" in request.form, "follow" in request.form)
     if not (addresses or addition.uploads or addition.takes_sample):
         return render_template("crawls/add.html", problem="Paste an address, or choose a file."), 400
@@ -47,9 +46,8 @@ def added_page(key: str) -> ResponseReturnValue:
     job = _job("add", key)
     if not job.future.done():
         return _waiting_for(job, "crawls/added.html", is_done=False)
-    with open_library() as library:
-        topics = overview.topics(library, _TOPICS_OFFERED)
-    return _waiting_for(job, "crawls/added.html", page=paged(job.details.pages, _ROWS_A_PAGE), topics=topics)
+    topics = overview.topics(library(), _TOPICS_OFFERED)
+    return _waiting_for(job, "crawls/added.html", page=paged(job.details.pages), topics=topics)
 
 
 def _saved_uploads() -> TemporaryDirectory[str] | None:
@@ -68,7 +66,7 @@ def _saved_uploads() -> TemporaryDirectory[str] | None:
 def start_web_search() -> ResponseReturnValue:
     if not (text := request.form.get("q", "").strip()):
         abort(400, "Give some words to search for.")
-    app = sources()
+    app = state()
     verdicts = judge_results(text, app.reader, app.settings)
     key = app.jobs.start("web", text, partial(extract_results, verdicts, app.library, app.settings), verdicts)
     return redirect(url_for(".web_page", key=key), 303)
@@ -81,7 +79,7 @@ def web_page(key: str) -> ResponseReturnValue:
 
 @pages.post("/refresh")
 def start_refresh() -> ResponseReturnValue:
-    app, text = sources(), request.form.get("q", "").strip()
+    app, text = state(), request.form.get("q", "").strip()
     steps = deque([Progress()], maxlen=1)
     work = partial(refresh, app.library, text, app.settings, "discover" in request.form, steps.append)
     return redirect(url_for(".refresh_page", key=app.jobs.start("refresh", text, work, steps)), 303)
@@ -98,16 +96,14 @@ def refresh_page(key: str) -> ResponseReturnValue:
     return render_template(
         "crawls/refresh.html",
         q=job.query,
-        page=paged(found, _ROWS_A_PAGE),
+        page=paged(found),
         tally=tally(found),
         problems=[failure, *errors] if failure else errors,
     )
 
 
 def _job(kind: str, key: str) -> Job:
-    return sources().jobs.get(kind, key) or abort(
-        404, "This crawl is forgotten. Its lists are in the library."
-    )
+    return state().jobs.get(kind, key) or abort(404, "This crawl is forgotten. Its lists are in the library.")
 
 
 def _waiting_for(job: Job, template: str, is_done: bool = True, **context: object) -> ResponseReturnValue:

@@ -1,7 +1,7 @@
 """A page's data as a file."""
 
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import msgspec
 from flask import Response, abort, request, send_file
@@ -9,9 +9,8 @@ from flask.typing import ResponseReturnValue
 
 from topkcrawler.exporters import write_table
 from topkcrawler.library.names.terms import folded
+from topkcrawler.library.row_tables import Table
 from topkcrawler.page.text import words
-
-Table = tuple[Sequence[str], Iterable[Sequence[object]]]
 
 _MEDIA_TYPES = {
     "csv": "text/csv",

@@ -9,7 +9,7 @@ from topkcrawler.flow.steps import run_flow
 from topkcrawler.outcomes import Outcome
 from topkcrawler.page.addresses import is_web_url
 from topkcrawler.page.document import Page
-from topkcrawler.web.views.app_state import asked, sources
+from topkcrawler.web.views.app_state import asked, state
 from topkcrawler.web.views.blueprint import pages
 
 
@@ -21,13 +21,13 @@ def extract_page() -> ResponseReturnValue:
     if request.mimetype in ("multipart/form-data", "application/json"):
         abort(415, "Send the page's HTML itself as the body, as curl --data-binary @page.html does.")
     try:
-        with sources().reviewing() as reviewer:
-            state = run_flow(reviewer.extractor, Page(request.get_data(), url, request.content_type))
-            ending = ending_of(state, reviewer.extractor)
+        with state().reviewing() as reviewer:
+            page = run_flow(reviewer.extractor, Page(request.get_data(), url, request.content_type))
+            ending = ending_of(page, reviewer.extractor)
     except (UnreadablePageError, LimitError) as error:
         return {"outcome": Outcome.SKIPPED, "reason": str(error), "record": None}
     return {
         "outcome": ending.outcome,
         "reason": ending.reason,
-        "record": state.record and state.record.to_dict(),
+        "record": page.record and page.record.to_dict(),
     }

@@ -10,14 +10,7 @@ from topkcrawler.items import TopKList
 from topkcrawler.library.list_changes import list_changes
 from topkcrawler.library.search import overview
 from topkcrawler.library.voting.fusion import appearances_in
-from topkcrawler.web.views.app_state import (
-    asked,
-    asked_query,
-    open_answers,
-    open_library,
-    read_aliases,
-    sources,
-)
+from topkcrawler.web.views.app_state import answers, asked, library, state
 from topkcrawler.web.views.blueprint import paged, pages
 from topkcrawler.web.views.downloads import download, is_download, unasked
 
@@ -28,52 +21,50 @@ _CHOICES = 500
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
-    with open_library() as library:
-        return render_template(
-            "lists/home.html",
-            path=sources().library.absolute(),
-            totals=library.totals(),
-            gone=len(library.absences()),
-            topics=overview.topics(library, _TOPICS),
-            records=overview.latest(library, _LISTS_A_PAGE // 2),
-        )
+    return render_template(
+        "lists/home.html",
+        path=state().library.absolute(),
+        totals=library().totals(),
+        gone=len(library().absences()),
+        topics=overview.topics(library(), _TOPICS),
+        records=list(library().records(overview.browse(library(), None, None)[: _LISTS_A_PAGE // 2])),
+    )
 
 
 @pages.get("/lists")
 def all_lists() -> ResponseReturnValue:
-    with open_library() as library:
-        rows = overview.browse(library, asked("site") or None, asked_query("topic"), bool(asked("gone")))
-        if is_download():
-            return _download(f"lists {asked('site')} {asked('topic')}", library.records(rows))
-        page = paged(rows, _LISTS_A_PAGE)
-        return render_template(
-            "lists/all.html",
-            page=page,
-            records=list(library.records(page.rows)),
-            gone=library.absences(),
-            sites=overview.sites(library, _CHOICES),
-            topics=overview.topics(library, _CHOICES),
-        )
+    rows = overview.browse(
+        library(), asked("site") or None, answers().query(asked("topic")), bool(asked("gone"))
+    )
+    if is_download():
+        return _download(f"lists {asked('site')} {asked('topic')}", library().records(rows))
+    page = paged(rows, _LISTS_A_PAGE)
+    return render_template(
+        "lists/all.html",
+        page=page,
+        records=list(library().records(page.rows)),
+        gone=library().absences(),
+        sites=overview.sites(library(), _CHOICES),
+        topics=overview.topics(library(), _CHOICES),
+    )
 
 
 @pages.get("/search")
 def search_page() -> ResponseReturnValue:
     if not asked("q"):
         return unasked(redirect(url_for(".home")))
-    with open_answers() as answers:
-        found = answers.search(asked("q"))
-        if is_download():
-            return _download(found.query.text, (hit.record for hit in found.page(None)))
-        page = paged(range(found.total), _LISTS_A_PAGE)
-        hits = found.page(_LISTS_A_PAGE, page.skipped)
-        return render_template("lists/search.html", found=found, page=page, hits=hits)
+    found = answers().search(asked("q"))
+    if is_download():
+        return _download(found.query.text, (hit.record for hit in found.page(None)))
+    page = paged(range(found.total), _LISTS_A_PAGE)
+    hits = found.page(_LISTS_A_PAGE, page.skipped)
+    return render_template("lists/search.html", found=found, page=page, hits=hits)
 
 
 @pages.get("/lists/<path:list_id>")
 def list_page(list_id: str) -> ResponseReturnValue:
-    with open_library() as library:
-        history, aliases = library.history(list_id), read_aliases(library)
-        absence = library.absences().get(list_id)
+    history, aliases = library().history(list_id), answers().aliases
+    absence = library().absences().get(list_id)
     number = request.args.get("version", len(history), type=int)
     if not 1 <= number <= len(history):
         abort(404, "The library has no such list.")
@@ -94,4 +85,4 @@ def list_page(list_id: str) -> ResponseReturnValue:
 
 def _download(subject: str, found: Iterable[TopKList]) -> Response:
     records = list(found)
-    return download(subject, records, lambda: list_table(records, is_narrow(sources().settings)))
+    return download(subject, records, lambda: list_table(records, is_narrow(state().settings)))

@@ -18,13 +18,9 @@ from topkcrawler.library.review.decisions import (
 from topkcrawler.library.review.folding import Run, fold
 from topkcrawler.library.review.learning import settled_by
 from topkcrawler.library.review.queue import QUEUES, QueuedPage, queue_length, queued
-from topkcrawler.library.store import Library
 from topkcrawler.page.text import visible_text
 from topkcrawler.web.protection import ExpiredForm
-from topkcrawler.web.views.app_state import open_library, sources
-
-SETTLED_IN_A_REQUEST = 12
-"""A page takes about a tenth of a second. A site's further pages are ranked again in the background."""
+from topkcrawler.web.views.app_state import library, state
 
 _PAGES_LISTED = 50
 _DECISIONS_LISTED = 10
@@ -48,76 +44,74 @@ class _Form(NamedTuple):
 @blueprint.app_template_global()
 def pages_to_review() -> int:
     """For every page's top bar, and so also for the page that reports a library which cannot be read."""
-    with suppress(TopKError), open_library() as library:
-        return queue_length(library)
+    with suppress(TopKError):
+        return queue_length(library())
     return 0
 
 
 @blueprint.app_template_global()
 def pages_settled_by(decision: StoredDecision) -> list[QueuedPage]:
-    with open_library() as library:
-        return settled_by(library, decision.number)
+    return settled_by(library(), decision.number)
 
 
 @blueprint.app_template_global()
 def pages_being_settled() -> int:
-    return len(sources().reviewer().backlog)
+    return len(state().reviewer.backlog)
 
 
 @blueprint.get("")
 def queue() -> ResponseReturnValue:
     name = _queue() or "doubtful"
-    with open_library() as library:
-        pages = queued(library, name, _PAGES_LISTED + 1, request.args.get("after"))
-        return render_template(
-            "review/queue.html",
-            queue=name,
-            pages=pages[:_PAGES_LISTED],
-            more=len(pages) > _PAGES_LISTED,
-            lengths={each: queue_length(library, each) for each in QUEUES},
-            decisions=recent_decisions(library, _DECISIONS_LISTED),
-            done=last_decision(library, _number("done")),
-        )
+    pages = queued(library(), name, _PAGES_LISTED + 1, request.args.get("after"))
+    return render_template(
+        "review/queue.html",
+        queue=name,
+        pages=pages[:_PAGES_LISTED],
+        more=len(pages) > _PAGES_LISTED,
+        lengths={each: queue_length(library(), each) for each in QUEUES},
+        decisions=recent_decisions(library(), _DECISIONS_LISTED),
+        done=last_decision(library(), _number("done")),
+    )
 
 
 @blueprint.get("/page/<path:page_id>")
 def screen(page_id: str) -> ResponseReturnValue:
-    with _opened(page_id) as (library, case):
-        return _screen(library, case, _offered(case))
+    with _opened(page_id) as case:
+        return _screen(case, _offered(case))
 
 
 @blueprint.post("/page/<path:page_id>")
 def decide(page_id: str) -> ResponseReturnValue:
     """Whatever keeps the form from being saved, the screen comes back with its ticks and names."""
-    with _opened(page_id) as (library, case):
+    with _opened(page_id) as case:
         if request.form.get("stamp") != case.stamp:
             problem = "Nothing was saved: the page was crawled again and has changed. This is the new copy."
-            return _screen(library, case, _offered(case), problem), 409
+            return _screen(case, _offered(case), problem), 409
         form, verdict = _submitted(case), request.form.get("verdict")
         if verdict == "whole":
-            return _screen(library, case, form._replace(is_whole=True))
+            return _screen(case, form._replace(is_whole=True))
         numbers = [] if verdict == "none" else form.ticked
         ruling = case.rule(numbers, form.names, form.choice, form.is_reversed)
         if verdict != "none" and (problem := _problem(ruling)):
-            return _screen(library, case, form, problem), 400
+            return _screen(case, form, problem), 400
         if case.decision and case.decision.number != _number("last"):
             # A form that is sent twice has nothing new to save.
             if case.decision.saved != ruling.saved:
                 problem = "Nothing was saved: this page was decided elsewhere since you opened it. "
-                return _screen(library, case, form, problem + "Save again to replace that decision."), 409
+                return _screen(case, form, problem + "Save again to replace that decision."), 409
             number = case.decision.number
         else:
-            number = sources().reviewer().decide(library, case, ruling)
-            sources().settle_in_background()
+            number = state().reviewer.decide(library(), case, ruling)
+            state().settle_in_background()
         if not (name := _queue()):
             return redirect(url_for(".screen", page_id=page_id, done=number), 303)
-        return redirect(_following(library, name, page_id, done=number), 303)
+        return redirect(_following(name, page_id, done=number), 303)
 
 
 @blueprint.post("/preview/<path:page_id>")
 def preview(page_id: str) -> ResponseReturnValue:
     """The rank and the name that each ticked line would get."""
-    with _opened(page_id) as (_, case):
+    with _opened(page_id) as case:
         if request.form.get("stamp") != case.stamp:
             abort(409)
         form = _submitted(case)
@@ -129,30 +123,30 @@ def preview(page_id: str) -> ResponseReturnValue:
 def resubmit(error: ExpiredForm) -> ResponseReturnValue:
     if request.endpoint != "review.decide" or not request.view_args:
         return render_template("error.html", heading=error.name, message=error.description), 403
-    with _opened(request.view_args["page_id"]) as (library, case):
+    with _opened(request.view_args["page_id"]) as case:
         form = _submitted(case) if request.form.get("stamp") == case.stamp else _offered(case)
         problem = "Nothing was saved yet, since the server was restarted. Check your ticks, and save again."
-        return _screen(library, case, form, problem), 403
+        return _screen(case, form, problem), 403
 
 
 @blueprint.post("/undo")
 def undo() -> ResponseReturnValue:
-    with open_library() as library, sources().reviewing() as reviewer:
-        if (page_id := reviewer.undo(library, _number("decision"))) is None:
+    with state().reviewing() as reviewer:
+        if (page_id := reviewer.undo(library(), _number("decision"))) is None:
             abort(409, "That decision has been undone already, or a later one has replaced it.")
-    sources().settle_in_background()
+    state().settle_in_background()
     return redirect(url_for(".screen", page_id=page_id, queue=_queue()), 303)
 
 
 @contextmanager
-def _opened(page_id: str) -> Iterator[tuple[Library, Case]]:
-    with open_library() as library, sources().reviewing() as reviewer:
-        if (case := reviewer.open(library, page_id)) is None:
+def _opened(page_id: str) -> Iterator[Case]:
+    with state().reviewing() as reviewer:
+        if (case := reviewer.open(library(), page_id)) is None:
             abort(404, "The library has no such page.")
-        yield library, case
+        yield case
 
 
-def _screen(library: Library, case: Case, form: _Form, problem: str | None = None) -> str:
+def _screen(case: Case, form: _Form, problem: str | None = None) -> str:
     name, items = _queue(), case.items(form.ticked, form.choice, form.is_reversed)
     lines = case.lines(whole=True)
     if not form.is_whole:
@@ -168,10 +162,10 @@ def _screen(library: Library, case: Case, form: _Form, problem: str | None = Non
         runs=[Run(lines)] if form.is_whole else fold(lines, items),
         longest_name=_LONGEST_NAME,
         queue=name,
-        left=name and queue_length(library, name),
-        following=name and _following(library, name, case.id),
-        has_list=library.get(case.id) is not None,
-        done=last_decision(library, _number("done")),
+        left=name and queue_length(library(), name),
+        following=name and _following(name, case.id),
+        has_list=library().get(case.id) is not None,
+        done=last_decision(library(), _number("done")),
     )
 
 
@@ -189,9 +183,9 @@ def _choice(case: Case) -> int:
     return min(_number("choice"), len(case.choices) - 1)
 
 
-def _following(library: Library, name: str, page_id: str, **more: Any) -> str:
+def _following(name: str, page_id: str, **more: Any) -> str:
     """The address of the queue's next page. After the last come those that were skipped, then the queue."""
-    pages = queued(library, name, 1, after=page_id) or queued(library, name, 1)
+    pages = queued(library(), name, 1, after=page_id) or queued(library(), name, 1)
     if pages and pages[0].id != page_id:
         return url_for(".screen", page_id=pages[0].id, queue=name, **more)
     return url_for(".queue", queue=name, **more)

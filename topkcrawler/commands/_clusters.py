@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topkcrawler.cli import print_row, printable
-from topkcrawler.commands._library import notice, print_table
+from topkcrawler.commands._output import notice, print_table
+from topkcrawler.library.display import counted
 
 if TYPE_CHECKING:
     from topkcrawler.templates.clustering import Clustering
@@ -29,7 +30,6 @@ def print_rows(found: "Survey", urls: Sequence[str], files: Sequence[Path]) -> N
 
 
 def print_clusters(found: "Survey", urls: Sequence[str]) -> None:
-    from topkcrawler.extensions.summary import counted
 
     run = found.clustering
     print(
