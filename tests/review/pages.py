@@ -11,6 +11,7 @@ from topkcrawler.flow.state import PageState
 from topkcrawler.flow.steps import Flow
 from topkcrawler.library.review.decisions import keep_edited_names
 from topkcrawler.library.review.queue import KeptPage, State, keep
+from topkcrawler.library.review.reviewer import Reviewer
 from topkcrawler.page.document import Page
 
 KETTLES = ["Aster Quick", "Birch Whistle", "Cedar Glass", "Dune Gooseneck", "Elm Compact"]
@@ -63,6 +64,10 @@ STATED = {
 extractor = cache(Extractor)
 
 
+def reviewer_with(learner=None, most_at_once=None, **settings):
+    return Reviewer(Flow(extractor(**settings)), learner, most_at_once)
+
+
 def ranked(html, url="https://a.example/kettles"):
     page = Page(html, url)
     found = extractor().find_candidates([page], extractor().read_title(page))
@@ -91,7 +96,8 @@ def crawl_page(library, html, url, fetched_at, hint=None, judge=None, learner=No
 def crawled(library, html, url="https://a.example/kettles", fetched_at=JANUARY):
     """Put a page into the library as a crawl does. Gives its id."""
     ranking = ranked(html, url)
-    page = KeptPage.of(ranking, None, State.SURE if ranking.best else State.DOUBTFUL, fetched_at=fetched_at)
-    keep(library, page)
+    page = KeptPage.of(PageState(page=ranking.found.pages[0], ranking=ranking, fetched_at=fetched_at))
+    state = State.SURE if ranking.best else State.DOUBTFUL
+    keep(library, replace(page, state=state, crawled_state=state))
     library.add(filter(None, [extractor().build_record(ranking, fetched_at)]))
     return page.id

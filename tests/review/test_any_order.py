@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from tests.review.pages import EXTRAS, KETTLES, crawl_page, extractor, names_of
+from tests.review.pages import EXTRAS, KETTLES, crawl_page, names_of, reviewer_with
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.list_changes import changes
-from topkcrawler.library.review.decisions import decisions_on
-from topkcrawler.library.review.reviewer import Reviewer
+from topkcrawler.library.review.cases import Ticks
+from topkcrawler.library.review.decisions import decision_on
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import record_id
 
@@ -63,7 +63,7 @@ def false_changes(library, crawls, is_numbered):
 def test_no_order_gives_a_false_change(tmp_path, library, seed, misreading):
     chance, reviewer, page_id = (
         random.Random(f"{seed} {misreading}"),
-        Reviewer(extractor(), None),
+        reviewer_with(),
         record_id(URL),
     )
     names, crawls, is_numbered, steps = KETTLES, {}, seed % 2 == 1, []
@@ -82,23 +82,23 @@ def test_no_order_gives_a_false_change(tmp_path, library, seed, misreading):
                     name: line.number for line in case.lines(True) for name in shown if name in line.text
                 }
                 renamed = {lines[RENAMED]: "Zephyr"} if RENAMED in lines else {}
-                reviewer.decide(library, case, case.rule(list(lines.values()), renamed))
+                reviewer.decide(library, case, case.rule(Ticks(list(lines.values()), renamed)))
                 assert names_of(library.get(page_id)) == [name.replace(RENAMED, "Zephyr") for name in shown]
-            elif decisions := decisions_on(library, page_id):
-                reviewer.undo(library, decisions[0].number)
-            if decisions_on(library, page_id):
+            elif decision := decision_on(library, page_id):
+                reviewer.undo(library, decision.number)
+            if decision_on(library, page_id):
                 assert list(false_changes(library, crawls, is_numbered)) == [], (steps, crawls)
             else:
                 assert library.periods(page_id) == undecided.periods(page_id), steps
 
 
 def test_a_true_change_shows_through_a_correction_and_edited_names_stay(library):
-    reviewer, page_id = Reviewer(extractor(), None), record_id(URL)
+    reviewer, page_id = reviewer_with(), record_id(URL)
     for day, names in enumerate([KETTLES[:4], KETTLES], 1):
         crawl_page(library, page_of(names, False), URL, f"2026-01-0{day}T09:00:00Z", "h2")
     case = reviewer.open(library, page_id)
     numbers = case.choices[0].numbers[:-1]
-    reviewer.decide(library, case, case.rule(numbers, {numbers[0]: "Zephyr"}))
+    reviewer.decide(library, case, case.rule(Ticks(numbers, {numbers[0]: "Zephyr"})))
     page = crawl_page(library, page_of([*KETTLES[:4], NAMES[5]], False), URL, "2026-01-03T09:00:00Z", "h2")
     assert (page.has_changed, names_of(page.record)[0]) == (True, "Zephyr")
     assert [(row.name, row.change) for row in changes(library, None, Aliases(), "2026-01-01T00:00:00Z")] == [
@@ -106,7 +106,7 @@ def test_a_true_change_shows_through_a_correction_and_edited_names_stay(library)
         (KETTLES[4], "left"),
         (KETTLES[4], "entered"),
     ]
-    while decisions := decisions_on(library, page_id):
-        reviewer.undo(library, decisions[0].number)
+    while decision := decision_on(library, page_id):
+        reviewer.undo(library, decision.number)
     case = reviewer.open(library, page_id)
-    assert [item.name for item in case.items(case.choices[0].numbers).values()][-1] == ADVERT
+    assert [item.name for item in case.items(Ticks(case.choices[0].numbers, {})).values()][-1] == ADVERT

@@ -16,7 +16,7 @@ from topkcrawler.decisions.decision import decided_record
 from topkcrawler.decisions.saved import recall
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.list_changes import changes
-from topkcrawler.library.review.decisions import decisions_on
+from topkcrawler.library.review.decisions import decision_on
 from topkcrawler.library.review.queue import queued
 from topkcrawler.library.search.fulltext import search
 from topkcrawler.library.store import Library
@@ -247,7 +247,7 @@ def test_unticking_a_line_leaves_the_other_items_as_they_were_shown(client, libr
     decide(client, page_id, [line for line in HIKES if line != unticked])
     expected = [(item.name, item.url) for item in before.items if item.heading != unticked]
     assert [(item.name, item.url) for item in library.get(page_id).items] == expected
-    [decision] = decisions_on(library, page_id)
+    decision = decision_on(library, page_id)
     assert not any(item.edited_name for item in decision.saved.items)
     again = decided_record(extractor(), ranking := ranked(html), recall(decision.saved, extractor(), ranking))
     assert [(item.name, item.url) for item in again.items] == expected
@@ -257,7 +257,7 @@ def test_a_form_that_is_sent_twice_is_one_decision(client, library):
     page_id = crawled(library, article())
     form = shown(client, f"/review/page/{page_id}").css("form.review")
     assert [submit(client, form, verdict="none").status_code for _ in range(2)] == [303, 303]
-    assert len(decisions_on(library, page_id)) == 1
+    assert library.value("SELECT count(*) FROM decisions") == 1
 
 
 def test_a_reversal_reaches_earlier_versions_and_lists_from_feeds(client, library):

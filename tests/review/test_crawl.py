@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 import topkcrawler
-from tests.review.pages import EXTRAS, KETTLES, STATED, article, extractor
+from tests.review.pages import EXTRAS, KETTLES, STATED, article, reviewer_with
 from tests.review.service import (
     COMPLETION_TOKENS,
     KEY,
@@ -20,7 +20,7 @@ from tests.review.service import (
     settings_for,
 )
 from tests.server import Server, crawl, run
-from topkcrawler.library.review.cases import open_case
+from topkcrawler.library.review.cases import Ticks
 from topkcrawler.library.review.decisions import store_decision
 from topkcrawler.library.review.queue import kept_page
 from topkcrawler.library.store import Library
@@ -162,10 +162,10 @@ def test_a_persons_decision_outlives_crawls_until_the_items_change(tmp_path):
         crawl(tmp_path, **given)
         with Library.open(tmp_path / "lists.db") as library:
             for path, texts in (("/same", KETTLES[:4]), ("/changed", KETTLES[:4]), ("/none", [])):
-                case = open_case(library, record_id(site.url(path)), extractor)
+                case = reviewer_with().open(library, record_id(site.url(path)))
                 numbers = [line.number for line in case.lines() if line.text in texts]
                 store_decision(
-                    library, case.id, case.title, case.rule(numbers, dict.fromkeys(numbers[:1], "A"))
+                    library, case.id, case.title, case.rule(Ticks(numbers, dict.fromkeys(numbers[:1], "A")))
                 )
         routes["/same"] = article(confidence=0.3, before="<p>Updated today.</p>")
         routes["/changed"] = article(KETTLES[1:], confidence=0.02)

@@ -8,7 +8,17 @@ import pytest
 from scrapy.settings import Settings
 
 from tests.library.made import reader
-from tests.review.pages import EXTRAS, FEBRUARY, JANUARY, KETTLES, article, crawl_page, extractor, names_of
+from tests.review.pages import (
+    EXTRAS,
+    FEBRUARY,
+    JANUARY,
+    KETTLES,
+    article,
+    crawl_page,
+    extractor,
+    names_of,
+    reviewer_with,
+)
 from tests.review.service import picking, service, settings_for
 from tests.review.test_app import contents, decide, shown, submit
 from tests.server import Server, crawl, run
@@ -17,9 +27,9 @@ from topkcrawler.extraction import Extractor
 from topkcrawler.items import Title
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.list_changes import changes
+from topkcrawler.library.review.cases import Ticks
 from topkcrawler.library.review.learning import SiteLearner
 from topkcrawler.library.review.queue import kept_page, queued
-from topkcrawler.library.review.reviewer import Reviewer
 from topkcrawler.lists.site_weights import fit_site_weights
 from topkcrawler.page.addresses import record_id
 from topkcrawler.page.document import Page
@@ -108,12 +118,12 @@ def test_a_request_settles_only_a_few_pages_and_the_rest_follow(waiting, monkeyp
 
 
 def test_the_backlog_follows_the_decisions_that_are_made_meanwhile(waiting):
-    reviewer, before = Reviewer(Extractor(min_confidence=threshold()), SiteLearner(), 0), contents(waiting)
+    reviewer, before = reviewer_with(SiteLearner(), 0, min_confidence=threshold()), contents(waiting)
     numbers = []
     for url in URLS[:2]:
         case = reviewer.open(waiting, record_id(url))
         lines = [line.number for line in case.lines(whole=True) if line.text in NAMES]
-        numbers.append(reviewer.decide(waiting, case, case.rule(lines, {})))
+        numbers.append(reviewer.decide(waiting, case, case.rule(Ticks(lines, {}))))
     assert set(reviewer.backlog) == set(map(record_id, URLS[1:4]))
     for number in numbers:
         reviewer.undo(waiting, number)
@@ -134,12 +144,12 @@ def test_undo_also_takes_back_what_a_later_crawl_learnt(waiting):
 
 
 def test_undo_takes_back_the_list_of_a_decided_page_that_has_changed_since(waiting):
-    reviewer, page_id = Reviewer(Extractor(min_confidence=threshold()), SiteLearner()), record_id(URLS[0])
+    reviewer, page_id = reviewer_with(SiteLearner(), min_confidence=threshold()), record_id(URLS[0])
     case = reviewer.open(waiting, page_id)
     lines = [line.number for line in case.lines(whole=True) if line.text in NAMES]
-    number = reviewer.decide(waiting, case, case.rule(lines, {lines[0]: "Zephyr"}))
+    number = reviewer.decide(waiting, case, case.rule(Ticks(lines, {lines[0]: "Zephyr"})))
     edited, learner = page_at(URLS[0]).replace(NAMES[1], "Birch Singer"), SiteLearner.for_crawl(waiting)
-    page = crawl_page(waiting, edited, URLS[0], FEBRUARY, judge=reviewer.extractor, learner=learner)
+    page = crawl_page(waiting, edited, URLS[0], FEBRUARY, judge=reviewer.flow.extractor, learner=learner)
     assert (page.ranking.changed_by_site, kept_page(waiting, page_id).state) == (True, "changed")
     assert names_of(waiting.get(page_id)) == ["Zephyr", "Birch Singer", NAMES[2]]
     found = {(row.name, row.change) for row in changes(waiting, None, Aliases(), everything=True)}

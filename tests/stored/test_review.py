@@ -5,11 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.review.pages import KETTLES, article, extractor, names_of, ranked
+from tests.review.pages import KETTLES, article, extractor, names_of, ranked, reviewer_with
 from topkcrawler.decisions.decision import decided_record
 from topkcrawler.decisions.saved import recall
-from topkcrawler.library.review.cases import open_case
-from topkcrawler.library.review.decisions import decisions_on, labelled_pages, recent_decisions, undo_decision
+from topkcrawler.library.review.decisions import decision_on, labelled_pages, recent_decisions, undo_decision
 from topkcrawler.library.review.queue import queued
 from topkcrawler.library.store import Library
 from topkcrawler.llm.replies import JobReplies, LibraryReplies
@@ -27,13 +26,13 @@ def library(tmp_path):
 
 def test_a_doubtful_page_is_shown_with_its_guess(library):
     [page] = queued(library, "doubtful")
-    case = open_case(library, page.id, extractor)
+    case = reviewer_with().open(library, page.id)
     assert [item.name for item in case.items(case.choices[0].numbers).values()] == KETTLES
 
 
 def test_a_decision_still_holds(library):
     ranking = ranked(article())
-    decision = recall(decisions_on(library, CORRECTED)[0].saved, extractor(), ranking)
+    decision = recall(decision_on(library, CORRECTED).saved, extractor(), ranking)
     assert names_of(decided_record(extractor(), ranking, decision)) == ["Aster", *KETTLES[1:4]]
 
 

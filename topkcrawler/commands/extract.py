@@ -107,18 +107,18 @@ class Command(cli.Command):
 
     def _settle_site(self, article: "Article") -> None:
         from topkcrawler.crawl.library_opener import reviewer_from
-        from topkcrawler.library.review.decisions import decisions_on
+        from topkcrawler.library.review.decisions import decision_on
         from topkcrawler.library.review.learning import settled_by
         from topkcrawler.library.store import Library
 
         with Library.open(self.settings["TOPK_LIBRARY"]) as library:
             page_id = library.list_id(article) or article.id
-            if not (decisions := decisions_on(library, page_id)):
+            if not (decision := decision_on(library, page_id)):
                 raise TopKError(
                     "The decision was not stored, since the page is a later one of its list or was cut off."
                 )
             reviewer_from(self.settings).settle_site_of(library, page_id)
-            settled = len(settled_by(library, decisions[0].number))
+            settled = len(settled_by(library, decision.number))
         also = f" That also settled {counted(settled, 'page')} of this site." if settled else ""
         notice(f"Stored the decision in {library.path}.{also}")
 

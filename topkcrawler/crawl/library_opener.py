@@ -9,6 +9,7 @@ from scrapy.settings import BaseSettings
 from topkcrawler.crawl.shared import extractor_from, once_per_crawler, switch
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow.needs import KeepPage, LoadDecision, LoadSiteWeights, Need
+from topkcrawler.flow.steps import Flow
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.review.crawled import keep_crawled
 from topkcrawler.library.review.decisions import decision_for
@@ -36,11 +37,11 @@ class LibraryOpener:
         """Raises LibraryError."""
         match need:
             case LoadSiteWeights(site) if self.learner:
-                return self.learner.weights(library, extractor, site)
+                return self.learner.weights(library, Flow(extractor), site)
             case LoadDecision(ranking) if not is_further_page(ranking):
                 return stored.saved if (stored := decision_for(library, ranking)) else None
             case KeepPage(page) if page.ranking and not is_further_page(page.ranking):
-                keep_crawled(library, extractor, page, self.learner)
+                keep_crawled(library, Flow(extractor), page, self.learner)
         return None
 
 
@@ -58,4 +59,4 @@ def library_opener(crawler: Crawler) -> LibraryOpener | None:
 def reviewer_from(settings: BaseSettings, most_at_once: int | None = None) -> Reviewer:
     """For deciding pages outside a crawl."""
     learner = SiteLearner() if switch(settings, "TOPK_LEARN") else None
-    return Reviewer(extractor_from(settings), learner, most_at_once)
+    return Reviewer(Flow(extractor_from(settings)), learner, most_at_once)

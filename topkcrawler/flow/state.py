@@ -25,6 +25,12 @@ class PageState:
     """Why only a part of the page was read. Without a record, this is its ending, and not "no list"."""
     allows_ai_input: bool = True
     """False if the site's robots.txt asks that the page is not sent to a language model."""
+    further_pages: Sequence[Page] = field(default=(), repr=False)
+    """The list's later pages, where they are at hand, as a library's copies are."""
+    partial: bool = False
+    """Whether the list is known to go on beyond those."""
+    with_rivals: bool = False
+    """Whether other candidates are wanted even where the headings count from 1 to k."""
 
     # What the steps fill in, in this order
     title: Title | None = None

@@ -60,7 +60,13 @@ class Flow:
 
     def find_candidates(self, state: PageState) -> None:
         if state.title:
-            state.candidates = self.extractor.find_candidates([state.page], state.title, state.hint)
+            state.candidates = self.extractor.find_candidates(
+                [state.page, *state.further_pages],
+                state.title,
+                state.hint,
+                state.partial,
+                with_rivals=state.with_rivals,
+            )
 
     def rank(self, state: PageState) -> None:
         if state.candidates:

@@ -51,7 +51,7 @@ def _waits(library: Library, page: QueuedPage) -> bool:
 async def _ask(library: Library, reviewer: Reviewer, judge: ModelJudge, page: QueuedPage) -> str | None:
     """Why the page got no answer, if it needed one."""
     if reviewer.learner and reviewer.learner.decisions(library, page.site):
-        reviewer.learner.settle_page(library, reviewer.extractor, page.id)
+        reviewer.learner.settle_page(library, reviewer.flow, page.id)
     if not _waits(library, page):
         return None
     if not isinstance(case := reviewer.open(library, page.id), PageCase):

@@ -2,9 +2,11 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from topkcrawler.decisions.decision import (
@@ -22,15 +24,12 @@ from topkcrawler.decisions.saved import (
     surviving,
 )
 from topkcrawler.decisions.short_outline import short_outline
-from topkcrawler.extraction import Extractor
 from topkcrawler.flow.steps import Flow
 from topkcrawler.items import ListItem, TopKList
-from topkcrawler.library.records import digest, timestamp
-from topkcrawler.library.review.decisions import Ruling, StoredDecision, decisions_on, ruling_of
-from topkcrawler.library.review.queue import KeptPage, State, kept_page, kept_state
+from topkcrawler.library.records import digest
+from topkcrawler.library.review.decisions import Ruling, StoredDecision, ruling_of
+from topkcrawler.library.review.queue import KeptPage, State, record_of
 from topkcrawler.library.storage.corrections import keys_of
-from topkcrawler.library.storage.packed_pages import unpack
-from topkcrawler.library.store import Library
 from topkcrawler.lists.site_weights import SiteWeights
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import clipped
@@ -38,6 +37,10 @@ from topkcrawler.page.text import clipped
 _OUTLINE_BYTES = 8000
 _LINE_WIDTH = 160
 _MOST_CHOICES = 5
+_LINES_ON_A_SCREEN = 25
+_FEWEST_FOLDED = 2
+_MAIN_HEADINGS = ("h1", "h2", "h3")
+_MOST_USES = 2
 
 
 class Line(NamedTuple):
@@ -53,6 +56,16 @@ class Choice(NamedTuple):
 
     label: str
     numbers: Sequence[int]
+    is_reversed: bool = False
+
+
+class Ticks(NamedTuple):
+    """What a person has set on the screen."""
+
+    numbers: Sequence[int]
+    names: Mapping[int, str]
+    choice: int = 0
+    """The place of the choice that they started from."""
     is_reversed: bool = False
 
 
@@ -83,47 +96,25 @@ class Case(ABC):
         """The short outline, or all lines."""
 
     @abstractmethod
-    def items(
-        self, numbers: Sequence[int], choice: int = 0, is_reversed: bool = False
-    ) -> dict[int, ListItem]:
-        """By line, the items that these lines give if they are ticked starting from that choice."""
+    def items(self, ticks: Ticks) -> dict[int, ListItem]:
+        """By line, the items that the ticked lines give."""
 
     @abstractmethod
-    def rule(
-        self, numbers: Sequence[int], names: Mapping[int, str], choice: int = 0, is_reversed: bool = False
-    ) -> Ruling:
-        """Decide that these lines head the items. A name that `items` gives anyway follows the page."""
-
-
-def open_case(
-    library: Library, page_id: str, extractor: Callable[[], Extractor], weights: SiteWeights | None = None
-) -> Case | None:
-    """None where the library has neither that page nor its list."""
-    # Items that were unticked stay on offer.
-    kept, record = kept_page(library, page_id), library.as_crawled(page_id) or library.get(page_id)
-    last = next(iter(decisions_on(library, page_id)), None)
-    if kept and not (record and record.fetched_at and timestamp(record.fetched_at) > kept.seen_at):
-        return PageCase(kept, last, extractor(), weights)
-    return RecordCase(record, last) if record else None
+    def rule(self, ticks: Ticks) -> Ruling:
+        """Decide that the ticked lines head the items. A name that `items` gives anyway follows the page."""
 
 
 class PageCase(Case):
     """A page that a crawl has kept. A line's number is the index of its block."""
 
     def __init__(
-        self,
-        kept: KeptPage,
-        decision: StoredDecision | None,
-        extractor: Extractor,
-        weights: SiteWeights | None,
+        self, kept: KeptPage, decision: StoredDecision | None, flow: Flow, weights: SiteWeights | None
     ) -> None:
-        verdict, self.kept, self._extractor = kept.verdict, kept, extractor
-        found = extractor.find_candidates(
-            unpack(kept.copies), verdict.title, verdict.hint, verdict.partial, with_rivals=True
-        )
-        self.ranking = extractor.rank(found, site_weights=weights)
+        self.kept, self._flow, self._page = kept, flow, kept.rank_again(flow, weights, with_rivals=True)
+        assert self._page.ranking is not None
+        self.ranking = self._page.ranking
         self._is_reranked = weights is not None and kept.state in (State.DOUBTFUL, State.SETTLED)
-        self._index, self._blocks = LineIndex(self.ranking), found.outline.blocks
+        self._index, self._blocks = LineIndex(self.ranking), self.ranking.found.outline.blocks
         texts = "\n".join(block.text for block in self._blocks).encode(errors="replace")
         super().__init__(kept.id, kept.title, kept.url, hashlib.sha256(texts).hexdigest()[:16], decision)
         self._earlier = surviving(decision.saved, self._index) if decision else {}
@@ -169,31 +160,34 @@ class PageCase(Case):
             blocks = self._at(sorted(shown.union(*(choice.numbers for choice in self.choices))))
         return [Line(b.index, b.tag, clipped(b.text, _LINE_WIDTH), self._index.look(b)) for b in blocks]
 
-    def items(
-        self, numbers: Sequence[int], choice: int = 0, is_reversed: bool = False
-    ) -> dict[int, ListItem]:
-        items = decided_items(self._extractor, self.ranking, self._decision(numbers, choice, is_reversed))
+    def items(self, ticks: Ticks) -> dict[int, ListItem]:
+        items = decided_items(self._flow.extractor, self.ranking, self._decision(ticks))
         return {block.index: item for block, item in items.items()}
 
-    def rule(
-        self, numbers: Sequence[int], names: Mapping[int, str], choice: int = 0, is_reversed: bool = False
-    ) -> Ruling:
-        decision = self._decision(numbers, choice, is_reversed)
-        found = {b: item.name for b, item in decided_items(self._extractor, self.ranking, decision).items()}
-        edited = {b: names[b.index] for b, name in found.items() if names.get(b.index, name) != name}
+    def rule(self, ticks: Ticks) -> Ruling:
+        decision = self._decision(ticks)
+        found = {
+            b: item.name for b, item in decided_items(self._flow.extractor, self.ranking, decision).items()
+        }
+        edited = {
+            b: ticks.names[b.index] for b, name in found.items() if ticks.names.get(b.index, name) != name
+        }
         return self.ruling(replace(decision, names=edited))
 
     def ruling(self, decision: Decision) -> Ruling:
-        page = kept_state(self.kept, self.ranking)
-        page.decision = decision
-        Flow(self._extractor).build_record(page)
-        return ruling_of(self._extractor, self.ranking, decision, page.record, page.complete)
+        page = replace(self._page, decision=decision)
+        return ruling_of(self._flow, page, record_of(self._flow, page))
 
-    def _decision(self, numbers: Sequence[int], choice: int, is_reversed: bool) -> Decision:
-        lines, shown = self._at(numbers), self._at(self.choices[choice].numbers)
+    def recall(self) -> Decision | None:
+        """The last decision, if it holds for this copy of the page."""
+        saved = self.decision and self.decision.saved
+        return self._flow.run(replace(self._page), lambda _: saved, [Flow.apply_saved_decision]).decision
+
+    def _decision(self, ticks: Ticks) -> Decision:
+        lines, shown = self._at(ticks.numbers), self._at(self.choices[ticks.choice].numbers)
         if self.decision and set(shown) == self._earlier.keys():
             shown = list(filter(None, self._index.find(self.decision.saved.shown))) or shown
-        direction = opposite_direction(self.ranking, lines) if lines and is_reversed else None
+        direction = opposite_direction(self.ranking, lines) if lines and ticks.is_reversed else None
         return Decision("person", lines, {}, shown if lines and shown != lines else (), direction)
 
     def _at(self, numbers: Sequence[int]) -> list[Block]:
@@ -227,27 +221,40 @@ class RecordCase(Case):
         texts = (clipped(item.heading or item.name, _LINE_WIDTH) for item in self._record.items)
         return [Line(place, "", text) for place, text in enumerate(texts)]
 
-    def items(
-        self, numbers: Sequence[int], choice: int = 0, is_reversed: bool = False
-    ) -> dict[int, ListItem]:
-        items = [self._record.items[place] for place in numbers]
+    def items(self, ticks: Ticks) -> dict[int, ListItem]:
+        numbers, items = ticks.numbers, [self._record.items[place] for place in ticks.numbers]
         if self._record.ordering == "unnumbered":
             items = [replace(item, rank=rank) for rank, item in enumerate(items, 1)]
-        if is_reversed:
+        if ticks.is_reversed:
             numbers, items = numbers[::-1], reversed_ranks(items)
         return dict(zip(numbers, items, strict=True))
 
-    def rule(
-        self, numbers: Sequence[int], names: Mapping[int, str], choice: int = 0, is_reversed: bool = False
-    ) -> Ruling:
-        record, direction = self._record, self._opposite_direction if is_reversed else None
-        found = self.items(numbers, choice, is_reversed)
+    def rule(self, ticks: Ticks) -> Ruling:
+        record, direction = self._record, self._opposite_direction if ticks.is_reversed else None
+        found = self.items(ticks)
         edited = {
-            place: name for place, name in names.items() if place in found and name != found[place].name
+            place: name for place, name in ticks.names.items() if place in found and name != found[place].name
         }
-        saved = save_selection(record.items, {place: edited.get(place) for place in numbers}, direction)
+        saved = save_selection(record.items, {place: edited.get(place) for place in ticks.numbers}, direction)
         items = [replace(item, name=edited.get(place, item.name)) for place, item in found.items()]
         columns = [each for each in record.columns if any(each.name in item.attributes for item in items)]
         decided = replace(record, items=items, columns=columns, confidence=1.0, decided_by="person")
         decided.ordering = direction or record.ordering
         return Ruling(saved, decided if items else None, keys_of(record.items))
+
+
+class Run(NamedTuple):
+    lines: Sequence[Line]
+    is_folded: bool = False
+
+
+def fold(lines: Sequence[Line], ticked: Collection[int]) -> list[Run]:
+    """Fold all lines but the main headings and those that look like a ticked one, and so may be items."""
+    looks = {line.look for line in lines if line.number in ticked}
+    if not looks or len(lines) <= _LINES_ON_A_SCREEN:
+        return [Run(lines)]
+    # A heading that every item has, such as "Pros", tells nothing.
+    uses = Counter((line.tag, line.text) for line in lines if line.tag in _MAIN_HEADINGS)
+    groups = groupby(lines, lambda line: line.look in looks or 0 < uses[line.tag, line.text] <= _MOST_USES)
+    runs = ((list(group), is_shown) for is_shown, group in groups)
+    return [Run(run, not is_shown and len(run) >= _FEWEST_FOLDED) for run, is_shown in runs]

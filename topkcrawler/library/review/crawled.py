@@ -4,10 +4,8 @@ from dataclasses import replace
 
 from topkcrawler.decisions.decision import Decision
 from topkcrawler.decisions.saved import recall
-from topkcrawler.extraction import Extractor
 from topkcrawler.flow.state import PageState
 from topkcrawler.flow.steps import Flow
-from topkcrawler.items import TopKList
 from topkcrawler.library.review import queue
 from topkcrawler.library.review.decisions import StoredDecision, decision_for, insert_decision, ruling_of
 from topkcrawler.library.review.learning import SiteLearner
@@ -16,13 +14,11 @@ from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking
 
 
-def keep_crawled(
-    library: Library, extractor: Extractor, page: PageState, learner: SiteLearner | None
-) -> None:
+def keep_crawled(library: Library, flow: Flow, page: PageState, learner: SiteLearner | None) -> None:
     """A new decision, such as the language model's or one from `extract --item`, is stored too."""
     ranking, general, decision = page.ranking, page.general_ranking, page.decision
     assert ranking is not None and general is not None
-    if (state := queue.state_of(ranking, decision, page.has_changed)) is None:
+    if not (page.has_changed or queue.state_of(page)):
         queue.clear_doubt(library, library.list_id(queue.article_of(ranking)))
         return
     stored = decision_for(library, ranking)
@@ -34,17 +30,16 @@ def keep_crawled(
         teachers and is_changed and ranking.best and not decision and (page.has_changed or not stored)
     )
     if not (is_decided or is_settled):
-        queue.keep(library, _kept(page, ranking, decision, state))
+        queue.keep(library, queue.KeptPage.of(page))
         return
-    kept = _kept(page, general, None, queue.state_of(general, None, False) or queue.State.DOUBTFUL)
-    record = _record(extractor, page)
-    undecided = _record(extractor, replace(page, ranking=general, decision=None))
-    is_new = decision and not _is_stored(decision, stored, extractor, ranking)
-    ruling = (
-        ruling_of(extractor, ranking, decision, record, kept.verdict.complete)
-        if decision and is_new
-        else None
+    plain = replace(page, ranking=general, decision=None, has_changed=False)
+    kept, record, undecided = (
+        queue.KeptPage.of(plain),
+        queue.record_of(flow, page),
+        queue.record_of(flow, plain),
     )
+    is_new = decision and not _is_stored(decision, stored, flow, ranking)
+    ruling = ruling_of(flow, page, record) if is_new else None
     with library.writing() as connection:
         page_id = queue.keep(library, kept)
         if ruling:
@@ -60,25 +55,6 @@ def keep_crawled(
         queue.update_state(library, page_id)
 
 
-def _kept(page: PageState, ranking: Ranking, decision: Decision | None, state: queue.State) -> queue.KeptPage:
-    return queue.KeptPage.of(
-        ranking,
-        decision,
-        state,
-        hint=page.hint,
-        complete=page.is_whole,
-        fetched_at=page.fetched_at,
-        allows_ai_input=page.allows_ai_input,
-    )
-
-
-def _record(extractor: Extractor, page: PageState) -> TopKList | None:
-    Flow(extractor).build_record(copy := replace(page))
-    return copy.record
-
-
-def _is_stored(
-    decision: Decision, stored: StoredDecision | None, extractor: Extractor, ranking: Ranking
-) -> bool:
-    known = recall(stored.saved, extractor, ranking) if stored and stored.by == decision.by else None
+def _is_stored(decision: Decision, stored: StoredDecision | None, flow: Flow, ranking: Ranking) -> bool:
+    known = recall(stored.saved, flow.extractor, ranking) if stored and stored.by == decision.by else None
     return known is not None and list(known.lines) == list(decision.lines)

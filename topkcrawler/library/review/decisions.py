@@ -7,9 +7,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from topkcrawler.decisions.decision import Decision, decided_items
+from topkcrawler.decisions.decision import decided_items
 from topkcrawler.decisions.saved import SavedDecision, save_decision
-from topkcrawler.extraction import Extractor
+from topkcrawler.flow.state import PageState
+from topkcrawler.flow.steps import Flow
 from topkcrawler.items import TopKList
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.review.queue import article_of, line_keys, update_state
@@ -52,15 +53,15 @@ class StoredDecision:
         return self.saved.by
 
 
-def ruling_of(
-    extractor: Extractor, ranking: Ranking, decision: Decision, record: TopKList | None, complete: bool
-) -> Ruling:
-    """`record` is the decision's, and `complete` whether all of the list's pages were read."""
+def ruling_of(flow: Flow, page: PageState, record: TopKList | None) -> Ruling:
+    """What comes of the page's decision, whose record this is."""
+    ranking, decision = page.ranking, page.decision
+    assert ranking is not None and decision is not None
     title, pages = ranking.found.title, ranking.found.pages
-    items = decided_items(extractor, ranking, replace(decision, names={}))
+    items = decided_items(flow.extractor, ranking, replace(decision, names={}))
     found = {line: item.name for line, item in items.items()}
     kind: str = "none" if record is None else title.kind
-    if record and (len(pages) > 1 or not (record.complete or complete)):
+    if record and (len(pages) > 1 or not (record.complete or page.is_whole)):
         kind = "partial"
     # Training finds the items by their names, so a name that is not on the page would teach nothing.
     edited = {b: name for b, name in decision.names.items() if set(words(name)) <= set(words(b.text))}
@@ -86,21 +87,13 @@ def store_decision(library: Library, page_id: str, title: str, ruling: Ruling) -
 
 
 def insert_decision(library: Library, page_id: str, title: str, ruling: Ruling) -> int:
-    html = ruling.page and pack([ruling.page])
+    saved, html = msgspec.json.encode(ruling.saved).decode(), ruling.page and pack([ruling.page])
     label = ruling.label and json.dumps({"id": page_id} | ruling.label)
     with library.writing() as connection:
         [(number,)] = connection.execute(
             "INSERT INTO decisions (id, title, decided_at, saved, undo, label, html, decided_by) "
             "VALUES (?, ?, ?, ?, '', ?, ?, ?) RETURNING decision",
-            (
-                page_id,
-                title,
-                timestamp(),
-                msgspec.json.encode(ruling.saved).decode(),
-                label,
-                html,
-                ruling.saved.by,
-            ),
+            (page_id, title, timestamp(), saved, label, html, ruling.saved.by),
         )
     return int(number)
 
@@ -135,22 +128,21 @@ def undo_decision(library: Library, number: int) -> str | None:
     return decision.id
 
 
-def decisions_on(library: Library, page_id: str) -> list[StoredDecision]:
-    """The last first. That is the one which counts."""
-    return _decisions(library, "id = ? ORDER BY decision DESC", page_id)
+def decision_on(library: Library, page_id: str | None) -> StoredDecision | None:
+    """The page's last decision, which is the one that counts."""
+    return next(iter(_decisions(library, "id = ? ORDER BY decision DESC LIMIT 1", page_id)), None)
 
 
 def decision_for(library: Library, ranking: Ranking) -> StoredDecision | None:
-    """The decision that counts for a page which a crawl has just read."""
-    page_id = library.list_id(article_of(ranking))
-    return next(iter(decisions_on(library, page_id)), None) if page_id else None
+    """The same for a page which a crawl has just read."""
+    return decision_on(library, library.list_id(article_of(ranking)))
 
 
 def keep_edited_names(library: Library, record: TopKList) -> None:
     """Give a stored record the names that a person edited, although its other items have changed since."""
     list_id = library.list_id(Article.of(record))
-    if record.decided_by != "person" and list_id and (decisions := decisions_on(library, list_id)):
-        edited = {item.found_name: item.edited_name for item in decisions[0].saved.items}
+    if record.decided_by != "person" and (decision := decision_on(library, list_id)):
+        edited = {item.found_name: item.edited_name for item in decision.saved.items}
         for item in record.items:
             item.name = edited.get(item.name) or item.name
 

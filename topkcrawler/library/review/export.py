@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from topkcrawler.errors import InputError
+from topkcrawler.exporters import replacing
 from topkcrawler.library.review.decisions import labelled_pages
 from topkcrawler.library.store import Library
 
@@ -31,9 +32,8 @@ def export(library: Library, folder: Path) -> Exported:
             label, page = labelled
             (folder / PAGES / f"{label['id']}.html.gz").write_bytes(gzip.compress(page.utf8, mtime=0))
             lines.append(json.dumps(label, ensure_ascii=False) + "\n")
-        draft = folder / f"{LABELS}.part"
-        draft.write_text("".join(lines), encoding="utf-8")
-        draft.replace(folder / LABELS)
+        with replacing(folder / LABELS) as file:
+            file.write("".join(lines).encode())
     except OSError as error:
         raise InputError(
             f"Cannot write to {folder}: {error.strerror or error}. Name another folder."

@@ -6,17 +6,10 @@ from typing import Self
 import msgspec
 
 from topkcrawler.decisions.saved import LineIndex, SavedDecision, surviving
-from topkcrawler.extraction import Extractor
+from topkcrawler.flow.state import PageState
 from topkcrawler.flow.steps import Flow
 from topkcrawler.items import Title
-from topkcrawler.library.review.queue import (
-    QueuedPage,
-    State,
-    kept_page,
-    kept_state,
-    line_keys,
-    update_state,
-)
+from topkcrawler.library.review.queue import QueuedPage, State, kept_page, line_keys, update_state
 from topkcrawler.library.storage.packed_pages import unpack
 from topkcrawler.library.storage.timeline import rebuild, store_correction
 from topkcrawler.library.store import Library
@@ -31,7 +24,7 @@ _OF_OTHER_PAGES = "decision IN (SELECT decision FROM decisions WHERE id != ?1)"
 
 @dataclass
 class SiteLearner:
-    """Fits each site's weights when they are first wanted. Keep it for one library and one Extractor."""
+    """Fits each site's weights when they are first wanted. Keep it for one library and one Flow."""
 
     last_decision: int = _ALL
     """Later decisions do not count."""
@@ -58,17 +51,17 @@ class SiteLearner:
                 self._sites[each] = (*self._sites.get(each, ()), number)[-_MOST_DECISIONS:]
         return self._sites.get(site, ()) if site else ()
 
-    def weights(self, library: Library, extractor: Extractor, site: str | None) -> SiteWeights | None:
+    def weights(self, library: Library, flow: Flow, site: str | None) -> SiteWeights | None:
         numbers = self.decisions(library, site)
         if numbers not in self._weights:
             for number in set(numbers).difference(self._pages):
-                self._pages[number] = _decided_page(library, extractor, number)
+                self._pages[number] = _decided_page(library, flow, number)
             self._weights[numbers] = fit_site_weights([page for n in numbers if (page := self._pages[n])])
         return self._weights[numbers]
 
-    def pages_to_settle(self, library: Library, extractor: Extractor, site: str | None) -> list[str]:
+    def pages_to_settle(self, library: Library, flow: Flow, site: str | None) -> list[str]:
         """The ids of the site's waiting pages, the likeliest lists first, and then of its settled ones."""
-        states = (State.SETTLED, State.DOUBTFUL if self.weights(library, extractor, site) else State.SETTLED)
+        states = (State.SETTLED, State.DOUBTFUL if self.weights(library, flow, site) else State.SETTLED)
         rows = library.select(
             "SELECT id FROM kept_pages WHERE site = ?1 AND state IN (?2, ?3) "
             "ORDER BY state = ?2, confidence DESC, id",
@@ -76,7 +69,7 @@ class SiteLearner:
         )
         return [page_id for (page_id,) in rows]
 
-    def settle_page(self, library: Library, extractor: Extractor, page_id: str) -> None:
+    def settle_page(self, library: Library, flow: Flow, page_id: str) -> None:
         """Store a waiting page's list if the site's weights accept one that the ranker alone does not.
 
         A settled page whose list they no longer accept waits again.
@@ -84,10 +77,7 @@ class SiteLearner:
         kept = kept_page(library, page_id)
         if kept is None or kept.state not in (State.DOUBTFUL, State.SETTLED):
             return
-        verdict = kept.verdict
-        found = extractor.find_candidates(unpack(kept.copies), verdict.title, verdict.hint, verdict.partial)
-        page, flow = kept_state(kept, extractor.rank(found)), Flow(extractor)
-        flow.rank_for_site(page, self.weights(library, extractor, kept.site))
+        page = kept.rank_again(flow, self.weights(library, flow, kept.site))
         assert page.ranking is not None
         if page.ranking.changed_by_site:
             flow.build_record(page)
@@ -115,12 +105,19 @@ def settled_by(library: Library, decision: int) -> list[QueuedPage]:
     return [QueuedPage(page_id, State(state), *rest) for page_id, state, *rest in rows]
 
 
-def _decided_page(library: Library, extractor: Extractor, number: int) -> DecidedPage | None:
+def _decided_page(library: Library, flow: Flow, number: int) -> DecidedPage | None:
     rows = list(library.select("SELECT title, saved, html FROM decisions WHERE decision = ?", (number,)))
-    if extractor.ranker is None or not rows:
+    if (ranker := flow.extractor.ranker) is None or not rows:
         return None
     [(title, text, html)] = rows
-    [page], saved = unpack(html), msgspec.json.decode(text, type=SavedDecision)
-    found = extractor.find_candidates([page], extractor.read_title(page) or Title(title), with_rivals=True)
-    lines = sorted(surviving(saved, LineIndex(Ranking(found, []))), key=lambda block: block.index)
-    return extractor.ranker.decided_page(found, lines) if len(lines) == len(saved.items) else None
+    page, saved = (
+        PageState(page=unpack(html)[0], with_rivals=True),
+        msgspec.json.decode(text, type=SavedDecision),
+    )
+    flow.check_title(page)
+    # `extract --item` decides a page whatever its title.
+    page.title = page.title or Title(title)
+    flow.find_candidates(page)
+    assert page.candidates is not None
+    lines = sorted(surviving(saved, LineIndex(Ranking(page.candidates, []))), key=lambda block: block.index)
+    return ranker.decided_page(page.candidates, lines) if len(lines) == len(saved.items) else None

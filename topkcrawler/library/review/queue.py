@@ -6,17 +6,19 @@ from typing import Self
 
 import msgspec
 
-from topkcrawler.decisions.decision import Decision, best_guess, is_in_doubt
+from topkcrawler.decisions.decision import best_guess, is_in_doubt
 from topkcrawler.decisions.saved import LineIndex, SavedLine
 from topkcrawler.flow.state import PageState
-from topkcrawler.items import DecidedBy, Title
+from topkcrawler.flow.steps import Flow
+from topkcrawler.items import DecidedBy, Title, TopKList
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.storage.corrections import line_key
 from topkcrawler.library.storage.identity import Article, claim_list_id
-from topkcrawler.library.storage.packed_pages import pack
+from topkcrawler.library.storage.packed_pages import pack, unpack
 from topkcrawler.library.storage.timeline import NO_LINES
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking
+from topkcrawler.lists.site_weights import SiteWeights
 from topkcrawler.page.addresses import record_id, without_credentials
 from topkcrawler.page.pagination import page_key, read_pagination, without_page_number
 
@@ -77,48 +79,49 @@ class KeptPage(QueuedPage):
     """Its state without any stored decision. `verdict` leaves those out too."""
 
     @classmethod
-    def of(
-        cls,
-        ranking: Ranking,
-        decision: Decision | None,
-        state: State,
-        *,
-        hint: str | None = None,
-        complete: bool = True,
-        fetched_at: str | None = None,
-        allows_ai_input: bool = True,
-    ) -> Self:
-        found, url = ranking.found, ranking.found.pages[0].url
-        lines = list(map(LineIndex(ranking).save, (decision and decision.lines) or best_guess(ranking)))
-        has_list, by = bool(decision.lines if decision else ranking.best), decision and decision.by
+    def of(cls, page: PageState) -> Self:
+        """A ranked page. One that surely has no list counts as doubtful."""
+        ranking, decision = page.ranking, page.decision
+        assert ranking is not None
+        found, first = ranking.found, ranking.found.pages[0]
+        verdict = Verdict(
+            found.title,
+            list(map(LineIndex(ranking).save, (decision and decision.lines) or best_guess(ranking))),
+            bool(decision.lines if decision else ranking.best),
+            decision.by if decision else "ranker",
+            page.hint,
+            found.partial,
+            page.is_whole,
+            page.fetched_at,
+            page.allows_ai_input,
+        )
+        state = state_of(page) or State.DOUBTFUL
         return cls(
             article_of(ranking).id,
-            state,
-            url and without_credentials(url),
+            State.CHANGED if page.has_changed else state,
+            first.url and without_credentials(first.url),
             found.title.text,
             round(ranking.confidence, 3),
-            timestamp(fetched_at),
-            found.pages[0].site,
-            Verdict(
-                found.title,
-                lines,
-                has_list,
-                by or "ranker",
-                hint,
-                found.partial,
-                complete,
-                fetched_at,
-                allows_ai_input,
-            ),
+            timestamp(page.fetched_at),
+            first.site,
+            verdict,
             pack(found.pages),
-            (state_of(ranking, decision, False) or State.DOUBTFUL) if state is State.CHANGED else state,
+            state,
         )
 
+    def rank_again(self, flow: Flow, weights: SiteWeights | None, with_rivals: bool = False) -> PageState:
+        """Take the copies through the flow, as far as the ranking by their site's weights."""
+        verdict, (first, *further) = self.verdict, unpack(self.copies)
+        page = PageState(page=first, further_pages=further, partial=verdict.partial, with_rivals=with_rivals)
+        page.title, page.hint = verdict.title, verdict.hint
+        page.fetched_at, page.complete = verdict.fetched_at, verdict.complete
+        return flow.run(page, lambda _: weights, (Flow.find_candidates, Flow.rank, Flow.apply_site_weights))
 
-def kept_state(kept: KeptPage, ranking: Ranking) -> PageState:
-    """A kept page, ranked again, for the flow's remaining steps."""
-    verdict, page = kept.verdict, ranking.found.pages[0]
-    return PageState(page=page, fetched_at=verdict.fetched_at, complete=verdict.complete, ranking=ranking)
+
+def record_of(flow: Flow, page: PageState) -> TopKList | None:
+    """The record that a ranked page would get. The page itself does not change."""
+    flow.build_record(copy := replace(page))
+    return copy.record
 
 
 def line_keys(ranking: Ranking) -> set[int]:
@@ -140,15 +143,13 @@ def is_further_page(ranking: Ranking) -> bool:
     return canonical in map(page_key, earlier)
 
 
-def state_of(ranking: Ranking, decision: Decision | None, has_changed: bool) -> State | None:
-    """None for a page that is not worth keeping, since it surely has no list."""
-    if has_changed:
-        return State.CHANGED
-    if decision:
-        return State.DECIDED if decision.by == "person" else State.UNSURE
-    if ranking.best:
-        return State.UNSURE if is_in_doubt(ranking) else State.SURE
-    return State.DOUBTFUL if ranking.doubtful else None
+def state_of(page: PageState) -> State | None:
+    """By its ranking and its decision. None for a page that surely has no list."""
+    if page.decision:
+        return State.DECIDED if page.decision.by == "person" else State.UNSURE
+    if page.ranking and page.ranking.best:
+        return State.UNSURE if is_in_doubt(page.ranking) else State.SURE
+    return State.DOUBTFUL if page.ranking and page.ranking.doubtful else None
 
 
 def keep(library: Library, page: KeptPage) -> str:

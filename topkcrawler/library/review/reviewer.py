@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from topkcrawler.decisions.saved import recall
-from topkcrawler.extraction import Extractor
-from topkcrawler.library.review.cases import Case, PageCase, open_case
+from topkcrawler.flow.steps import Flow
+from topkcrawler.library.records import timestamp
+from topkcrawler.library.review.cases import Case, PageCase, RecordCase
 from topkcrawler.library.review.decisions import (
     Ruling,
-    StoredDecision,
     apply_decision,
+    decision_on,
     store_decision,
     undo_decision,
 )
@@ -21,7 +21,7 @@ from topkcrawler.library.store import Library
 class Reviewer:
     """It serves one library, and one thread at a time. Without a learner, a decision mends its page alone."""
 
-    extractor: Extractor
+    flow: Flow
     learner: SiteLearner | None
     most_at_once: int | None = None
     """How many of its site's pages a decision ranks again. The others are left in the backlog."""
@@ -29,9 +29,14 @@ class Reviewer:
     """The ids of the pages that wait for `settle_next`."""
 
     def open(self, library: Library, page_id: str) -> Case | None:
-        kept = kept_page(library, page_id)
-        weights = self.learner.weights(library, self.extractor, kept.site) if self.learner and kept else None
-        return open_case(library, page_id, lambda: self.extractor, weights)
+        """None where the library has neither that page nor its list."""
+        # Items that were unticked stay on offer.
+        kept, record = kept_page(library, page_id), library.as_crawled(page_id) or library.get(page_id)
+        last = decision_on(library, page_id)
+        if kept and not (record and record.fetched_at and timestamp(record.fetched_at) > kept.seen_at):
+            weights = self.learner.weights(library, self.flow, kept.site) if self.learner else None
+            return PageCase(kept, last, self.flow, weights)
+        return RecordCase(record, last) if record else None
 
     def decide(self, library: Library, case: Case, ruling: Ruling) -> int:
         """Gives the decision's number."""
@@ -49,14 +54,16 @@ class Reviewer:
             isinstance(case, PageCase)
             and case.decision
             and case.kept.state not in (State.DECIDED, State.UNSURE)
+            and (decision := case.recall())
         ):
-            self._apply_again(library, case, case.decision)
+            ruling = case.ruling(decision)
+            apply_decision(library, case.id, case.decision.number, ruling.record, ruling.lines)
         self.settle_site_of(library, page_id)
         return page_id
 
     def settle_site_of(self, library: Library, page_id: str) -> None:
         if self.learner and (kept := kept_page(library, page_id)):
-            page_ids = self.learner.pages_to_settle(library, self.extractor, kept.site)
+            page_ids = self.learner.pages_to_settle(library, self.flow, kept.site)
             self.backlog = list(dict.fromkeys([*page_ids, *self.backlog]))
             for _ in page_ids[: self.most_at_once]:
                 self.settle_next(library)
@@ -64,9 +71,4 @@ class Reviewer:
     def settle_next(self, library: Library) -> None:
         """Rank the backlog's first page again, by its site's decisions as they are now."""
         if self.learner and self.backlog:
-            self.learner.settle_page(library, self.extractor, self.backlog.pop(0))
-
-    def _apply_again(self, library: Library, case: PageCase, stored: StoredDecision) -> None:
-        if decision := recall(stored.saved, self.extractor, case.ranking):
-            ruling = case.ruling(decision)
-            apply_decision(library, case.id, stored.number, ruling.record, ruling.lines)
+            self.learner.settle_page(library, self.flow, self.backlog.pop(0))

@@ -45,7 +45,7 @@ class AppState:
 
     @contextmanager
     def reviewing(self) -> Iterator[Reviewer]:
-        """A Reviewer, and its Extractor, serve one thread at a time."""
+        """A Reviewer, and its models, serve one thread at a time."""
         with self._lock:
             yield self.reviewer
 

@@ -22,8 +22,8 @@ def extract_page() -> ResponseReturnValue:
         abort(415, "Send the page's HTML itself as the body, as curl --data-binary @page.html does.")
     try:
         with state().reviewing() as reviewer:
-            page = run_flow(reviewer.extractor, Page(request.get_data(), url, request.content_type))
-            ending = ending_of(page, reviewer.extractor)
+            page = run_flow(reviewer.flow.extractor, Page(request.get_data(), url, request.content_type))
+            ending = ending_of(page, reviewer.flow.extractor)
     except (UnreadablePageError, LimitError) as error:
         return {"outcome": Outcome.SKIPPED, "reason": str(error), "record": None}
     return {

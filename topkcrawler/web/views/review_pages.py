@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from topkcrawler.errors import TopKError
-from topkcrawler.library.review.cases import Case
+from topkcrawler.library.review.cases import Case, Run, Ticks, fold
 from topkcrawler.library.review.decisions import (
     Ruling,
     StoredDecision,
     last_decision,
     recent_decisions,
 )
-from topkcrawler.library.review.folding import Run, fold
 from topkcrawler.library.review.learning import settled_by
 from topkcrawler.library.review.queue import QUEUES, QueuedPage, queue_length, queued
 from topkcrawler.page.text import visible_text
@@ -29,16 +28,6 @@ _LONGEST_NAME = 200
 _LARGEST_NUMBER = 2**62
 
 blueprint = Blueprint("review", __name__, url_prefix="/review")
-
-
-class _Form(NamedTuple):
-    """What the screen's form holds."""
-
-    choice: int
-    ticked: list[int]
-    names: dict[int, str]
-    is_reversed: bool
-    is_whole: bool
 
 
 @blueprint.app_template_global()
@@ -87,18 +76,17 @@ def decide(page_id: str) -> ResponseReturnValue:
         if request.form.get("stamp") != case.stamp:
             problem = "Nothing was saved: the page was crawled again and has changed. This is the new copy."
             return _screen(case, _offered(case), problem), 409
-        form, verdict = _submitted(case), request.form.get("verdict")
+        ticks, verdict = _submitted(case), request.form.get("verdict")
         if verdict == "whole":
-            return _screen(case, form._replace(is_whole=True))
-        numbers = [] if verdict == "none" else form.ticked
-        ruling = case.rule(numbers, form.names, form.choice, form.is_reversed)
+            return _screen(case, ticks)
+        ruling = case.rule(ticks._replace(numbers=[]) if verdict == "none" else ticks)
         if verdict != "none" and (problem := _problem(ruling)):
-            return _screen(case, form, problem), 400
+            return _screen(case, ticks, problem), 400
         if case.decision and case.decision.number != _number("last"):
             # A form that is sent twice has nothing new to save.
             if case.decision.saved != ruling.saved:
                 problem = "Nothing was saved: this page was decided elsewhere since you opened it. "
-                return _screen(case, form, problem + "Save again to replace that decision."), 409
+                return _screen(case, ticks, problem + "Save again to replace that decision."), 409
             number = case.decision.number
         else:
             number = state().reviewer.decide(library(), case, ruling)
@@ -114,8 +102,7 @@ def preview(page_id: str) -> ResponseReturnValue:
     with _opened(page_id) as case:
         if request.form.get("stamp") != case.stamp:
             abort(409)
-        form = _submitted(case)
-        items = case.items(form.ticked, form.choice, form.is_reversed)
+        items = case.items(_submitted(case))
     return {str(number): {"rank": item.rank, "name": item.name} for number, item in items.items()}
 
 
@@ -124,9 +111,9 @@ def resubmit(error: ExpiredForm) -> ResponseReturnValue:
     if request.endpoint != "review.decide" or not request.view_args:
         return render_template("error.html", heading=error.name, message=error.description), 403
     with _opened(request.view_args["page_id"]) as case:
-        form = _submitted(case) if request.form.get("stamp") == case.stamp else _offered(case)
+        ticks = _submitted(case) if request.form.get("stamp") == case.stamp else _offered(case)
         problem = "Nothing was saved yet, since the server was restarted. Check your ticks, and save again."
-        return _screen(case, form, problem), 403
+        return _screen(case, ticks, problem), 403
 
 
 @blueprint.post("/undo")
@@ -146,20 +133,21 @@ def _opened(page_id: str) -> Iterator[Case]:
         yield case
 
 
-def _screen(case: Case, form: _Form, problem: str | None = None) -> str:
-    name, items = _queue(), case.items(form.ticked, form.choice, form.is_reversed)
+def _screen(case: Case, ticks: Ticks, problem: str | None = None) -> str:
+    name, items = _queue(), case.items(ticks)
     lines = case.lines(whole=True)
-    if not form.is_whole:
+    if not (is_whole := "whole" in request.values or request.form.get("verdict") == "whole"):
         wanted = {*items, *(line.number for line in case.lines())}
         lines = [line for line in lines if line.number in wanted]
     return render_template(
         "review/screen.html",
         case=case,
-        form=form,
+        ticks=ticks,
+        is_whole=is_whole,
         problem=problem,
         items=items,
         lines={line.number: line for line in lines},
-        runs=[Run(lines)] if form.is_whole else fold(lines, items),
+        runs=[Run(lines)] if is_whole else fold(lines, items),
         longest_name=_LONGEST_NAME,
         queue=name,
         left=name and queue_length(library(), name),
@@ -191,24 +179,19 @@ def _following(name: str, page_id: str, **more: Any) -> str:
     return url_for(".queue", queue=name, **more)
 
 
-def _offered(case: Case) -> _Form:
+def _offered(case: Case) -> Ticks:
     choice = case.choices[place := _choice(case)]
-    return _Form(place, list(choice.numbers), case.edited_names, choice.is_reversed, "whole" in request.args)
+    return Ticks(choice.numbers, case.edited_names, place, choice.is_reversed)
 
 
-def _submitted(case: Case) -> _Form:
+def _submitted(case: Case) -> Ticks:
     known = {str(line.number): line.number for line in case.lines(whole=True)}
     ticked = set(request.form.getlist("line"))
     if not ticked <= known.keys():
         abort(400, "The page has no such line.")
     names = {number: visible_text(request.form.get(f"name-{number}", "")) for number in known.values()}
-    return _Form(
-        _choice(case),
-        sorted(known[number] for number in ticked),
-        {number: name for number, name in names.items() if name},
-        "reversed" in request.form,
-        "whole" in request.values,
-    )
+    names = {number: name for number, name in names.items() if name}
+    return Ticks(sorted(known[number] for number in ticked), names, _choice(case), "reversed" in request.form)
 
 
 def _problem(ruling: Ruling) -> str:
