@@ -76,7 +76,7 @@ class Extractor:
         """Why `read_title` gives None for the page."""
         if self.gate and not any(page.titles):
             return "the page has no title"
-        if self.gate and self.classifier.classify_page(page.titles) is None:
+        if self.gate and (self.uncounted or self.classifier.classify_page(page.titles) is None):
             return "its title promises no list"
         setting = "TOPK_METHOD=paper" if self.method == "paper" else "TOPK_UNCOUNTED=False"
         return f"its title states no k, which {setting} requires"
@@ -96,7 +96,8 @@ class Extractor:
     ) -> CandidateSet:
         """The candidates on the pages of one list. `hint` is a CSS selector of its items.
 
-        Headings that count from 1 to k are the only candidate, unless they are asked for `with_rivals`.
+        Two shortcuts save time: headings that count from 1 to k are the only candidate, and a page that is
+        plainly no list has none. `with_rivals` takes neither.
         """
         # A hint, a template and the paper's rules may all pick out a menu, so for them none is skipped.
         read = [page.whole for page in pages] if hint or self.templates or self.ranker is None else pages
@@ -105,12 +106,10 @@ class Extractor:
             return CandidateSet(pages, title, outline, [hinted], partial)
         if self.ranker is None:
             return CandidateSet(pages, title, outline, list(paper.pick(outline, title)), partial)
-        settled = (
-            None
-            if partial or with_rivals
-            else self.ranker.try_numbered_headings(outline, title, self.taxonomy)
-        )
-        return settled or self.ranker.pick(outline, title, self.taxonomy, partial)
+        is_quick = not (partial or with_rivals)
+        if is_quick and (settled := self.ranker.try_numbered_headings(outline, title, self.taxonomy)):
+            return settled
+        return self.ranker.pick(outline, title, self.taxonomy, partial, may_refuse=is_quick and self.gate)
 
     def _template_blocks(self, pages: Sequence[Page]) -> set[Block]:
         if self.templates is None:

@@ -137,7 +137,7 @@ class ExamplesPipeline:
         if item.ranking is None:
             return item
         extractor, found = extractor_for(self._crawler), item.ranking.found
-        if found.settled:
+        if found.took_a_shortcut:
             found = extractor.find_candidates(
                 found.pages, found.title, partial=found.partial, with_rivals=True
             )

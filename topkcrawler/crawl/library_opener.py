@@ -36,8 +36,8 @@ class LibraryOpener:
     def answer(self, library: Library, extractor: Extractor, need: Need[Any]) -> object:
         """Raises LibraryError."""
         match need:
-            case LoadSiteWeights(site) if self.learner:
-                return self.learner.weights(library, Flow(extractor), site)
+            case LoadSiteWeights(page) if self.learner:
+                return self.learner.weights(library, Flow(extractor), page.site)
             case LoadDecision(ranking) if not is_further_page(ranking):
                 return stored.saved if (stored := decision_for(library, ranking)) else None
             case KeepPage(page) if page.ranking and not is_further_page(page.ranking):

@@ -60,9 +60,9 @@ class MeasureFonts(Need[FontSizes | Ending]):
 
 @dataclass
 class LoadSiteWeights(Need[SiteWeights]):
-    """The weights that the decisions on a site's pages give its ranker."""
+    """The weights that the decisions on the pages of this page's site give its ranker."""
 
-    site: str | None
+    page: Page
 
 
 @dataclass

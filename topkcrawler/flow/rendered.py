@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from lxml import etree
 
-from topkcrawler.page.addresses import absolute_url, base_of
+from topkcrawler.page.addresses import absolute_url
 from topkcrawler.page.blocks import FontSizes
 from topkcrawler.page.document import Page
 from topkcrawler.page.tree import Element
@@ -52,7 +52,7 @@ def has_styles(page: Page, reaches: Callable[[str], bool]) -> bool:
     if any(_SETS_SIZES.search(style.text or "") for style in page.root.iter("style")):
         return True
     links = (link for link in page.root.iter("link") if _is_stylesheet(link))
-    base_url = base_of(page.root, page.url)
+    base_url = page.base_at(page.url)
     return any(reaches(absolute_url(link.get("href", ""), base_url) or "") for link in links)
 
 

@@ -136,7 +136,7 @@ class Flow:
     def apply_site_weights(self, state: PageState) -> Asking[None]:
         """Rank the page again with what the decisions on its site's other pages have taught."""
         if state.ranking:
-            self.rank_for_site(state, (yield from needs.LoadSiteWeights(state.pages[0].site)))
+            self.rank_for_site(state, (yield from needs.LoadSiteWeights(state.pages[0])))
 
     def rank_for_site(self, state: PageState, weights: SiteWeights | None) -> None:
         if (general := state.ranking) is None or weights is None:

@@ -13,7 +13,7 @@ Node = float | Sequence[Any]
 
 _DEEPEST = 64
 # So many rows' branches fit the processor's cache.
-_ROWS_AT_ONCE = 512
+_ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ class _Level(NamedTuple):
 
     branches: Array
     """The branch that leads to each. The level before numbers its lower branches first, then its upper."""
-    columns: Array
-    thresholds: Array
+    tests: Array
+    """The place of each one's test among the distinct tests."""
     gains: Array
     """What each adds to the score of a row that is above its threshold."""
 
@@ -80,19 +80,17 @@ class Trees:
         columns = {name: column for column, name in enumerate(names)}
         self._base = sum(map(_first_leaf, roots))
         self._levels: list[_Level] = []
+        tests: dict[tuple[int, float], int] = {}
         nodes = roots
         while splits := {at: node for at, node in enumerate(nodes) if not isinstance(node, float | int)}:
             features, thresholds, lower, upper = zip(*splits.values(), strict=True)
             gains = [_first_leaf(high) - _first_leaf(low) for low, high in zip(lower, upper, strict=True)]
-            self._levels.append(
-                _Level(
-                    np.array(list(splits)),
-                    np.array([columns[name] for name in features]),
-                    np.array(thresholds, dtype=np.float32)[:, None],
-                    np.array(gains, dtype=np.float32),
-                )
-            )
+            own = zip(map(columns.__getitem__, features), thresholds, strict=True)
+            places = [tests.setdefault(test, len(tests)) for test in own]
+            self._levels.append(_Level(np.array(list(splits)), np.array(places), np.array(gains, np.float32)))
             nodes = lower + upper
+        self._columns = np.array([column for column, _ in tests], dtype=int)
+        self._thresholds = np.array([threshold for _, threshold in tests], dtype=np.float32)[:, None]
         if len(self._levels) > _DEEPEST or not np.isfinite(self(np.zeros((1, len(names))))).all():
             raise ValueError("a tree is too deep, or a leaf is no number")
 
@@ -100,11 +98,11 @@ class Trees:
         scores = np.full(len(rows), self._base, dtype=np.float32)
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             part = slice(start, start + _ROWS_AT_ONCE)
-            values = np.ascontiguousarray(rows[part].T)
-            taken = np.ones((len(self.roots), values.shape[1]), dtype=bool)
-            for branches, columns, thresholds, gains in self._levels:
+            passed = np.ascontiguousarray(rows[part].T).take(self._columns, axis=0) > self._thresholds
+            taken = np.ones((len(self.roots), passed.shape[1]), dtype=bool)
+            for branches, tests, gains in self._levels:
                 reached = taken.take(branches, axis=0)
-                above = reached & (values.take(columns, axis=0) > thresholds)
+                above = reached & passed.take(tests, axis=0)
                 scores[part] += gains @ above.astype(np.float32)
                 taken = np.concatenate((reached ^ above, above))
         return scores

@@ -23,7 +23,7 @@ from topkcrawler.lists.features.members import MemberLayout
 from topkcrawler.lists.features.registry import CANDIDATE_FEATURES, candidate_features
 from topkcrawler.lists.models import Model, weighed_features
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.ranking import UNPROMISED, CandidateSet, Ranking, Scored
+from topkcrawler.lists.ranking import UNPROMISED, CandidateSet, Ranking, Scored, is_weak_title
 from topkcrawler.lists.scores import p_score
 from topkcrawler.lists.site_weights import DecidedPage, SiteWeights
 from topkcrawler.lists.threads import one_thread
@@ -37,6 +37,8 @@ KINDS = ("counted", "uncounted")
 _FORMAT = 2
 _CANDIDATES_KEPT = 8
 _LEAST_LIKENESS = 0.7
+# The sum of the title's log-odds and those of the page's likeliest group.
+_HOPELESS_LOG_ODDS = -1.5
 
 
 @dataclass(frozen=True)
@@ -111,12 +113,21 @@ class Ranker:
         return CandidateSet(outline.pages, title, outline, [only], settled=scored)
 
     @one_thread
-    def pick(self, outline: Outline, title: Title, taxonomy: Taxonomy, partial: bool = False) -> CandidateSet:
-        """The wide set of candidates, with their features."""
+    def pick(
+        self,
+        outline: Outline,
+        title: Title,
+        taxonomy: Taxonomy,
+        partial: bool = False,
+        may_refuse: bool = False,
+    ) -> CandidateSet:
+        """The wide set of candidates, with their features. With `may_refuse`, a hopeless page gets none."""
         found = CandidateSet(outline.pages, title, outline, [], partial)
         groups = Groups(outline, None if partial else title.k, partial)
         if not groups.rules:
             return found
+        if may_refuse and is_weak_title(title) and self._is_hopeless(groups, title):
+            return replace(found, is_hopeless=True)
         batch = self.picker.pick(groups, title, taxonomy)
         return replace(found, candidates=batch.candidates, features=candidate_features(batch, self.features))
 
@@ -130,6 +141,10 @@ class Ranker:
         """The best candidates, and how likely the first is the list. Refusing it is left to the caller."""
         if found.settled:
             return Ranking(found, [found.settled], found.settled.score)
+        if found.is_hopeless:
+            return Ranking(
+                found, [], reason="its title hardly promises one, and nothing on it looks like one"
+            )
         if found.features is None:
             return Ranking(found, [], reason="the page has no run of blocks that are alike")
         model = self.candidates[found.kind]
@@ -169,6 +184,10 @@ class Ranker:
                 return None
             right = likeness == likeness.max()
         return DecidedPage(found.features, self.candidates[found.kind](found.features), right)
+
+    def _is_hopeless(self, groups: Groups, title: Title) -> bool:
+        best = self.picker.shortlist(groups.features).max()
+        return bool(title.confidence < probability(_HOPELESS_LOG_ODDS - best))
 
     @cached_property
     def _columns(self) -> dict[str, int]:

@@ -14,6 +14,7 @@ UNPROMISED = "unpromised"
 
 LEAST_DOUBTFUL = 0.1
 """Below this confidence, a page is taken to have no list."""
+_LEAST_TITLE_CONFIDENCE = 0.3
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,22 @@ class CandidateSet:
     """From the wide picker: a row of named features for each candidate."""
     settled: "Scored | None" = None
     """The list, where it is so plain that no other candidate was looked for."""
+    is_hopeless: bool = False
+    """Whether neither the title nor any group of blocks looks like a list, so that none was read closely."""
+
+    @property
+    def took_a_shortcut(self) -> bool:
+        return self.settled is not None or self.is_hopeless
 
     @property
     def kind(self) -> str:
         """Which of the ranker's models scores the candidates."""
         return kind_of(self.title) if not self.partial or self.title.k is None else "uncounted"
+
+
+def is_weak_title(title: Title) -> bool:
+    """Whether the title only just passed the gate. Such a page is not worth further requests."""
+    return title.confidence < _LEAST_TITLE_CONFIDENCE
 
 
 def kind_of(title: Title) -> str:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
 
 if TYPE_CHECKING:
-    from lxml.etree import _Element
     from tldextract import TLDExtract
 
 # A record's id is a hash of its address without these, so adding one changes ids that users have stored.
@@ -45,12 +44,6 @@ def absolute_url(reference: str, base_url: str | None) -> str | None:
     except ValueError:
         return None
     return url or None
-
-
-def base_of(root: "_Element", url: str | None) -> str | None:
-    """What the links of a page at this address are relative to: its <base>, else the address."""
-    href = next((href for base in root.iter("base") if (href := base.get("href"))), None)
-    return (href and absolute_url(href, url)) or url
 
 
 def saved_address(html: bytes) -> str | None:

@@ -1,6 +1,6 @@
 """The values that every stage shares: a page's text, cut into blocks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -63,7 +63,7 @@ class Block:
     """The list item (`<li>`, `<dt>`, `role=listitem`) whose first block this is."""
     marker: int | None
     """The number that the browser draws before it, as the first block of an item of an `<ol>`."""
-    images: list[Image]
+    images: Sequence[Image]
     """The pictures in it, and between it and the block before. Those in `<noscript>` count."""
     base_url: str | None
     """What its links are relative to."""

@@ -2,11 +2,11 @@
 
 import copy
 from functools import cached_property
+from itertools import chain
 
 from topkcrawler.knowledge.wordlists import Language, reading_language
 from topkcrawler.page.addresses import (
     absolute_url,
-    base_of,
     canonical_url,
     is_web_url,
     original_url,
@@ -89,7 +89,15 @@ class Page:
         url = self._noted_url
         if url and url.startswith("file:") and is_web_url(self.canonical_url):
             url = self.canonical_url
-        return base_of(self.root, url)
+        return self.base_at(url)
+
+    def base_at(self, url: str | None) -> str | None:
+        """What its links would be relative to at this address: its <base>, else the address."""
+        return (self._base and absolute_url(self._base, url)) or url
+
+    @cached_property
+    def _base(self) -> str | None:
+        return next((href for base in self.root.iter("base") if (href := base.get("href"))), None)
 
     @property
     def site(self) -> str | None:
@@ -98,15 +106,10 @@ class Page:
 
     @cached_property
     def canonical_url(self) -> str | None:
-        declared = [
-            link.get("href")
-            for link in self.root.iter("link")
-            if "canonical" in link.get("rel", "").lower().split()
-        ] + [
-            meta.get("content")
-            for meta in self.root.iter("meta")
-            if (meta.get("property") or meta.get("name") or "").lower() == "og:url"
-        ]
-        base_url = base_of(self.root, self._noted_url)
-        addresses = (absolute_url(href, base_url) for href in declared if href and href.strip())
+        links = (
+            link for link in self.root.iter("link") if "canonical" in link.get("rel", "").lower().split()
+        )
+        declared = chain((link.get("href", "") for link in links), self.structured_data.meta("og:url"))
+        base_url = self.base_at(self._noted_url)
+        addresses = (absolute_url(href, base_url) for href in declared if href.strip())
         return canonical_url(self._noted_url, filter(None, addresses))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, Language, local_pattern, pattern
-from topkcrawler.page.addresses import absolute_url, base_of, is_web_url, site_of, without_tracking
+from topkcrawler.page.addresses import absolute_url, is_web_url, site_of, without_tracking
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import visible_text, words
 from topkcrawler.page.tree import Element
@@ -43,6 +43,7 @@ _NAMES_AN_ARTICLE = local_pattern(
 )
 _PAGE_LABEL = pattern(r"(?:{pagination.lead_ins}{pagination.part_words} ?)?(\d{1,3})", ALL_LANGUAGES)
 _RANGE_LABEL = local_pattern(r"\D{0,20}(\d{1,4}) ?(?:[–—-]|{price.range_words}) ?#?(\d{1,4})\W{0,3}")
+_find_digit = re.compile(r"\d").search
 _LONGEST_LABEL = 120
 _ELEMENTS_OF_A_LABEL = 8
 _ANCESTORS_READ = 3
@@ -92,7 +93,7 @@ def read_pagination(page: Page) -> Pagination:
     sites = {site_of(url) for url in addresses if is_web_url(url)}
     here = page_key(page.url) if page.url else None
     # The further pages of a saved page are files beside it, whatever address it once had.
-    base_url = base_of(page.root, page.url)
+    base_url = page.base_at(page.url)
     links: list[Link] = []
     ranges: list[RangeLink] = []
     for element in page.root.iter("a", "link"):
@@ -100,8 +101,10 @@ def read_pagination(page: Page) -> Pagination:
         if not href or href.startswith("#"):
             continue
         label = _label(element)
-        direction, ranks = _direction(element, label, language), _RANGE_LABEL[language].fullmatch(label)
-        if not (direction or ranks or _PAGE_LABEL.fullmatch(label) or _MAY_COUNT[language].search(href)):
+        direction, has_number = _direction(element, label, language), _find_digit(label)
+        ranks = has_number and _RANGE_LABEL[language].fullmatch(label)
+        is_labelled = direction or ranks or (has_number and _PAGE_LABEL.fullmatch(label))
+        if not (is_labelled or (_find_digit(href) and _MAY_COUNT[language].search(href))):
             continue
         url = (absolute_url(href, base_url) or "").partition("#")[0]
         if not url or page_key(url) == here or not _stays_within(url, sites):

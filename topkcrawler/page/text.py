@@ -9,6 +9,7 @@ _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ue000-\uf8ff]"
     "|(?<![^\x00-\u05ff])[\u200c\u200d]+"
 )
+_SEGMENT_END = re.compile(" [-–—|] ")
 _WORD = re.compile(r"\w+")
 
 
@@ -25,6 +26,11 @@ def visible_text(text: str) -> str:
 def words(text: str) -> list[str]:
     """The text's words, in lower case."""
     return _WORD.findall(text.casefold())
+
+
+def longest_segment(title: str) -> str:
+    """A title without the site's name or the like, which a dash or a bar sets off."""
+    return max(_SEGMENT_END.split(title), key=len)
 
 
 def clipped(text: str, length: int) -> str:

@@ -12,9 +12,9 @@ from functools import cache
 from topkcrawler.knowledge.lexicon import Word, look_up
 from topkcrawler.knowledge.tables import name_key
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, languages, meanings, value, word_set
+from topkcrawler.page.text import longest_segment
 
 _LETTERS = re.compile(r"(?<![\w.])[^\W\d_]+")
-_SEGMENT_END = re.compile(" [-–—|] ")
 _ELISION = re.compile(r"[^\W\d_]{1,4}['’](?=\w)")
 _LONGEST_PHRASE = 5
 _SHORTEST_STEM = 3
@@ -92,7 +92,7 @@ def glossary_of(*titles: str) -> Glossary | None:
     """That of the language in which a page's titles are written. None for English, or an unknown one."""
     shares = _shares()
     # The shorter parts of a title name the site, which may be from anywhere.
-    topics = (max(_SEGMENT_END.split(title[:_SAMPLE]), key=len) for title in titles)
+    topics = (longest_segment(title[:_SAMPLE]) for title in titles)
     found = _LETTERS.findall(" ".join(topics))
     # A short word with a capital is mostly part of a name: "Los Angeles", "Van Gogh".
     terms = [word.lower() for at, word in enumerate(found) if not at or len(word) > _SHORT or word.islower()]

@@ -1,4 +1,4 @@
-"""The list that needs no ranking: the headings of the article count from 1 to the title's k."""
+"""The list that needs no ranking: the headings or bold lines of the article count from 1 to the title's k."""
 
 from topkcrawler.items import Title
 from topkcrawler.lists.candidates.candidate import Candidate
@@ -15,17 +15,20 @@ _MARGINS = Zone.ASIDE | Zone.RELATED | Zone.CONTROL | Zone.QUESTIONS | Zone.CONT
 
 
 def numbered_headings(outline: Outline, title: Title) -> Candidate | None:
-    """The page's only run of k headings that is numbered throughout, if it holds much of the text."""
-    if title.k is None or title.open_ended or not _SHORTEST <= title.k <= len(outline.headings):
-        return None
-    if title.confidence < _LEAST_TITLE_CONFIDENCE:
+    """The page's only run of k headings that is numbered throughout, if it holds much of the text.
+
+    A line that starts in bold serves as a heading.
+    """
+    if (title.k or 0) < _SHORTEST or title.open_ended or title.confidence < _LEAST_TITLE_CONFIDENCE:
         return None
     groups = {
         tuple(group)
         for rule in (number_run, after_lone_number, heading_level)
         for group in rule(outline)
         if len(group) == title.k
-        and all(block.level and not outline.zones[block.index] & _MARGINS for block in group)
+        and all(
+            (block.level or block.bold_lead) and not outline.zones[block.index] & _MARGINS for block in group
+        )
     }
     candidates = (Candidate(outline, group, [numbered_headings.__name__]) for group in groups)
     match [each for each in candidates if each.numbering.counts_from_one]:

@@ -71,9 +71,9 @@ def read_numbering(blocks: Sequence[Block], outline: Outline) -> Numbering:
 
 def _readings(blocks: Sequence[Block], outline: Outline) -> Iterator[tuple[str, Numbers]]:
     yield "text", [block.number.value if block.number and block.number.rest else None for block in blocks]
-    yield "marker", [outline.markers.get(block.index) for block in blocks]
-    yield "before", [outline.number_before.get(block.index) for block in blocks]
-    yield "after", [outline.number_after.get(block.index) for block in blocks]
+    sources = {"marker": outline.markers, "before": outline.number_before, "after": outline.number_after}
+    indexes = [block.index for block in blocks]
+    yield from ((source, list(map(numbers.get, indexes))) for source, numbers in sources.items() if numbers)
 
 
 def _starts_again(numbers: Numbers) -> bool:

@@ -82,10 +82,8 @@ def _selections(log_odds: Sequence[float], k: int | None) -> Iterator[tuple[str,
 
 def _named_by_twins(batch: Batch, log_odds: Array) -> list[list[list[int]]]:
     """For each group, the places of the headings that a shorter list, such as a summary table, names."""
-    are_headings = batch.mean(batch.of(markup.heading)) > 0.5
-    is_summary = (
-        (batch.mean(batch.of(markup.heading)) == 0) & (batch.mean(log_odds) > 0) & ~is_contents(batch)
-    )
+    are_headings = batch.share(markup.heading) > 0.5
+    is_summary = (batch.share(markup.heading) == 0) & (batch.mean(log_odds) > 0) & ~is_contents(batch)
     pairs = (share_named(batch) >= TWINS_AGREE) & (batch.sizes[:, None] < batch.sizes)
     selections: list[list[list[int]]] = [[] for _ in batch.sizes]
     for summary, group in np.argwhere(pairs & is_summary[:, None] & are_headings).tolist():

@@ -79,8 +79,13 @@ class Groups:
             / 3
         )
 
+    @cached_property
+    def features(self) -> Array:
+        """A row for each group, with a column for each of GROUP_FEATURES."""
+        return np.array([feature(self) for feature in _FEATURES], dtype=np.float32).T
+
     def shortlist(self, model: Model) -> Proposals:
-        scores = model(group_features(self))
+        scores = model(self.features)
         order = np.argsort(-scores, kind="stable")[:_MOST_KEPT]
         close = max(_LEAST_KEPT, int((scores[order] > scores.max() - _ODDS_BELOW_THE_BEST).sum()))
         groups = list(self.rules)
@@ -184,7 +189,3 @@ _FEATURES: Sequence[Callable[[Groups], Array]] = [
     bold, numbered, counted_off, first_cell, list_item, long_line, wordless, repeated, in_margin,
 ]  # fmt: skip
 GROUP_FEATURES = [feature.__name__ for feature in _FEATURES]
-
-
-def group_features(groups: Groups) -> Array:
-    return np.array([feature(groups) for feature in _FEATURES], dtype=np.float32).T

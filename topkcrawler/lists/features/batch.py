@@ -79,10 +79,17 @@ class Batch(Segments):
         self.index = np.array([block.index for group in groups for block in group])
         """Each member's block."""
         self._likeness: dict[Trait, Array] = {}
+        self._shares: dict[Trait, Array] = {}
 
     def of(self, trait: Trait) -> Array:
         """A trait, for each member."""
         return self.page[trait][self.index]
+
+    def share(self, trait: Trait) -> Array:
+        """A trait's mean, for each group."""
+        if trait not in self._shares:
+            self._shares[trait] = self.mean(self.of(trait))
+        return self._shares[trait]
 
     def likeness(self, key: Trait) -> Array:
         """For each member, the share of the others in its group that have the same key."""
@@ -125,8 +132,9 @@ class Batch(Segments):
     def makeup(self) -> Array:
         """For each member, which kinds of block its section has, as a vector of length one."""
         sums = self.page[_kinds_before]
-        counts = np.sqrt((sums[self.section_ends] - sums[self.index + 1]).clip(0, 3), dtype=np.float32)
-        makeup: Array = counts / (np.sqrt((counts * counts).sum(axis=1, keepdims=True)) + 1e-6)
+        counts = np.minimum(sums[self.section_ends] - sums[self.index + 1], 3, dtype=np.float32)
+        np.maximum(counts, 0, out=counts)
+        makeup: Array = np.sqrt(counts) / (np.sqrt(counts @ np.ones(_KINDS, np.float32)) + 1e-6)[:, None]
         return makeup
 
 

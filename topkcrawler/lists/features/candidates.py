@@ -54,7 +54,7 @@ def text_covered_by_k(batch: CandidateBatch) -> Array:
 @feature
 def goes_on_in_another_form(batch: CandidateBatch) -> Array:
     headings = batch.of(markup.heading)
-    return (headings[batch.firsts] > headings[batch.lasts]) & (batch.mean(batch.of(markup.list_item)) > 0.15)
+    return (headings[batch.firsts] > headings[batch.lasts]) & (batch.share(markup.list_item) > 0.15)
 
 
 @feature
@@ -125,7 +125,7 @@ def numbered_throughout(batch: CandidateBatch) -> Array:
 
 @feature
 def numbered_headings(batch: CandidateBatch) -> Array:
-    return batch.counts_from_one * batch.mean(batch.of(markup.heading))
+    return batch.counts_from_one * batch.share(markup.heading)
 
 
 @feature
@@ -137,7 +137,7 @@ def numbers_skip(batch: CandidateBatch) -> Array | float:
 
 @feature
 def partly_numbered(batch: CandidateBatch) -> Array:
-    share = batch.mean(batch.of(markup.numbered))
+    share = batch.share(markup.numbered)
     return (share > 0) & (share < 1)
 
 
@@ -175,7 +175,7 @@ def all_subheadings(batch: CandidateBatch) -> Array:
 
 @feature
 def all_set_apart(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(markup.set_apart)) == 1
+    return batch.share(markup.set_apart) == 1
 
 
 @feature
@@ -185,7 +185,7 @@ def all_with_prose(batch: CandidateBatch) -> Array:
 
 @feature
 def linked_teasers(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(markup.starts_with_link)) * batch.mean(batch.of(surroundings.teaser))
+    return batch.share(markup.starts_with_link) * batch.share(surroundings.teaser)
 
 
 @feature
@@ -215,9 +215,7 @@ def written_about(batch: CandidateBatch) -> Array:
     page = batch.page
     before = np.concatenate(([0], np.cumsum(page[markup.prose] * page.length)))
     prose = before[batch.section_ends] - before[batch.index]
-    return (
-        batch.mean(np.sqrt(prose / 600).clip(0, 1)) * (batch.k is None) * batch.mean(batch.of(markup.heading))
-    )
+    return batch.mean(np.sqrt(prose / 600).clip(0, 1)) * (batch.k is None) * batch.share(markup.heading)
 
 
 @feature
@@ -290,7 +288,7 @@ def holes(batch: CandidateBatch) -> Array:
 
 @feature
 def holes_among_headings(batch: CandidateBatch) -> Array:
-    return holes(batch) * batch.mean(batch.of(markup.heading))
+    return holes(batch) * batch.share(markup.heading)
 
 
 @feature

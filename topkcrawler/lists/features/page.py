@@ -1,6 +1,5 @@
 """The features of a whole page, which speak for or against its having a list at all."""
 
-import re
 from itertools import pairwise
 
 import numpy as np
@@ -8,9 +7,8 @@ import numpy as np
 from topkcrawler.knowledge.lexicon import look_up
 from topkcrawler.lists.features.candidate_batch import CandidateBatch, feature
 from topkcrawler.lists.traits import markup, wording
-from topkcrawler.page.text import words
+from topkcrawler.page.text import longest_segment, words
 
-_SEGMENT_END = re.compile(r" [-–—|] ")
 # Types, in schema.org or Open Graph. The last are of pages that offer things rather than rank them.
 _FORUM_TYPES = frozenset({"discussionforumposting", "qapage"})
 _OFFER_TYPES = frozenset({"product.group", "collectionpage", "recipe", "service"})
@@ -54,8 +52,7 @@ def title_is_of_a_guide(batch: CandidateBatch) -> float:
 @feature
 def title_length(batch: CandidateBatch) -> float:
     """Of its longest segment. Headlines of news are longer than those of lists."""
-    longest = max(_SEGMENT_END.split(batch.page.title.text), key=len)
-    return float(np.log1p(len(words(longest)))) - 2
+    return float(np.log1p(len(words(longest_segment(batch.page.title.text))))) - 2
 
 
 @feature

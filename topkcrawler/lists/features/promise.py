@@ -31,12 +31,12 @@ def promises_names(batch: CandidateBatch) -> bool:
 
 @feature
 def names_as_promised(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(wording.starts_with_proper_noun)) * promises_names(batch)
+    return batch.share(wording.starts_with_proper_noun) * promises_names(batch)
 
 
 @feature
 def advice_for_names(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(wording.imperative)) * promises_names(batch)
+    return batch.share(wording.imperative) * promises_names(batch)
 
 
 @feature
@@ -46,12 +46,12 @@ def names_for_no_k(batch: CandidateBatch) -> Array:
 
 @feature
 def clauses_for_names(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(wording.clause)) * promises_names(batch)
+    return batch.share(wording.clause) * promises_names(batch)
 
 
 @feature
 def aspects_for_names(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(wording.aspect)) * promises_names(batch)
+    return batch.share(wording.aspect) * promises_names(batch)
 
 
 @feature
@@ -63,7 +63,7 @@ def advice_as_promised(batch: CandidateBatch) -> Array:
 @feature
 def calendar_for_one_answer(batch: CandidateBatch) -> Array:
     """It goes through the months, where the title asks for the best time."""
-    return batch.mean(batch.of(wording.calendar)) * title_asks_for_one_answer(batch)
+    return batch.share(wording.calendar) * title_asks_for_one_answer(batch)
 
 
 @feature
@@ -162,7 +162,7 @@ def title_echoed_above(batch: CandidateBatch) -> Array:
 @feature
 def ranking_table(batch: CandidateBatch) -> Array:
     """It is the column of names in a table whose rows count from 1."""
-    return (batch.mean(batch.of(wording.naming_cell)) == 1) & batch.counts_from_one
+    return (batch.share(wording.naming_cell) == 1) & batch.counts_from_one
 
 
 def _outnamed(batch: CandidateBatch, among: Array) -> Array:
@@ -175,7 +175,7 @@ def _outnamed(batch: CandidateBatch, among: Array) -> Array:
 
 @feature
 def title_names_another_table(batch: CandidateBatch) -> Array:
-    return _outnamed(batch, batch.mean(batch.of(markup.cell)) == 1)
+    return _outnamed(batch, batch.share(markup.cell) == 1)
 
 
 @feature

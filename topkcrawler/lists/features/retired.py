@@ -67,7 +67,7 @@ def starts_late(batch: CandidateBatch) -> Array:
 
 @feature
 def jumbled_numbers(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(markup.numbered)) * (1 - batch.steadiness)
+    return batch.share(markup.numbered) * (1 - batch.steadiness)
 
 
 @feature
@@ -94,7 +94,7 @@ def sections_alike(batch: CandidateBatch) -> Array:
 
 @feature
 def all_echoed(batch: CandidateBatch) -> Array:
-    return batch.mean(batch.of(wording.echoed)) == 1
+    return batch.share(wording.echoed) == 1
 
 
 @feature

@@ -6,6 +6,9 @@ import numpy as np
 
 from topkcrawler.lists.arrays import Array
 
+# Up to this, counting over numbers with gaps is quicker than sorting them to close the gaps.
+_HIGHEST_SPARSE_KIND = 30_000
+
 
 class Segments:
     """A *member* is one block in one group; a block that stands in two groups is two members."""
@@ -16,13 +19,14 @@ class Segments:
         self.firsts = self.lasts - sizes + 1
         self.group = np.repeat(np.arange(len(sizes)), sizes)
         """Each member's group."""
+        self._divisors = sizes.astype(np.float32)
 
     def total(self, values: Array) -> Array:
         """The sum of the members' values, or rows of values, for each group."""
         return np.add.reduceat(values, self.firsts, dtype=np.float32)
 
     def mean(self, values: Array) -> Array:
-        return (self.total(values).T / self.sizes.astype(np.float32)).T
+        return (self.total(values).T / self._divisors).T
 
     def most(self, values: Array) -> Array:
         return np.maximum.reduceat(values, self.firsts)
@@ -49,14 +53,16 @@ class Segments:
 
     def typicality(self, vectors: Array, weights: Array) -> Array:
         """For each member, the weighted mean cosine of its unit vector with those of the others."""
-        weighted = vectors * weights[:, None]
-        others = self.total(weighted)[self.group] - weighted
-        return (vectors * others).sum(axis=1) / (self.total(weights)[self.group] - weights + 1e-3)
+        sums = self.total(vectors * weights[:, None])[self.group]
+        others = np.vecdot(vectors, sums) - weights * np.vecdot(vectors, vectors)
+        return others / (self.total(weights)[self.group] - weights + 1e-3)
 
     def kinds(self, keys: Array) -> Array:
         """For each member and column of keys, a number that it shares with the same keys in its group."""
         count = keys.shape[1]
         unique = (keys * count + np.arange(count)) * len(self.sizes) + self.group[:, None]
+        if unique.max(initial=0) < _HIGHEST_SPARSE_KIND:
+            return unique
         return np.unique(unique.ravel(), return_inverse=True)[1].reshape(keys.shape)
 
     def alike(self, kinds: Array, weights: Array) -> Array:

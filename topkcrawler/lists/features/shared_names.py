@@ -4,6 +4,7 @@ A list that the page gives twice is likely whole. And a comparison may list its 
 then discuss them two or three under one heading.
 """
 
+import weakref
 from functools import cached_property
 
 import numpy as np
@@ -24,7 +25,9 @@ class SharedNames(Segments):
 
     def __init__(self, batch: CandidateBatch) -> None:
         super().__init__(np.minimum(batch.sizes, _MEMBERS_READ))
-        self.batch, self._index = batch, batch.index[batch.places < _MEMBERS_READ]
+        # The batch caches this object. With a cycle, only the garbage collector could free the page.
+        self.batch: CandidateBatch = weakref.proxy(batch)
+        self._index = batch.index[batch.places < _MEMBERS_READ]
         page, wanted = batch.page, set(self._index.tolist())
         self._names = page.cached(read_names)
         self._numbers: dict[str, int] = {}

@@ -57,7 +57,7 @@ def share_named(batch: Batch) -> Array:
 
 def is_contents(batch: Batch) -> Array:
     """A table of contents repeats all headings, and so tells nothing of which are items."""
-    return batch.mean(batch.of(markup.jumps)) >= 0.5
+    return batch.share(markup.jumps) >= 0.5
 
 
 @feature

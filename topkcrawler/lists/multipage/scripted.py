@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from topkcrawler.knowledge.wordlists import languages, pattern
-from topkcrawler.lists.multipage.series import is_weak_title
-from topkcrawler.lists.ranking import Ranking
+from topkcrawler.lists.ranking import Ranking, is_weak_title
 from topkcrawler.page.document import Page
 
 # Characters outside links. A page that waits for its list has an introduction and small print at most.

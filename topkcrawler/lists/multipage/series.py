@@ -8,10 +8,9 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from topkcrawler.items import Title
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.multipage.parts import Part, counts_on, starts_over
-from topkcrawler.lists.ranking import Ranking
+from topkcrawler.lists.ranking import Ranking, is_weak_title
 from topkcrawler.page.document import Page
 from topkcrawler.page.pagination import Link, page_key
 from topkcrawler.page.tree import Element
@@ -23,7 +22,6 @@ _FORWARD, _BACK = 1, -1
 # its article is given less benefit of the doubt.
 _LEAST_SHARE = 0.6
 _LEAST_SHARE_OF_A_SERIES = 0.85
-_LEAST_TITLE_CONFIDENCE = 0.3
 _MOST_FAILURES = 3
 # Pages that only share a title may be a forum's or a shop's. So at this many, and then at each doubling,
 # they are ranked to see whether a list is growing. A title with a k earns more patience.
@@ -224,11 +222,6 @@ class Series:
         far_short = len(candidate) < share * (self._title.k or 0)
         # Where nothing else says that a page is missing, a first number of 2 is a slip in the numbering.
         return not (cut_off or far_short or min(candidate.numbering.ranks) > 2)
-
-
-def is_weak_title(title: Title) -> bool:
-    """Whether the title only just passed the gate. Such a page is not worth further requests."""
-    return title.confidence < _LEAST_TITLE_CONFIDENCE
 
 
 def _roots(candidate: Candidate) -> set[Element]:

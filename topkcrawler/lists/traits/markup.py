@@ -3,7 +3,7 @@
 import numpy as np
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.traits.blocks import BlockFeatures, numbered_keys
+from topkcrawler.lists.traits.blocks import BlockFeatures, numbered_keys, shifted
 from topkcrawler.page.zones import Zone
 
 _LONG_LINE = 120
@@ -21,7 +21,7 @@ def high_heading(page: BlockFeatures) -> Array:
 
 
 def follows_heading(page: BlockFeatures) -> Array:
-    return np.roll(page.level > 0, 1) & (page.level == 0)
+    return shifted(page.level > 0, 1) & (page.level == 0)
 
 
 def bold(page: BlockFeatures) -> Array:
@@ -114,7 +114,7 @@ def image_before(page: BlockFeatures) -> list[bool]:
 
 
 def image_after(page: BlockFeatures) -> Array:
-    return np.roll(page[image_before], -1)
+    return shifted(page[image_before], -1)
 
 
 def numbered(page: BlockFeatures) -> Array:
@@ -207,12 +207,12 @@ def section(page: BlockFeatures) -> Array:
 
 
 def next_block(page: BlockFeatures) -> Array:
-    return np.roll(page[inline_path], -1)
+    return shifted(page[inline_path], -1)
 
 
 def second_block(page: BlockFeatures) -> Array:
-    return np.roll(page[path], -2)
+    return shifted(page[path], -2)
 
 
 def previous_block(page: BlockFeatures) -> Array:
-    return np.roll(page[inline_path], 1)
+    return shifted(page[inline_path], 1)

@@ -27,11 +27,10 @@ class Names(NamedTuple):
 def read_names(page: BlockFeatures) -> Names:
     heads = page.outline.heads
     prose = " ".join([each.text for each in heads if not each.level and len(each.text) > SHORTEST_PROSE])
-    plain = {*prose[:_MOST_PROSE].split(), *page.title_words, *page.vocabulary.small}
-    of_heads = [
-        [word for word in _CAPITALISED.findall(opening)[:_MOST_NAME_WORDS] if word.lower() not in plain]
-        for opening in page.openings
-    ]
+    capitalised = [_CAPITALISED.findall(opening)[:_MOST_NAME_WORDS] for opening in page.openings]
+    names = {word.lower() for found in capitalised for word in found}
+    names.difference_update(prose[:_MOST_PROSE].split(), page.title_words, page.vocabulary.small)
+    of_heads = [[word for word in found if word.lower() in names] for found in capitalised]
     mentions: dict[str, list[int]] = {word: [] for found in of_heads for word in found}
     for block in heads:
         for word in mentions.keys() & _CAPITALISED.findall(block.text):

@@ -7,7 +7,7 @@ import numpy as np
 
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.traits import markup, names, wording
-from topkcrawler.lists.traits.blocks import BlockFeatures, numbered_keys
+from topkcrawler.lists.traits.blocks import BlockFeatures, numbered_keys, shifted
 from topkcrawler.page.tree import Element
 
 _LONGEST_LEAD = 40
@@ -29,10 +29,13 @@ def sum_of_money(page: BlockFeatures) -> list[bool]:
 
 def _addresses(page: BlockFeatures) -> list[str]:
     """Each block's first link."""
-    return [
-        next((run.link.get("href", "") for run in block.runs if run.link is not None), "")
-        for block in page.blocks
-    ]
+    addresses = [""] * len(page.blocks)
+    for block in page.blocks:
+        for run in block.runs:
+            if run.link is not None:
+                addresses[block.index] = run.link.get("href", "")
+                break
+    return addresses
 
 
 def links_away(page: BlockFeatures) -> list[bool]:
@@ -105,7 +108,7 @@ def child_names(page: BlockFeatures) -> Array:
 
 def bare_heading(page: BlockFeatures) -> Array:
     """Another heading follows it at once."""
-    return (page.level > 0) & (np.roll(page.level, -1) > 0)
+    return (page.level > 0) & (shifted(page.level, -1) > 0)
 
 
 def only_child(page: BlockFeatures) -> Array:

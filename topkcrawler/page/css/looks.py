@@ -10,19 +10,23 @@ from typing import Any, NamedTuple
 import tinycss2
 
 _PROPERTIES = frozenset(
-    "display visibility opacity position left right top margin-left text-indent width height overflow clip "  # noqa: SIM905
+    "display visibility opacity left right top margin-left text-indent width overflow clip "  # noqa: SIM905
     "clip-path transform transition animation font-size font-weight text-decoration text-decoration-line "
     "vertical-align white-space list-style list-style-type flex-direction flex-flow background "
     "background-image font-family content counter-reset counter-increment counter-set".split()
 )
-_NAMES_A_PROPERTY = re.compile("|".join(_PROPERTIES), re.IGNORECASE)
+# Parsing is slow, and the other properties matter only beside one of these, or with a length below zero.
+_MAY_MATTER = re.compile(
+    r"display|visibility|opacity|overflow|clip|font-|text-decoration|vertical-align|white-space|list-style"
+    r"|url\(|image-set|content|counter|:\s*-"
+)
 PICTURE = "background-image"
 
 
 @lru_cache(maxsize=2048)
 def declarations(style: str) -> dict[str, str]:
     """The value that wins for each property, in lower case. That of PICTURE is an address, as it is."""
-    nodes = tinycss2.parse_blocks_contents(style) if _NAMES_A_PROPERTY.search(style) else []
+    nodes = tinycss2.parse_blocks_contents(style) if _MAY_MATTER.search(style.lower()) else []
     read = [node for node in nodes if node.type == "declaration" and node.lower_name in _PROPERTIES]
     found: dict[str, str] = {}
     with suppress(RecursionError):  # Brackets are nested a thousand deep.

@@ -95,7 +95,7 @@ def _length(token: _Token) -> float | None:
 
 _RELEVANT = re.compile(
     r"display|visibility|clip|line-through|vertical-align|list-style|:\s*-[\d.]|url\(|flex-[df]"
-    r"|counter|content|Material"
+    r"|counter|content(?<!-content)|Material"
 )
 _EFFECTIVE = re.compile(
     r"display\s*:\s*(?:none|(?:inline-)?(?:block|flex|grid))|visibility\s*:\s*hidden|clip(?:-path)?\s*:\s*[ri]"

@@ -15,6 +15,7 @@ Node = dict[str, Any]
 
 _LONGEST_SCRIPT = 1_000_000
 _MOST_NODES = 3000
+_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w+)"')
 _TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
 
 
@@ -36,6 +37,11 @@ class StructuredData:
     def meta(self, *names: str) -> Iterator[str]:
         """The contents of the tags with these names, in the names' order."""
         return (content for name in names for content in self.metas.get(name, ()))
+
+    @cached_property
+    def types(self) -> set[str]:
+        """The first type of each JSON-LD object, also in scripts that are no valid JSON."""
+        return {name for script in self._scripts for name in _TYPE.findall(script)}
 
     @cached_property
     def nodes(self) -> list[Node]:

@@ -35,7 +35,7 @@ _MEGABYTE = 1024 * 1024
 def parse(utf8: bytes) -> Element:
     """The page's root. Raises LimitError for a page with too many tags, or that nests them too deeply."""
     # Counting is slow, and a shorter page cannot do much harm.
-    if len(utf8) > 3 * _MEGABYTE or (len(utf8) > _MEGABYTE and _CROWDED_TAG.search(utf8)):
+    if len(utf8) > _MEGABYTE and _may_pass_a_limit(utf8):
         _check_counts(utf8)
     markup = _MISREAD_END_TAG.sub(lambda tag: b"<br>" if tag[1] else b"", with_boundaries(utf8))
     root, complaints = _parsed(markup)
@@ -50,6 +50,12 @@ def parse(utf8: bytes) -> Element:
             "depth", f"The page nests elements more than {MAX_DEPTH:,} deep, which is the limit."
         )
     return root
+
+
+def _may_pass_a_limit(utf8: bytes) -> bool:
+    """White space, a quote or a slash comes before each attribute."""
+    separators = len(utf8) - len(utf8.translate(None, b" \t\n\f\r\"'/"))
+    return separators > MAX_ATTRIBUTES or utf8.count(b"<") > MAX_TAGS or bool(_CROWDED_TAG.search(utf8))
 
 
 def _check_counts(utf8: bytes) -> None:

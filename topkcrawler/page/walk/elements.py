@@ -49,6 +49,10 @@ class Kind(NamedTuple):
     """Whether it is one word of a text that a script has split into boxes."""
 
 
+# Thousands of classes come down to a few kinds, and the garbage collector visits every object that is kept.
+_shared_kind = lru_cache(maxsize=1024)(Kind)
+
+
 @lru_cache(maxsize=8192)
 def plain_kind(tag: str, classes: str) -> Kind | None:
     """The kind of an element that `is_plain`. None if it is hidden, or if only `kind_of` can tell."""
@@ -117,7 +121,7 @@ def _kind(tag: str, classes: str, style: str, role: str) -> Kind:
     if role in TABLE_ROLES:
         zones |= Zone.TABLE
     is_item = tag == "li" or tag == "dt" or role == "listitem"
-    return Kind(tag, None if look == PLAIN else look, is_block, level, zones, is_item)
+    return _shared_kind(tag, None if look == PLAIN else look, is_block, level, zones, is_item)
 
 
 def integer(text: str | None) -> int | None:

@@ -73,7 +73,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
 
     def close_block(box: _Box) -> None:
         nonlocal runs, images, item, marker
-        element, (tag, look, _, level, *_), path = box
+        element, (tag, look, _, level, _, _, _), path = box
         for line in _lines(runs) if look and look.keeps_lines else (runs,):
             if text := visible_text(line[0][0] if len(line) == 1 else _joined(line)):
                 if (index := len(blocks)) == MAX_BLOCKS:
@@ -83,7 +83,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                 blocks.append(
                     Block(
                         index, element, tag, level, path, text, line, run_zones, before,
-                        item, marker, images, base_url,
+                        item, marker, images or (), base_url,
                     )
                 )  # fmt: skip
                 images, item, marker = [], None, None

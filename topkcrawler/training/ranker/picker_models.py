@@ -8,7 +8,6 @@ import numpy as np
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.candidates.picker import Picker
-from topkcrawler.lists.candidates.shortlist import group_features
 from topkcrawler.lists.features.batch import Batch
 from topkcrawler.lists.features.members import MemberLayout, Members
 from topkcrawler.lists.losses import logistic_loss
@@ -66,9 +65,7 @@ def picker_rows(example: Example, layout: MemberLayout) -> PickerRows | None:
     if not any(worth_reading):
         return None
     members = _member_rows(example, holders, layout) if holders and example.form != OTHER_K else None
-    return PickerRows(
-        example.fold, example.form, group_features(example.groups), np.array(worth_reading), members
-    )
+    return PickerRows(example.fold, example.form, example.groups.features, np.array(worth_reading), members)
 
 
 def _holders(example: Example) -> Holders:

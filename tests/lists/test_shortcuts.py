@@ -1,6 +1,7 @@
-"""Headings that count from 1 to k are taken without ranking, and nothing less plain is."""
+"""The two shortcuts past the ranker: headings that count from 1 to k, and pages that are plainly no list."""
 
 import gc
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -25,6 +26,7 @@ def candidates(html, **options):
         HEADINGS + sections(["Conclusion"]),
         sections(numbered(NAMES[::-1], range(5, 0, -1))),
         "".join(f"<div>{rank}</div><h2>{name}</h2>{PROSE}" for rank, name in enumerate(NAMES, 1)),
+        "".join(f"<p><b>{line}</b></p>{PROSE}" for line in numbered(NAMES)),
     ],
 )
 def test_numbered_headings_are_the_only_candidate(body):
@@ -42,6 +44,7 @@ def test_numbered_headings_are_the_only_candidate(body):
         article(HEADINGS, "The Best Kettles"),
         article(HEADINGS + sections(numbered(ADVICE), "h3")),
         article(sections(numbered(NAMES, [1, 2, 3, 5, 6]))),
+        article("".join(f"<p>{line}</p>{PROSE}" for line in numbered(NAMES))),
         article(sections(NAMES) + f"<aside>{sections(numbered(ADVICE))}</aside>"),
     ],
 )
@@ -64,6 +67,43 @@ def test_numbered_advice_after_the_list_is_not_taken_for_it():
 @pytest.mark.parametrize("option", ["with_rivals", "partial"])
 def test_rivals_can_be_asked_for(option):
     assert len(candidates(article(HEADINGS), **{option: True}).candidates) > 1
+
+
+def under_a_title_of(confidence, body, gate=True, **options):
+    extractor, page = Extractor(gate=gate), Page(article(body, "The Best Kettles"))
+    title = replace(extractor.read_title(page), confidence=confidence)
+    return extractor.rank(extractor.find_candidates([page], title, **options))
+
+
+def test_prose_under_a_weak_title_is_refused_without_candidates():
+    ranking = under_a_title_of(0.05, PROSE * 6)
+    assert (ranking.best, ranking.doubtful, ranking.found.candidates) == (None, False, [])
+    assert "title hardly promises" in ranking.reason
+
+
+@pytest.mark.parametrize(
+    ("confidence", "body", "options"),
+    [
+        (0.05, HEADINGS, {}),
+        (0.5, PROSE * 6, {}),
+        (0.05, PROSE * 6, {"gate": False}),
+        (0.05, PROSE * 6, {"with_rivals": True}),
+    ],
+)
+def test_no_other_page_is_refused_early(confidence, body, options):
+    assert under_a_title_of(confidence, body, **options).scored
+
+
+def test_a_ranked_page_is_freed_without_the_garbage_collector():
+    extractor, page = Extractor(), Page(article(sections(NAMES)))
+    title, alive = extractor.read_title(page), weakref.ref(page)
+    gc.disable()
+    try:
+        assert extractor.rank(extractor.find_candidates([page], title)).found.features is not None
+        del page
+        assert alive() is None
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("enabled", [True, False])
