@@ -8,6 +8,7 @@ import pytest
 from tests.review.pages import KETTLES, article, extractor, names_of, ranked, reviewer_with
 from topkcrawler.decisions.decision import decided_record
 from topkcrawler.decisions.saved import recall
+from topkcrawler.library.review.cases import Ticks
 from topkcrawler.library.review.decisions import decision_on, labelled_pages, recent_decisions, undo_decision
 from topkcrawler.library.review.queue import queued
 from topkcrawler.library.store import Library
@@ -27,7 +28,7 @@ def library(tmp_path):
 def test_a_doubtful_page_is_shown_with_its_guess(library):
     [page] = queued(library, "doubtful")
     case = reviewer_with().open(library, page.id)
-    assert [item.name for item in case.items(case.choices[0].numbers).values()] == KETTLES
+    assert [item.name for item in case.items(Ticks(case.choices[0].numbers, {})).values()] == KETTLES
 
 
 def test_a_decision_still_holds(library):

@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
@@ -90,6 +90,18 @@ def read_feed(path: Path) -> Iterator[TopKList | BadLine]:
     for number, text in _values(read_lines(path)):
         for found in _read(text):
             yield BadLine(number, found) if isinstance(found, str) else found
+
+
+def read_records(path: Path, report: Callable[[str], None]) -> Iterator[TopKList]:
+    """A feed's records. Each bad line, and what keeps the file from being read, goes to `report`."""
+    try:
+        for found in read_feed(path):
+            if isinstance(found, TopKList):
+                yield found
+            else:
+                report(f"{path}, line {found.number}: {found.problem}.")
+    except InputError as error:
+        report(str(error))
 
 
 def as_record(value: object) -> TopKList:

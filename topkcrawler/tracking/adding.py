@@ -22,11 +22,11 @@ from topkcrawler.crawl.seeds.seed_values import read_seeds
 from topkcrawler.crawl.seeds.urls import url_seed
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
-from topkcrawler.library.records import BadLine, read_feed
+from topkcrawler.library.records import read_records
 from topkcrawler.library.storage.identity import Article
 from topkcrawler.library.store import Library
 from topkcrawler.outcomes import Outcome
-from topkcrawler.tracking.fetching import run_spider
+from topkcrawler.tracking.fetching import crawl_lists
 
 _FEED = re.compile(r"\.(?:jsonl?|jl|ndjson)(?:\.gz)?$", re.IGNORECASE)
 _BETWEEN_ADDRESSES = re.compile(r"[,;]?\s+|[,;](?=https?://)|[,;]$")
@@ -104,13 +104,10 @@ class Addition:
                     self.problems.append(f"“{text[:80]}” is no web address, and was left out.")
 
     def _load(self, feed: Path, path: Path) -> None:
-        bad: list[BadLine] = []
+        bad: list[str] = []
 
         def records(library: Library) -> Iterator[TopKList]:
-            for found in read_feed(feed):
-                if isinstance(found, BadLine):
-                    bad.append(found)
-                    continue
+            for found in read_records(feed, bad.append):
                 reason = f"A list of {len(found.items):,} items, from {feed.name}."
                 list_id = library.list_id(Article.of(found)) or found.id
                 self.pages.append(
@@ -119,13 +116,8 @@ class Addition:
                 yield found
 
         with Library.open(path) as library:
-            try:
-                library.add(records(library))
-            except InputError as error:
-                self.problems.append(str(error))
-        self.problems += [
-            f"{feed.name}, line {line.number}: {line.problem}." for line in bad[:_PROBLEMS_A_FILE]
-        ]
+            library.add(records(library))
+        self.problems += bad[:_PROBLEMS_A_FILE]
         if more := len(bad[_PROBLEMS_A_FILE:]):
             self.problems.append(f"{feed.name}: {more:,} more lines hold no list.")
 
@@ -143,20 +135,15 @@ class Addition:
         unfollowed = (
             [] if self.follows_links else [url for url in urls if urlsplit(url).path.strip("/") or "?" in url]
         )
-        first = len(self.pages)
-        with TemporaryDirectory(prefix="topkcrawler-") as folder:
-            feed, given = Path(folder, "lists.jsonl"), Path(folder, "seeds.json")
-            given.write_bytes(msgspec.json.encode([usable, unfollowed]))
-            flags = ["-O", str(feed), "-a", f"_seeds={given}", "--set=TOPK_WEBHOOK_URL="]
-            flags += ["-a", "depth=0"] if len(unfollowed) == len(urls) else []
-            status, log = run_spider("adding_spider.py", flags, path, settings, self._take)
-            self.pages[first:] = _with_ids(self.pages[first:], feed, path)
-        # A crawl also fails when it could read no page, which the outcomes say better.
-        if status and not (
-            self.pages[first:]
-            and all(page.outcome.is_unread or page.outcome is Outcome.SKIPPED for page in self.pages[first:])
-        ):
-            self.problems.append(f"The crawl failed. {log[-1] if log else 'It was stopped.'}")
+        first, flags = len(self.pages), ["-a", "depth=0"] if len(unfollowed) == len(urls) else []
+        records, failure = crawl_lists(
+            "adding_spider.py", [usable, unfollowed], flags, path, settings, self._take
+        )
+        self.pages[first:] = pages = _with_ids(self.pages[first:], records, path)
+        # Where no page could be read, the outcomes say it better.
+        is_unread = pages and all(page.outcome.is_unread or page.outcome is Outcome.SKIPPED for page in pages)
+        if failure and not is_unread:
+            self.problems.append(failure)
 
     def _take(self, line: bytes) -> None:
         self.pages.append(msgspec.json.decode(line, type=AddedPage))
@@ -173,11 +160,8 @@ def _moved(uploads: Path, folder: Path) -> list[Path]:
     return files
 
 
-def _with_ids(pages: Sequence[AddedPage], feed: Path, path: Path) -> list[AddedPage]:
+def _with_ids(pages: Sequence[AddedPage], records: Sequence[TopKList], path: Path) -> list[AddedPage]:
     with Library.open_or_empty(path) as library:
-        records = (
-            found for found in (read_feed(feed) if feed.exists() else ()) if isinstance(found, TopKList)
-        )
         ids = {
             Outcome.EXTRACTED: {record.url: library.list_id(Article.of(record)) for record in records},
             Outcome.DOUBTFUL: dict(library.select("SELECT url, id FROM kept_pages")),

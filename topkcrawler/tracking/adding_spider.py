@@ -18,15 +18,15 @@ from topkcrawler.tracking.fetching_spider import print_message
 class AddingSpider(ListSpider):
     """As `seeds`, but it prints each page's outcome.
 
-    The JSON file `_seeds` holds its seeds, and the addresses among them whose links it does not follow.
+    The JSON file `_given` holds its seeds, and the addresses among them whose links it does not follow.
     """
 
     name = "adding"
 
-    def __init__(self, _seeds: str, **arguments: Any) -> None:
+    def __init__(self, _given: str, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._sources, self._unfollowed = msgspec.json.decode(
-            Path(_seeds).read_bytes(), type=tuple[list[str], set[str]]
+            Path(_given).read_bytes(), type=tuple[list[str], set[str]]
         )
 
     @classmethod

@@ -1,4 +1,4 @@
-"""Crawls some addresses into a library, and says what became of each."""
+"""Runs a spider of this folder in a process of its own, and the values that go to it and come back."""
 
 import json
 import os
@@ -9,14 +9,13 @@ from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgspec
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-from topkcrawler.errors import TopKError
 from topkcrawler.items import TopKList
-from topkcrawler.library.records import read_feed
+from topkcrawler.library.records import read_records
 from topkcrawler.outcomes import Outcome
 
 _PATIENCE = {"DOWNLOAD_TIMEOUT": 20, "RETRY_TIMES": 1}
@@ -60,41 +59,33 @@ class Fetched:
         return cls(url, Outcome.SKIPPED, "The crawl ended before its turn.")
 
 
-class Crawled(NamedTuple):
-    records: list[TopKList]
-    pages: dict[str, Fetched]
-    """By the address of each target."""
+def crawl_lists(
+    file: str,
+    given: object,
+    flags: Sequence[str],
+    library: Path,
+    settings: BaseSettings,
+    take: Callable[[bytes], None],
+) -> tuple[list[TopKList], str | None]:
+    """As `run_spider`, for a spider that reads `given` from the JSON file `_given`. No webhook is told.
 
-
-def fetch(targets: Sequence[Target], library: Path, settings: BaseSettings, seconds: int) -> Crawled:
-    """Pages that are not reached within `seconds` count as skipped. No webhook is told."""
-    targets = list({target.url: target for target in targets}.values())
-    if not targets:
-        return Crawled([], {})
-    lines: list[bytes] = []
+    Gives the records, and why the crawl failed, if it did. It also fails where it could read no page.
+    """
     with TemporaryDirectory(prefix="topkcrawler-") as folder:
-        feed, given = Path(folder, "lists.jsonl"), Path(folder, "targets.jsonl")
-        given.write_bytes(msgspec.json.Encoder().encode_lines(targets))
-        flags = ["-O", str(feed), "-a", f"_targets={given}", f"--set=CLOSESPIDER_TIMEOUT={seconds}"]
-        flags.append("--set=TOPK_WEBHOOK_URL=")
-        status, log = run_spider("fetching_spider.py", flags, library, settings, lines.append)
-        records = [row for row in read_feed(feed) if isinstance(row, TopKList)] if feed.exists() else []
-    pages = {page.url: page for page in (msgspec.json.decode(line, type=Fetched) for line in lines)}
-    # A crawl also fails when it could read no page, which the outcomes say better.
-    if status and (len(pages) < len(targets) or records):
-        raise TopKError(f"The crawl failed. {log[-1] if log else 'It was stopped.'}")
-    for target in targets:
-        pages.setdefault(target.url, Fetched.unreached(target.url))
-    return Crawled(records, pages)
+        feed, path = Path(folder, "lists.jsonl"), Path(folder, "given.json")
+        path.write_bytes(msgspec.json.encode(given))
+        flags = [*flags, "-O", str(feed), "-a", f"_given={path}", "--set=TOPK_WEBHOOK_URL="]
+        failure, _ = run_spider(file, flags, library, settings, take)
+        return list(read_records(feed, lambda _: None)), failure
 
 
 def run_spider(
     file: str, flags: Sequence[str], library: Path, settings: BaseSettings, take: Callable[[bytes], None]
-) -> tuple[int, list[str]]:
+) -> tuple[str | None, list[str]]:
     """Run a spider of this folder, and hand each line of JSON that it prints to `take`.
 
-    Gives its exit status and the errors that it logged. It gets a process of its own, since one process can
-    run only one Scrapy reactor, and only on its main thread.
+    Gives why it failed, if it did, and the errors that it logged. It gets a process of its own, since one
+    process can run only one Scrapy reactor, and only on its main thread.
     """
     given = {
         name: json.dumps(value) if isinstance(value, dict | list) else value
@@ -118,4 +109,6 @@ def run_spider(
                     take(line)
         log.seek(0)
         lines = log.read().decode(errors="replace").strip().splitlines()
-    return process.returncode, [line.removeprefix("error: ") for line in lines]
+    errors = [line.removeprefix("error: ") for line in lines]
+    failure = f"The crawl failed. {errors[-1] if errors else 'It was stopped.'}"
+    return failure if process.returncode else None, list(dict.fromkeys(errors))

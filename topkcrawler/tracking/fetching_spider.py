@@ -1,4 +1,4 @@
-"""Spiders that fetch given addresses, and note what became of each."""
+"""A spider that fetches given addresses, and notes what became of each."""
 
 import sys
 from collections.abc import AsyncIterator, Iterable
@@ -22,15 +22,21 @@ _FEWEST_WORDS = 5
 
 
 class TargetSpider(ListSpider):
-    """Unlike `-a seeds=`, it does not take the addresses for the user's own, so the address guard holds."""
+    """Unlike `-a seeds=`, it does not take the addresses for the user's own, so the address guard holds.
 
+    With `_given`, a JSON file of its Targets, it prints what became of each as a line of JSON.
+    """
+
+    name = "targets"
     depth = 0
     max_pages = 1_000_000
     remembers_seeds = False
 
-    def __init__(self, name: str | None = None, **arguments: Any) -> None:
+    def __init__(self, name: str | None = None, _given: str = "", **arguments: Any) -> None:
         super().__init__(name, **arguments)
-        self.targets: dict[str, Target] = {}
+        self.targets = (
+            msgspec.json.decode(Path(_given).read_bytes(), type=dict[str, Target]) if _given else {}
+        )
         self.fetched: dict[str, Fetched] = {}
         self._names_left: dict[str, int | None] = {}
 
@@ -55,6 +61,7 @@ class TargetSpider(ListSpider):
 
     def page_fetched(self, page: Fetched) -> None:
         """Called for each target, once it has its outcome."""
+        print_message(page)
 
     def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
         if (target := self.targets.get(response.meta.get(Meta.ASKED_FOR, ""))) and target.names:
@@ -76,20 +83,6 @@ class TargetSpider(ListSpider):
             )
             self.fetched[url] = fetched
             self.page_fetched(fetched)
-
-
-class FetchingSpider(TargetSpider):
-    """Reads its Targets from the file `_targets`, and prints each Fetched, both as JSON Lines."""
-
-    name = "fetching"
-
-    def __init__(self, _targets: str, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        targets = msgspec.json.Decoder(Target).decode_lines(Path(_targets).read_bytes())
-        self.targets = {target.url: target for target in targets}
-
-    def page_fetched(self, page: Fetched) -> None:
-        print_message(page)
 
 
 def print_message(message: object) -> None:

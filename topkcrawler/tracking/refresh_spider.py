@@ -202,9 +202,8 @@ def refresh(
             conclusions.append(message.found)
 
     flags = ["-a", f"query={query}", "-a", f"discover={discover}", "-a", "_print=1"]
-    status, log = run_spider("refresh_spider.py", flags, path, settings, take)
-    errors = list(dict.fromkeys(log))
+    problem, errors = run_spider("refresh_spider.py", flags, path, settings, take)
     failure = failure_of(conclusions[0]) if conclusions else None
-    if not conclusions or (status and not failure):
-        raise TopKError(f"The crawl failed. {errors[-1] if errors else 'It was stopped.'}")
+    if not conclusions or (problem and not failure):
+        raise TopKError(problem or "The crawl failed. It was stopped.")
     return Refreshed(conclusions[0], failure, [error for error in errors if error != failure])

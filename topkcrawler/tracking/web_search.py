@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.seeds.websearch import result_seeds, search_web
+from topkcrawler.errors import TopKError
 from topkcrawler.items import TopKList
 from topkcrawler.library.search.query_reader import QueryReader
 from topkcrawler.outcomes import Outcome
-from topkcrawler.tracking.fetching import Fetched, Target, fetch
+from topkcrawler.tracking.fetching import Fetched, Target, crawl_lists
 
 _LONGEST_CRAWL = 180
 """In seconds."""
@@ -50,14 +52,28 @@ def extract_results(verdicts: Sequence[Verdict], library: Path, settings: BaseSe
         for verdict in verdicts
         for seed in result_seeds([verdict.url] if verdict.passed else [], settings)
     }
-    records, fetched = fetch(list(targets.values()), library, settings, _LONGEST_CRAWL)
-    pages = [fetched[targets[each.url].url] if each.url in targets else _unfetched(each) for each in verdicts]
+    fetched: dict[str, Fetched] = {}
+    records: list[TopKList] = []
+
+    def take(line: bytes) -> None:
+        page = msgspec.json.decode(line, type=Fetched)
+        fetched[page.url] = page
+
+    if distinct := {target.url: target for target in targets.values()}:
+        flags = [f"--set=CLOSESPIDER_TIMEOUT={_LONGEST_CRAWL}"]
+        records, failure = crawl_lists("fetching_spider.py", distinct, flags, library, settings, take)
+        # Where no page could be read, the outcomes say it better.
+        if failure and (len(fetched) < len(distinct) or records):
+            raise TopKError(failure)
+    pages = [_outcome(each, targets.get(each.url), fetched) for each in verdicts]
     places = {page.led_to or page.url: place for place, page in enumerate(pages)}
     records.sort(key=lambda record: places.get(record.url or "", len(pages)))
     return Found(records, pages)
 
 
-def _unfetched(verdict: Verdict) -> Fetched:
+def _outcome(verdict: Verdict, target: Target | None, fetched: dict[str, Fetched]) -> Fetched:
+    if target:
+        return fetched.get(target.url) or Fetched.unreached(target.url)
     if verdict.passed:
         return Fetched(verdict.url, Outcome.SKIPPED, "It is no web address.")
     return Fetched(

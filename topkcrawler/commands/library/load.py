@@ -2,7 +2,6 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from topkcrawler import cli
 from topkcrawler.commands._output import notice
 from topkcrawler.commands.library import _shared as shared
 from topkcrawler.errors import InputError
-from topkcrawler.items import TopKList
 from topkcrawler.library.display import counted
 from topkcrawler.textfiles import STANDARD_INPUT
 
@@ -34,8 +32,10 @@ class Command(cli.Command):
             self._load(feed, opts)
 
     def _load(self, feed: Path, opts: argparse.Namespace) -> None:
+        from topkcrawler.library.records import read_records
+
         self._problems = 0
-        records = self._records(feed)
+        records = read_records(feed, self._report)
         first = next(records, None)
         outcomes: Counter[str] = Counter()
         # A file that is no feed leaves no empty library behind.
@@ -53,19 +53,6 @@ class Command(cli.Command):
                 else ""
             )
             print(cli.printable(f"{feed}: {summary}{left}."))
-
-    def _records(self, feed: Path) -> Iterator[TopKList]:
-        """The feed's records. What cannot be read is reported, and makes the exit status 1."""
-        from topkcrawler.library.records import read_feed
-
-        try:
-            for found in read_feed(feed):
-                if isinstance(found, TopKList):
-                    yield found
-                else:
-                    self._report(f"{feed}, line {found.number}: {found.problem}.")
-        except InputError as error:
-            self._report(str(error))
 
     def _report(self, problem: str) -> None:
         self.exitcode = 1

@@ -22,14 +22,14 @@ class Command(cli.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from topkcrawler.tracking.report.html_report import report_page
-        from topkcrawler.tracking.report.standing import standing
+        from topkcrawler.tracking.report.standing import Standing
         from topkcrawler.tracking.report.workbook import report_workbook
 
         forms = {".html": report_page, ".htm": report_page, ".xlsx": report_workbook}
         if not (write := forms.get(opts.output.suffix.lower()) if opts.output else None):
             raise cli.WrongUsage(f"Name an .html or .xlsx file with -o. Example: {self.example}")
         with shared.open_market(args, opts, self.settings, self.example) as market:
-            found = standing(market, opts.since)
+            found = Standing(market, opts.since)
         with writing(opts.output) as file:
             file.write(write(found))
         if not (market.own_row or market.unknown_names):

@@ -1,16 +1,16 @@
 """Where a brand stands: all that its report says."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
-from topkcrawler.library.brands.find_gaps import Gap, gaps
+from topkcrawler.library.brands.find_gaps import gaps
 from topkcrawler.library.brands.market import Market
 from topkcrawler.library.brands.trend_points import TrendPoint, trend
-from topkcrawler.library.brands.uncounted import Uncounted, uncounted
+from topkcrawler.library.brands.uncounted import uncounted
 from topkcrawler.library.display import counted
-from topkcrawler.library.list_changes import Change, Timeline
+from topkcrawler.library.list_changes import Timeline
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.voting.fusion import Appearance, Row, appearances_in
 
@@ -23,20 +23,28 @@ class Source(NamedTuple):
     """Those of the brand's products."""
 
 
-@dataclass(frozen=True, slots=True)
 class Standing:
-    market: Market
-    day: str
-    since: str | None
-    sources: list[Source]
-    trend: list[TrendPoint]
-    gaps: list[Gap]
-    uncounted: list[Uncounted]
-    changes: list[Change]
-    """The brand's own."""
-    other_changes: list[Change]
-    checked: str
-    """A sentence or two on whether anything changed, and on when the lists were last checked."""
+    def __init__(self, market: Market, since: str | None = None) -> None:
+        """Raises InputError where no list votes."""
+        library, name = market.library, market.brand.name
+        if not market.lists:
+            asked = f"matches “{query.text}”" if (query := market.selection.query) else f"names “{name}”"
+            raise InputError(f"No list that could vote {asked}, so there is nothing to report.")
+        self.market = market
+        self.day = min(timestamp(), library.time or timestamp())[:10]
+        self.sources, self.trend = _sources(market), _trend(market)
+        self.gaps, self.uncounted = gaps(market), uncounted(market)
+        timeline = Timeline(library, market.aliases, since, everything=True)
+        gone = (left.record for left in market.voting.left_out if left.is_gone)
+        ids = {record.id for record in (*market.lists, *gone)}
+        self.changes = timeline.changes(name, among=ids)
+        """The brand's own."""
+        told = {(change.id, change.change, about) for change in self.changes for about in (change.name, None)}
+        self.other_changes = [
+            each for each in timeline.changes(among=ids) if (each.id, each.change, each.name) not in told
+        ]
+        self.checked = _checked(market, timeline.since, since, bool(self.changes))
+        """A sentence or two on whether anything changed, and on when the lists were last checked."""
 
     @property
     def title(self) -> str:
@@ -53,33 +61,6 @@ class Standing:
         rows = sorted(self.market.rows, key=lambda row: -row.share)
         tracked = {each.name for each in (self.market.own, *self.market.rivals)}
         return rows[:_LEADERS] + [row for row in rows[_LEADERS:] if row.name in tracked]
-
-
-def standing(market: Market, since: str | None = None) -> Standing:
-    """Raises InputError where no list votes."""
-    library, name = market.library, market.brand.name
-    if not market.lists:
-        asked = f"matches “{query.text}”" if (query := market.selection.query) else f"names “{name}”"
-        raise InputError(f"No list that could vote {asked}, so there is nothing to report.")
-    timeline = Timeline(library, market.aliases, since, everything=True)
-    gone = (left.record for left in market.voting.left_out if left.is_gone)
-    ids = {record.id for record in (*market.lists, *gone)}
-    changes = timeline.changes(name, among=ids)
-    told = {(change.id, change.change, about) for change in changes for about in (change.name, None)}
-    return Standing(
-        market=market,
-        day=min(timestamp(), library.time or timestamp())[:10],
-        since=since,
-        sources=_sources(market),
-        trend=_trend(market),
-        gaps=gaps(market),
-        uncounted=uncounted(market),
-        changes=changes,
-        other_changes=[
-            each for each in timeline.changes(among=ids) if (each.id, each.change, each.name) not in told
-        ],
-        checked=_checked(market, timeline.since, since, bool(changes)),
-    )
 
 
 def _trend(market: Market) -> list[TrendPoint]:

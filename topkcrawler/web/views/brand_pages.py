@@ -12,7 +12,7 @@ from topkcrawler.library.list_changes import Change, by_list
 from topkcrawler.library.row_tables import row_table
 from topkcrawler.library.search.suggestions import nearest_name
 from topkcrawler.tracking.report.html_report import report_page
-from topkcrawler.tracking.report.standing import standing
+from topkcrawler.tracking.report.standing import Standing
 from topkcrawler.tracking.report.workbook import report_workbook
 from topkcrawler.web.views.app_state import answers, asked, asked_selection, asked_time
 from topkcrawler.web.views.blueprint import paged, pages
@@ -74,11 +74,11 @@ def report() -> ResponseReturnValue:
         return unasked(render_template("report/page.html", market=None))
     market = _market()
     if not is_download():
-        found = standing(market, asked_time("since")) if market.lists else None
+        found = Standing(market, asked_time("since")) if market.lists else None
         return render_template("report/page.html", market=market, standing=found)
     if (suffix := asked("format")) not in _REPORTS:
         abort(400, f"The format must be one of {', '.join(_REPORTS)}.")
-    return attachment(f"report {name}", suffix, _REPORTS[suffix](standing(market, asked_time("since"))))
+    return attachment(f"report {name}", suffix, _REPORTS[suffix](Standing(market, asked_time("since"))))
 
 
 def _market() -> Market:
