@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from topkcrawler.knowledge.wordlists import Language, local_pattern
@@ -17,6 +17,7 @@ _CENTS_CLASS = re.compile(r"(?<![a-z])(?:cents?|pence|fraction|decimals?|minor)(
 _WHOLE_SUM = re.compile(r"(?:(?<![\d.,])\d{1,6}|\d[.,]\d{3})[.,$£€]?$|^[.,]$")
 _DOTTED_THOUSANDS = re.compile(r"\d\.\d{3}$")
 _CURRENCY = re.compile(r"[$£€¥₹]|\b[A-Z]{3}\b|\b(?:kr|zł|Kč|Fr)\b")
+_has_a_word = re.compile(r"[^\W_]").search
 _PERMALINKS = frozenset("#¶§")
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SENTENCE_ENDS = tuple(stop + closer for closer in ("", *"\"”“’')»«", " »") for stop in ".!?…")
@@ -27,23 +28,26 @@ class Line:
     block: Block
     text: str
     runs: list[Run]
+    language: Language = field(init=False)
+    is_sentence: bool = field(init=False)
 
-    @property
-    def language(self) -> Language:
-        return self.block.language
+    def __post_init__(self) -> None:
+        self.language, self.is_sentence = self.block.language, self.text.endswith(_SENTENCE_ENDS)
 
     @property
     def is_link(self) -> bool:
         """Whether all its words are link text."""
-        return not any(map(str.isalnum, "".join([run.text for run in self.runs if run.link is None])))
+        for run in self.runs:  # noqa: SIM110 (a generator takes three times as long)
+            if run.link is None and _has_a_word(run.text):
+                return False
+        return True
 
     @property
     def is_bold(self) -> bool:
-        return not any(map(str.isalnum, "".join([run.text for run in self.runs if not run.bold])))
-
-    @property
-    def is_sentence(self) -> bool:
-        return self.text.endswith(_SENTENCE_ENDS)
+        for run in self.runs:  # noqa: SIM110
+            if not run.bold and _has_a_word(run.text):
+                return False
+        return True
 
     def spans(self, wanted: Callable[[Run], object]) -> list[str]:
         """The text of each stretch of runs that are wanted, such as the bold ones."""
