@@ -140,3 +140,15 @@ def test_a_long_name_may_have_more_words_in_its_link():
     link = "<a href=/aster>Acme water systems whole house carbon filter CB20</a>"
     item = f"<h2 item>Acme Water Systems CB20</h2><p>The {link} is cheap.</p>"
     assert field(f"{item}<h2 item><a href=/b>Birch</a></h2>", "url")[0] == OWN
+
+
+def test_a_lone_link_counts_if_a_word_of_the_name_is_its_text_and_its_host():
+    link = "<p><a href='https://kettle.acme.example/'>Learn more about the Kettle</a></p>"
+    page = f"<h2 item>Aster Home Kettle</h2>{link}" + sections(*["<p>It is light.</p>"] * 4)
+    assert field(page, "url") == ["https://kettle.acme.example/", None, None, None, None]
+
+
+def test_linked_headings_that_end_an_item_do_not_open_the_next():
+    urls = [f"https://amzn.to/{n}" for n in range(3)]
+    page = sections(*(f"<p>We like this one.</p><h4><a href='{url}'>Acme {url[-1]}</a></h4>" for url in urls))
+    assert field(page, "url") == urls

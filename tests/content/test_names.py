@@ -266,3 +266,14 @@ def test_a_former_name_is_an_attribute(remark):
 def test_one_name_may_end_in_a_word_that_lists_add_to_all():
     page = "<h2 item>Harbour Review</h2><p><b>Harbour</b> tutors well.</p>" + headings("Birch", "Cedar")
     assert field(page, "name")[0] == "Harbour Review"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("The Budget King: Aster", "The Quiet One: Birch", "The Safe Bet: Cedar"),
+        ("Aster: Europe’s Grand Canyon", "Birch: The Long Way", "Cedar"),
+    ],
+)
+def test_an_epithet_is_no_name(lines):
+    assert field(headings(*lines), "name") == ["Aster", "Birch", "Cedar"]

@@ -269,11 +269,34 @@ def test_tips_have_no_price():
         ("Birch is dear, and Aster costs $8 a month.", 8),
         ("Unlike Birch, it costs $8 a month.", 8),
         ("As a rival to Quillo, it starts at $8 a month.", 8),
+        ("It is cheaper than Tessel, which costs $30 a month.", None),
+        ("It undercuts Tessel’s $30 a month.", None),
+        ("By comparison, Tessel Mail charges $30 a month.", None),
+        ("It is lighter than Tessel ($30 a month) and starts at $8 a month.", 8),
+        ("It is cheaper than Tessel at just $8 a month.", 8),
+        ("Unlike Tessel, it costs $8 a month.", 8),
     ],
 )
 def test_a_rival_s_price_is_not_the_item_s(prose, amount):
     page = sections(f"<p>{prose}</p>", "<p>It costs $20 a month.</p>")
     price = field(page, "price", concept="Quillo Alternatives")[0]
+    assert (price and price.amount) == amount
+
+
+@pytest.mark.parametrize(
+    ("body", "concept", "amount"),
+    [
+        ("<p>The upkeep cost of the Aster Tourer 350 each year is around $788.</p>", "cars", None),
+        ("<p>Aster is steep. Bunks cost $15 per night.</p>", "hikes", None),
+        ("<p>Aster is a fine ruin. Nearby hotels start at $90 per night.</p>", "castles", None),
+        ("<p>Aster is central. Bunks cost $15 per night.</p>", "hostels", 15),
+        ("<p>Annual fee: $0 Welcome bonus: $500</p>", "cards", 0),
+        ("<p>Aster costs $6; you earn points with it.</p>", "boxes", 6),
+        ("<p>By Jo Marsh. (Vale Press, $26.) Two sisters wait in a country house.</p>", "books", 26),
+    ],
+)
+def test_a_sum_is_the_price_only_if_it_pays_for_the_item(body, concept, amount):
+    price = whole_price(body, concept=concept)
     assert (price and price.amount) == amount
 
 

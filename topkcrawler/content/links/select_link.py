@@ -159,6 +159,8 @@ def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple
     is_passing = source == "prose" and not (has_most or calls or address.endswith(host))
     is_only_its_name = has_most and not text.islower() and (others < 2 or calls)
     capitalised = _CAPITALISED.findall(text)
+    own_words = [word for word in capitalised if counts[word.casefold()] == 1 and word in name and is_proper]
+    names_its_host = is_external and any(len(word) > 3 and word.casefold() in host for word in own_words)
     return evidence(
         on_name=source == "heading" and shown in key and len(shown) > 2,
         whole_heading=source == "heading" and line.is_link,
@@ -183,8 +185,7 @@ def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple
         offer=is_proper and link.is_affiliate and (ends_line or len(line.text) <= _LONGEST_BUTTON_LINE),
         usual_text=wording and ("text", wording) in usual,
         usual_shop=("shop", host) in usual and line.is_link,
-        word_of_name=any(counts[word.casefold()] == 1 and word in name for word in capitalised)
-        and is_proper and len(capitalised) <= 3 and not line.is_link,
-        plainly_own=is_proper and ((is_its_site and not is_passing) or is_only_its_name),
+        word_of_name=own_words and len(capitalised) <= 3 and not line.is_link,
+        plainly_own=is_proper and (((is_its_site or names_its_host) and not is_passing) or is_only_its_name),
         affiliate=link.is_affiliate,
     )  # fmt: skip

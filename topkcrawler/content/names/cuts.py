@@ -47,6 +47,7 @@ _REVIEW = local_pattern("{name.review_words}")
 _REMARK = local_pattern(r"(?:{name.remarks}|{library.former_name_words})(?!\w)")
 _MODEL = local_pattern(r"(?-i:(?=.*[A-Z])[A-Z\d&./-]+[a-z]?)|.*\b{name.edition_words}\b.*")
 _DATE = local_pattern(r"(?:\w+ )?{date.month_words}\.?(?: \d[\w, ]{0,10})?|\d\d? {date.month_words}.{0,6}")
+_EPITHET = local_pattern("{name.epithets}")
 _WORKS = local_pattern(r"\b{name.work_words}\b")
 _RECORDINGS = local_pattern(r"\b{name.recording_words}$")
 _PERSON = re.compile(r"[A-ZÀ-Þ][\w.'’-]*(?: (?:[a-z]{2,3} )?[A-ZÀ-Þ][\w.'’-]*){1,3}")
@@ -192,6 +193,7 @@ class CutReader:
         recurs, is_marked = self._mentions(kept), self._is_marked(kept)
         is_colon, is_break = ":" in text[cut.start : cut.end], cut.kind == "break"
         across, common = text[cut.start - 1 : cut.end + 2], max(context.size / 2, 1)
+        epithets = [bool(_EPITHET[language].match(x)) for x in (kept, dropped)]
         signs = evidence(
             after_lead=self._opening.lead and cut.start <= self._opening.lead <= cut.end,
             in_marked_name=any(across in span and len(span) > len(left) for span in self._marked),
@@ -216,6 +218,7 @@ class CutReader:
             drops_column=cut.kind == "comma" and context.has_comma_column and not cut.name_follows,
             drops_maker=context.are_works and _is_person(dropped) and not _is_person(kept),
             keeps_maker=context.are_works and _is_person(kept) and not _is_person(dropped),
+            drops_epithet=is_break and epithets == [False, True] and not (is_marked or context.are_works),
             colon=is_colon,
             subtitle=is_colon and are_names and (context.are_works or end < len(text)),
             in_cell=is_break and are_names and self._section.cells,

@@ -26,14 +26,17 @@ _NOW = local_pattern(r"\b{price.now}\W{0,3}$")
 _FORMER_LABEL = local_pattern(r"\b{price.former_label_words}\b")
 _OTHER_LABEL = local_pattern(r"\b{price.other_labels}\b")
 _OTHER_MATTER = local_pattern(r"\b{price.other_matters}\b")
-_EXTRA = local_pattern(r"\b(?P<thing>{price.extras})\b[^,;.]{0,25}$")
+_EXTRA = local_pattern(
+    r"\b(?P<thing>{price.extras})\b(?:[^,;.]{0,25}| (?:\w+ )?{price.charge_words} [^,;.]{0,60})$"
+)
 _ADD_ONS = local_pattern(r"\D{0,30}\b{price.add_on_words}\W*")
 _CREDIT = local_pattern(r"\b{price.instalment_words}\b")
 _PLANS = local_pattern(r"\b{price.plans}\b")
 _PER_UNIT = local_pattern(r"(?: ?/ ?| {price.per_words} )(?!{price.buyer_words})\w")
 _STATES = local_pattern(r"\b{price.before_a_price} (?:{price.hedge_words} ){0,2}[~(]?$")
 _HINTS = local_pattern(
-    r"(?:\b{price.hint_words} (?:{price.hedge_words} ){0,2}|\b{price.hedge_words} |[:—–] ?)~?$"
+    r"(?:\b{price.hint_words} (?:{price.hedge_words} ){0,2}|\b{price.hedge_words} |[:—–] ?"
+    r"|\b{price.charge_words} \()~?$"
 )
 _OPENS = local_pattern(r"{price.hint_words} (?:{price.hedge_words} ){0,2}~?")
 _GOES_ON = re.compile(r"(?:/\S+| \([^()]*\))?,")
@@ -43,6 +46,10 @@ _IS_FREE = local_pattern(r"\b{price.said_to_be_free}")
 _FREE = local_words("price.free_words")
 _CLAUSE_END = local_pattern(r"[.!?;] |\b{price.contrast_words}\b,? ")
 _OTHER_PRODUCTS = local_pattern(r"{price.rivals}\b")
+_COMPARED = local_pattern(
+    r"\b{price.comparisons} (?:the )?(?!{price.plans}\b|{price.paid}\b)((?-i:[A-Z]\w*(?: [A-Z\d]\w*){0,3}))"
+)
+_AFTER_A_NAME = local_pattern(r"(?:{price.after_a_name})?[(~ ]*$")
 _PAID = local_pattern(r"\b{price.paid}\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?])[”\"’]? (?=[A-ZÀ-Þ¿¡„«“\"$£€])")
 _LONGEST_HEADING = LONGEST_LABEL + 15
@@ -213,13 +220,17 @@ def _offers(
         is_stated = is_prose and (is_its_own or _STATES[language].search(before))
         is_linked = any(link.startswith(written) for link in links)
         is_tag = is_prose and (is_linked or len(text) < len(written) + 4 or _FOLLOWS[language].match(after))
-        is_hinted = is_plan or each.period or _HINTS[language].search(before) or before.endswith(f"{name} (")
+        is_aside = before.endswith(f"{name} (") or (before.endswith(", ") and after.startswith((")", ".)")))
+        is_hinted = is_plan or each.period or is_aside or _HINTS[language].search(before)
         # Of two sums side by side, a style sheet strikes out the higher.
         is_undercut = later and later[1:3] == each[1:3] and later.amount < each.amount
         signs = evidence(
             other_sum=_OTHER_AFTER[language].match(after)
             or (_OTHER_BEFORE[language].search(before) and not names_a_plan),
-            other_matter=is_prose and (each.is_large or _OTHER_MATTER[language].search(text)),
+            other_matter=is_prose
+            and (
+                each.is_large or _OTHER_MATTER[language].search(text[: each.end] + after.partition("; ")[0])
+            ),
             instalment=each.period and _CREDIT[language].search(text),
             conversion=earlier and earlier.amount and before.strip(" ~≈") in ("(", "/"),
             rival=_is_a_rivals(text, each, name, names, language),
@@ -242,9 +253,10 @@ def _offers(
 
 def _is_a_rivals(text: str, found: Sum, name: str, names: Sequence[str], language: Language) -> bool:
     """Whether another product stands before the sum, or is the subject of its clause."""
-    rivals = tuple(other for other in names if other in text and other not in name)
+    compared = (x for x in _COMPARED[language].findall(text) if x.partition(" ")[0] not in name)
+    rivals = tuple(other for other in (*names, *compared) if other in text and other not in name)
     clause = _CLAUSE_END[language].split(text[: found.start])[-1]
-    if clause.rstrip("(~ ").removesuffix("'s").removesuffix("’s").endswith(rivals):
+    if rivals and _AFTER_A_NAME[language].sub("", clause).endswith(rivals):
         return True
     # The item may be named after its rivals: "Birch is dear, and Aster costs $5".
     parts = re.split("[,:] ", clause.removeprefix("The "))

@@ -81,7 +81,9 @@ def _opens_an_item(block: Block) -> bool:
     text = without_rank(block.text, language)
     is_label = ": " not in text and not text.endswith(".") and block.list_item is None
     is_award = is_label and AWARD[language].match(text)
-    return bool(block.level > 1 or is_award or RANK_LABEL[language].fullmatch(text))
+    return bool(
+        (block.level > 1 and block.runs[-1].link is None) or is_award or RANK_LABEL[language].fullmatch(text)
+    )
 
 
 def _opening(block: Block) -> str:
