@@ -45,7 +45,7 @@ _THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _AFTER_THE_FEATURES = (
     "acceptance.py",
     "ranking.py",
-    "choice.py",
+    "select_winner.py",
     "ranker.py",
     "site_weights.py",
     "tuning.py",

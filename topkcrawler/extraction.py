@@ -20,7 +20,7 @@ from topkcrawler.lists.site_weights import SiteWeights
 from topkcrawler.page.addresses import record_id, without_credentials
 from topkcrawler.page.blocks import Block, FontSizes
 from topkcrawler.page.document import Page
-from topkcrawler.page.metadata.reader import read_metadata
+from topkcrawler.page.metadata.page_metadata import read_metadata
 from topkcrawler.titles.classifier import TitleClassifier, unpromising_title
 
 METHODS = ("learned", "paper")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.language import detect_language
-from topkcrawler.page.metadata.reader import read_metadata
+from topkcrawler.page.metadata.page_metadata import read_metadata
 
 TITLE = "The 5 Best Kettles"
 PROSE = "<p>" + "We boiled a lot of water in the course of a month, and these are the ones that we kept. " * 3

@@ -3,7 +3,7 @@ import pytest
 from topkcrawler.errors import LimitError
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import visible_text
-from topkcrawler.page.walk import reader
+from topkcrawler.page.walk import read_blocks
 from topkcrawler.page.zones import Zone, zones_of
 
 LINKED = "<link rel=stylesheet href=site.css>"
@@ -103,7 +103,7 @@ def test_names_open_zones(tag, names, zones):
 
 def test_furniture_is_skimmed_unless_the_whole_page_is_asked_for():
     page = Page(MENU + PROSE)
-    assert [block.zones & Zone.FURNITURE for block in page.blocks] == [Zone.NAVIGATION] * 3 + [0]
+    assert [block.zones & Zone.BOILERPLATE for block in page.blocks] == [Zone.NAVIGATION] * 3 + [0]
     assert len(page.whole.blocks) == 10
     assert page.whole.root is page.root
     assert page.whole.whole is page.whole
@@ -122,7 +122,7 @@ def test_content_that_is_named_like_furniture_is_read(html, count):
 
 
 def test_too_many_lines_are_refused(monkeypatch):
-    monkeypatch.setattr(reader, "MAX_BLOCKS", 5)
+    monkeypatch.setattr(read_blocks, "MAX_BLOCKS", 5)
     assert len(Page("<pre>" + "A\n" * 5).blocks) == 5
     with pytest.raises(LimitError, match="5 lines"):
         Page("<pre>" + "A\n" * 6).blocks  # noqa: B018

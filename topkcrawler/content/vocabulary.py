@@ -14,7 +14,7 @@ BADGE = local_pattern("{name.badges}")
 CONCLUSION = local_pattern(r"\W{0,3}{article.conclusions}")
 """How the text after a list starts."""
 
-FURNITURE = local_pattern(r"\W{0,3}(?:©|(?:☆ ?★ ?){3,}$|{article.furniture})")
+BOILERPLATE = local_pattern(r"\W{0,3}(?:©|(?:☆ ?★ ?){3,}$|{article.furniture})")
 """A line that serves the page, not the item beside it."""
 
 CALL_TO_ACTION = local_pattern(r"\W{0,3}{button.calls_to_action}\b")

@@ -65,7 +65,7 @@ def text_elements(page: Page) -> list[Element]:
     return list(dict.fromkeys(run.element for block in page.blocks for run in block.runs))
 
 
-def stamped(page: Page, elements: list[Element]) -> bytes:
+def with_element_ids(page: Page, elements: list[Element]) -> bytes:
     """The page without its scripts, and with each of these elements marked with its place among them."""
     places = {element: place for place, element in enumerate(elements)}
     root = copy.deepcopy(page.root)
@@ -97,7 +97,7 @@ def is_unfinished(page: Page) -> bool:
     return page.root.get(UNFINISHED) is not None
 
 
-def carried_sizes(page: Page) -> FontSizes:
+def embedded_font_sizes(page: Page) -> FontSizes:
     """The font sizes that a rendered page holds."""
     sizes = ((element, _pixels(element.get(_SIZE, ""))) for element in text_elements(page))
     return {element: size for element, size in sizes if size is not None}

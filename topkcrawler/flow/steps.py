@@ -13,7 +13,7 @@ from topkcrawler.errors import LimitError
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow import needs
 from topkcrawler.flow.needs import Asking, Need
-from topkcrawler.flow.rendered import carried_sizes, is_rendered
+from topkcrawler.flow.rendered import embedded_font_sizes, is_rendered
 from topkcrawler.flow.state import PageState
 from topkcrawler.lists.multipage.scripted import may_load_more, may_need_scripts
 from topkcrawler.lists.multipage.series import MAX_PAGES, Series
@@ -124,7 +124,9 @@ class Flow:
             return
         sizes: dict[Element, float] = {}
         for page in state.pages:
-            measured = carried_sizes(page) if is_rendered(page) else (yield from needs.MeasureFonts(page))
+            measured = (
+                embedded_font_sizes(page) if is_rendered(page) else (yield from needs.MeasureFonts(page))
+            )
             if measured is None or isinstance(measured, Ending):
                 state.defect = state.defect or measured
                 return

@@ -23,7 +23,7 @@ def find_adverts(blocks: Sequence[Block], cells: Mapping[Block, CellPosition]) -
     found = set(filter(_is_marked, blocks))
     for block in blocks:
         if _is_label(block.text, block):
-            found.update([block] if block in cells else _card_round(block, blocks))
+            found.update([block] if block in cells else _card_around(block, blocks))
     rows = {(cells[block].table, cells[block].row) for block in found if block in cells}
     return (
         found.union(block for block, cell in cells.items() if (cell.table, cell.row) in rows)
@@ -49,7 +49,7 @@ def _is_inline_label(run: Run, block: Block) -> bool:
     return run.element.tag not in _EMPHASIS or (run is block.runs[-1] and not run.text.islower())
 
 
-def _card_round(label: Block, blocks: Sequence[Block]) -> list[Block]:
+def _card_around(label: Block, blocks: Sequence[Block]) -> list[Block]:
     is_card = label.tag in ("div", "li", "section") and len(label.element) > 0
     card = label.element if is_card else label.element.getparent()
     near = blocks[max(label.index - _REACH, 0) : label.index + _REACH + 1]

@@ -57,7 +57,7 @@ class Outline:
         return [
             block
             for block in self.usable
-            if not zones[block.index] & Zone.FURNITURE
+            if not zones[block.index] & Zone.BOILERPLATE
             and block not in lone
             and not (block.runs[0].struck and all(run.struck or run.text.isspace() for run in block.runs))
         ]

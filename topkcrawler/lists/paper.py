@@ -7,8 +7,8 @@ from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.outline import Outline
+from topkcrawler.lists.paper_scores import p_score, v_scores
 from topkcrawler.lists.ranking import CandidateSet, Ranking, Scored
-from topkcrawler.lists.scores import p_score, v_scores
 from topkcrawler.page.blocks import HEADING_LEVELS, Block, FontSizes, Run
 from topkcrawler.page.zones import Zone
 

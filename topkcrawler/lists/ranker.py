@@ -12,21 +12,20 @@ import numpy as np
 from topkcrawler.errors import InputError
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
-from topkcrawler.lists.arrays import Array, NamedRow, probability
+from topkcrawler.lists.arrays import Array, NamedRow, one_thread, probability
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.candidates.copies import are_copies
 from topkcrawler.lists.candidates.numbered import numbered_headings
 from topkcrawler.lists.candidates.picker import Picker
 from topkcrawler.lists.candidates.shortlist import GROUP_FEATURES, Groups
-from topkcrawler.lists.choice import LEADING_FEATURES, Choice, choose, close_rivals, share_by_size
 from topkcrawler.lists.features.members import MemberLayout
 from topkcrawler.lists.features.registry import CANDIDATE_FEATURES, candidate_features
 from topkcrawler.lists.models import Model, weighed_features
 from topkcrawler.lists.outline import Outline
+from topkcrawler.lists.paper_scores import p_score
 from topkcrawler.lists.ranking import UNPROMISED, CandidateSet, Ranking, Scored, is_weak_title
-from topkcrawler.lists.scores import p_score
+from topkcrawler.lists.select_winner import LEADING_FEATURES, Choice, choose, close_rivals, share_by_size
 from topkcrawler.lists.site_weights import DecidedPage, SiteWeights
-from topkcrawler.lists.threads import one_thread
 from topkcrawler.modelfiles import read_model
 from topkcrawler.page.blocks import Block, FontSizes
 

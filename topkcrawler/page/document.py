@@ -19,7 +19,7 @@ from topkcrawler.page.metadata.language import detect_language, language_tags, s
 from topkcrawler.page.metadata.structured import StructuredData
 from topkcrawler.page.sniff import PageTitles, sniff_titles
 from topkcrawler.page.tree import Element, parse
-from topkcrawler.page.walk.reader import number_blocks, read_blocks
+from topkcrawler.page.walk.read_blocks import number_blocks, read_blocks
 
 
 class Page:
@@ -67,7 +67,7 @@ class Page:
 
     @property
     def whole(self) -> "Page":
-        """The same page and tree, with all of its furniture among its blocks."""
+        """The same page and tree, with all of its boilerplate among its blocks."""
         return self._unskimmed if self._skim else self
 
     @cached_property

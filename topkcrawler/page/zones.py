@@ -25,7 +25,7 @@ class Zone:
 
     MARGINS = (NAVIGATION, HEADER, FOOTER, ASIDE, CONTENTS, COMMENTS, RELATED, QUESTIONS, ADVERT, CONTROL)
     """The zones that stand round a page's content."""
-    FURNITURE = NAVIGATION | FOOTER | COMMENTS
+    BOILERPLATE = NAVIGATION | FOOTER | COMMENTS
     """The zones in which no list is looked for."""
 
 

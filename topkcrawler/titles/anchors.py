@@ -106,10 +106,10 @@ def _number_at(tokens: list[Token], at: int) -> Anchor | None:
         return Anchor(at, at + 1, k, bool(digits[2]))
     if word not in NUMBER_WORDS and word not in _MULTIPLES:
         return None
-    return _spelled([word, *(token.lower for token in tokens[at + 1 : at + 7]), "", "", ""], at)
+    return _number_in_words([word, *(token.lower for token in tokens[at + 1 : at + 7]), "", "", ""], at)
 
 
-def _spelled(words: list[str], at: int) -> Anchor:
+def _number_in_words(words: list[str], at: int) -> Anchor:
     """Reads "twenty five", "a hundred and one", "two dozen" and "ten (10)"."""
     k, length = NUMBER_WORDS.get(words[0], 1), int(words[0] in NUMBER_WORDS)
     if words[length] in _MULTIPLES:

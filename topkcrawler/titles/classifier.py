@@ -21,7 +21,7 @@ from topkcrawler.titles.tokens import LONGEST_TITLE
 _SURE = 0.8
 _LIKELY = 0.7
 # A page that the gate drops is lost, while one that it passes still has to satisfy the ranker.
-_WORTH_A_LOOK = 0.04
+_GATE_THRESHOLD = 0.04
 
 _SLUG_JOINT = re.compile(r"[-_+/]+")
 
@@ -65,7 +65,7 @@ class TitleClassifier:
         else:
             # A doubtful k beside a sure ranking counts something else: "Best VPNs: 50 tested".
             rankings = self._promises(RANKINGS, readings)
-            enough = max(_LIKELY * _chance(rankings), _WORTH_A_LOOK)
+            enough = max(_LIKELY * _chance(rankings), _GATE_THRESHOLD)
             agreeing = [p for p in counted[:1] if p.chance >= enough] or [
                 p for p in rankings if p.chance >= enough
             ]

@@ -152,7 +152,7 @@ def word_features(
     padded = [BOUNDARY, BOUNDARY, *roles, BOUNDARY, BOUNDARY]
     words = ["", *(token.lower for token in tokens), ""]
     headed = "none" if not phrase else "plural" if roles[phrase[-1]] == PLURAL else "singular"
-    judged = _judgement(tokens, roles, phrase)
+    judged = _opinion_words(tokens, roles, phrase)
     sequence = []
     for at, token in enumerate(tokens):
         zone = _zone(token, at, main, anchor, phrase)
@@ -189,7 +189,7 @@ def word_features(
     return sequence
 
 
-def _judgement(tokens: list[Token], roles: list[str], phrase: range) -> range:
+def _opinion_words(tokens: list[Token], roles: list[str], phrase: range) -> range:
     """The phrase's first words, if they judge: "most oddly satisfying", "weird and wonderful"."""
     start = phrase.start
     while (start < phrase.stop and roles[start] in ("DT", "'s")) or "'s" in roles[
@@ -201,14 +201,14 @@ def _judgement(tokens: list[Token], roles: list[str], phrase: range) -> range:
         roles[stop] in ("most", "r") or tokens[stop].lower in ("least", "must")
     ):
         stop += 1
-    if stop < phrase.stop - 1 and (stop > start or _judges(tokens[stop], roles[stop])):
+    if stop < phrase.stop - 1 and (stop > start or _is_opinion_word(tokens[stop], roles[stop])):
         stop += 1
         if stop < phrase.stop - 2 and roles[stop] == "CC":
             stop += 2
     return range(start, stop)
 
 
-def _judges(token: Token, role: str) -> bool:
+def _is_opinion_word(token: Token, role: str) -> bool:
     return is_ranking_word(token) or (
         token.word.use == "opinion" and role != PLURAL and "a" in token.word.classes
     )

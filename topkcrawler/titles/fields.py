@@ -10,7 +10,7 @@ from topkcrawler.titles.crf import Crf
 from topkcrawler.titles.parsed import ParsedTitle
 from topkcrawler.titles.phrases import noun_phrase, with_rival
 from topkcrawler.titles.tokens import text_of
-from topkcrawler.titles.where import tie_of
+from topkcrawler.titles.where import attachment_of
 
 FIELD_NAMES = ("concept", "criterion", "when", "where")
 
@@ -58,7 +58,7 @@ def _proposals(runs: dict[str, list[range]], reading: ParsedTitle, anchor: Ancho
     ]
     by_rules = times_and_places(reading, anchor)
     unknown = [
-        span for span in runs["where"] if tie_of(tokens, span, anchor.start, doubtful=True) == "object"
+        span for span in runs["where"] if attachment_of(tokens, span, anchor.start, doubtful=True) == "object"
     ]
     return {
         "concept": runs["concept"] or [noun_phrase(tokens, reading.roles, anchor)],
@@ -71,7 +71,9 @@ def _proposals(runs: dict[str, list[range]], reading: ParsedTitle, anchor: Ancho
 def times_and_places(reading: ParsedTitle, anchor: Anchor) -> dict[str, list[range]]:
     """The spans that the patterns propose for `when`, and the gazetteer for `where`."""
     places = reading.places.items()
-    tied = [span for span, place in places if tie_of(reading.tokens, span, anchor.start, place.doubtful)]
+    tied = [
+        span for span, place in places if attachment_of(reading.tokens, span, anchor.start, place.doubtful)
+    ]
     return {"when": list(reading.times), "where": tied}
 
 

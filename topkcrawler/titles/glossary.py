@@ -90,7 +90,7 @@ def glossaries() -> dict[str, Glossary]:
 
 def glossary_of(*titles: str) -> Glossary | None:
     """That of the language in which a page's titles are written. None for English, or an unknown one."""
-    shares = _shares()
+    shares = _language_votes()
     # The shorter parts of a title name the site, which may be from anywhere.
     topics = (longest_segment(title[:_SAMPLE]) for title in titles)
     found = _LETTERS.findall(" ".join(topics))
@@ -108,7 +108,7 @@ def glossary_of(*titles: str) -> Glossary | None:
     return glossaries()[language] if votes[language] > english else None
 
 
-def _is_telling(word: str) -> bool:
+def _is_distinctive(word: str) -> bool:
     return len(word) > 1 or not word.isascii()
 
 
@@ -117,7 +117,7 @@ def _is_english(term: str) -> bool:
 
 
 @cache
-def _shares() -> dict[str, dict[str, float]]:
+def _language_votes() -> dict[str, dict[str, float]]:
     """For each known word, its vote for the languages that have it. A shared word's vote is split.
 
     Short words are alike by chance more often than long ones, and a single plain letter says nothing.
@@ -127,10 +127,10 @@ def _shares() -> dict[str, dict[str, float]]:
         known = {word for word, gloss in glossary.glosses.items() if word != gloss}
         known.update(value("grammar.function_words", code) or ())
         # An elided word counts by its letters.
-        for word in {word.removesuffix("'") for word in known if _is_telling(word)}:
+        for word in {word.removesuffix("'") for word in known if _is_distinctive(word)}:
             owners[word].append(code)
     small = word_set("grammar.function_words", BASE_LANGUAGE)
-    shares = {word: {BASE_LANGUAGE: 1.0} for word in filter(_is_telling, small)}
+    shares = {word: {BASE_LANGUAGE: 1.0} for word in filter(_is_distinctive, small)}
     for word, codes in owners.items():
         if word in small or _is_english(word):
             codes.append(BASE_LANGUAGE)

@@ -13,7 +13,7 @@ from topkcrawler.titles.glossary import Glossary
 from topkcrawler.titles.phrases import BOUNDARY, complement, noun_phrase, role
 from topkcrawler.titles.tokens import in_english, text_of, tokenise, tokens_within
 from topkcrawler.titles.when import find_times, read_time
-from topkcrawler.titles.where import Mention, find_places, tie_of
+from topkcrawler.titles.where import Mention, attachment_of, find_places
 
 
 class ParsedTitle:
@@ -45,35 +45,37 @@ class ParsedTitle:
         return {mention.span: mention for mention in find_places(self.tokens, self._places)}
 
     def anchor_features(self, sequence: list[Anchor]) -> list[list[str]]:
-        return self._adapted([anchor_features(self.tokens, self.roles, anchor) for anchor in sequence])
+        return self._with_word_order(
+            [anchor_features(self.tokens, self.roles, anchor) for anchor in sequence]
+        )
 
     def word_features(self, anchor: Anchor) -> list[list[str]]:
         marks: list[list[str]] = [[]] * len(self.tokens)
         for span, mention in self.places.items():
-            if tie := tie_of(self.tokens, span, anchor.start, mention.doubtful):
+            if tie := attachment_of(self.tokens, span, anchor.start, mention.doubtful):
                 facts = [
                     tie,
                     f"{tie},{mention.doubtful}",
                     "long" if len(span) > 1 else mention.place.kind,
-                    *self._setting(span, anchor),
+                    *self._context_features(span, anchor),
                 ]
                 marks[span.start : span.stop] = [[f"place={fact}" for fact in facts]] * len(span)
         for span, time in self.times.items():
-            facts = [str(time.lastgroup), *self._setting(span, anchor)]
+            facts = [str(time.lastgroup), *self._context_features(span, anchor)]
             marks[span.start : span.stop] = [[f"time={fact}" for fact in facts]] * len(span)
         if self.glossary and self.glossary.noun_first:
             for at in complement(self.roles, noun_phrase(self.tokens, self.roles, anchor)):
                 marks[at] = marks[at] or ["complement", f"complement={self.roles[at]}"]
-        return self._adapted(word_features(self.tokens, self.roles, anchor, marks))
+        return self._with_word_order(word_features(self.tokens, self.roles, anchor, marks))
 
-    def _adapted(self, sequence: list[list[str]]) -> list[list[str]]:
+    def _with_word_order(self, sequence: list[list[str]]) -> list[list[str]]:
         """A glossed title has each feature twice: shared with English, and for its word order alone."""
         if self.glossary is None:
             return sequence
         order = "noun_first" if self.glossary.noun_first else "noun_last"
         return [[*features, *(f"{order}:{each}" for each in features)] for features in sequence]
 
-    def _setting(self, span: range, anchor: Anchor) -> list[str]:
+    def _context_features(self, span: range, anchor: Anchor) -> list[str]:
         """What stands round a place or a time, and between it and the anchor."""
         before = self.tokens[span.start - 1].lower if span.start else ""
         after = self.roles[span.stop] if span.stop < len(self.tokens) else BOUNDARY

@@ -55,11 +55,15 @@ def noun_phrase(tokens: list[Token], roles: list[str], anchor: Anchor) -> range:
     head = start - 1
     for at in range(start, stop):
         after_plural = head >= start and roles[head] == PLURAL
-        if _joins(tokens, roles, at, stop):
+        if _is_inside_phrase(tokens, roles, at, stop):
             continue
         if at > start and roles[at] in _ROLES_PAST_A_PHRASE:
             break
-        if after_plural and roles[at] not in (PLURAL, "'s") and not _joins(tokens, roles, head + 1, stop):
+        if (
+            after_plural
+            and roles[at] not in (PLURAL, "'s")
+            and not _is_inside_phrase(tokens, roles, head + 1, stop)
+        ):
             break
         if roles[at] in _NOUN_ROLES:
             head = at
@@ -82,7 +86,7 @@ def without_qualifier(tokens: list[Token], roles: list[str], phrase: range, noun
     for at in phrase[1:]:
         is_complement = roles[at] == "to" or (roles[at] == "of" and noun_first)
         if roles[at] in _ROLES_PAST_A_PHRASE and not (
-            is_complement or _joins(tokens, roles, at, phrase.stop)
+            is_complement or _is_inside_phrase(tokens, roles, at, phrase.stop)
         ):
             return range(phrase.start, at)
     return phrase
@@ -131,7 +135,7 @@ def with_rival(tokens: list[Token], roles: list[str], concept: range, criterion:
     return range(start, stop)
 
 
-def _joins(tokens: list[Token], roles: list[str], at: int, stop: int) -> bool:
+def _is_inside_phrase(tokens: list[Token], roles: list[str], at: int, stop: int) -> bool:
     """Whether a preposition lies inside a phrase: "types of pipes", "text to speech tools"."""
     if roles[at] == "of":
         return tokens[at - 1].word.lemma in _KINDS

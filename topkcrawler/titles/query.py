@@ -17,7 +17,7 @@ def read_query(reading: ParsedTitle) -> Title:
     nothing = range(0)
     place = next((span for span in reading.places if _is_meant_as_place(reading, span)), nothing)
     time = next((span for span, time in reading.times.items() if time.lastgroup or len(span) > 1), nothing)
-    number = next((n for n in reading.numbers if n.start <= 2 and _opens(reading, n.start)), None)
+    number = next((n for n in reading.numbers if n.start <= 2 and _comes_first(reading, n.start)), None)
     criterion = _criterion(reading)
     taken = {*place, *time, *criterion, *(range(number.start, number.stop) if number else ())}
 
@@ -48,7 +48,7 @@ def _is_meant_as_place(reading: ParsedTitle, span: range) -> bool:
     return is_a_name and reading.places[span].place.kind != "town" and len(span) < len(reading.tokens)
 
 
-def _opens(reading: ParsedTitle, at: int) -> bool:
+def _comes_first(reading: ParsedTitle, at: int) -> bool:
     """Whether a number comes first, as k does and the 11 of "windows 11 apps" does not."""
     return all(token.lower in ARTICLES or is_ranking_word(token) for token in reading.tokens[:at])
 

@@ -21,7 +21,7 @@ _INSTITUTIONS = frozenset({"times", "post", "journal", "tribune", "herald", "mag
 # The only places that are written in lower case.
 _EVERYWHERE = frozenset({"world", "earth", "globe"})
 
-Tie = Literal["object", "owner", "modifier", "aside"]
+Attachment = Literal["object", "owner", "modifier", "aside"]
 
 
 class Mention(NamedTuple):
@@ -108,7 +108,7 @@ def _word(tokens: list[Token], at: int) -> str:
     return tokens[at].lower if 0 <= at < len(tokens) else ""
 
 
-def tie_of(tokens: list[Token], span: range, anchor: int, doubtful: bool) -> Tie | None:
+def attachment_of(tokens: list[Token], span: range, anchor: int, doubtful: bool) -> Attachment | None:
     """How a place is tied to the list, or None where it is not.
 
     The paper asks that it stand in the main segment, after a preposition. Three more forms are as sure:

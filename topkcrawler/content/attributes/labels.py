@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.text import in_bold, undecorated
-from topkcrawler.content.vocabulary import CALL_TO_ACTION, FURNITURE, PROS_OR_CONS
+from topkcrawler.content.vocabulary import BOILERPLATE, CALL_TO_ACTION, PROS_OR_CONS
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line
 from topkcrawler.page.text import visible_text
@@ -63,7 +63,7 @@ def as_label(text: str, language: Language) -> str:
         return label
     if not 1 < len(label) <= LONGEST_LABEL or label.partition(" (")[0].count(" ") >= _MOST_WORDS_IN_A_LABEL:
         return ""
-    is_aside = _REMARK[language].fullmatch(label) or FURNITURE[language].match(f"{label}:")
+    is_aside = _REMARK[language].fullmatch(label) or BOILERPLATE[language].match(f"{label}:")
     if is_aside or _SENTENCE[language].search(label):
         return ""
     return label if sum(map(str.isalpha, label)) > sum(map(str.isdigit, label)) / 2 else ""

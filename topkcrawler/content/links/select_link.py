@@ -110,7 +110,7 @@ def _links(draft: ItemDraft) -> Iterator[tuple[Element, str, Line]]:
         has_picture = len(link) and next(link.iter("img"), None) is not None
         if has_picture or key in key_of(link.get("aria-label", "")):
             yield link, "picture", section.head
-    boxed = (b for b in section.blocks if b not in own and not b.zones & (Zone.FURNITURE | Zone.CAPTION))
+    boxed = (b for b in section.blocks if b not in own and not b.zones & (Zone.BOILERPLATE | Zone.CAPTION))
     yield from read("box", (line_of(b) for b in boxed if any(run.link is not None for run in b.runs)))
     yield from read("summary", (line for row in draft.summary_rows for line in row.name_lines))
 

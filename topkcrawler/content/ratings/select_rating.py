@@ -14,7 +14,7 @@ from topkcrawler.items import Rating
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.document import Page
 from topkcrawler.page.lines import Line
-from topkcrawler.page.metadata.byline import names_round
+from topkcrawler.page.metadata.byline import names_around
 
 # A score in prose needs others in the list. Alone, it is more often a figure of speech.
 _CHOOSER = Chooser(
@@ -147,7 +147,7 @@ def _in_lines(lines: Sequence[Line], language: Language) -> Iterator[tuple[str, 
                 yield label, value
             elif _OVERALL[language].fullmatch(after) and not labelled_score(second, language):
                 yield after, value
-            elif not text.isdecimal() and _RATING_CLASS.search(names_round(line.runs[0].element, 2)):
+            elif not text.isdecimal() and _RATING_CLASS.search(names_around(line.runs[0].element, 2)):
                 yield label if names_a_score else "", text
         elif match := _WITH_VOTES[language].fullmatch(text):
             yield "", f"{match['value']}/5"

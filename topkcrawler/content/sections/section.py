@@ -7,7 +7,7 @@ from topkcrawler.content.attributes.labels import split_pair
 from topkcrawler.content.sections.bounds import INSET_ZONES, find_bounds
 from topkcrawler.content.sections.cards import find_cards
 from topkcrawler.content.text import true_for_most
-from topkcrawler.content.vocabulary import FURNITURE
+from topkcrawler.content.vocabulary import BOILERPLATE
 from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.blocks import Block, Entry
 from topkcrawler.page.lines import Line, line_of
@@ -111,7 +111,7 @@ def own_lines(blocks: Sequence[Block], head: Block, own_zones: int = 0) -> list[
             replace(x, runs=[run._replace(link=None) for run in x.runs]) if x.runs[0].link is link else x
             for x in lines
         ]
-    is_furniture = FURNITURE[head.language].match
+    is_furniture = BOILERPLATE[head.language].match
     return [line for line in lines if line.text and not is_furniture(line.text)]
 
 

@@ -17,7 +17,7 @@ from topkcrawler.crawl.render.resources import ResourceCache, Visit
 from topkcrawler.crawl.responses import NOT_RENDERED, defect
 from topkcrawler.crawl.shared import extractor_for, once_per_crawler, thread_for
 from topkcrawler.errors import InputError, TopKError
-from topkcrawler.flow.rendered import has_styles, is_rendered, sizes_from, stamped, text_elements
+from topkcrawler.flow.rendered import has_styles, is_rendered, sizes_from, text_elements, with_element_ids
 from topkcrawler.lists.multipage.scripted import missing_items
 from topkcrawler.page.addresses import without_credentials
 from topkcrawler.page.blocks import FontSizes
@@ -61,7 +61,7 @@ class Renderer:
         if not (self.available and has_styles(page, fetcher.reaches)):
             return None
         elements = text_elements(page)
-        html = await thread_for(self._crawler).run([page], lambda: stamped(page, elements))
+        html = await thread_for(self._crawler).run([page], lambda: with_element_ids(page, elements))
         visit = Visit(page.url, html, fetcher, self._cache, scripts=False)
         answer = await self._in_browser(page, "sizes", lambda browser: browser.read_sizes(visit))
         return None if answer is None else sizes_from(answer, elements)

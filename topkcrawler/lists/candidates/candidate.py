@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from topkcrawler.lists.candidates.copies import Head
-from topkcrawler.lists.candidates.numbering import Numbering, read_numbering
+from topkcrawler.lists.candidates.read_ranks import Numbering, read_numbering
 from topkcrawler.lists.outline import Outline
-from topkcrawler.lists.traits.blocks import OPENING_LENGTH
+from topkcrawler.lists.traits.block_features import OPENING_LENGTH
 from topkcrawler.page.blocks import Block, Entry, Run
 
 MAX_ITEMS = 5000

@@ -2,7 +2,7 @@
 
 from topkcrawler.items import Title
 from topkcrawler.lists.candidates.candidate import Candidate
-from topkcrawler.lists.candidates.groups import Group, after_lone_number, heading_level, number_run
+from topkcrawler.lists.candidates.grouping_rules import Group, after_lone_number, heading_level, number_run
 from topkcrawler.lists.outline import Outline
 from topkcrawler.page.zones import Zone
 

@@ -17,7 +17,7 @@ from topkcrawler.lists.features.members import MemberLayout, Members
 from topkcrawler.lists.features.twins import TWINS_AGREE, is_contents, same_thing, share_named
 from topkcrawler.lists.models import Model
 from topkcrawler.lists.traits import markup
-from topkcrawler.lists.traits.blocks import BlockFeatures
+from topkcrawler.lists.traits.block_features import BlockFeatures
 
 _MOST_DOUBTS = 2
 _DOUBTFUL = 3.5

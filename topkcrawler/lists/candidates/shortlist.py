@@ -8,7 +8,7 @@ import numpy as np
 
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.candidates.candidate import MAX_ITEMS
-from topkcrawler.lists.candidates.groups import (
+from topkcrawler.lists.candidates.grouping_rules import (
     NARROWINGS,
     RULES,
     Group,
@@ -121,7 +121,7 @@ def beyond_k(groups: Groups) -> Array:
 def text_spanned(groups: Groups) -> Array:
     zones = groups.outline.zones
     before = np.cumsum(
-        [0 if zones[block.index] & Zone.FURNITURE else len(block.text) for block in groups.outline.blocks]
+        [0 if zones[block.index] & Zone.BOILERPLATE else len(block.text) for block in groups.outline.blocks]
     )
     span = (before[groups.ends[:, 2]] - before[groups.ends[:, 0]]) * groups.sizes / (groups.sizes - 0.99)
     return np.log(span / max(before[-1], 1) + 0.01).clip(None, 0) / 2

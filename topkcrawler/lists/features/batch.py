@@ -11,7 +11,7 @@ import numpy as np
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.features.segments import Segments
 from topkcrawler.lists.traits import markup, names, surroundings, wording
-from topkcrawler.lists.traits.blocks import BlockFeatures, Trait
+from topkcrawler.lists.traits.block_features import BlockFeatures, Trait
 from topkcrawler.page.blocks import Block
 
 TRAITS: list[Trait] = [

@@ -10,7 +10,7 @@ from topkcrawler.lists.arrays import Array, probability
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.candidates.shortlist import Groups
 from topkcrawler.lists.features.batch import Batch
-from topkcrawler.lists.traits.blocks import Shared
+from topkcrawler.lists.traits.block_features import Shared
 
 _BLOCKS_AT_ONCE = 4096
 _STEADY = 0.7

@@ -14,7 +14,7 @@ from topkcrawler.lists.features.batch import KEYS, VALUES, Batch
 from topkcrawler.lists.features.segments import Segments
 from topkcrawler.lists.models import Model
 from topkcrawler.lists.traits import markup, wording
-from topkcrawler.lists.traits.blocks import Trait
+from topkcrawler.lists.traits.block_features import Trait
 
 _OF_A_VALUE = ("has", "lacks")
 _OF_A_KEY = ("odd", "items_of_same", "others_of_same")

@@ -11,7 +11,7 @@ from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.features.candidate_batch import CandidateBatch, feature
 from topkcrawler.lists.features.page import title_asks_for_one_answer
 from topkcrawler.lists.traits import markup, names, wording
-from topkcrawler.lists.traits.blocks import BlockFeatures
+from topkcrawler.lists.traits.block_features import BlockFeatures
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import words
 from topkcrawler.page.zones import Zone
@@ -165,7 +165,7 @@ def ranking_table(batch: CandidateBatch) -> Array:
     return (batch.share(wording.naming_cell) == 1) & batch.counts_from_one
 
 
-def _outnamed(batch: CandidateBatch, among: Array) -> Array:
+def _title_words_behind_best(batch: CandidateBatch, among: Array) -> Array:
     """For each of these candidates, how many more of the title's words stand above another of them."""
     if not among.any():
         return among
@@ -175,14 +175,14 @@ def _outnamed(batch: CandidateBatch, among: Array) -> Array:
 
 @feature
 def title_names_another_table(batch: CandidateBatch) -> Array:
-    return _outnamed(batch, batch.share(markup.cell) == 1)
+    return _title_words_behind_best(batch, batch.share(markup.cell) == 1)
 
 
 @feature
 def ranking_named_by_title(batch: CandidateBatch) -> Array:
     """Where several tables rank, 1 for the one that the title names best, and -1 for the others."""
     rankings = ranking_table(batch) & (batch.steadiness == 1)
-    outnamed = _outnamed(batch, rankings) > 0
+    outnamed = _title_words_behind_best(batch, rankings) > 0
     return np.where(outnamed, -1, rankings * outnamed.any())
 
 

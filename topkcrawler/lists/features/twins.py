@@ -6,7 +6,7 @@ from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.features.batch import Batch
 from topkcrawler.lists.features.candidate_batch import CandidateBatch, feature
 from topkcrawler.lists.traits import markup
-from topkcrawler.lists.traits.blocks import BlockFeatures
+from topkcrawler.lists.traits.block_features import BlockFeatures
 
 # The first heads stand for all, which bounds the memory that a huge page takes.
 _MOST_HEADS = 600

@@ -3,7 +3,7 @@
 import numpy as np
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.traits.blocks import BlockFeatures, numbered_keys, shifted
+from topkcrawler.lists.traits.block_features import BlockFeatures, numbered_keys, shifted
 from topkcrawler.page.zones import Zone
 
 _LONG_LINE = 120
@@ -176,7 +176,7 @@ def in_shop(page: BlockFeatures) -> Array:
 
 
 def content_length(page: BlockFeatures) -> Array:
-    return page.length * ~page.in_zone(Zone.FURNITURE | Zone.ASIDE | Zone.RELATED)
+    return page.length * ~page.in_zone(Zone.BOILERPLATE | Zone.ASIDE | Zone.RELATED)
 
 
 def area(page: BlockFeatures) -> Array:

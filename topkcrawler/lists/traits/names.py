@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.traits.blocks import BlockFeatures
+from topkcrawler.lists.traits.block_features import BlockFeatures
 
 _CAPITALISED = re.compile(r"[A-ZÀ-Þ]\w+")
 SHORTEST_PROSE = 60

@@ -7,7 +7,7 @@ import numpy as np
 
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.traits import markup, names, wording
-from topkcrawler.lists.traits.blocks import BlockFeatures, numbered_keys, shifted
+from topkcrawler.lists.traits.block_features import BlockFeatures, numbered_keys, shifted
 from topkcrawler.page.tree import Element
 
 _LONGEST_LEAD = 40

@@ -8,10 +8,10 @@ import numpy as np
 from topkcrawler.knowledge.lexicon import look_up, singular
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.lists.arrays import Array
-from topkcrawler.lists.scores import instance_share
+from topkcrawler.lists.paper_scores import instance_share
 from topkcrawler.lists.traits import markup
-from topkcrawler.lists.traits.blocks import OPENING_LENGTH, BlockFeatures, numbered_keys
-from topkcrawler.lists.vocabulary import STOCK_HEADING
+from topkcrawler.lists.traits.block_features import OPENING_LENGTH, BlockFeatures, numbered_keys
+from topkcrawler.lists.traits.heading_words import STOCK_HEADING
 from topkcrawler.page.text import words
 
 _SEPARATOR = re.compile(r"[:(|,—]| (?:[-–]|by) ")

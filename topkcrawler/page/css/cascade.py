@@ -21,7 +21,7 @@ _MOST_RULES_OF_A_NAME = 30
 _LONGEST_HIDDEN_LINE = 160
 _SHOWN = ";display:revert!important;visibility:visible!important;"
 _WITHOUT_A_CLICK = re.compile(r":(?:hover|focus|active)")
-_is_a_line = etree.XPath(
+_is_one_short_line = etree.XPath(
     f"string-length(normalize-space()) < {_LONGEST_HIDDEN_LINE}"
     " and not(descendant-or-self::*[self::h1 or self::h2 or self::h3 or self::h4 or self::img])"
 )
@@ -119,7 +119,7 @@ class Sheet:
             return False
         is_for_phones = any(rule.is_responsive for rule in (*showing, *filter(_hides, matching)))
         is_everything = element.tag in ("body", "main", "article")
-        return not is_everything and (is_for_phones or self.is_whole or bool(_is_a_line(element)))
+        return not is_everything and (is_for_phones or self.is_whole or bool(_is_one_short_line(element)))
 
 
 def _names_of(element: Element) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
-from topkcrawler.page.metadata.byline import names_round
+from topkcrawler.page.metadata.byline import names_around
 from topkcrawler.page.metadata.structured import Node, StructuredData, text_of, types_of
 from topkcrawler.page.text import visible_text, words
 from topkcrawler.page.zones import Zone
@@ -157,7 +157,7 @@ def _marked(byline: Sequence[Block]) -> Iterator[list[str]]:
             if _OTHER_ROLE[block.language].search(text):
                 break
             is_profile = run.link is not None and _PROFILE.search(run.link.get("href", ""))
-            if len(text) > 2 and (is_profile or _MARKS_AN_AUTHOR.search(names_round(run.element, 2))):
+            if len(text) > 2 and (is_profile or _MARKS_AN_AUTHOR.search(names_around(run.element, 2))):
                 is_date = _WEEKDAY[block.language].match(text)
                 found = (
                     [] if is_date or _CREDIT[block.language].fullmatch(text) else _names(text, block.language)

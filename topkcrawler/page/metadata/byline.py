@@ -43,7 +43,7 @@ def byline_blocks(blocks: Sequence[Block], headline: int) -> list[Block]:
     return [b for b in (*below, *reversed(above)) if len(b.text) <= _LONGEST_LINE and not b.zones & foreign]
 
 
-def names_round(element: Element, depth: int) -> str:
+def names_around(element: Element, depth: int) -> str:
     """The class, rel and itemprop of an element and of its nearest ancestors, in lower case."""
     elements = (element, *islice(element.iterancestors(), depth))
     return " ".join(

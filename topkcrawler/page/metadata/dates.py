@@ -10,7 +10,7 @@ from lxml import etree
 from topkcrawler.knowledge.wordlists import Language, local_meanings, local_pattern
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.document import Page
-from topkcrawler.page.metadata.byline import names_round
+from topkcrawler.page.metadata.byline import names_around
 from topkcrawler.page.metadata.structured import Node, text_of
 from topkcrawler.page.zones import Zone
 
@@ -155,7 +155,7 @@ def _shown_dates(byline: Sequence[Block], day_first: bool) -> Iterator[_Shown]:
         found = dates_in(text, day_first, block.language) or _dates_of_time_elements(block)
         for n, (start, iso) in enumerate(found):
             lead = (text[found[n - 1][0] : start] if n else f"{label} {text[:start]}")[-_LABEL_REACH:]
-            names = names_round(block.element, 1)
+            names = names_around(block.element, 1)
             if _SAYS_MODIFIED[block.language].search(lead):
                 yield _Shown(iso, is_change=True, is_labelled=True)
                 continue

@@ -7,29 +7,11 @@ from topkcrawler.page.document import Page
 from topkcrawler.page.metadata.language import language_tags
 from topkcrawler.page.metadata.structured import text_of
 
-# Only countries whose currency shares its sign with others.
+# Only countries whose currency shares its sign with others. A code starts with its country's.
 _CURRENCIES = {
-    **{
-        "US": "USD",
-        "CA": "CAD",
-        "AU": "AUD",
-        "NZ": "NZD",
-        "SG": "SGD",
-        "HK": "HKD",
-        "TW": "TWD",
-        "MX": "MXN",
-    },
-    **{
-        "AR": "ARS",
-        "CL": "CLP",
-        "CO": "COP",
-        "UY": "UYU",
-        "SE": "SEK",
-        "NO": "NOK",
-        "DK": "DKK",
-        "IS": "ISK",
-    },
-    **{"JP": "JPY", "CN": "CNY", "IN": "INR", "PK": "PKR", "LK": "LKR", "NP": "NPR", "ZA": "ZAR"},
+    code[:2]: code
+    for code in "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU SEK NOK DKK ISK JPY CNY INR PKR LKR "  # noqa: SIM905
+    "NPR ZAR".split()
 }
 _COUNTRY_OF_LANGUAGE = {"sv": "SE", "no": "NO", "nb": "NO", "nn": "NO", "da": "DK", "is": "IS", "zh": "CN"}
 # Country domains that are sold to the whole world.

@@ -6,7 +6,7 @@ from lxml import etree
 
 from topkcrawler.errors import LimitError
 from topkcrawler.page.tree.composing import compose, with_boundaries
-from topkcrawler.page.tree.mending import RENAMED, mended, tags_in
+from topkcrawler.page.tree.repair import RENAMED, repaired, tags_in
 
 Element = etree._Element
 
@@ -41,7 +41,7 @@ def parse(utf8: bytes) -> Element:
     root, complaints = _parsed(markup)
     if _IGNORED_END_TAG.search(complaints) or _is_misnested(root):
         del root  # or the memory holds two trees at once
-        root, _ = _parsed(mended(markup))
+        root, _ = _parsed(repaired(markup))
         for element in list(root.iter(*RENAMED)):
             element.tag = str(element.tag)[:-1]
     compose(root, markup)

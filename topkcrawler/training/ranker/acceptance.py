@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from topkcrawler.lists.arrays import Array, probability
-from topkcrawler.lists.choice import choose
 from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Model
 from topkcrawler.lists.ranker import KINDS
+from topkcrawler.lists.select_winner import choose
 from topkcrawler.training.ranker.candidate_models import Models, QueryGroup
 from topkcrawler.training.ranker.fitting import fit_network
 

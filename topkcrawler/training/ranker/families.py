@@ -6,8 +6,8 @@ lists/features/ computes others too, for the ranker files that name them.
 from collections.abc import Collection
 from typing import NamedTuple
 
-from topkcrawler.lists.choice import LEADING_FEATURES
 from topkcrawler.lists.features.members import MemberLayout
+from topkcrawler.lists.select_winner import LEADING_FEATURES
 
 
 class Family(NamedTuple):

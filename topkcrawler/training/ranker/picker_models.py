@@ -12,7 +12,7 @@ from topkcrawler.lists.features.batch import Batch
 from topkcrawler.lists.features.members import MemberLayout, Members
 from topkcrawler.lists.losses import logistic_loss
 from topkcrawler.lists.models import Model
-from topkcrawler.lists.traits.blocks import BlockFeatures
+from topkcrawler.lists.traits.block_features import BlockFeatures
 from topkcrawler.page.blocks import Block
 from topkcrawler.training.ranker.augmentation import OTHER_K, UNTITLED, Example
 from topkcrawler.training.ranker.fitting import fit_network, fit_trees, in_order, scaled

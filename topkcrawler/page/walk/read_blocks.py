@@ -34,7 +34,7 @@ _MOST_LETTERS_IN_A_HEADING = 200
 _BARE_NUMBER = re.compile(r"\s*#?\d{1,3}\s*")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 # Enough of a menu or a comment thread to show where it stands, and to hold a "Slide 3 of 12".
-_BLOCKS_OF_FURNITURE = 3
+_BLOCKS_OF_BOILERPLATE = 3
 _text_length = etree.XPath("string-length(normalize-space())")
 # Twice as fast as calling Run.
 _new: Any = tuple.__new__
@@ -52,13 +52,13 @@ def read_blocks(root: Element, base_url: str | None, skim: bool = False) -> list
     """
     sheet = Sheet(root)
     blocks, skimmed = _walk(root, base_url, sheet, skim)
-    if skimmed and _may_be_content(skimmed, blocks):
+    if skimmed and _boilerplate_may_be_content(skimmed, blocks):
         blocks, _ = _walk(root, base_url, sheet, skim=False)
     return blocks
 
 
 def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tuple[list[Block], set[Element]]:
-    """The blocks, and the furniture that was not read to its end.
+    """The blocks, and the boilerplate that was not read to its end.
 
     This is the hot path of extraction, and trees nest deeper than Python recurses: hence one flat loop.
     """
@@ -96,15 +96,15 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
     link: Element | None = None
     markers: Markers | None = None
     counters = Counters(sheet) if sheet.draws_numbers else None
-    furniture: Element | None = None
+    boilerplate: Element | None = None
     skimmed: set[Element] = set()
     enough = 0
     stack: list[tuple[Any, ...]] = []
     styled, styled_tags, lacks_styles = sheet.classes, sheet.tags, not sheet.is_whole
     tag: Any  # a string, since the tree holds no comments
     while True:
-        if furniture is not None and element is not None and len(blocks) >= enough:
-            skimmed.add(furniture)
+        if boilerplate is not None and element is not None and len(blocks) >= enough:
+            skimmed.add(boilerplate)
             element = None
         if element is None:
             if runs and box[0] is parent:
@@ -114,7 +114,9 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
             if parent is item and not runs:
                 item = marker = None
             text, element = parent.tail, parent.getnext()
-            parent, box, path, size, bold, struck, raised, flow, link, zones, markers, furniture = stack.pop()
+            parent, box, path, size, bold, struck, raised, flow, link, zones, markers, boilerplate = (
+                stack.pop()
+            )
             if flow and text and runs and needs_a_gap(runs[-1].text, text):
                 runs.append(runs[-1]._replace(text=SEAM))
         elif (tag := element.tag) in _TEXTLESS_TAGS:
@@ -148,7 +150,7 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                 text, element = element.tail, element.getnext()
             else:
                 stack.append(
-                    (parent, box, path, size, bold, struck, raised, flow, link, zones, markers, furniture)
+                    (parent, box, path, size, bold, struck, raised, flow, link, zones, markers, boilerplate)
                 )
                 parent, path = element, hash((path, tag))
                 _, look, is_block, level, opened, is_item, is_word = kind
@@ -177,8 +179,8 @@ def _walk(root: Element, base_url: str | None, sheet: Sheet, skim: bool) -> tupl
                             close_block(box)
                         box = (element, kind, path)
                         if opened & ~zones:
-                            if skim and _opens_furniture(element, opened, zones):
-                                furniture, enough = element, len(blocks) + _BLOCKS_OF_FURNITURE
+                            if skim and _opens_boilerplate(element, opened, zones):
+                                boilerplate, enough = element, len(blocks) + _BLOCKS_OF_BOILERPLATE
                             zones |= opened
                     if is_item:
                         item = element
@@ -216,21 +218,21 @@ def _wraps_one_value(element: Element) -> bool:
     return next(islice(element.iter("br"), _MOST_BREAKS_IN_A_VALUE, None), None) is None
 
 
-def _opens_furniture(element: Element, opened: int, zones: int) -> bool:
+def _opens_boilerplate(element: Element, opened: int, zones: int) -> bool:
     """What holds the headline is a wrapper with a misleading name."""
-    is_outermost = opened & Zone.FURNITURE and not zones & Zone.FURNITURE
+    is_outermost = opened & Zone.BOILERPLATE and not zones & Zone.BOILERPLATE
     return bool(is_outermost) and next(element.iter("h1"), None) is None
 
 
-def _may_be_content(skimmed: set[Element], blocks: list[Block]) -> bool:
-    """Whether furniture may hold two thirds of the page's text."""
-    content = furniture = 0
+def _boilerplate_may_be_content(skimmed: set[Element], blocks: list[Block]) -> bool:
+    """Whether boilerplate may hold two thirds of the page's text."""
+    content = boilerplate = 0
     for block in blocks:
-        if block.zones & Zone.FURNITURE:
-            furniture += len(block.text)
+        if block.zones & Zone.BOILERPLATE:
+            boilerplate += len(block.text)
         elif block.runs[0].link is None:
             content += len(block.text)
-    return bool(furniture + sum(map(_text_length, skimmed)) > 2 * content)
+    return bool(boilerplate + sum(map(_text_length, skimmed)) > 2 * content)
 
 
 def _joined(runs: list[Run]) -> str:

@@ -10,7 +10,7 @@ from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.outline import Outline
 from topkcrawler.lists.traits.declared import read_declared
-from topkcrawler.lists.vocabulary import vocabulary_of
+from topkcrawler.lists.traits.heading_words import vocabulary_of
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.text import words
 

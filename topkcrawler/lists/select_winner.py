@@ -8,7 +8,7 @@ import numpy as np
 from topkcrawler.lists.arrays import Array
 from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.candidates.copies import Head, are_copies
-from topkcrawler.lists.scores import visual_area
+from topkcrawler.lists.paper_scores import visual_area
 from topkcrawler.page.blocks import FontSizes
 
 _LEAST_CHANCE = 0.01

@@ -135,7 +135,7 @@ class _Writer:
             self.written += b"</%b>" % _RENAMED.get(tag, tag)
 
 
-def mended(markup: bytes) -> bytes:
+def repaired(markup: bytes) -> bytes:
     """The markup with its end tags in place, and with the names in RENAMED."""
     writer, at = _Writer(), 0
     for token in tags_in(markup):
