@@ -8,7 +8,7 @@ from tests.library.made import FEBRUARY, JANUARY, MARCH, made, query
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.find_mentions import mentions
 from topkcrawler.library.records import end_of_day
-from topkcrawler.library.search.fulltext import naming
+from topkcrawler.library.search.fulltext import match_names
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.fusion import merge
 
@@ -86,5 +86,5 @@ def test_spans_do_not_grow_with_checks_that_find_nothing(market):
 
 
 def test_a_name_is_found_in_lists_that_have_lost_it_or_are_gone(market):
-    assert (naming(market, ["cedar"]), naming(market.ever(), ["cedar"])) == ([], [1])
-    assert (naming(market, ["birch"]), naming(market.ever(), ["birch"])) == ([1], [1, 2])
+    assert (match_names(market, ["cedar"]), match_names(market.ever(), ["cedar"])) == ([], [1])
+    assert (match_names(market, ["birch"]), match_names(market.ever(), ["birch"])) == ([1], [1, 2])

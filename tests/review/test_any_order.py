@@ -82,7 +82,7 @@ def test_no_order_gives_a_false_change(tmp_path, library, seed, misreading):
                     name: line.number for line in case.lines(True) for name in shown if name in line.text
                 }
                 renamed = {lines[RENAMED]: "Zephyr"} if RENAMED in lines else {}
-                reviewer.decide(library, case, case.rule(Ticks(list(lines.values()), renamed)))
+                reviewer.decide(library, case, case.decide(Ticks(list(lines.values()), renamed)))
                 assert names_of(library.get(page_id)) == [name.replace(RENAMED, "Zephyr") for name in shown]
             elif decision := decision_on(library, page_id):
                 reviewer.undo(library, decision.number)
@@ -98,7 +98,7 @@ def test_a_true_change_shows_through_a_correction_and_edited_names_stay(library)
         crawl_page(library, page_of(names, False), URL, f"2026-01-0{day}T09:00:00Z", "h2")
     case = reviewer.open(library, page_id)
     numbers = case.choices[0].numbers[:-1]
-    reviewer.decide(library, case, case.rule(Ticks(numbers, {numbers[0]: "Zephyr"})))
+    reviewer.decide(library, case, case.decide(Ticks(numbers, {numbers[0]: "Zephyr"})))
     page = crawl_page(library, page_of([*KETTLES[:4], NAMES[5]], False), URL, "2026-01-03T09:00:00Z", "h2")
     assert (page.has_changed, names_of(page.record)[0]) == (True, "Zephyr")
     assert [(row.name, row.change) for row in changes(library, None, Aliases(), "2026-01-01T00:00:00Z")] == [

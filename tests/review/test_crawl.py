@@ -165,7 +165,7 @@ def test_a_persons_decision_outlives_crawls_until_the_items_change(tmp_path):
                 case = reviewer_with().open(library, record_id(site.url(path)))
                 numbers = [line.number for line in case.lines() if line.text in texts]
                 store_decision(
-                    library, case.id, case.title, case.rule(Ticks(numbers, dict.fromkeys(numbers[:1], "A")))
+                    library, case.id, case.title, case.decide(Ticks(numbers, dict.fromkeys(numbers[:1], "A")))
                 )
         routes["/same"] = article(confidence=0.3, before="<p>Updated today.</p>")
         routes["/changed"] = article(KETTLES[1:], confidence=0.02)

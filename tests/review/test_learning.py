@@ -123,7 +123,7 @@ def test_the_backlog_follows_the_decisions_that_are_made_meanwhile(waiting):
     for url in URLS[:2]:
         case = reviewer.open(waiting, record_id(url))
         lines = [line.number for line in case.lines(whole=True) if line.text in NAMES]
-        numbers.append(reviewer.decide(waiting, case, case.rule(Ticks(lines, {}))))
+        numbers.append(reviewer.decide(waiting, case, case.decide(Ticks(lines, {}))))
     assert set(reviewer.backlog) == set(map(record_id, URLS[1:4]))
     for number in numbers:
         reviewer.undo(waiting, number)
@@ -147,7 +147,7 @@ def test_undo_takes_back_the_list_of_a_decided_page_that_has_changed_since(waiti
     reviewer, page_id = reviewer_with(SiteLearner(), min_confidence=threshold()), record_id(URLS[0])
     case = reviewer.open(waiting, page_id)
     lines = [line.number for line in case.lines(whole=True) if line.text in NAMES]
-    number = reviewer.decide(waiting, case, case.rule(Ticks(lines, {lines[0]: "Zephyr"})))
+    number = reviewer.decide(waiting, case, case.decide(Ticks(lines, {lines[0]: "Zephyr"})))
     edited, learner = page_at(URLS[0]).replace(NAMES[1], "Birch Singer"), SiteLearner.for_crawl(waiting)
     page = crawl_page(waiting, edited, URLS[0], FEBRUARY, judge=reviewer.flow.extractor, learner=learner)
     assert (page.ranking.changed_by_site, kept_page(waiting, page_id).state) == (True, "changed")

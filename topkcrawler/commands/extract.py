@@ -93,7 +93,7 @@ class Command(cli.Command):
             self._settle_site(decided[0])
 
     def _configure(self, opts: argparse.Namespace, decides: bool, pages: int) -> None:
-        # One page at a terminal is no news for a webhook.
+        # One page at a terminal should not trigger the webhook.
         self.settings.set("TOPK_WEBHOOK_URL", "", "cmdline")
         if not decides:
             return

@@ -60,8 +60,8 @@ class Question:
     def about(cls, ranking: Ranking) -> Self | None:
         """None where the list is too long to show."""
         question, reply_tokens = None, _REPLY_TOKENS_PER_ITEM * len(best_guess(ranking))
-        for room in range(OUTLINE_BYTES, 0, -OUTLINE_BYTES // 10):
-            if (outline := short_outline(ranking, room)) is None:
+        for max_bytes in range(OUTLINE_BYTES, 0, -OUTLINE_BYTES // 10):
+            if (outline := short_outline(ranking, max_bytes)) is None:
                 break
             question = cls._of(outline, ranking)
             if question.estimated_tokens + reply_tokens <= MOST_TOKENS:

@@ -132,7 +132,7 @@ def selection(saved: SavedDecision, items: Sequence[ListItem]) -> dict[int, str 
     return {place: edited[key] for place, key in enumerate(keys) if key in edited}
 
 
-def surviving(saved: SavedDecision, index: LineIndex) -> dict[Block, SavedItem]:
+def items_still_present(saved: SavedDecision, index: LineIndex) -> dict[Block, SavedItem]:
     """The decision's items whose lines are still on the page."""
     blocks = index.find(item.line for item in saved.items)
     return {block: item for block, item in zip(blocks, saved.items, strict=True) if block}
@@ -149,7 +149,7 @@ def recall(saved: SavedDecision, extractor: Extractor, ranking: Ranking) -> Deci
         may_have_list = ranking.best or ranking.doubtful
         has_changed = may_have_list and 2 * sum(map(is_new, index.guess)) >= len(index.guess)
         return None if has_changed else Decision(saved.by, [])
-    items = surviving(saved, index)
+    items = items_still_present(saved, index)
     looks = {item.line.look for item in saved.items} | set(map(index.look, items))
     new = [b for b in index.outline.heads if index.look(b) in looks and b not in items and is_new(b)]
     if len(items) == len(saved.items):

@@ -17,25 +17,25 @@ ShortOutline = dict[Block, str]
 """Some of a page's blocks, in its order, each with the start of its text."""
 
 
-def short_outline(ranking: Ranking, room: int) -> ShortOutline | None:
-    """The outline in about `room` bytes, or None if the best candidate alone takes more.
+def short_outline(ranking: Ranking, max_bytes: int) -> ShortOutline | None:
+    """The outline in about `max_bytes` bytes, or None if the best candidate alone takes more.
 
     A group of lines is taken whole or not at all, so that nobody is shown half of a list.
     """
     guess = best_guess(ranking)
     # The best guess leaves room for its rivals, where shorter lines make that possible.
-    width = next((width for width in _WIDTHS if 2 * _size(_clip_all(guess, width)) <= room), _WIDTHS[-1])
+    width = next((width for width in _WIDTHS if 2 * _size(_clip_all(guess, width)) <= max_bytes), _WIDTHS[-1])
     lines = _clip_all(guess, width)
-    if (room := room - _size(lines)) < 0:
+    if (max_bytes := max_bytes - _size(lines)) < 0:
         return None
     groups = [(group, width) for group in _rivals(ranking)]
     groups += [(group, min(width, _CONTEXT_WIDTH)) for group in _context(ranking)]
     for group, widest in groups:
         new = [block for block in group if block not in lines]
         tries = (_clip_all(new, each) for each in _WIDTHS if each <= widest)
-        fitting = next((each for each in tries if _size(each) <= room), {})
+        fitting = next((each for each in tries if _size(each) <= max_bytes), {})
         lines |= fitting
-        room -= _size(fitting)
+        max_bytes -= _size(fitting)
     return dict(sorted(lines.items(), key=lambda line: line[0].index))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from topkcrawler.errors import InputError
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.store import Library
 from topkcrawler.page.text import visible_text
 from topkcrawler.textfiles import read_lines
@@ -31,10 +31,12 @@ class Aliases:
         for number, cells in _rows(path) if path else ():
             name = cells[0]
             # A file of pairs names one thing on several rows.
-            if (earlier := owners.get(spelling(name).key)) and spelling(earlier[0]).key == spelling(name).key:
+            if (earlier := owners.get(parse_name(name).key)) and parse_name(earlier[0]).key == parse_name(
+                name
+            ).key:
                 name = earlier[0]
             for cell in cells:
-                key = spelling(cell).key
+                key = parse_name(cell).key
                 owner, line = owners.setdefault(key, (name, number))
                 if owner != name:
                     raise InputError(
@@ -52,7 +54,7 @@ class Aliases:
         joined = {name: set(keys) for name, keys in self.keys_by_name.items()}
         split: set[str] = set()
         for name, alias in pairs:
-            keys = {spelling(name).key, spelling(alias).key}
+            keys = {parse_name(name).key, parse_name(alias).key}
             owners = [owner for owner, known in joined.items() if not keys.isdisjoint(known)]
             fixed = [owner for owner in owners if owner in self.keys_by_name]
             if name == alias and not fixed:
@@ -86,7 +88,7 @@ def split_name(library: Library, name: str) -> None:
     """Keep a name apart from all others, whether a rule or the user had joined it."""
     with library.writing():
         for pair in stored_aliases(library):
-            if spelling(name).key in (spelling(each).key for each in pair):
+            if parse_name(name).key in (parse_name(each).key for each in pair):
                 remove_alias(library, pair[1])
         store_alias(library, name, name)
 

@@ -10,7 +10,7 @@ from topkcrawler.library.brands.market import Market, UnknownName, unknown_name
 from topkcrawler.library.find_mentions import Mention, mentions
 from topkcrawler.library.item_table import ItemRow, all_items, item_rows
 from topkcrawler.library.list_changes import Change, changes
-from topkcrawler.library.search.fulltext import titled
+from topkcrawler.library.search.fulltext import match_titles
 from topkcrawler.library.search.query_reader import Query, QueryReader
 from topkcrawler.library.search.results import Results
 from topkcrawler.library.store import Library
@@ -61,7 +61,7 @@ class Answers:
     def unknown(self, text: str) -> UnknownName | None:
         """Set where the words of `changes` are neither in a title nor a name that was ever listed."""
         query = self.query(text)
-        if query is None or titled(self.library, query, limit=1, gone=True):
+        if query is None or match_titles(self.library, query, limit=1, gone=True):
             return None
         return unknown_name(self.library, Brand(text, self.aliases))
 

@@ -10,10 +10,10 @@ from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.display import price_text
-from topkcrawler.library.names.near_misses import is_longer, is_misspelled
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.near_misses import extends_name, is_misspelled
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.names.things import Thing, Things
-from topkcrawler.library.search.fulltext import titled
+from topkcrawler.library.search.fulltext import match_titles
 from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.store import Library, Version
 
@@ -95,14 +95,14 @@ def changes(
     A query asks for the lists whose titles match it, and for the thing of that name in any other list.
     `everything` adds prices, and lists that are new or gone.
     """
-    timeline = Timeline(library, aliases, since, everything, last)
+    timeline = ChangeFinder(library, aliases, since, everything, last)
     if query is None:
         return timeline.changes()
-    by_title = set(library.ids(titled(library, query, gone=True)).values())
+    by_title = set(library.ids(match_titles(library, query, gone=True)).values())
     return timeline.changes(query.text, whole=by_title)
 
 
-class Timeline:
+class ChangeFinder:
     """The changes of a library's lists. A `since` at midnight is a day, and starts from that day's check."""
 
     def __init__(
@@ -112,7 +112,7 @@ class Timeline:
         self._aliases = aliases
         self._everything = everything
         checks = library.checks()
-        # The lists with which a library started are no news.
+        # The lists with which a library started are not reported as new.
         first_check = checks[0].ended_at if checks else ""
         if last:
             since = checks[-2].ended_at if checks[1:] else first_check
@@ -133,12 +133,12 @@ class Timeline:
     ) -> list[Change]:
         """Those of all lists, or of the ids `among`. Only those of `name`, except in the `whole` lists."""
         found: list[Change] = []
-        for list_id in self._eventful():
+        for list_id in self._ids_with_changes():
             if among is None or list_id in among:
                 found += self._of_list(self._library.periods(list_id), None if list_id in whole else name)
         return sorted(found, key=lambda change: change.after_at, reverse=True)
 
-    def _eventful(self) -> list[str]:
+    def _ids_with_changes(self) -> list[str]:
         rows = self._library.select(
             "SELECT id FROM lists JOIN spans USING (list) GROUP BY list "
             "HAVING iif(count(*) > 1, max(since) > ?, ? AND min(since) > ?) ORDER BY site, id",
@@ -147,19 +147,19 @@ class Timeline:
         return [list_id for (list_id,) in rows]
 
     def _of_list(self, periods: Sequence[Version], name: str | None) -> Iterator[Change]:
-        # A list that was gone from its start never was one.
+        # Skip the periods before the page first had a list.
         periods = list(dropwhile(lambda period: period.reason, periods))
         if not periods:
             return
         if self._everything:
-            events = list(self._comings_and_goings(periods))
+            events = list(self._new_and_gone(periods))
             for change, record in events if self.since else events[-1:]:
                 yield from self._of_whole_list(change, record, name)
         if self.since or not periods[-1].reason:
             history = [period for period in periods if not period.reason]
             yield from list_changes(history, self._aliases, self.since, name, prices=self._everything)
 
-    def _comings_and_goings(self, periods: Sequence[Version]) -> Iterator[tuple[Change, TopKList]]:
+    def _new_and_gone(self, periods: Sequence[Version]) -> Iterator[tuple[Change, TopKList]]:
         for before, period in zip([None, *periods], periods, strict=False):
             record, at = period.record, period.first_seen
             if before is None:
@@ -176,7 +176,7 @@ class Timeline:
             return
         things = Things([record], self._aliases, names=[name])
         brand = Brand(name, self._aliases)
-        for item in (item for item in record.items if _is_called(item, record, brand, things)):
+        for item in (item for item in record.items if _is_of_brand(item, record, brand, things)):
             before, after = (None, item.rank) if change.change == "list_new" else (item.rank, None)
             yield replace(change, name=item.name, before=before, after=after)
 
@@ -259,7 +259,7 @@ def _pairs(old: TopKList, new: TopKList, aliases: Aliases, name: str | None) -> 
     if not name:
         return pairs
     brand = Brand(name, aliases)
-    return [pair for pair in pairs if any(item and _is_called(item, new, brand, things) for item in pair)]
+    return [pair for pair in pairs if any(item and _is_of_brand(item, new, brand, things) for item in pair)]
 
 
 def _places(record: TopKList, things: Things) -> dict[tuple[Thing, int], ListItem]:
@@ -277,10 +277,12 @@ def _is_respelled(was: ListItem, now: ListItem, things: Things) -> bool:
     """Within one list, a near miss is one thing if it kept its place or its text."""
     if not things.may_join(things.named(was.name), things.named(now.name)):
         return False
-    one, other = spelling(was.name), spelling(now.name)
+    one, other = parse_name(was.name), parse_name(now.name)
     is_in_place = was.rank == now.rank or (was.description is not None and was.description == now.description)
-    return is_misspelled(one, other) or (is_in_place and (is_longer(one, other) or is_longer(other, one)))
+    return is_misspelled(one, other) or (
+        is_in_place and (extends_name(one, other) or extends_name(other, one))
+    )
 
 
-def _is_called(item: ListItem, record: TopKList, brand: Brand, things: Things) -> bool:
+def _is_of_brand(item: ListItem, record: TopKList, brand: Brand, things: Things) -> bool:
     return things.named(item.name) is things.named(brand.name) or brand.matches_in(item.name, record)

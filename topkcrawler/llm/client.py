@@ -27,7 +27,7 @@ _OLLAMA_PORT, _OLLAMA_FINGERPRINT = 11434, "fp_ollama"
 # Their makers warn that these repeat themselves endlessly at temperature 0, and recommend 0.6.
 _NEEDS_SAMPLING = re.compile(r"qwen|qwq", re.IGNORECASE)
 # How an error names each option. The first that is in use and matches is left out.
-_COMPLAINTS = {
+_ERROR_PATTERNS = {
     "maxItems": r"maxItems|features not supported",
     "response_format": r"response_format|json.schema",
     "temperature": r"temperature",
@@ -199,7 +199,9 @@ class RequestOptions:
         """Leave out from now on the option that the error is about. False if it is about none."""
         in_use = {*sent, *["maxItems"] * ("maxItems" in str(sent.get("response_format")))}
         named = [
-            name for name, words in _COMPLAINTS.items() if name in in_use and re.search(words, error, re.I)
+            name
+            for name, words in _ERROR_PATTERNS.items()
+            if name in in_use and re.search(words, error, re.I)
         ]
         self._rejected.update(named[:1])
         return bool(named)

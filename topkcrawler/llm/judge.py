@@ -24,7 +24,7 @@ _LONGEST_WAIT = 60.0
 """Most rate limits are by the minute. During a longer delay, pages go without an opinion."""
 # A service that keeps every question waiting would hold the whole crawl up.
 _MOST_DELAYS_IN_A_ROW = 5
-_REST = 300.0
+_PAUSE_SECONDS = 300.0
 _DELAYING = (Cause.TIMEOUT, Cause.RATE_LIMIT)
 _REFUSAL = ""
 """How a refusal is remembered."""
@@ -44,7 +44,7 @@ class ModelJudge:
         self._pause: NoOpinion | None = None
         """Why no question is asked until `_pause_ends`."""
         self._pause_ends = 0.0
-        self._told: set[Cause] = set()
+        self._logged: set[Cause] = set()
 
     async def decide(self, question: Question | None, allows_ai_input: bool = True) -> Decision:
         """Raises NoOpinion, which it has counted and, if it is the first of its cause, logged."""
@@ -136,14 +136,16 @@ class ModelJudge:
         if failure.cause.is_final:
             self._pause, self._pause_ends = failure, float("inf")
         elif self._delays_in_a_row >= _MOST_DELAYS_IN_A_ROW:
-            self._pause, self._pause_ends = failure, now + _REST
-            logger.warning("The language model keeps failing. It is not asked for %d minutes.", _REST // 60)
+            self._pause, self._pause_ends = failure, now + _PAUSE_SECONDS
+            logger.warning(
+                "The language model keeps failing. It is not asked for %d minutes.", _PAUSE_SECONDS // 60
+            )
 
     def _report(self, failure: NoOpinion) -> None:
         cause = failure.cause
         self._stats.inc_value(f"{NO_OPINION}{cause.name.lower()}")
-        if cause not in self._told:
-            self._told.add(cause)
+        if cause not in self._logged:
+            self._logged.add(cause)
             what = (
                 "The language model is not asked again" if cause.is_final else "A page got no second opinion"
             )

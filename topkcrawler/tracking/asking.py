@@ -60,7 +60,7 @@ async def _ask(library: Library, reviewer: Reviewer, judge: ModelJudge, page: Qu
         decision = await judge.decide(Question.about(case.ranking), case.kept.verdict.allows_ai_input)
     except NoOpinion as failure:
         return str(failure.cause)
-    store_decision(library, case.id, case.title, case.ruling(decision))
+    store_decision(library, case.id, case.title, case.result_of(decision))
     return None
 
 

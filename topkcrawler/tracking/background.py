@@ -24,11 +24,11 @@ class Jobs:
     def __init__(self) -> None:
         self._jobs: dict[tuple[str, str], Job] = {}
         self._lock = threading.Lock()
-        # One crawl at a time, or two would each think that they are polite to a site.
+        # One crawl at a time, or two together would exceed the rate limit for a site.
         self._crawls = ThreadPoolExecutor(1)
 
     def start(self, kind: str, query: str, work: Callable[[], object], details: object = None) -> str:
-        """Set the work going, and hand back the job's key."""
+        """Start the work, and return the job's key."""
         key = secrets.token_urlsafe(8)
         with self._lock:
             self._jobs[kind, key] = Job(query, details, self._crawls.submit(work))

@@ -18,7 +18,7 @@ from topkcrawler.items import TopKList
 from topkcrawler.library.records import read_records
 from topkcrawler.outcomes import Outcome
 
-_PATIENCE = {"DOWNLOAD_TIMEOUT": 20, "RETRY_TIMES": 1}
+_DEFAULT_SETTINGS = {"DOWNLOAD_TIMEOUT": 20, "RETRY_TIMES": 1}
 _OWN_SETTINGS = {
     "JOBDIR": "",
     "TOPK_REDIS_URL": "",
@@ -26,9 +26,9 @@ _OWN_SETTINGS = {
     "LOG_LEVEL": "ERROR",
     "LOG_FORMAT": "%(message)s",
 }
-"""The crawl is no part of a user's job."""
+"""These override the user's settings, so that the crawl joins no resumable or shared job."""
 _SECRETS = ("TOPK_BRAVE_KEY", "TOPK_SEARXNG_URL", "TOPK_LLM_KEY", "TOPK_LLM_URL", "TOPK_WEBHOOK_URL")
-"""They go by the environment, since any user can read a command line."""
+"""These are passed in the environment, since any user can read a command line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Fetched:
     status: int | None = None
     led_to: str | None = None
     """Where it redirects."""
-    is_detour: bool = False
+    is_temporary: bool = False
     """Whether the site calls that redirect temporary."""
     names_left: int | None = None
     """How many of the target's names the page has, if its text could be read."""
@@ -92,7 +92,7 @@ def run_spider(
         for name, value in settings.copy_to_dict().items()
         if (settings.getpriority(name) or 0) >= SETTINGS_PRIORITIES["cmdline"]
     }
-    values = _PATIENCE | given | _OWN_SETTINGS | {"TOPK_LIBRARY": library}
+    values = _DEFAULT_SETTINGS | given | _OWN_SETTINGS | {"TOPK_LIBRARY": library}
     flags = [*flags, *(f"--set={name}={value}" for name, value in values.items() if name not in _SECRETS)]
     environment = {
         "SCRAPY_SETTINGS_MODULE": "topkcrawler.settings",

@@ -78,7 +78,7 @@ class TargetSpider(ListSpider):
                 reason=result.reason.encode(errors="replace").decode(),
                 status=result.status,
                 led_to=result.url if redirects else None,
-                is_detour=is_temporary_redirect(meta),
+                is_temporary=is_temporary_redirect(meta),
                 names_left=self._names_left.get(url),
             )
             self.fetched[url] = fetched

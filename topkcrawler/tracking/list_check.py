@@ -14,7 +14,7 @@ from topkcrawler.library.aliases import aliases_of
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.topics import own_lists
 from topkcrawler.library.records import digest, timestamp
-from topkcrawler.library.search.fulltext import containing, on_topic
+from topkcrawler.library.search.fulltext import match_items, on_topic
 from topkcrawler.library.search.query_reader import Query, QueryReader
 from topkcrawler.library.storage.identity import after_moves, note_address
 from topkcrawler.library.store import Library
@@ -119,7 +119,7 @@ class Refresh:
         if now and is_seen and not now.is_gone:
             state = "back" if before.is_gone else "unchanged" if _is_same(library, before, now) else "changed"
             reason = (
-                f"The article moved to {page.led_to}. " * bool(page.led_to and not page.is_detour)
+                f"The article moved to {page.led_to}. " * bool(page.led_to and not page.is_temporary)
                 + page.reason
             )
         else:
@@ -151,7 +151,7 @@ def failure_of(found: Iterable[Checked]) -> str | None:
 
 def _matching(library: Library, query: Query) -> list[int]:
     """The lists that match. For a brand, also those that once named it, and the others on its topics."""
-    by_title, by_items = on_topic(library, query), containing(library, query)
+    by_title, by_items = on_topic(library, query), match_items(library, query)
     # "crm" is also in the names of items, but it is in more titles.
     if len(by_title) > len(by_items):
         return [*by_title, *by_items]
@@ -195,7 +195,7 @@ def _missing(library: Library, list_id: str, before: _Status, page: Fetched, nam
     is_missing = page.outcome is Outcome.FAILED and page.status in _NO_SUCH_PAGE
     if not (is_missing or page.outcome in (*_READ_WITH_A_LIST, *_READ_WITHOUT_A_LIST)):
         return "unchecked", redirect + page.reason
-    if is_missing and not page.is_detour:
+    if is_missing and not page.is_temporary:
         library.mark_gone(list_id, redirect + page.reason)
         return "gone", redirect + page.reason
     if before.is_gone:

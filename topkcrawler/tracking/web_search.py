@@ -20,7 +20,7 @@ _LONGEST_CRAWL = 180
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class JudgedResult:
     """A web search's result, and whether its title passed."""
 
     url: str
@@ -28,13 +28,13 @@ class Verdict:
     passed: bool
 
 
-def judge_results(query: str, reader: QueryReader, settings: BaseSettings) -> list[Verdict]:
+def judge_results(query: str, reader: QueryReader, settings: BaseSettings) -> list[JudgedResult]:
     uncounted = settings.getbool("TOPK_UNCOUNTED")
     verdicts = []
     for result in search_web(query, settings):
         title = reader.classify(result.title)
         verdicts.append(
-            Verdict(result.url, result.title, title is not None and (uncounted or title.k is not None))
+            JudgedResult(result.url, result.title, title is not None and (uncounted or title.k is not None))
         )
     return verdicts
 
@@ -45,7 +45,7 @@ class Found(NamedTuple):
     """What became of each result."""
 
 
-def extract_results(verdicts: Sequence[Verdict], library: Path, settings: BaseSettings) -> Found:
+def extract_results(verdicts: Sequence[JudgedResult], library: Path, settings: BaseSettings) -> Found:
     """Crawl the results that passed, and add their lists to the library. They come in the results' order."""
     targets = {
         verdict.url: Target(seed.url, seed.trusted)
@@ -71,7 +71,7 @@ def extract_results(verdicts: Sequence[Verdict], library: Path, settings: BaseSe
     return Found(records, pages)
 
 
-def _outcome(verdict: Verdict, target: Target | None, fetched: dict[str, Fetched]) -> Fetched:
+def _outcome(verdict: JudgedResult, target: Target | None, fetched: dict[str, Fetched]) -> Fetched:
     if target:
         return fetched.get(target.url) or Fetched.unreached(target.url)
     if verdict.passed:

@@ -21,7 +21,7 @@ from topkcrawler.library.aliases import aliases_of
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.market import unknown_name
 from topkcrawler.library.display import counted
-from topkcrawler.library.list_changes import Change, Timeline
+from topkcrawler.library.list_changes import Change, ChangeFinder
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import is_web_url
@@ -70,7 +70,7 @@ class Webhook:
         if not checks or checks[-1].ended_at < self._started_at:
             return []
         aliases = aliases_of(library, settings["TOPK_ALIASES"])
-        timeline = Timeline(library, aliases, None, everything=True, last=True)
+        timeline = ChangeFinder(library, aliases, None, everything=True, last=True)
         if not (brands := self._watched):
             return timeline.changes()
         for unknown in filter(None, (unknown_name(library, Brand(brand, aliases)) for brand in brands)):

@@ -7,7 +7,7 @@ from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.lexicon import singular
 from topkcrawler.library.names.list_concepts import concept_of, without_tail
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.fusion import voter
 from topkcrawler.page.text import visible_text
@@ -29,7 +29,7 @@ def write_taxonomy(library: Path, output: Path) -> str:
             instances = _instances(record) if concept else []
             lists += bool(instances)
             for name in instances:
-                key = spelling(name).key
+                key = parse_name(name).key
                 names.setdefault((concept, key), name)
                 votes.add((concept, key, voter(record)))
     counts = Counter((concept, names[concept, key]) for concept, key, _ in votes)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from topkcrawler.items import TopKList
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.market import Market
-from topkcrawler.library.names.publishers import lists_its_publisher, names_site
+from topkcrawler.library.names.publishers import is_site_name, lists_its_publisher
 from topkcrawler.library.names.terms import listed_terms
-from topkcrawler.library.search.fulltext import titled
+from topkcrawler.library.search.fulltext import match_titles
 from topkcrawler.library.search.query_reader import Query
 
 
@@ -50,25 +50,25 @@ def gaps(market: Market) -> list[Gap]:
         if market.own not in listed and not rivals.isdisjoint(listed):
             found.append(_gap(market, record, [each.name for each in listed if each in rivals]))
     if market.has_own_topics:
-        found += _among_alternatives(market)
+        found += _alternatives_lists(market)
     found.sort(key=lambda gap: gap.modified or gap.published or "", reverse=True)
     return sorted(found, key=lambda gap: (gap.on_rival_site, gap.is_about_it, -len(gap.rivals)))
 
 
-def _among_alternatives(market: Market) -> Iterator[Gap]:
+def _alternatives_lists(market: Market) -> Iterator[Gap]:
     """Lists of alternatives to the brand are gaps, though they have no vote on its share."""
     rivals = [Brand(rival.name, market.aliases) for rival in market.rivals]
     judged = {record.id for record in market.lists}.union(market.selection.removed)
     queries = (Query(word, (*market.brand.terms, word)) for word in sorted(listed_terms("title.rival_words")))
-    rows = dict.fromkeys(row for query in queries for row in titled(market.library, query))
+    rows = dict.fromkeys(row for query in queries for row in match_titles(market.library, query))
     for record in market.library.records(rows):
         named = [rival.name for item in record.items for rival in rivals if rival.matches(item.name)]
-        if named and record.id not in judged and market.brand.is_replaced_in(record):
+        if named and record.id not in judged and market.brand.is_alternatives_list(record):
             yield _gap(market, record, list(dict.fromkeys(named)))
 
 
 def _gap(market: Market, record: TopKList, rivals: list[str]) -> Gap:
-    is_rivals = any(names_site(rival.name.partition(".")[0], record.site) for rival in market.rivals)
+    is_rivals = any(is_site_name(rival.name.partition(".")[0], record.site) for rival in market.rivals)
     return Gap(
         id=record.id,
         url=record.url or record.canonical_url,
@@ -80,6 +80,6 @@ def _gap(market: Market, record: TopKList, rivals: list[str]) -> Gap:
         modified=record.modified,
         complete=record.complete,
         canonical_url=record.canonical_url,
-        is_about_it=market.brand.is_replaced_in(record),
+        is_about_it=market.brand.is_alternatives_list(record),
         on_rival_site=is_rivals or lists_its_publisher(record),
     )

@@ -10,7 +10,7 @@ from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.names.list_concepts import Concept, Topic
 from topkcrawler.library.names.shortenings import is_model_word
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.names.terms import is_proper_noun, listed_terms, terms
 from topkcrawler.library.names.things import Thing
 
@@ -25,10 +25,10 @@ def by_maker(things: Iterable[Thing], concepts: Collection[Concept]) -> dict[str
     topic = replace(Topic.of(concepts), terms=kinds.terms)
     groups: dict[str, list[Thing]] = defaultdict(list)
     for thing in things:
-        groups[spelling(_maker(thing.name)).plain].append(thing)
+        groups[parse_name(_maker(thing.name)).plain].append(thing)
     makers: dict[str, list[Thing]] = defaultdict(list)
     for key, members in groups.items():
-        if _are_one_makers(key, members, topic):
+        if _have_same_maker(key, members, topic):
             [(name, _)] = Counter(_maker(thing.name) for thing in members).most_common(1)
             makers[name] += members
         else:
@@ -40,9 +40,9 @@ def by_maker(things: Iterable[Thing], concepts: Collection[Concept]) -> dict[str
 
 def _join_to_larger_brands(makers: dict[str, list[Thing]], topic: Topic) -> None:
     """The Anker Soundcore Q45 counts for Soundcore as a rival, as it does for Soundcore as the brand."""
-    by_word = {spelling(name).plain: name for name in makers}
+    by_word = {parse_name(name).plain: name for name in makers}
     for name, members in list(makers.items()):
-        for word in spelling(members[0].name).words[1:]:
+        for word in parse_name(members[0].name).words[1:]:
             other = by_word.get(word, name)
             if len(makers.get(other, ())) > len(members) and all(
                 Brand(other, Aliases()).matches(thing.name, topic.of_vendors) for thing in members
@@ -64,13 +64,13 @@ def _maker(name: str) -> str:
     return " ".join(words[: 1 + is_prefix]).rstrip(",:")
 
 
-def _are_one_makers(key: str, members: Sequence[Thing], topic: Topic) -> bool:
+def _have_same_maker(key: str, members: Sequence[Thing], topic: Topic) -> bool:
     if topic.terms.issuperset(terms(key)):
         return False
     if topic.of_vendors:
         # Simple Analytics and Simple Invoices share only an adjective, or lead to sites of their own.
-        homes = {thing.homes for thing in members if thing.homes}
-        has_one_home = not any(one.isdisjoint(other) for one, other in combinations(homes, 2))
+        home_sites = {thing.home_sites for thing in members if thing.home_sites}
+        has_one_home = not any(one.isdisjoint(other) for one, other in combinations(home_sites, 2))
         return len(members) > 1 and has_one_home and not look_up(key).classes.startswith("a")
-    words = spelling(members[0].name).words
+    words = parse_name(members[0].name).words
     return len(members) > 1 or is_proper_noun(key) or any(map(is_model_word, words))

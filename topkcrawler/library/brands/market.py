@@ -12,7 +12,7 @@ from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.makers import by_maker
 from topkcrawler.library.brands.topics import lists_naming, own_lists
 from topkcrawler.library.names.list_concepts import concept_of
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.names.things import Thing
 from topkcrawler.library.search.suggestions import nearest_name
 from topkcrawler.library.store import Library
@@ -68,7 +68,7 @@ class Market:
         self._competitors = self._group()
 
     def competitor(self, name: str) -> Thing:
-        """Whose a name of the market's lists is."""
+        """The competitor that a name in the market's lists belongs to."""
         return self._competitors[self.voting.things.named(name)]
 
     def competitors_in(self, record: TopKList) -> list[Thing]:
@@ -132,7 +132,7 @@ class Market:
         things = self.voting.things
         listed = dict.fromkeys(things.named(item.name) for record in self.lists for item in record.items)
         competitors: dict[Thing, Thing] = {}
-        # The longest name first, so that the rival Zoho CRM is not swallowed by the brand Zoho.
+        # The longest name first, so that the rival Zoho CRM is not counted as the brand Zoho.
         pairs = sorted(zip(self.brands, self._named, strict=True), key=lambda pair: -len(pair[0].name))
         for brand, competitor in pairs:
             itself = things.named(brand.name)
@@ -160,6 +160,6 @@ class Market:
 
     def _nearest_listed(self, name: str) -> str | None:
         listed = [thing for pair in self._competitors.items() for thing in pair if thing.names]
-        names = {spelling(thing.name).plain: thing.name for thing in listed}
-        near = get_close_matches(spelling(name).plain, names, 1, _LEAST_LIKENESS)
+        names = {parse_name(thing.name).plain: thing.name for thing in listed}
+        near = get_close_matches(parse_name(name).plain, names, 1, _LEAST_LIKENESS)
         return names[near[0]] if near else None

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from topkcrawler.items import TopKList
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.names.list_concepts import concept_of, without_tail
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.names.terms import language_of, listed_terms
-from topkcrawler.library.search.fulltext import naming, on_topic
+from topkcrawler.library.search.fulltext import match_names, on_topic
 from topkcrawler.library.search.query_reader import Query, topic_query
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.voters import Selection, is_worst_of_list, shares_enough
@@ -33,14 +33,16 @@ def own_lists(library: Library, brands: Sequence[Brand]) -> Selection:
     own = {
         row: record for row, record in listing.items() if row in topical or not (topics and record.concept)
     }
-    beside = Counter(spelling(item.name).plain for record in own.values() for item in record.items)
+    beside = Counter(parse_name(item.name).plain for record in own.values() for item in record.items)
     leaders = {key for key, _ in beside.most_common(_LEADERS)}.union(*(brand.keys for brand in brands))
-    others = [row for row in naming(library, leaders) if row not in topical and row not in own] if own else []
+    others = (
+        [row for row in match_names(library, leaders) if row not in topical and row not in own] if own else []
+    )
     alike = [
         row
         for row, record in zip(others, library.records(others), strict=True)
-        if shares_enough({spelling(item.name).plain for item in record.items}, beside.keys())
-        and not (is_worst_of_list(record) or brands[0].is_replaced_in(record))
+        if shares_enough({parse_name(item.name).plain for item in record.items}, beside.keys())
+        and not (is_worst_of_list(record) or brands[0].is_alternatives_list(record))
     ]
     return Selection(topics=tuple(topics), rows=(*own, *alike))
 
@@ -48,7 +50,7 @@ def own_lists(library: Library, brands: Sequence[Brand]) -> Selection:
 def lists_naming(library: Library, brand: Brand) -> Iterator[tuple[int, TopKList]]:
     """Each list that names the brand or once did, with the last version that does."""
     versions: dict[int, list[int]] = defaultdict(list)
-    for span in library.spans(naming(library.ever(), brand.keys, [brand.name])):
+    for span in library.spans(match_names(library.ever(), brand.keys, [brand.name])):
         versions[span.row].append(span.version)
     for row, numbers in versions.items():
         if record := next(filter(brand.is_listed_in, map(library.version, reversed(numbers))), None):

@@ -10,7 +10,7 @@ from topkcrawler.items import TopKList
 from topkcrawler.library.brands.brand import Brand
 from topkcrawler.library.brands.market import Market
 from topkcrawler.library.names.publishers import lists_itself
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.names.things import Things
 from topkcrawler.library.row_tables import Table
 from topkcrawler.library.voting.copied_lists import copies_among
@@ -107,7 +107,7 @@ def _versions_by_check(
 
 
 def _drop_copies(market: Market, records: Sequence[TopKList], versions: dict[str, list[int | None]]) -> None:
-    """Take a list's vote at each check at which it was a copy of another that was there."""
+    """Remove a list's vote at each check at which it was a copy of another that was there."""
     things = market.voting.things
     for group in market.voting.similar.groups(records):
         ids = [record.id for record in group]
@@ -116,7 +116,7 @@ def _drop_copies(market: Market, records: Sequence[TopKList], versions: dict[str
             checks[numbers].append(check)
         for numbers, places in checks.items():
             then = [market.library.version(number) for number in numbers if number]
-            copies = copies_among(then, lambda name: things.get(name) or spelling(name).key)
+            copies = copies_among(then, lambda name: things.get(name) or parse_name(name).key)
             for list_id in copies.keys() - set(market.selection.added):
                 for check in places:
                     versions[list_id][check] = None
@@ -140,16 +140,18 @@ class _BallotReader:
     def _place(self, name: str, record: TopKList) -> int | None:
         if name not in self._known:
             competitor = self._market.known_competitor(name)
-            self._known[name] = self._places.get(competitor) if competitor else self._of_former(name, record)
+            self._known[name] = (
+                self._places.get(competitor) if competitor else self._place_of_former_name(name, record)
+            )
         return self._known[name]
 
-    def _of_former(self, name: str, record: TopKList) -> int | None:
-        """Whose a name is that only an earlier version or a gone list has."""
-        among_vendors, words = self._market.voting.things.topic.of_vendors, set(spelling(name).words)
+    def _place_of_former_name(self, name: str, record: TopKList) -> int | None:
+        """The place of a name that only an earlier version or a gone list has."""
+        among_vendors, words = self._market.voting.things.topic.of_vendors, set(parse_name(name).words)
         for place, brand in enumerate(self._brands):
             if brand.matches(name, among_vendors):
                 return place
-            if not words.isdisjoint(spelling(brand.name).words):
+            if not words.isdisjoint(parse_name(brand.name).words):
                 things = Things([record], self._market.aliases, names=[brand.name])
                 if things.named(name) is things.named(brand.name):
                     return place

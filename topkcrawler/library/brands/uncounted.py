@@ -54,7 +54,7 @@ def _doubtful(market: Market, pattern: re.Pattern[str]) -> Iterator[Uncounted]:
 
 def _in_prose(market: Market, pattern: re.Pattern[str]) -> Iterator[Uncounted]:
     for record in market.lists:
-        if market.own in market.competitors_in(record) or market.brand.is_replaced_in(record):
+        if market.own in market.competitors_in(record) or market.brand.is_alternatives_list(record):
             continue
         quote = _quote(pattern, "\n".join(item.description or "" for item in record.items))
         # The library's copy is the page of today.

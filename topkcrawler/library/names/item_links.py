@@ -1,4 +1,4 @@
-"""What an item's link says about which thing it is."""
+"""Normalises items' links, so that two names which link to one page can be joined."""
 
 import re
 from dataclasses import dataclass
@@ -20,13 +20,13 @@ class Link:
     """The same for addresses that differ only in scheme, "www", tracking or a fragment."""
     is_home: bool
 
-    def bears(self, word: str) -> bool:
+    def is_named_after(self, word: str) -> bool:
         """Whether the site is named after this word, as getharvest.com is after "harvest"."""
         return len(word) > 2 and word in _NO_LETTER.sub("", self.site.partition(".")[0])
 
 
 def link_of(item: ListItem, record: TopKList) -> Link | None:
-    """Where the item leads, unless that is hidden or on the list's own site."""
+    """The item's link. None for an unresolved affiliate link, and for a link to the list's own site."""
     url = item.destination or (None if item.affiliate else item.url)
     link = _read(url) if url else None
     return link if link and link.site != record.site else None

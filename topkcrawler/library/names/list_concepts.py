@@ -10,7 +10,7 @@ from typing import Self
 from topkcrawler.items import TopKList
 from topkcrawler.knowledge.lexicon import look_up
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE, value
-from topkcrawler.library.names.terms import is_proper_noun, language_of, listed_terms, small_terms, terms
+from topkcrawler.library.names.terms import is_proper_noun, language_of, listed_terms, stop_terms, terms
 
 _BRACKETS = re.compile(r"\([^()]*\)")
 _SHARE_OF_VENDOR_LISTS = 0.25
@@ -22,23 +22,23 @@ class Concept:
     terms: frozenset[str] = frozenset()
     heads: frozenset[str] = frozenset()
     """The nouns that say what the things are: "builder" of "Website Builders for Artists"."""
-    vague: frozenset[str] = frozenset()
-    """Heads that say little, and are passed over: "service" of "VPN Services"."""
+    generic: frozenset[str] = frozenset()
+    """Generic nouns, which do not count as heads: "service" of "VPN Services"."""
 
     @property
     def is_software(self) -> bool:
-        return not self.vague.isdisjoint(listed_terms("library.software_words"))
+        return not self.generic.isdisjoint(listed_terms("library.software_words"))
 
     @property
     def is_advice(self) -> bool:
-        """Whether the items are remarks about a subject: "CRM tips" ranks no CRMs."""
-        return not self.vague and not self.heads.isdisjoint(listed_terms("list.abstract_words"))
+        """Whether the list gives advice on a subject: "CRM tips" ranks no CRMs."""
+        return not self.generic and not self.heads.isdisjoint(listed_terms("list.abstract_words"))
 
     @property
     def ranks_vendors(self) -> bool:
-        """Whether the things go by their makers' names, as software does, and laptops and films do not."""
+        """Whether the items are named after companies, as software is, and laptops and films are not."""
         lists = ("library.vendor_words", "library.category_words", "title.rival_words")
-        return bool(self.vague) or any(not self.heads.isdisjoint(listed_terms(name)) for name in lists)
+        return bool(self.generic) or any(not self.heads.isdisjoint(listed_terms(name)) for name in lists)
 
 
 def concept_of(record: TopKList) -> Concept:
@@ -48,24 +48,24 @@ def concept_of(record: TopKList) -> Concept:
 @lru_cache(maxsize=4096)
 def read_concept(text: str, language: str) -> Concept:
     words = terms(_BRACKETS.sub(" ", text).replace("&", " and "))
-    small = small_terms(language)
-    says_little = listed_terms("library.software_words", language) | listed_terms(
+    stop_words = stop_terms(language)
+    generic_words = listed_terms("library.software_words", language) | listed_terms(
         "library.vague_words", language
     )
     heads: set[str] = set()
-    vague: set[str] = set()
+    generic: set[str] = set()
     # "Software for Accounting" has its head in the tail.
     for phrase in _split(words, listed_terms("library.tail_words", language)):
         for part in _split(phrase, listed_terms("library.conjunction_words", language)):
             for word in part if value("title.noun_first", language) else reversed(part):
-                if word in says_little:
-                    vague.add(word)
-                elif word not in small:
+                if word in generic_words:
+                    generic.add(word)
+                elif word not in stop_words:
                     heads.add(word)
                     break
         if heads:
             break
-    return Concept(frozenset(terms(text)) - small, frozenset(heads), frozenset(vague))
+    return Concept(frozenset(terms(text)) - stop_words, frozenset(heads), frozenset(generic))
 
 
 def without_tail(concept: str, language: str = BASE_LANGUAGE) -> str:
@@ -81,14 +81,14 @@ def _split(words: Sequence[str], marks: frozenset[str]) -> Iterator[list[str]]:
 
 @dataclass(frozen=True, slots=True)
 class Topic:
-    """What several lists rank. In their items' names, its words say only what kind of thing one is."""
+    """What several lists rank. In an item's name, these words give only its category."""
 
     terms: frozenset[str]
     heads: frozenset[str]
-    """The terms that a name may end in, and mean no more than without."""
+    """The terms that can be dropped from the end of a name: the "CRM" of "HubSpot CRM"."""
     of_vendors: bool
     of_works: bool
-    """Whether they are films, books or their like, whose names have no maker in them."""
+    """Whether the items are films, books or other works, whose names include no maker."""
     of_goods: bool
 
     @classmethod

@@ -1,11 +1,11 @@
-"""Tells when a list's publisher is one of the things that it ranks."""
+"""Detects that a list's publisher is one of the things that it ranks."""
 
 import re
 from functools import lru_cache
 from itertools import accumulate
 
 from topkcrawler.items import ListItem, TopKList
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.names.terms import terms
 
 # What companies put round their name when the plain domain is taken: getharvest.com, frontapp.com.
@@ -18,10 +18,10 @@ _LONGEST_BRAND = 4
 
 
 def lists_itself(record: TopKList, item: ListItem) -> bool:
-    """Whether the item bears the name of the list's site: "Zoho CRM" on zoho.com."""
+    """Whether the item is named after the list's site: "Zoho CRM" on zoho.com."""
     if not record.site:
         return False
-    brands, name = _brands(record.site), spelling(item.name)
+    brands, name = _brands(record.site), parse_name(item.name)
     if name.key in brands:
         return True
     # "Intuit Mailchimp" is on mailchimp.com.
@@ -37,9 +37,9 @@ def lists_its_publisher(record: TopKList) -> bool:
     return any(lists_itself(record, item) for item in record.items)
 
 
-def names_site(text: str, site: str | None) -> bool:
-    """Whether a part of a title is the name of a site: of this one, or of any by its domain."""
-    name = spelling(text)
+def is_site_name(text: str, site: str | None) -> bool:
+    """Whether a part of a title is this site's name, or any domain name."""
+    name = parse_name(text)
     return (bool(name.ending) and len(name.words) == 1) or (site is not None and name.key in _brands(site))
 
 

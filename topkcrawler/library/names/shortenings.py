@@ -1,4 +1,4 @@
-"""The ways in which a name may be a longer form of another. things.py tries them in the order of RULES."""
+"""Rules that derive a name's shorter forms. things.py tries them in the order of RULES."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from topkcrawler.knowledge.lexicon import look_up
 from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, entries
 from topkcrawler.library.names.list_concepts import Topic
-from topkcrawler.library.names.spellings import Spelling
-from topkcrawler.library.names.terms import is_coined, is_proper_noun, listed_terms, terms
+from topkcrawler.library.names.spellings import ParsedName
+from topkcrawler.library.names.terms import is_proper_noun, is_unknown_word, listed_terms, terms
 
 _PART_NUMBER = re.compile(r"[a-z]{2,}\d{3,}[a-z]*")
 _MOST_WORDS_DROPPED = 6
@@ -21,47 +21,47 @@ _LONGEST_MAKER = 2
 class Shortening:
     key: str
     qualifier: str | None = None
-    """What was left out. Beside WordPress.com and WordPress.org, there is no telling what "WordPress" is."""
+    """The part that was dropped. With both WordPress.com and WordPress.org, "WordPress" is ambiguous."""
     category: frozenset[str] = frozenset()
-    """The kind of thing that was left out. "HubSpot CRM" and "HubSpot CMS" are two things."""
+    """The category words that were dropped. "HubSpot CRM" and "HubSpot CMS" are two things."""
     is_implied: bool = False
-    """Whether the thing goes by this key even where no list writes it so."""
+    """Whether the thing gets this key even if no list uses the short form."""
 
 
-Rule = Callable[[Spelling, Topic], Iterator[Shortening]]
-"""Gives a name's shortenings, the nearest first."""
+Rule = Callable[[ParsedName, Topic], Iterator[Shortening]]
+"""Gives a name's shortenings, the longest first."""
 
 
-def renamed(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+def renamed(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
     """Brevo (formerly Sendinblue) is Sendinblue."""
     if other := name.former or name.later:
         yield Shortening(other, is_implied=True)
 
 
-def plain(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+def plain(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
     """Monday.com is Monday, and The Godfather is Godfather."""
     if not name.aside and name.plain != name.key:
         yield Shortening(name.plain, name.ending, is_implied=True)
 
 
-def without_aside(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+def without_aside(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
     """Dune (2021) is Dune, and Salt by Jo Marsh is Salt. But Ear (Open) is a model of its own."""
     if name.aside and _abbreviates(name):
         yield Shortening(name.plain, is_implied=True)
-    elif name.aside and (topic.of_vendors or len(name.aside) > 1 or is_coined(name.aside[0])):
+    elif name.aside and (topic.of_vendors or len(name.aside) > 1 or is_unknown_word(name.aside[0])):
         if not any(word in _model_words() for word in name.aside):
             yield Shortening(name.plain, "".join(name.aside), is_implied=True)
     elif (end := _place_of_by(name.words)) is not None:
         yield Shortening("".join(name.words[:end]), name.words[end + 1], is_implied=True)
 
 
-def as_its_aside(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+def as_its_aside(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
     """Amazon Web Services (AWS) is AWS."""
     if name.aside and (topic.of_vendors or _abbreviates(name)):
         yield Shortening("".join(name.aside), name.plain)
 
 
-def without_edition(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+def without_edition(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
     """Quicken 2025 and Quicken for Mac are Quicken. But Blade Runner 2049 is another film."""
     if name.aside or not (found := _edition().search(" ".join(name.words))):
         return
@@ -70,7 +70,7 @@ def without_edition(name: Spelling, topic: Topic) -> Iterator[Shortening]:
         yield Shortening(found["name"].replace(" ", ""), found["year"] or found["kind"] or found["platform"])
 
 
-def without_kind(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+def without_kind(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
     """Among website builders, Wix Website Builder is Wix."""
     words = name.words
     # Among trail running shoes, "Pegasus Trail" is not "Pegasus": the words must end as the concept does.
@@ -78,7 +78,7 @@ def without_kind(name: Spelling, topic: Topic) -> Iterator[Shortening]:
         return
     ends = []
     for end in range(len(words) - 1, 0, -1)[:_MOST_WORDS_DROPPED]:
-        if not _says_only_the_kind(words[end], name, topic):
+        if not _is_category_word(words[end], name, topic):
             break
         ends.append(end)
     for end in ends:
@@ -86,31 +86,31 @@ def without_kind(name: Spelling, topic: Topic) -> Iterator[Shortening]:
         yield Shortening("".join(words[:end]), category=category, is_implied=end == ends[-1])
 
 
-def without_part_number(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+def without_part_number(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
     """Aster Barista Touch BES880 is Aster Barista Touch."""
-    words = _telling_words(name, topic)
+    words = _distinctive_words(name, topic)
     if len(rest := [word for word in words if not _PART_NUMBER.fullmatch(word)]) == len(words) - 1 > 1:
         yield Shortening("".join(rest), next(filter(_PART_NUMBER.fullmatch, words)))
 
 
-def in_any_order(name: Spelling, topic: Topic) -> Iterator[Shortening]:
+def in_any_order(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
     """Bigin by Zoho is Zoho Bigin, and Aster Sewing Machine X27 is Aster X27."""
-    if not name.aside and len(words := _telling_words(name, topic)) > 1:
+    if not name.aside and len(words := _distinctive_words(name, topic)) > 1:
         category = _category(set(name.words) - set(words), topic)
         yield Shortening(" ".join(sorted(map(_term, words))), category=category, is_implied=True)
 
 
-def without_maker(name: Spelling, topic: Topic) -> Iterator[Shortening]:
-    """Apple iPhone 16 is iPhone 16. But West Virginia is not Virginia: what is left must stand out."""
+def without_maker(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
+    """Apple iPhone 16 is iPhone 16. But West Virginia is not Virginia: the rest must be distinctive."""
     words = name.words
     if len(words) < 2 or is_model_word(words[0]) or (name.aside and not topic.of_vendors):
         return
     ends = [len(words)]
-    while ends[-1] > 2 and _says_only_the_kind(words[ends[-1] - 1], name, topic):
+    while ends[-1] > 2 and _is_category_word(words[ends[-1] - 1], name, topic):
         ends.append(ends[-1] - 1)
     for start in range(1, min(len(words), _LONGEST_MAKER + 1)):
         for end in ends:
-            if _stands_alone(words[start:end], words[:start], topic):
+            if _identifies_product(words[start:end], words[:start], topic):
                 yield Shortening("".join(words[start:end]), words[0])
 
 
@@ -127,7 +127,7 @@ RULES: tuple[Rule, ...] = (
 )
 
 
-def brands_of(name: Spelling) -> Iterator[tuple[str, str]]:
+def brands_of(name: ParsedName) -> Iterator[tuple[str, str]]:
     """The key of each start of a name that may be its brand, the longest first, and the word after it."""
     words = name.words
     for end in range(len(words) - 1, 0, -1)[:_MOST_WORDS_DROPPED]:
@@ -141,54 +141,59 @@ def brands_of(name: Spelling) -> Iterator[tuple[str, str]]:
 
 @lru_cache(maxsize=65536)
 def is_model_word(word: str) -> bool:
-    """Whether it tells one model from another, as "16" and "Pro" do."""
+    """Whether the word distinguishes models, as "16" and "Pro" do."""
     return not word.isalpha() or word in _model_words()
 
 
-def _stands_alone(rest: Sequence[str], maker: Sequence[str], topic: Topic) -> bool:
-    own = [word for word in rest if _term(word) not in topic.heads or is_coined(word)]
+def _identifies_product(rest: Sequence[str], maker: Sequence[str], topic: Topic) -> bool:
+    own = [word for word in rest if _term(word) not in topic.heads or is_unknown_word(word)]
     if _has_number(maker) or all(word in _model_words() for word in own):
         return False
     if _has_number(own):
         return True
     if len(maker) > 1 or "a" in look_up(maker[0]).classes:
         return False
-    return topic.of_vendors or any(map(is_coined, own)) or (topic.of_goods and is_proper_noun(maker[0]))
+    return topic.of_vendors or any(map(is_unknown_word, own)) or (topic.of_goods and is_proper_noun(maker[0]))
 
 
-def _says_only_the_kind(word: str, name: Spelling, topic: Topic) -> bool:
+def _is_category_word(word: str, name: ParsedName, topic: Topic) -> bool:
     if is_model_word(word) or len(word) < 2:
         return False
-    # "Wireless" may tell a model, unless it describes the noun after it.
+    # "Wireless" may distinguish a model, unless it describes the noun after it.
     is_trait = word in listed_terms("library.trait_words") and _term(name.words[-1]) in topic.heads
     return is_trait or _term(word) in topic.terms
 
 
 def _category(dropped: Iterable[str], topic: Topic) -> frozenset[str]:
-    """Words such as "software" and "app" tell no product of a maker from another."""
+    """Words such as "software" and "app" do not distinguish a maker's products."""
     return topic.heads.intersection(map(_term, dropped)) - listed_terms("library.software_words")
 
 
-def _telling_words(name: Spelling, topic: Topic) -> list[str]:
+def _distinctive_words(name: ParsedName, topic: Topic) -> list[str]:
     first, *others = name.words or ("",)
     others = [word for word in others if word not in _filler_words()]
     if any(_term(word) in topic.heads for word in others):
-        others = [word for word in others if not _says_only_the_kind(word, name, topic)]
+        others = [word for word in others if not _is_category_word(word, name, topic)]
     return [first, *others]
 
 
-def _abbreviates(name: Spelling) -> bool:
-    """Whether one of name and aside is the other's initials, or the aside as in "QuietComfort 45 (QC45)"."""
+def _abbreviates(name: ParsedName) -> bool:
+    """Whether the name or its aside abbreviates the other, by initials or as in "QuietComfort 45 (QC45)"."""
     if "".join(name.aside) == _initials(name.words) or name.plain == _initials(name.aside):
         return True
     letters = iter(name.plain)
     [short, *more] = name.aside
-    return not more and not short.isdecimal() and is_coined(short) and all(sign in letters for sign in short)
+    return (
+        not more
+        and not short.isdecimal()
+        and is_unknown_word(short)
+        and all(sign in letters for sign in short)
+    )
 
 
 def _initials(words: Sequence[str]) -> str | None:
-    small = listed_terms("library.link_words", BASE_LANGUAGE)
-    return "".join(word[0] for word in words if word not in small) if len(words) > 1 else None
+    stop_words = listed_terms("library.link_words", BASE_LANGUAGE)
+    return "".join(word[0] for word in words if word not in stop_words) if len(words) > 1 else None
 
 
 def _place_of_by(words: Sequence[str]) -> int | None:

@@ -1,4 +1,4 @@
-"""A name, taken apart: its key, its words, and what it says in brackets or after them."""
+"""Parses a name into its key, its words, and what it says in brackets or after them."""
 
 import re
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ _LONGEST_NAME = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Spelling:
+class ParsedName:
     key: str
     """The same for names that differ only in case, spacing, punctuation, accents or a legal form."""
     words: tuple[str, ...]
@@ -28,8 +28,9 @@ class Spelling:
     aside: tuple[str, ...] = ()
     """The words in brackets, or after a slash."""
     former: str | None = None
-    """The key of a name that it says it had, as in "Brevo (formerly Sendinblue)"."""
+    """The key of a former name that it states, as in "Brevo (formerly Sendinblue)"."""
     later: str | None = None
+    """The key of a later name that it states, as in "Sendinblue (now Brevo)"."""
 
     @property
     def plain(self) -> str:
@@ -38,7 +39,7 @@ class Spelling:
 
 
 @lru_cache(maxsize=65536)
-def spelling(name: str) -> Spelling:
+def parse_name(name: str) -> ParsedName:
     text = " ".join(folded(name[:_LONGEST_NAME]).split())
     former = later = None
     if renamed := _renaming().search(text):
@@ -55,13 +56,13 @@ def spelling(name: str) -> Spelling:
         words = _words(text)
     if (len(words) > 1 and words[0] in _articles()) or (len(words) > 2 and _MODEL_YEAR.fullmatch(words[0])):
         del words[0]
-    return Spelling(key, tuple(words), ending[1] if ending else None, tuple(_words(aside)), former, later)
+    return ParsedName(key, tuple(words), ending[1] if ending else None, tuple(_words(aside)), former, later)
 
 
-def spelling_of(item: ListItem) -> Spelling:
-    """That of its name, with the former name that it has as an attribute."""
-    read, former = spelling(item.name), item.attributes.get("formerly")
-    return replace(read, former=spelling(former).key) if former else read
+def parse_item_name(item: ListItem) -> ParsedName:
+    """Parse its name, and add the former name from its `formerly` attribute."""
+    parsed, former = parse_name(item.name), item.attributes.get("formerly")
+    return replace(parsed, former=parse_name(former).key) if former else parsed
 
 
 def _words(text: str) -> list[str]:
@@ -104,5 +105,5 @@ def _generation() -> re.Pattern[str]:
 
 @cache
 def _articles() -> frozenset[str]:
-    """Those of other languages start English names too: "Die Hard"."""
+    """Only English articles, since foreign ones may be English words: "Die Hard"."""
     return frozenset(entries("grammar.definite_article_words", BASE_LANGUAGE))

@@ -45,7 +45,7 @@ def other_forms(text: str | None, language: str | None) -> set[str]:
     return {form for word in words for form in _forms_of(word, language)}
 
 
-def is_coined(word: str) -> bool:
+def is_unknown_word(word: str) -> bool:
     """Whether the dictionary lacks the word, as it does most brands, acronyms and foreign words."""
     return not look_up(word).classes
 
@@ -67,7 +67,7 @@ def _terms_of(word: str) -> tuple[str, ...]:
 def _forms_of(word: str, language: str | None) -> frozenset[str]:
     if not word.isalpha():
         return frozenset()
-    language = language or (ALL_LANGUAGES if is_coined(word) else BASE_LANGUAGE)
+    language = language or (ALL_LANGUAGES if is_unknown_word(word) else BASE_LANGUAGE)
     letters = _pairs("library.letter_words", language)
     spelled = {folded(word)}
     for way in (letters[::2], letters[1::2]):
@@ -103,20 +103,22 @@ def _compound_ends() -> list[str]:
 
 @cache
 def _elision() -> re.Pattern[str]:
-    """A word that is written onto the next, as in "l'ordinateur"."""
+    """An elided article or preposition, as in "l'ordinateur"."""
     elided = {word[:-1] for word in entries("title.gloss_words", ALL_LANGUAGES) if word.endswith("'")}
     return re.compile(rf"\b({'|'.join(map(re.escape, sorted(elided)))})['’]")
 
 
 @cache
 def listed_words(name: str, language: str = ALL_LANGUAGES) -> frozenset[str]:
-    """A list's words, folded: the base language's, those that are glossed as one of them, and its own."""
-    return glossed(tuple(entries(name, BASE_LANGUAGE)), language).union(map(folded, entries(name, language)))
+    """A word list, folded: its English words, their translations, and the language's own entries."""
+    return with_translations(tuple(entries(name, BASE_LANGUAGE)), language).union(
+        map(folded, entries(name, language))
+    )
 
 
 @cache
-def glossed(words: tuple[str, ...], language: str) -> frozenset[str]:
-    """Words of the base language, and those of another that are glossed as one of them, folded."""
+def with_translations(words: tuple[str, ...], language: str) -> frozenset[str]:
+    """English words and their translations into a language, folded."""
     found = set(words)
     for code in languages() if language == ALL_LANGUAGES else [language]:
         glosses = value("title.gloss_words", code) or {}
@@ -126,16 +128,16 @@ def glossed(words: tuple[str, ...], language: str) -> frozenset[str]:
 
 @cache
 def listed_terms(name: str, language: str = ALL_LANGUAGES) -> frozenset[str]:
-    """The terms of those that are one word."""
+    """The terms of a word list's single-word entries."""
     return frozenset(found[0] for word in listed_words(name, language) if len(found := terms(word)) == 1)
 
 
 @cache
-def small_terms(language: str) -> frozenset[str]:
-    """The terms that say nothing of what is ranked."""
+def stop_terms(language: str) -> frozenset[str]:
+    """The terms that a search ignores, such as "best" and "of"."""
     return listed_terms("library.praise_words", language) | listed_terms("library.link_words", language)
 
 
 def language_of(record: TopKList) -> str:
-    """A record of the first release states none."""
+    """It is detected from the title where the record has none, as in the first release."""
     return record.language or detect_language(record.title, BASE_LANGUAGE) or BASE_LANGUAGE

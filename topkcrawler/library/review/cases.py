@@ -19,15 +19,15 @@ from topkcrawler.decisions.decision import (
 from topkcrawler.decisions.saved import (
     LineIndex,
     edited_names,
+    items_still_present,
     save_selection,
     selection,
-    surviving,
 )
 from topkcrawler.decisions.short_outline import short_outline
 from topkcrawler.flow.steps import Flow
 from topkcrawler.items import ListItem, TopKList
 from topkcrawler.library.records import digest
-from topkcrawler.library.review.decisions import Ruling, StoredDecision, ruling_of
+from topkcrawler.library.review.decisions import DecisionResult, StoredDecision, decision_result
 from topkcrawler.library.review.queue import KeptPage, State, record_of
 from topkcrawler.library.storage.corrections import keys_of
 from topkcrawler.lists.site_weights import SiteWeights
@@ -100,7 +100,7 @@ class Case(ABC):
         """By line, the items that the ticked lines give."""
 
     @abstractmethod
-    def rule(self, ticks: Ticks) -> Ruling:
+    def decide(self, ticks: Ticks) -> DecisionResult:
         """Decide that the ticked lines head the items. A name that `items` gives anyway follows the page."""
 
 
@@ -117,7 +117,7 @@ class PageCase(Case):
         self._index, self._blocks = LineIndex(self.ranking), self.ranking.found.outline.blocks
         texts = "\n".join(block.text for block in self._blocks).encode(errors="replace")
         super().__init__(kept.id, kept.title, kept.url, hashlib.sha256(texts).hexdigest()[:16], decision)
-        self._earlier = surviving(decision.saved, self._index) if decision else {}
+        self._earlier = items_still_present(decision.saved, self._index) if decision else {}
 
     @cached_property
     def choices(self) -> list[Choice]:
@@ -164,7 +164,7 @@ class PageCase(Case):
         items = decided_items(self._flow.extractor, self.ranking, self._decision(ticks))
         return {block.index: item for block, item in items.items()}
 
-    def rule(self, ticks: Ticks) -> Ruling:
+    def decide(self, ticks: Ticks) -> DecisionResult:
         decision = self._decision(ticks)
         found = {
             b: item.name for b, item in decided_items(self._flow.extractor, self.ranking, decision).items()
@@ -172,11 +172,11 @@ class PageCase(Case):
         edited = {
             b: ticks.names[b.index] for b, name in found.items() if ticks.names.get(b.index, name) != name
         }
-        return self.ruling(replace(decision, names=edited))
+        return self.result_of(replace(decision, names=edited))
 
-    def ruling(self, decision: Decision) -> Ruling:
+    def result_of(self, decision: Decision) -> DecisionResult:
         page = replace(self._page, decision=decision)
-        return ruling_of(self._flow, page, record_of(self._flow, page))
+        return decision_result(self._flow, page, record_of(self._flow, page))
 
     def recall(self) -> Decision | None:
         """The last decision, if it holds for this copy of the page."""
@@ -229,7 +229,7 @@ class RecordCase(Case):
             numbers, items = numbers[::-1], reversed_ranks(items)
         return dict(zip(numbers, items, strict=True))
 
-    def rule(self, ticks: Ticks) -> Ruling:
+    def decide(self, ticks: Ticks) -> DecisionResult:
         record, direction = self._record, self._opposite_direction if ticks.is_reversed else None
         found = self.items(ticks)
         edited = {
@@ -240,7 +240,7 @@ class RecordCase(Case):
         columns = [each for each in record.columns if any(each.name in item.attributes for item in items)]
         decided = replace(record, items=items, columns=columns, confidence=1.0, decided_by="person")
         decided.ordering = direction or record.ordering
-        return Ruling(saved, decided if items else None, keys_of(record.items))
+        return DecisionResult(saved, decided if items else None, keys_of(record.items))
 
 
 class Run(NamedTuple):

@@ -7,7 +7,12 @@ from topkcrawler.decisions.saved import recall
 from topkcrawler.flow.state import PageState
 from topkcrawler.flow.steps import Flow
 from topkcrawler.library.review import queue
-from topkcrawler.library.review.decisions import StoredDecision, decision_for, insert_decision, ruling_of
+from topkcrawler.library.review.decisions import (
+    StoredDecision,
+    decision_for,
+    decision_result,
+    insert_decision,
+)
 from topkcrawler.library.review.learning import SiteLearner
 from topkcrawler.library.storage.timeline import rebuild, store_correction, store_sighting
 from topkcrawler.library.store import Library
@@ -24,10 +29,10 @@ def keep_crawled(library: Library, flow: Flow, page: PageState, learner: SiteLea
     stored = decision_for(library, ranking)
     # The model may answer for a page whose items have changed, but it does not replace a person's decision.
     is_decided = decision and not (stored and stored.by == "person" and decision.by == "model")
-    teachers = learner.decisions(library, ranking.found.pages[0].site) if learner else ()
+    site_decisions = learner.decisions(library, ranking.found.pages[0].site) if learner else ()
     is_changed = general is not ranking and ranking.changed_by_site
     is_settled = (
-        teachers and is_changed and ranking.best and not decision and (page.has_changed or not stored)
+        site_decisions and is_changed and ranking.best and not decision and (page.has_changed or not stored)
     )
     if not (is_decided or is_settled):
         queue.keep(library, queue.KeptPage.of(page))
@@ -39,13 +44,13 @@ def keep_crawled(library: Library, flow: Flow, page: PageState, learner: SiteLea
         queue.record_of(flow, plain),
     )
     is_new = decision and not _is_stored(decision, stored, flow, ranking)
-    ruling = ruling_of(flow, page, record) if is_new else None
+    result = decision_result(flow, page, record) if is_new else None
     with library.writing() as connection:
         page_id = queue.keep(library, kept)
-        if ruling:
-            number = insert_decision(library, page_id, kept.title, ruling)
+        if result:
+            number = insert_decision(library, page_id, kept.title, result)
         else:
-            number = stored.number if stored else teachers[-1]
+            number = stored.number if stored else site_decisions[-1]
         if undecided:
             store_sighting(connection, page_id, kept.seen_at, undecided)
         # On a page that has changed since its decision, the list is the ranker's, as taught by that decision.

@@ -28,8 +28,8 @@ _LAST_BY_A_PERSON = f"{_LAST} AND decided_by = 'person'"
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
-    """All that comes of a decision."""
+class DecisionResult:
+    """What is stored for a decision."""
 
     saved: SavedDecision
     record: TopKList | None
@@ -53,8 +53,8 @@ class StoredDecision:
         return self.saved.by
 
 
-def ruling_of(flow: Flow, page: PageState, record: TopKList | None) -> Ruling:
-    """What comes of the page's decision, whose record this is."""
+def decision_result(flow: Flow, page: PageState, record: TopKList | None) -> DecisionResult:
+    """The result of the page's decision. `record` is the one that the decision gives."""
     ranking, decision = page.ranking, page.decision
     assert ranking is not None and decision is not None
     title, pages = ranking.found.title, ranking.found.pages
@@ -75,25 +75,25 @@ def ruling_of(flow: Flow, page: PageState, record: TopKList | None) -> Ruling:
         "items": [{"name": name} for name in names],
     }
     saved = save_decision(ranking, decision, found)
-    return Ruling(saved, record, line_keys(ranking), label, pages[0])
+    return DecisionResult(saved, record, line_keys(ranking), label, pages[0])
 
 
-def store_decision(library: Library, page_id: str, title: str, ruling: Ruling) -> int:
+def store_decision(library: Library, page_id: str, title: str, result: DecisionResult) -> int:
     """Keep the decision, and read the page's list through it from now on. Gives the decision's number."""
     with library.writing():
-        number = insert_decision(library, page_id, title, ruling)
-        apply_decision(library, page_id, number, ruling.record, ruling.lines)
+        number = insert_decision(library, page_id, title, result)
+        apply_decision(library, page_id, number, result.record, result.lines)
     return number
 
 
-def insert_decision(library: Library, page_id: str, title: str, ruling: Ruling) -> int:
-    saved, html = msgspec.json.encode(ruling.saved).decode(), ruling.page and pack([ruling.page])
-    label = ruling.label and json.dumps({"id": page_id} | ruling.label)
+def insert_decision(library: Library, page_id: str, title: str, result: DecisionResult) -> int:
+    saved, html = msgspec.json.encode(result.saved).decode(), result.page and pack([result.page])
+    label = result.label and json.dumps({"id": page_id} | result.label)
     with library.writing() as connection:
         [(number,)] = connection.execute(
             "INSERT INTO decisions (id, title, decided_at, saved, undo, label, html, decided_by) "
             "VALUES (?, ?, ?, ?, '', ?, ?, ?) RETURNING decision",
-            (page_id, title, timestamp(), saved, label, html, ruling.saved.by),
+            (page_id, title, timestamp(), saved, label, html, result.saved.by),
         )
     return int(number)
 
@@ -115,7 +115,7 @@ def apply_decision(
 
 
 def undo_decision(library: Library, number: int) -> str | None:
-    """Take back all that came of a decision. Gives its page's id, or None unless it is that page's last."""
+    """Revert a decision and its effects. Gives its page's id, or None unless it is that page's last."""
     with library.writing() as connection:
         if (decision := last_decision(library, number)) is None:
             return None

@@ -6,7 +6,7 @@ from topkcrawler.flow.steps import Flow
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.review.cases import Case, PageCase, RecordCase
 from topkcrawler.library.review.decisions import (
-    Ruling,
+    DecisionResult,
     apply_decision,
     decision_on,
     store_decision,
@@ -38,9 +38,9 @@ class Reviewer:
             return PageCase(kept, last, self.flow, weights)
         return RecordCase(record, last) if record else None
 
-    def decide(self, library: Library, case: Case, ruling: Ruling) -> int:
+    def decide(self, library: Library, case: Case, result: DecisionResult) -> int:
         """Gives the decision's number."""
-        number = store_decision(library, case.id, case.title, ruling)
+        number = store_decision(library, case.id, case.title, result)
         self.settle_site_of(library, case.id)
         return number
 
@@ -56,8 +56,8 @@ class Reviewer:
             and case.kept.state not in (State.DECIDED, State.UNSURE)
             and (decision := case.recall())
         ):
-            ruling = case.ruling(decision)
-            apply_decision(library, case.id, case.decision.number, ruling.record, ruling.lines)
+            result = case.result_of(decision)
+            apply_decision(library, case.id, case.decision.number, result.record, result.lines)
         self.settle_site_of(library, page_id)
         return page_id
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from topkcrawler.items import TopKList, Where
 from topkcrawler.knowledge.wordlists import languages
-from topkcrawler.library.names.terms import listed_terms, small_terms, terms
+from topkcrawler.library.names.terms import listed_terms, stop_terms, terms
 from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.storage.index import SOFTWARE_TERM, country_term, head_term, language_term
 from topkcrawler.library.storage.title_dates import LONG_PERIOD, period_of, year_terms
@@ -20,13 +20,13 @@ _GONE = "SELECT list FROM lists WHERE gone_at IS NOT NULL"
 
 def search(library: Library, query: Query, limit: int | None = None) -> list[TopKList]:
     """Lists whose titles match, the most relevant first; then those that match with their items' names."""
-    rows = titled(library, query, limit)
+    rows = match_titles(library, query, limit)
     if limit is None or len(rows) < limit:
-        rows = [*rows, *containing(library, query, limit)][:limit]
+        rows = [*rows, *match_items(library, query, limit)][:limit]
     return list(library.records(rows))
 
 
-def titled(library: Library, query: Query, limit: int | None = None, gone: bool = False) -> list[int]:
+def match_titles(library: Library, query: Query, limit: int | None = None, gone: bool = False) -> list[int]:
     """The rows of the lists whose titles match, the most relevant first. `gone` takes in the gone ones."""
     if query.is_empty:
         return []
@@ -41,7 +41,7 @@ def titled(library: Library, query: Query, limit: int | None = None, gone: bool 
             limit,
         )
     wanted += _limits(query)
-    # Looking each match up in `lists` costs as much as the search itself, so it is done only at need.
+    # Looking each match up in `lists` costs as much as the search itself, so it is done only if needed.
     join = "CROSS JOIN lists ON list = titles.rowid" if query.when or query.k else ""
     bonus = f"* (1 + {_SAME_LENGTH_BONUS} * (k IS ?))" if query.k else ""
     return _rows(
@@ -55,11 +55,11 @@ def titled(library: Library, query: Query, limit: int | None = None, gone: bool 
 
 
 def on_topic(library: Library, query: Query) -> list[int]:
-    """As `titled`, but with the gone lists, and with those that lack only the query's vague words."""
-    return titled(library, replace(query, terms=query.subject), gone=True)
+    """As `titled`, but with the gone lists, and with those that lack only the query's generic words."""
+    return match_titles(library, replace(query, terms=query.subject), gone=True)
 
 
-def naming(
+def match_names(
     library: Library, keys: Iterable[str], phrases: Iterable[str] = (), limit: int | None = None
 ) -> list[int]:
     """The rows of the lists in which a name has one of these keys or phrases, those with the most first."""
@@ -75,7 +75,7 @@ def naming(
     return _rows(library, statement, [" OR ".join(wanted)], limit) if wanted else []
 
 
-def containing(library: Library, query: Query, limit: int | None = None) -> list[int]:
+def match_items(library: Library, query: Query, limit: int | None = None) -> list[int]:
     """The rows of the lists that have the query's words only with their items or site, the latest first."""
     if not query.terms:
         return []
@@ -84,7 +84,9 @@ def containing(library: Library, query: Query, limit: int | None = None) -> list
     # The plus keeps SQLite from running the search once for each list of the place.
     place = f"AND +contents.rowid IN ({_TITLED})" if query.where else ""
     # "turbo tax" finds TurboTax by its key.
-    wanted = f"words : ({_all([*query.terms, *query.small])}) OR spellings : {_all([''.join(query.terms)])}"
+    wanted = (
+        f"words : ({_all([*query.terms, *query.stop_words])}) OR spellings : {_all([''.join(query.terms)])}"
+    )
     return _rows(
         library,
         f"SELECT contents.rowid FROM contents {join} WHERE contents MATCH ? "
@@ -127,9 +129,9 @@ def _words(query: Query) -> str:
     conditions = []
     for term in query.terms:
         software = [SOFTWARE_TERM] if term in listed_terms("library.software_words") else []
-        conditions.append([term, *software, *(heads if term in query.vague else [])])
-    for term in query.small:
-        conditions.append([term, *(language_term(code) for code in languages() if term in small_terms(code))])
+        conditions.append([term, *software, *(heads if term in query.generic else [])])
+    for term in query.stop_words:
+        conditions.append([term, *(language_term(code) for code in languages() if term in stop_terms(code))])
     return "{concept title forms} : (" + " AND ".join(f"({any_of(ways)})" for ways in conditions) + ")"
 
 

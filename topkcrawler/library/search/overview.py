@@ -4,7 +4,7 @@ from collections import Counter
 
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.library.names.list_concepts import read_concept
-from topkcrawler.library.search.fulltext import titled
+from topkcrawler.library.search.fulltext import match_titles
 from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.store import Library
 from topkcrawler.page.addresses import site_of
@@ -21,7 +21,7 @@ def browse(library: Library, site: str | None, topic: Query | None, gone: bool =
         "ORDER BY version DESC",
         (gone, site, domain),
     )
-    wanted = set(titled(library, topic, gone=gone)) if topic else None
+    wanted = set(match_titles(library, topic, gone=gone)) if topic else None
     return [row for (row,) in rows if wanted is None or row in wanted]
 
 
@@ -48,5 +48,5 @@ def topics(library: Library, limit: int) -> list[str]:
     for concept, count in concepts:
         read = read_concept(concept, BASE_LANGUAGE)
         if read.heads and not read.is_advice:
-            counts[names.setdefault(read.terms - read.vague, concept)] += count
+            counts[names.setdefault(read.terms - read.generic, concept)] += count
     return [concept for concept, count in counts.most_common(limit) if count > 1]

@@ -13,10 +13,10 @@ from topkcrawler.knowledge.wordlists import ALL_LANGUAGES, BASE_LANGUAGE, langua
 from topkcrawler.library.names.list_concepts import read_concept
 from topkcrawler.library.names.terms import (
     folded,
-    is_coined,
+    is_unknown_word,
     listed_terms,
     listed_words,
-    small_terms,
+    stop_terms,
     terms,
     written_words,
 )
@@ -40,10 +40,10 @@ class Query:
     """Its `country` is set only where the place is a whole country."""
     concept: str = ""
     """Its words, without its k, time and place."""
-    vague: frozenset[str] = frozenset()
+    generic: frozenset[str] = frozenset()
     """The terms that a list need not have, as "Top CRMs" lacks the "tool" of "crm tools"."""
-    small: tuple[str, ...] = ()
-    """Words that a list must have unless they are small words in its language, as "van" is in Dutch."""
+    stop_words: tuple[str, ...] = ()
+    """Words that a list must have unless they are stop words in its language, as "van" is in Dutch."""
 
     @property
     def is_empty(self) -> bool:
@@ -52,7 +52,7 @@ class Query:
     @property
     def subject(self) -> tuple[str, ...]:
         """The terms that a list must have."""
-        return tuple(term for term in self.terms if term not in self.vague) or self.terms
+        return tuple(term for term in self.terms if term not in self.generic) or self.terms
 
     @property
     def time(self) -> str | None:
@@ -97,17 +97,24 @@ class QueryReader:
                 "library.inclusive_time_limit_words"
             )
             words = [word for word in words if word not in limits]
-        asked, small = _sorted_out(words)
+        asked, stop_words = _split_stop_words(words)
         where = self._where(title.where)
         if not (asked or when or where):
-            asked, small = small or terms(text), []
+            asked, stop_words = stop_words or terms(text), []
         concept = " ".join(words)
         return Query(
-            text, tuple(dict.fromkeys(asked)), k, when, where, concept, _vague_terms(concept), tuple(small)
+            text,
+            tuple(dict.fromkeys(asked)),
+            k,
+            when,
+            where,
+            concept,
+            _generic_terms(concept),
+            tuple(stop_words),
         )
 
     def _where(self, where: Where | None) -> Where | None:
-        everywhere = listed_terms("library.everywhere_words") | small_terms(ALL_LANGUAGES)
+        everywhere = listed_terms("library.everywhere_words") | stop_terms(ALL_LANGUAGES)
         if where is None or everywhere.issuperset(terms(where.text)):
             return None
         place = self._places.find(name_key(where.text).removeprefix("the "))
@@ -117,32 +124,32 @@ class QueryReader:
 def topic_query(concept: str, language: str) -> Query:
     """The query that finds the lists of a concept."""
     read = read_concept(concept, language)
-    return Query(concept, tuple(sorted(read.terms)), concept=concept, vague=read.vague)
+    return Query(concept, tuple(sorted(read.terms)), concept=concept, generic=read.generic)
 
 
-def _sorted_out(words: list[str]) -> tuple[list[str], list[str]]:
-    """The terms that a list must have, and those that are small words only in some languages."""
-    asked, small = [], []
+def _split_stop_words(words: list[str]) -> tuple[list[str], list[str]]:
+    """The terms that a list must have, and those that are stop words only in some languages."""
+    asked, stop_words = [], []
     foreign = listed_words("library.praise_words") | listed_words("library.link_words")
     for word in words:
-        if small_terms(BASE_LANGUAGE).issuperset(terms(word)):
+        if stop_terms(BASE_LANGUAGE).issuperset(terms(word)):
             continue
         if word not in foreign and f"{word}'" not in foreign:
             asked += terms(word)
-        elif not is_coined(word):
-            small += terms(word)
-    return asked, small
+        elif not is_unknown_word(word):
+            stop_words += terms(word)
+    return asked, stop_words
 
 
-def _vague_terms(concept: str) -> frozenset[str]:
-    """It is read in each language of which it has a telling word, since that decides where its head is."""
+def _generic_terms(concept: str) -> frozenset[str]:
+    """The concept is read in each language that it may be in, since that decides where its head is."""
 
-    def telling(language: str) -> frozenset[str]:
-        return small_terms(language) | listed_terms("library.software_words", language)
+    def meaningful(language: str) -> frozenset[str]:
+        return stop_terms(language) | listed_terms("library.software_words", language)
 
-    foreign = set(terms(concept)) - telling(BASE_LANGUAGE)
-    spoken = [BASE_LANGUAGE, *(code for code in languages() if not foreign.isdisjoint(telling(code)))]
-    return frozenset().union(*(read_concept(concept, code).vague for code in spoken))
+    foreign = set(terms(concept)) - meaningful(BASE_LANGUAGE)
+    spoken = [BASE_LANGUAGE, *(code for code in languages() if not foreign.isdisjoint(meaningful(code)))]
+    return frozenset().union(*(read_concept(concept, code).generic for code in spoken))
 
 
 def _without_k(text: str, title: Title) -> tuple[str, int | None]:

@@ -58,15 +58,15 @@ class Word:
 def words_of(query: Query) -> list[Word]:
     written = written_words(query.text.lower())
     typed = {term: word for word in reversed(written) for term in terms(word)}
-    minor = query.vague.union(
-        query.small, *map(listed_terms, ("library.research_words", "title.rival_words"))
+    minor = query.generic.union(
+        query.stop_words, *map(listed_terms, ("library.research_words", "title.rival_words"))
     )
 
     def is_minor(term: str) -> bool:
         entry = look_up(term)
         return term in minor or entry.tag.startswith(_FUNCTION_TAGS) or entry.use == "opinion"
 
-    asked = [*query.terms, *query.small]
+    asked = [*query.terms, *query.stop_words]
     # "Things to do in Tokyo" asks for whatever is there.
     if query.where and all(map(is_minor, asked)):
         asked += terms(query.where.text)
@@ -172,11 +172,11 @@ def _ranks(words: Iterable[Word]) -> str:
 
 def _thing(query: Query, words: list[Word]) -> Word | None:
     """The last plural before any "for" or "under", else the last noun, else any word that says something."""
-    telling = {word.term: word for word in words if not (word.is_minor or word.term.isdecimal())}
+    meaningful = {word.term: word for word in words if not (word.is_minor or word.term.isdecimal())}
     said = [term for word in written_words(folded(query.concept)) for term in terms(word)]
-    start = next((place for place, term in enumerate(said) if term in telling), 0)
+    start = next((place for place, term in enumerate(said) if term in meaningful), 0)
     ends = listed_terms("library.tail_words")
     phrase = takewhile(lambda term: term not in ends and look_up(term).tag != "MD", said[start:])
-    nouns = [telling[term] for term in phrase if term in telling and telling[term].may_be_a_noun]
-    candidates = nouns or list(telling.values())
+    nouns = [meaningful[term] for term in phrase if term in meaningful and meaningful[term].may_be_a_noun]
+    candidates = nouns or list(meaningful.values())
     return max(reversed(candidates), key=lambda word: (word.is_plural, word.may_be_a_noun), default=None)

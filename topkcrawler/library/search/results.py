@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from topkcrawler.items import TopKList
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.names.terms import other_forms, terms
-from topkcrawler.library.search.fulltext import any_of, containing, matching_rows, titled
+from topkcrawler.library.search.fulltext import any_of, match_items, match_titles, matching_rows
 from topkcrawler.library.search.query_reader import Query
 from topkcrawler.library.search.relevance import Relevance
 from topkcrawler.library.search.suggestions import is_known, suggest
@@ -45,10 +45,10 @@ class Results:
         self.query = query
         self._library = library
         self._relevance = relevance = Relevance(library, query)
-        self.exact = titled(library, query)
+        self.exact = match_titles(library, query)
         """The rows of the lists whose titles have it all. Those that rank the thing itself come first."""
         self.exact.sort(key=lambda row: row not in relevance.ranking_the_thing)
-        self._by_item = set(containing(library, query))
+        self._by_item = set(match_items(library, query))
         self._limits: dict[str, set[int]] = {}
         """The query's time and place where they only raise a list, each with the lists that have it."""
         self._near = self._near_rows().difference(self.exact)
@@ -104,7 +104,11 @@ class Results:
     def _others(self) -> list[int]:
         """Lists with an item of the very name come first, and then all by their scores."""
         scores = self._relevance.scores() if self._near else {}
-        keys = {spelling(self.query.text).key, spelling(self.query.concept).key, "".join(self.query.terms)}
+        keys = {
+            parse_name(self.query.text).key,
+            parse_name(self.query.concept).key,
+            "".join(self.query.terms),
+        }
         named = set[int]()
         if self._by_item and self._near and len(self.query.terms) > 1 and self._relevance.may_be_a_name:
             named = matching_rows(self._library, "contents", f"spellings : ({any_of(keys)})") & self._by_item
@@ -126,7 +130,7 @@ class Results:
         if row in self._by_item:
             return Hit(record, [], names)
         listed = {term for name in names for term in items[name]}
-        optional = self.query.vague.union(self.query.small)
+        optional = self.query.generic.union(self.query.stop_words)
         lacks = [word.typed for word in missing if word.term not in listed and word.term not in optional]
         return Hit(record, lacks + [text for text, rows in self._limits.items() if row not in rows], names)
 

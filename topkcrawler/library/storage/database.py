@@ -39,7 +39,7 @@ def connect(path: Path, create: bool) -> sqlite3.Connection:
             _check_without_locking(path)
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
-        connection = _open(path, "immutable=1" if _is_frozen(path) else "mode=rwc")
+        connection = _open(path, "immutable=1" if _is_in_read_only_folder(path) else "mode=rwc")
         try:
             if _version(connection, path) < SCHEMA_VERSION:
                 connection = _upgraded(connection, path)
@@ -65,7 +65,7 @@ def with_clear_errors(path: Path) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_NOTADB:
-            raise _foreign(path) from error
+            raise _not_a_library(path) from error
         advice = {
             sqlite3.SQLITE_BUSY: "Close the program that holds it, and try again.",
             sqlite3.SQLITE_FULL: "Free some disk space, and try again.",
@@ -87,13 +87,13 @@ def _open(path: Path, option: str) -> sqlite3.Connection:
     return sqlite3.connect(address, uri=True, timeout=_LOCK_WAIT, isolation_level=None)
 
 
-def _is_frozen(path: Path) -> bool:
+def _is_in_read_only_folder(path: Path) -> bool:
     """Whether the file lies where SQLite cannot make the two side files that a reader normally needs."""
     return path.exists() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
 
 
 def _check_without_locking(path: Path) -> None:
-    """Look without locks first, since an ordinary connection would fold a stranger's log into its file."""
+    """Look without locks first, since an ordinary connection would checkpoint another program's database."""
     # A file that is being written may look broken this way; the ordinary connection then decides.
     with suppress(sqlite3.DatabaseError), closing(_open(path, "immutable=1")) as connection:
         _version(connection, path)
@@ -108,7 +108,7 @@ def _version(connection: sqlite3.Connection, path: Path) -> int:
     if (application, version, tables) == (0, 0, 0):
         return 0
     if application != APPLICATION_ID:
-        raise _foreign(path)
+        raise _not_a_library(path)
     if version > SCHEMA_VERSION:
         raise InputError(
             f"{path} was written by a newer topkcrawler (schema version {version}; this one reads "
@@ -117,7 +117,7 @@ def _version(connection: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def _foreign(path: Path) -> InputError:
+def _not_a_library(path: Path) -> InputError:
     return InputError(f"{path} is not a topkcrawler library and was left as it is. Name another file.")
 
 

@@ -11,7 +11,7 @@ from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import languages
 from topkcrawler.library.names.item_links import Link, link_of
 from topkcrawler.library.names.list_concepts import concept_of
-from topkcrawler.library.names.spellings import Spelling, spelling_of
+from topkcrawler.library.names.spellings import ParsedName, parse_item_name
 from topkcrawler.library.names.terms import language_of, other_forms, terms
 from topkcrawler.library.records import from_json
 from topkcrawler.library.storage.title_dates import period_of_list, year_terms
@@ -63,7 +63,7 @@ def index_former_version(connection: sqlite3.Connection, version: int) -> None:
 
 def _contents(record: TopKList) -> tuple[str, str]:
     names = terms("\n".join(item.name for item in record.items))
-    keys = [key for item in record.items for key in name_keys(spelling_of(item))]
+    keys = [key for item in record.items for key in name_keys(parse_item_name(item))]
     keys += [link_term(link) for item in record.items if (link := link_of(item, record))]
     words = [*terms(record.concept), *terms(record.title), *names, *terms(record.site)]
     return " ".join(words), " ".join(keys)
@@ -83,7 +83,7 @@ def _forms(record: TopKList) -> set[str]:
     }
 
 
-def name_keys(name: Spelling) -> set[str]:
+def name_keys(name: ParsedName) -> set[str]:
     """The keys by which a name is found: its own, those that it states, and those of its first words."""
     stated = (name.key, name.plain, name.former, name.later, "".join(name.aside))
     return {*filter(None, stated), *accumulate(name.words[:_LONGEST_BRAND])}

@@ -37,7 +37,7 @@ class _Event:
     reason: str | None = None
     """Why the page has no list. `version` is then the rejected one, if any."""
     lines: frozenset[int] | None = None
-    """The keys of the page's lines, once a decision has told them."""
+    """The keys of the page's lines, if a decision has stored them."""
 
 
 class _Span(NamedTuple):

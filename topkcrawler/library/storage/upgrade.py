@@ -52,7 +52,7 @@ def upgrade_to_3(connection: sqlite3.Connection) -> None:
     for decision in connection.execute(
         "SELECT decision, id, saved, undo FROM decisions ORDER BY decision DESC"
     ).fetchall():
-        _lift_decision(connection, *decision)
+        _convert_decision(connection, *decision)
     connection.execute("DROP TABLE first_crawl")
     connection.execute("CREATE VIEW first_crawl AS SELECT ended_at FROM checks ORDER BY started_at LIMIT 1")
 
@@ -84,7 +84,9 @@ def _is_next_day(last: str, seen_at: str) -> bool:
     return datetime.fromisoformat(seen_at) - datetime.fromisoformat(last) > _LONGEST_PAUSE_AT_MIDNIGHT
 
 
-def _lift_decision(connection: sqlite3.Connection, number: int, list_id: str, saved: str, text: str) -> None:
+def _convert_decision(
+    connection: sqlite3.Connection, number: int, list_id: str, saved: str, text: str
+) -> None:
     """Version 2 wrote a decision into the sightings. Make corrections of those, and restore the sightings."""
     run, undo = connection.execute, msgspec.json.decode(text, type=_Undo)
     replaced, row = undo.standing, list_row(connection, list_id)

@@ -8,7 +8,7 @@ from topkcrawler.page import minhash
 
 _ALIKE = 0.5
 _SHARE_OF_THINGS = 0.7
-# Two writers may well agree on the order of a few things. It takes this much to rule that out.
+# Two writers may well agree on the order of a few things. Shorter lists are never taken for copies.
 _FEWEST_THINGS = 6
 _FEWEST_WORDS = 15
 _ORIGINALS_TRIED = 20
@@ -28,7 +28,7 @@ class SimilarLists:
 
     def _signature(self, record: TopKList) -> minhash.Signature | None:
         if record.id not in self._signatures:
-            is_long = _has_enough_to_tell(record)
+            is_long = _is_long_enough(record)
             self._signatures[record.id] = (
                 minhash.signature(minhash.shingles(_text(record))) if is_long else None
             )
@@ -42,7 +42,9 @@ def copies_among(group: Sequence[TopKList], thing_of: Callable[[str], Hashable])
     for record in group:
         ranking = tuple(thing_of(item.name) for item in record.items)
         edited = (
-            other for theirs, other in islice(originals.items(), _ORIGINALS_TRIED) if _agree(ranking, theirs)
+            other
+            for theirs, other in islice(originals.items(), _ORIGINALS_TRIED)
+            if _have_same_order(ranking, theirs)
         )
         if (original := originals.get(ranking) or next(edited, None)) is None:
             originals[ranking] = record
@@ -51,7 +53,7 @@ def copies_among(group: Sequence[TopKList], thing_of: Callable[[str], Hashable])
     return copies
 
 
-def _has_enough_to_tell(record: TopKList) -> bool:
+def _is_long_enough(record: TopKList) -> bool:
     words = sum(len((item.description or "").split()) for item in record.items)
     return len(record.items) >= _FEWEST_THINGS or words >= _FEWEST_WORDS
 
@@ -60,7 +62,7 @@ def _text(record: TopKList) -> str:
     return " ".join(f"{item.name} {item.description or ''}" for item in record.items)
 
 
-def _agree(one: Sequence[Hashable], other: Sequence[Hashable]) -> bool:
+def _have_same_order(one: Sequence[Hashable], other: Sequence[Hashable]) -> bool:
     """Whether they differ only by a few things that were added or left out."""
     shared = set(one) & set(other)
     return len(shared) >= _SHARE_OF_THINGS * max(len(one), len(other)) and [

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from topkcrawler.items import TopKList
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.names.list_concepts import concept_of
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.names.things import Things
-from topkcrawler.library.search.fulltext import naming
+from topkcrawler.library.search.fulltext import match_names
 from topkcrawler.library.store import Library
 from topkcrawler.library.voting.fusion import Merged
 from topkcrawler.library.voting.voters import is_worst_of_list
@@ -33,7 +33,9 @@ def related_lists(library: Library, merged: Merged, aliases: Aliases) -> list[Re
     leaders = merged.rows[:_LEADERS]
     names = {name: row.name for row in leaders for name in (row.name, *row.aliases)}
     judged = {record.id for record in (*merged.sources, *(left.record for left in merged.left_out))}
-    rows = naming(library, {spelling(name).plain for name in names}, limit=len(judged) + _LISTS_CONSIDERED)
+    rows = match_names(
+        library, {parse_name(name).plain for name in names}, limit=len(judged) + _LISTS_CONSIDERED
+    )
     others = [row for row, list_id in library.ids(rows).items() if list_id not in judged]
     records = [
         record for record in library.records(others[:_LISTS_CONSIDERED]) if not is_worst_of_list(record)

@@ -11,15 +11,15 @@ from topkcrawler.items import TopKList
 from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.names.list_concepts import Concept, concept_of, read_concept
-from topkcrawler.library.names.publishers import names_site
+from topkcrawler.library.names.publishers import is_site_name
 from topkcrawler.library.names.terms import (
     folded,
-    glossed,
-    is_coined,
+    is_unknown_word,
     language_of,
     listed_terms,
     other_forms,
     terms,
+    with_translations,
     written_words,
 )
 from topkcrawler.library.names.things import Things
@@ -86,9 +86,9 @@ def voters(library: Library, selection: Selection, aliases: Aliases) -> tuple[li
     chosen = {record.id: record for row in selection.rows for record in read(row)} | added
     left_out: dict[str, LeftOut] = {}
     for query in selection.queries:
-        # Lists that lack the query's vague words are looked at too, so that none is left out in silence.
+        # Lists that lack the query's generic words are looked at too, so that none is left out unreported.
         matching = [record for row in on_topic(library, query) for record in read(row)]
-        kept, others = _on_the_subject([each for each in matching if each.id not in gone], query, aliases)
+        kept, others = _split_by_subject([each for each in matching if each.id not in gone], query, aliases)
         chosen |= {record.id: record for record in (*kept, *(each for each in matching if each.id in gone))}
         left_out |= {left.record.id: left for left in others}
     absent = {
@@ -109,7 +109,7 @@ def _lists_by_id(library: Library, ids: Sequence[str]) -> dict[str, TopKList]:
     return {record.id: record for record in map(library.get, ids) if record}
 
 
-def _on_the_subject(
+def _split_by_subject(
     records: list[TopKList], query: Query, aliases: Aliases
 ) -> tuple[list[TopKList], list[LeftOut]]:
     """Set aside lists that have the query's words but rank something else, unless no other is left."""
@@ -144,7 +144,7 @@ def _fit(record: TopKList, query: Query) -> _Fit:
     if not query.terms:
         return _Fit.SAME
     ranked = concept_of(record)
-    if not ranked.terms.issuperset(query.subject) and _needs_its_site(record, query):
+    if not ranked.terms.issuperset(query.subject) and _matches_by_site_name(record, query):
         return _Fit.SITE_NAME
     return _fit_of_concepts(ranked, read_concept(query.concept, language_of(record)), record.language)
 
@@ -152,21 +152,21 @@ def _fit(record: TopKList, query: Query) -> _Fit:
 @lru_cache(maxsize=4096)
 def _fit_of_concepts(ranked: Concept, asked: Concept, language: str | None) -> _Fit:
     if not asked.heads:
-        return _Fit.SAME if ranked.vague or not ranked.heads else _Fit.OTHER
+        return _Fit.SAME if ranked.generic or not ranked.heads else _Fit.OTHER
     if not ranked.heads:
         return _Fit.SAME
     pairs = ((asked.heads, ranked.heads), (ranked.heads, asked.heads))
     if all(one.isdisjoint(other | other_forms(" ".join(other), language)) for one, other in pairs):
         return _Fit.OTHER
-    is_alike = ranked.vague == asked.vague or (ranked.is_software and asked.is_software)
+    is_alike = ranked.generic == asked.generic or (ranked.is_software and asked.is_software)
     # A CRM is CRM software, but a podcast is no podcast app.
-    return _Fit.SAME if is_alike or all(map(is_coined, asked.heads)) else _Fit.NEAR
+    return _Fit.SAME if is_alike or all(map(is_unknown_word, asked.heads)) else _Fit.NEAR
 
 
-def _needs_its_site(record: TopKList, query: Query) -> bool:
+def _matches_by_site_name(record: TopKList, query: Query) -> bool:
     """Whether a word of the query stands only in the part of the title that names the site."""
     parts = _SEPARATOR.split(record.title)
-    names = [part for part in parts if names_site(part, record.site)] + record.title.split(" | ")[1:][-1:]
+    names = [part for part in parts if is_site_name(part, record.site)] + record.title.split(" | ")[1:][-1:]
     own = [record.concept or "", *(part for part in parts if part not in names)]
     return any(term not in terms(" ".join(own)) for term in query.subject if term in terms(" ".join(names)))
 
@@ -174,5 +174,5 @@ def _needs_its_site(record: TopKList, query: Query) -> bool:
 def is_worst_of_list(record: TopKList) -> bool:
     """Whether it ranks the worst."""
     said, language = record.criterion or record.title, language_of(record)
-    is_mixed = not glossed(("best",), language).isdisjoint(written_words(folded(said)))
+    is_mixed = not with_translations(("best",), language).isdisjoint(written_words(folded(said)))
     return not is_mixed and not listed_terms("library.dispraise_words", language).isdisjoint(terms(said))

@@ -10,7 +10,7 @@ from topkcrawler.library.brands.market import Market
 from topkcrawler.library.brands.trend_points import TrendPoint, trend
 from topkcrawler.library.brands.uncounted import uncounted
 from topkcrawler.library.display import counted
-from topkcrawler.library.list_changes import Timeline
+from topkcrawler.library.list_changes import ChangeFinder
 from topkcrawler.library.records import timestamp
 from topkcrawler.library.voting.fusion import Appearance, Row, appearances_in
 
@@ -34,7 +34,7 @@ class Standing:
         self.day = min(timestamp(), library.time or timestamp())[:10]
         self.sources, self.trend = _sources(market), _trend(market)
         self.gaps, self.uncounted = gaps(market), uncounted(market)
-        timeline = Timeline(library, market.aliases, since, everything=True)
+        timeline = ChangeFinder(library, market.aliases, since, everything=True)
         gone = (left.record for left in market.voting.left_out if left.is_gone)
         ids = {record.id for record in (*market.lists, *gone)}
         self.changes = timeline.changes(name, among=ids)

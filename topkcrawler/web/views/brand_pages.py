@@ -16,7 +16,7 @@ from topkcrawler.tracking.report.standing import Standing
 from topkcrawler.tracking.report.workbook import report_workbook
 from topkcrawler.web.views.app_state import answers, asked, asked_selection, asked_time
 from topkcrawler.web.views.blueprint import paged, pages
-from topkcrawler.web.views.downloads import attachment, download, is_download, unasked
+from topkcrawler.web.views.downloads import attachment, download, is_download, without_query
 
 _CARDS_A_PAGE = 24
 _REPORTS = {"html": report_page, "xlsx": report_workbook}
@@ -25,7 +25,7 @@ _REPORTS = {"html": report_page, "xlsx": report_workbook}
 @pages.get("/mentions")
 def mentions_page() -> ResponseReturnValue:
     if not (name := asked("q")):
-        return unasked(redirect(url_for(".home")))
+        return without_query(redirect(url_for(".home")))
     found = answers().mentions(name)
     meant = None if found else nearest_name(answers().library, name)
     if is_download():
@@ -36,7 +36,7 @@ def mentions_page() -> ResponseReturnValue:
 @pages.get("/gaps")
 def gaps_page() -> ResponseReturnValue:
     if not asked("q"):
-        return unasked(render_template("brand/gaps.html", market=None))
+        return without_query(render_template("brand/gaps.html", market=None))
     found = gaps(market := _market())
     if is_download():
         return download(f"gaps {asked('q')}", found, lambda: row_table(Gap, found))
@@ -47,7 +47,7 @@ def gaps_page() -> ResponseReturnValue:
 @pages.get("/trend")
 def trend_page() -> ResponseReturnValue:
     if not asked("q"):
-        return unasked(render_template("brand/trend.html", market=None))
+        return without_query(render_template("brand/trend.html", market=None))
     points = trend(market := _market(), asked_time("since"))
     if is_download():
         return download(f"trend {asked('q')}", points, lambda: trend_table(points))
@@ -71,7 +71,7 @@ def changes_page() -> ResponseReturnValue:
 @pages.get("/report")
 def report() -> ResponseReturnValue:
     if not (name := asked("q")):
-        return unasked(render_template("report/page.html", market=None))
+        return without_query(render_template("report/page.html", market=None))
     market = _market()
     if not is_download():
         found = Standing(market, asked_time("since")) if market.lists else None

@@ -103,7 +103,9 @@ def refresh_page(key: str) -> ResponseReturnValue:
 
 
 def _job(kind: str, key: str) -> Job:
-    return state().jobs.get(kind, key) or abort(404, "This crawl is forgotten. Its lists are in the library.")
+    return state().jobs.get(kind, key) or abort(
+        404, "The results of this crawl have expired. Its lists are in the library."
+    )
 
 
 def _waiting_for(job: Job, template: str, is_done: bool = True, **context: object) -> ResponseReturnValue:

@@ -27,7 +27,7 @@ def is_download() -> bool:
     return "format" in request.args
 
 
-def unasked(answer: ResponseReturnValue) -> ResponseReturnValue:
+def without_query(answer: ResponseReturnValue) -> ResponseReturnValue:
     """The answer to a request without a question, unless that is for a download."""
     return abort(400, "Say what to download: give q.") if is_download() else answer
 

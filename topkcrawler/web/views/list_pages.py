@@ -12,7 +12,7 @@ from topkcrawler.library.search import overview
 from topkcrawler.library.voting.fusion import appearances_in
 from topkcrawler.web.views.app_state import answers, asked, library, state
 from topkcrawler.web.views.blueprint import paged, pages
-from topkcrawler.web.views.downloads import download, is_download, unasked
+from topkcrawler.web.views.downloads import download, is_download, without_query
 
 _LISTS_A_PAGE = 24
 _TOPICS = 10
@@ -52,7 +52,7 @@ def all_lists() -> ResponseReturnValue:
 @pages.get("/search")
 def search_page() -> ResponseReturnValue:
     if not asked("q"):
-        return unasked(redirect(url_for(".home")))
+        return without_query(redirect(url_for(".home")))
     found = answers().search(asked("q"))
     if is_download():
         return _download(found.query.text, (hit.record for hit in found.page(None)))

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from topkcrawler.library.aliases import remove_alias, split_name, store_alias, stored_aliases
 from topkcrawler.library.item_table import ItemRow
-from topkcrawler.library.names.spellings import spelling
+from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.row_tables import row_table
 from topkcrawler.library.search.fulltext import search
 from topkcrawler.library.search.results import Results
@@ -15,7 +15,7 @@ from topkcrawler.library.voting.vote_table import FILE_SOURCES, matrix
 from topkcrawler.page.text import visible_text
 from topkcrawler.web.views.app_state import answers, asked, asked_selection, library
 from topkcrawler.web.views.blueprint import paged, pages, same_question
-from topkcrawler.web.views.downloads import download, is_download, unasked
+from topkcrawler.web.views.downloads import download, is_download, without_query
 
 _HEAT_MAP_ROWS = 100
 _HEAT_MAP_SOURCES = 24
@@ -25,7 +25,7 @@ _LISTS_FOUND = 12
 @pages.get("/merge")
 def merge_page() -> ResponseReturnValue:
     if (selection := asked_selection("q")).is_empty:
-        return unasked(redirect(url_for(".home")))
+        return without_query(redirect(url_for(".home")))
     asking = answers()
     merged = asking.merge(selection)
     if is_download():
@@ -78,5 +78,5 @@ def change_alias() -> ResponseReturnValue:
 
 def _other_names(row: Row) -> list[str]:
     """Without those that differ only in case or punctuation, which cannot be split."""
-    by_key = {spelling(name).key: name for name in row.aliases}
-    return [name for key, name in by_key.items() if key != spelling(row.name).key]
+    by_key = {parse_name(name).key: name for name in row.aliases}
+    return [name for key, name in by_key.items() if key != parse_name(row.name).key]

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from topkcrawler.errors import TopKError
 from topkcrawler.library.review.cases import Case, Run, Ticks, fold
 from topkcrawler.library.review.decisions import (
-    Ruling,
+    DecisionResult,
     StoredDecision,
     last_decision,
     recent_decisions,
@@ -79,17 +79,17 @@ def decide(page_id: str) -> ResponseReturnValue:
         ticks, verdict = _submitted(case), request.form.get("verdict")
         if verdict == "whole":
             return _screen(case, ticks)
-        ruling = case.rule(ticks._replace(numbers=[]) if verdict == "none" else ticks)
-        if verdict != "none" and (problem := _problem(ruling)):
+        result = case.decide(ticks._replace(numbers=[]) if verdict == "none" else ticks)
+        if verdict != "none" and (problem := _problem(result)):
             return _screen(case, ticks, problem), 400
         if case.decision and case.decision.number != _number("last"):
             # A form that is sent twice has nothing new to save.
-            if case.decision.saved != ruling.saved:
+            if case.decision.saved != result.saved:
                 problem = "Nothing was saved: this page was decided elsewhere since you opened it. "
                 return _screen(case, ticks, problem + "Save again to replace that decision."), 409
             number = case.decision.number
         else:
-            number = state().reviewer.decide(library(), case, ruling)
+            number = state().reviewer.decide(library(), case, result)
             state().settle_in_background()
         if not (name := _queue()):
             return redirect(url_for(".screen", page_id=page_id, done=number), 303)
@@ -194,10 +194,10 @@ def _submitted(case: Case) -> Ticks:
     return Ticks(sorted(known[number] for number in ticked), names, _choice(case), "reversed" in request.form)
 
 
-def _problem(ruling: Ruling) -> str:
+def _problem(result: DecisionResult) -> str:
     """Why a list cannot be saved, if it cannot."""
-    if len(ruling.saved.items) < _FEWEST_ITEMS:
+    if len(result.saved.items) < _FEWEST_ITEMS:
         return "A list has at least two items. Tick their lines, or choose “No list”."
-    if any(len(item.edited_name or "") > _LONGEST_NAME for item in ruling.saved.items):
+    if any(len(item.edited_name or "") > _LONGEST_NAME for item in result.saved.items):
         return f"A name has at most {_LONGEST_NAME} characters. Shorten it."
     return ""
