@@ -29,7 +29,8 @@ from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
 from topkcrawler.training.ranker.cross_fitting import RankerTraining
 from topkcrawler.training.ranker.families import FAMILIES, feature_set
-from topkcrawler.training.titles import read_labelled, train_without
+from topkcrawler.training.titles.crfs import train_without
+from topkcrawler.training.titles.labelled_titles import read_labelled
 
 HELD_OUT_FOLD = 0
 BASELINE = Path(__file__).with_name("accuracy.json")

@@ -19,7 +19,8 @@ from benchmarks.corpus import Corpus, corpus_parser
 from benchmarks.crawling import crawl_site
 from tests.server import Server, hub, list_page
 from topkcrawler.page.text import words
-from topkcrawler.training.titles import page_examples, read_labelled, train_titles, unseen
+from topkcrawler.training.titles.crfs import train_titles
+from topkcrawler.training.titles.labelled_titles import page_examples, read_labelled, unseen
 
 PAGES = 5000
 LISTS = PAGES // 20

@@ -13,7 +13,8 @@ from benchmarks.corpus import ENGLISH, SETS, Corpus, Row, corpus_parser
 from topkcrawler.items import Title
 from topkcrawler.titles.classifier import TitleClassifier
 from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
-from topkcrawler.training.titles import page_examples, read_labelled, train_titles, unseen
+from topkcrawler.training.titles.crfs import train_titles
+from topkcrawler.training.titles.labelled_titles import page_examples, read_labelled, unseen
 
 
 def classifiers(corpus: Corpus, pages: list[LabelledPage]) -> Iterator[tuple[int, TitleClassifier]]:

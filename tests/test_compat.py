@@ -123,9 +123,8 @@ def test_the_wording_of_scrapys_errors(tmp_path):
     cache.spider_opened(crawler.spider)
     with pytest.raises(IgnoreRequest) as miss:
         cache.process_request(Request(URL))
-    checks = (compat.is_too_large_decompressed, compat.is_redirect_loop, compat.is_cache_miss)
-    for expected, caught in zip(checks, (large, loop, miss), strict=True):
-        assert [check for check in checks if check(caught.value)] == [expected]
+    causes = [compat.cause_by_wording(caught.value) for caught in (large, loop, miss)]
+    assert causes == ["too large", "redirect loop", "not in the cache"]
 
 
 def test_more_roots_are_trusted_by_one_engine_alone():

@@ -94,9 +94,9 @@ def extract(
         method=method,
         uncounted=uncounted,
         min_confidence=min_confidence,
-        taxonomy=_path(taxonomy),
-        models=_path(models),
-        templates=_path(templates),
+        taxonomy=taxonomy,
+        models=models,
+        templates=templates,
         gate=gate,
     )
     try:
@@ -109,7 +109,7 @@ def explain(html: str | bytes, url: str | None = None, **settings: Any) -> Expla
     """As `extract`, with the same keywords, but it tells the outcome and its reason beside the record."""
     from topkcrawler.flow.endings import ending_of
 
-    extractor = _extractor_with(settings)
+    extractor = _extractor(**settings)
     try:
         state = _run(extractor, _page("explain", html, url))
     except UnreadablePageError as error:
@@ -134,14 +134,14 @@ def extract_warc(
     """
     from topkcrawler.crawl.archives.reading import lists_in, log_unread
 
-    return lists_in(source, _extractor_with(settings), on_unread or log_unread)
+    return lists_in(source, _extractor(**settings), on_unread or log_unread)
 
 
 def classify_title(
     title: str, *, method: str = "learned", uncounted: bool = True, models: str | PathLike[str] | None = None
 ) -> Title | None:
     """What a title promises, or None if it promises no list. A ranking that states no length has `k` None."""
-    extractor = _extractor(method=method, uncounted=uncounted, models=_path(models))
+    extractor = _extractor(method=method, uncounted=uncounted, models=models)
     return extractor.wanted(extractor.classifier.classify(title))
 
 
@@ -173,17 +173,13 @@ def _run(extractor: "Extractor", page: "Page") -> "PageState":
     return run_flow(extractor, page)
 
 
-def _path(path: str | PathLike[str] | None) -> Path | None:
-    return Path(path).absolute() if path else None
-
-
-def _extractor_with(settings: dict[str, Any]) -> "Extractor":
-    paths = {name: _path(settings[name]) for name in ("taxonomy", "models", "templates") if name in settings}
-    return _extractor(**settings | paths)
+def _extractor(**settings: Any) -> "Extractor":
+    files = (name for name in ("taxonomy", "models", "templates") if settings.get(name))
+    return _cached_extractor(**settings | {name: Path(settings[name]).absolute() for name in files})
 
 
 @lru_cache(maxsize=8)
-def _extractor(**settings: Any) -> "Extractor":
+def _cached_extractor(**settings: Any) -> "Extractor":
     # Imported late: Scrapy imports this package for its settings at every start.
     from topkcrawler.extraction import Extractor
 

@@ -158,20 +158,11 @@ async def close_playwright(handler: Any) -> None:
 
 # Errors that only their wording tells apart
 
-
-def is_too_large_decompressed(error: BaseException) -> bool:
-    return isinstance(error, IgnoreRequest) and "DOWNLOAD_MAXSIZE" in str(error)
-
-
-def is_redirect_loop(error: BaseException) -> bool:
-    return isinstance(error, IgnoreRequest) and "max redirections" in str(error)
-
-
-def is_cache_miss(error: BaseException) -> bool:
-    """With HTTPCACHE_IGNORE_MISSING."""
-    return isinstance(error, IgnoreRequest) and "not in cache" in str(error)
-
-
+_REFUSALS = {
+    "DOWNLOAD_MAXSIZE": "too large",
+    "max redirections": "redirect loop",
+    "not in cache": "not in the cache",
+}
 # Scrapy keeps only the text of Twisted's errors. The first pattern that is found in it counts.
 _CONNECTION_FAULTS = {
     "HeaderTooLong": "header too long",
@@ -184,7 +175,8 @@ _CONNECTION_FAULTS = {
 }
 
 
-def connection_fault(error: BaseException) -> str | None:
-    """What went wrong with a connection, if that is what the error is about."""
-    text = "" if isinstance(error, IgnoreRequest | ValueError) else repr(error)
-    return next((fault for pattern, fault in _CONNECTION_FAULTS.items() if re.search(pattern, text)), None)
+def cause_by_wording(error: BaseException) -> str | None:
+    """Why a middleware of Scrapy's refused a request, or what went wrong with a connection."""
+    causes = _REFUSALS if isinstance(error, IgnoreRequest) else _CONNECTION_FAULTS
+    text = "" if isinstance(error, ValueError) else repr(error)
+    return next((cause for pattern, cause in causes.items() if re.search(pattern, text)), None)

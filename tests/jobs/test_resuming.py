@@ -12,7 +12,7 @@ import pytest
 from warcio.warcwriter import WARCWriter
 
 from tests.jobs.harness import crawl_arguments, crawling, line_count, list_numbers, many_lists, wait_until
-from tests.server import Reply, Server, hub, list_page, run
+from tests.server import Reply, Server, crawl, hub, list_page, run
 
 
 def kill_at(folder, arguments, feed, length):
@@ -133,3 +133,10 @@ def test_a_full_device_fails_the_crawl(tmp_path, format):
     assert result.status == 1
     assert "No space left" in result.log.splitlines()[-1]
     assert "Traceback" not in result.log
+
+
+def test_a_job_with_scrapys_scheduler_reports_a_failure_as_it_is(tmp_path):
+    settings = {"JOBDIR": "job", "SCHEDULER": "scrapy.core.scheduler.Scheduler", "RETRY_TIMES": 0}
+    with Server({"/": hub("/a", "/down"), "/a": list_page(), "/down": Reply(status=500)}) as server:
+        result = crawl(tmp_path, seeds=server.url(), settings=settings)
+    assert (len(result.records), result.stats["topk/failed/HTTP 500"]) == (1, 1)

@@ -33,7 +33,7 @@ def test_a_trained_ranker_follows_the_users_labels(tmp_path, from_scratch):
     (tmp_path / "plain.html").write_text(article(PROSE * 4))
     rows = [*labelled(tmp_path, 20, [{"name": note} for note in NOTES]), {"id": "plain", "kind": "none"}]
     summary = train_ranker(
-        write_labels(tmp_path, rows), tmp_path, tmp_path / "models", from_scratch=from_scratch
+        [write_labels(tmp_path, rows)], [tmp_path], tmp_path / "models", from_scratch=from_scratch
     )
     assert "20 pages with a list and 1 without" in summary
     page = page_with_two_lists("X")
@@ -54,7 +54,7 @@ def test_a_trained_ranker_follows_the_users_labels(tmp_path, from_scratch):
 )
 def test_a_bad_label_is_reported_by_its_line(tmp_path, row, message):
     with pytest.raises(InputError, match=message):
-        train_ranker(write_labels(tmp_path, [row]), tmp_path, tmp_path)
+        train_ranker([write_labels(tmp_path, [row])], [tmp_path], tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -68,12 +68,12 @@ def test_a_bad_label_is_reported_by_its_line(tmp_path, row, message):
 def test_too_little_to_learn_from_is_said(tmp_path, count, from_scratch, message):
     rows = labelled(tmp_path, count, [{"name": "Zebra"}, {"name": "Yak"}])
     with pytest.raises(InputError, match=message):
-        train_ranker(write_labels(tmp_path, rows), tmp_path, tmp_path, from_scratch=from_scratch)
+        train_ranker([write_labels(tmp_path, rows)], [tmp_path], tmp_path, from_scratch=from_scratch)
 
 
 def test_one_sites_labels_leave_the_shipped_weights_as_they_are(tmp_path):
     rows = [row | {"site": "one.test"} for row in labelled(tmp_path, 4, [{"name": note} for note in NOTES])]
-    summary = train_ranker(write_labels(tmp_path, rows), tmp_path, tmp_path / "models")
+    summary = train_ranker([write_labels(tmp_path, rows)], [tmp_path], tmp_path / "models")
     trained, shipped = (json.loads(read_model(RANKER_FILE, each)) for each in (tmp_path / "models", None))
     assert trained["candidates"] == shipped["candidates"]
     assert "unchanged" in summary

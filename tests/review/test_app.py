@@ -211,7 +211,7 @@ def test_the_export_is_what_training_reads(client, library, tmp_path):
     decide(client, loaded.id, [])
     crawled(library, article(KETTLES[:2]), "https://a.example/", FEBRUARY)
     result = json.loads(run(tmp_path, "review", "--export", "my labels", "--json").output)
-    pages = list(read_labelled_pages(tmp_path / result["labels"], tmp_path / result["pages"]))
+    pages = list(read_labelled_pages([tmp_path / result["labels"]], [tmp_path / result["pages"]]))
     assert [(page.site, page.kind, page.k, page.names) for page in pages] == [
         ("a.example", "counted", 5, ["Aster", *KETTLES[1:]]),
         ("b.example", "uncounted", None, EXTRAS),

@@ -6,7 +6,8 @@ from tests.server import run
 from topkcrawler.errors import InputError
 from topkcrawler.page.sniff import PageTitles
 from topkcrawler.titles.classifier import TitleClassifier
-from topkcrawler.training.titles import LabelledTitle, page_examples, read_labelled, train_titles, unseen
+from topkcrawler.training.titles.crfs import train_titles
+from topkcrawler.training.titles.labelled_titles import LabelledTitle, page_examples, read_labelled, unseen
 
 FRUITS = ["Apples", "Pears", "Plums", "Figs", "Limes", "Dates", "Melons", "Grapes", "Mangoes", "Peaches"]
 

@@ -59,7 +59,7 @@ class TrainCommand(Command):
 
     def _train(self, model: str, opts: argparse.Namespace) -> str:
         if model == "titles":
-            from topkcrawler.training.titles import train_from_files
+            from topkcrawler.training.titles.crfs import train_from_files
 
             return train_from_files(opts.labels, opts.output, opts.lists, opts.pages)
         if model == "ranker":

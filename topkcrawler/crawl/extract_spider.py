@@ -16,7 +16,7 @@ from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.seeds.seed_values import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
-from topkcrawler.crawl.shared import extractor_for
+from topkcrawler.crawl.shared import Component, extractor_for
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.decisions.by_example import lines_with, selector_for
 from topkcrawler.decisions.decision import Decision
@@ -121,22 +121,15 @@ class ExtractSpider(ListSpider):
         self._on_finding(finding)
 
 
-class ExamplesPipeline:
+class ExamplesPipeline(Component):
     """Decides a page by the spider's `examples`, as a person would on the review screen."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
     def process_item(self, item: ListPage) -> ListPage:
-        spider = self._crawler.spider
+        spider = self.crawler.spider
         assert isinstance(spider, ExtractSpider)
         if item.ranking is None:
             return item
-        extractor, found = extractor_for(self._crawler), item.ranking.found
+        extractor, found = extractor_for(self.crawler), item.ranking.found
         if found.took_a_shortcut:
             found = extractor.find_candidates(
                 found.pages, found.title, partial=found.partial, with_rivals=True
@@ -145,7 +138,7 @@ class ExamplesPipeline:
         try:
             lines = lines_with(extractor, item.ranking, spider.examples) if spider.examples else []
         except InputError as error:
-            stop(self._crawler, str(error))
+            stop(self.crawler, str(error))
             raise DropItem(str(error), log_level="DEBUG") from None
         item.decision = Decision("person", lines)
         return item

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from scrapy.http import Response
 
-from topkcrawler.crawl.downloads.failures import outcome_for_error
+from topkcrawler.crawl.downloads.failures import NOT_RENDERED, failure, outcome_for_error
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.page_results import Failed, Skip
 from topkcrawler.errors import LimitError, UnreadablePageError
@@ -15,13 +15,6 @@ from topkcrawler.page.document import Page
 FETCHED = "topk/fetched"
 FETCH_TIME = "fetched "
 """The start of a flag that holds a response's time."""
-
-NOT_RENDERED = "not rendered"
-# The flags of an incomplete response, which are also the causes of such a page's failure.
-_DEFECTS = {
-    CUT_OFF: "It breaks off before its end.",
-    NOT_RENDERED: "The browser died or ran out of time while it showed the page.",
-}
 
 _HTML_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|title|body|h1|p|div)[\s>]", re.IGNORECASE)
 _XML_LISTING = re.compile(rb"<(?:urlset|sitemapindex|rss|feed|rdf:RDF)\b")
@@ -62,13 +55,9 @@ def status_of(response: Response) -> int | None:
     return None if response.url.startswith("file:") else response.status
 
 
-def defect(cause: str) -> Failed:
-    return Failed(cause, _DEFECTS[cause])
-
-
 def defect_of(response: Response) -> Failed | None:
-    """Why the response is incomplete, or None if it is whole."""
-    return next((defect(flag) for flag in _DEFECTS if flag in response.flags), None)
+    """Why the response is incomplete, or None if it is whole. Such a flag is also a cause of failure."""
+    return next((failure(flag) for flag in (CUT_OFF, NOT_RENDERED) if flag in response.flags), None)
 
 
 def ends_as_html(body: bytes) -> bool:

@@ -35,7 +35,7 @@ from topkcrawler.crawl.seeds.arguments import Arguments
 from topkcrawler.crawl.seeds.defaults import gather_seeds, seeds_for_shard
 from topkcrawler.crawl.seeds.seed_values import Seeds
 from topkcrawler.crawl.seeds.urls import UrlSeed
-from topkcrawler.crawl.shared import extractor_for, flow_for, thread_for
+from topkcrawler.crawl.shared import Component, extractor_for, flow_for, thread_for
 from topkcrawler.crawl.workers.batches import Batch, entries_of, in_batches
 from topkcrawler.crawl.workers.pool import WorkerPool, processes_asked, worker_count
 from topkcrawler.errors import InputError, LimitError, UnreadablePageError
@@ -98,13 +98,6 @@ class ListSpider(Spider):
         spider.frontier.add_seeds(seed.url for seed in spider.seeds.urls)
         return spider
 
-    @staticmethod
-    def of(crawler: Crawler) -> "ListSpider":
-        """The crawler's spider. Raises NotConfigured, which switches a component off, for any other kind."""
-        if not isinstance(crawler.spider, ListSpider):
-            raise NotConfigured
-        return crawler.spider
-
     def own_seeds(self) -> Sequence[str]:
         """The seeds where the arguments give none."""
         return self.start_urls
@@ -141,11 +134,8 @@ class ListSpider(Spider):
             yield self._seed_request(seed)
         saved, shard = self.seeds.saved, self.arguments.shard
         for entry in in_batches(saved) if self._pool else saved_entries(saved, shard):
-            if (
-                request := self._take_entry(entry)
-                if isinstance(entry, SavedEntry)
-                else self._batch_request(entry)
-            ):
+            request = self._take_entry(entry) if isinstance(entry, SavedEntry) else self._batch_request(entry)
+            if request:
                 await self._wait_for_capacity()
                 yield request
             else:
@@ -251,14 +241,13 @@ class ListSpider(Spider):
             plain.meta.update(inherited_proxy(request))
             yield plain
         elif not request.meta.get(Meta.GUESSED):
-            self.end_page(request, end)
-
-    def end_page(self, request: Request, end: PageEnded) -> None:
-        """Announce the outcome of a request whose response never reached the spider."""
-        url = request.meta.get(Meta.TARGET, request.url)
-        if end.cause == "offsite":
-            url = request.meta["redirect_urls"][-1]
-        announce(self.crawler, result_of(url, end, request))
+            is_offsite = end.cause == "offsite"
+            url = (
+                request.meta["redirect_urls"][-1]
+                if is_offsite
+                else request.meta.get(Meta.TARGET, request.url)
+            )
+            announce(self.crawler, result_of(url, end, request))
 
     def _may_lack_https(self, end: PageEnded) -> bool:
         """Whether to retry over http. In a replay from the cache, a refused connection is a miss."""
@@ -287,8 +276,7 @@ class ListSpider(Spider):
         links = PageLinks(page)
         yield from self._new_sitemap_requests(request, links, site)
         chosen_links = self.frontier.links_from_page(links, site, self._depth_of(request), family)
-        for chosen in _best_first(chosen_links):
-            yield from self._link_request(chosen, request)
+        yield from self._chosen_requests(chosen_links, request)
 
     def _new_sitemap_requests(self, request: Request, links: PageLinks, site: str) -> Iterator[Request]:
         """For the sitemaps that robots.txt or the page names, and for the one at the usual address."""
@@ -331,9 +319,8 @@ class ListSpider(Spider):
             )
             # Judging 50,000 entries takes seconds, which downloads under way must not count as the server's.
             await asyncio.sleep(0)
-        for chosen in _best_first(chosen_links):
-            for entry in self._link_request(chosen, request, any_site=site is None):
-                yield entry
+        for entry in self._chosen_requests(chosen_links, request, any_site=site is None):
+            yield entry
 
     def _sitemap_requests(self, urls: Iterable[str], site: str | None, source: Request) -> Iterator[Request]:
         nesting = source.meta.get(Meta.NESTING, 0) + 1
@@ -346,13 +333,17 @@ class ListSpider(Spider):
                 sized = {**meta, "download_maxsize": MAX_SITEMAP_BYTES}
                 yield from self._child_request(without_credentials(url), priorities.SITEMAP, sized, source)
 
-    def _link_request(self, chosen: ChosenLink, source: Request, any_site: bool = False) -> Iterator[Request]:
-        meta: dict[str, Any] = {Meta.SITE: chosen.site, Meta.DEPTH: chosen.depth}
-        if chosen.family:
-            meta[Meta.FAMILY] = chosen.family
-        if any_site:
-            meta[Meta.ANY_SITE] = True
-        return self._child_request(chosen.url, chosen.priority, meta, source)
+    def _chosen_requests(
+        self, links: list[ChosenLink], source: Request, any_site: bool = False
+    ) -> Iterator[Request]:
+        """The best come first, since an idle downloader takes the first before the rest are queued."""
+        for chosen in sorted(links, key=lambda chosen: -chosen.priority):
+            meta: dict[str, Any] = {Meta.SITE: chosen.site, Meta.DEPTH: chosen.depth}
+            if chosen.family:
+                meta[Meta.FAMILY] = chosen.family
+            if any_site:
+                meta[Meta.ANY_SITE] = True
+            yield from self._child_request(chosen.url, chosen.priority, meta, source)
 
     def _child_request(
         self, url: str, priority: int, meta: dict[str, Any], source: Request
@@ -390,6 +381,16 @@ class ListSpider(Spider):
         return Request(url, callback=self.parse, errback=self.parse_failure, priority=priority, meta=meta)
 
 
+class ListComponent(Component):
+    """A component that is switched off for any spider but a ListSpider."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if not isinstance(crawler.spider, ListSpider):
+            raise NotConfigured
+        self.spider = crawler.spider
+
+
 def is_own_crawl(spider_class: type[Spider], settings: BaseSettings) -> bool:
     """Whether the add-on sets the whole crawl up, and not only the pipelines."""
     return issubclass(spider_class, ListSpider) or settings.getbool("TOPK_EVERY_SPIDER")
@@ -404,8 +405,3 @@ def keep_addon(settings: BaseSettings) -> bool:
         settings.set("ADDONS", addons | {_ADDON: 0}, settings.getpriority("ADDONS") or 0)
         return True
     return any(order is not None for order in orders)
-
-
-def _best_first(chosen_links: list[ChosenLink]) -> list[ChosenLink]:
-    """An idle downloader takes the first requests before the rest are queued."""
-    return sorted(chosen_links, key=lambda chosen: -chosen.priority)

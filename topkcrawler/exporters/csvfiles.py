@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Self
+from typing import Any, BinaryIO, Self
 
 from topkcrawler.errors import InputError
 from topkcrawler.exporters.record_table import Table, as_cell, is_header
@@ -64,7 +64,7 @@ def write_csv(
 
 def check_csv(path: Path, style: CsvStyle) -> None:
     """Raise InputError unless rows can be added to this file."""
-    for _ in _read(path, _layout(path, style).style):
+    for _ in _read(path, _layout(path, style)[0]):
         pass
 
 
@@ -91,7 +91,7 @@ def _write(file: BinaryIO, rows: Iterable[Sequence[str]], style: CsvStyle) -> No
 
 
 def _fields(row: Sequence[object]) -> list[str]:
-    return ["" if value is None else _field(value) for value in row]
+    return list(map(_field, row))
 
 
 def _field(value: object) -> str:
@@ -105,13 +105,9 @@ def _unescaped(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
 
 
-class _Layout(NamedTuple):
-    style: CsvStyle
-    """With the file's own delimiter."""
-    header_row: int | None
+def _layout(path: Path, style: CsvStyle) -> tuple[CsvStyle, int | None]:
+    """The style with the file's own delimiter, and the number of its header row."""
 
-
-def _layout(path: Path, style: CsvStyle) -> _Layout:
     def using(delimiter: str) -> CsvStyle:
         return replace(style, dialect=style.dialect | {"delimiter": delimiter})
 
@@ -122,11 +118,11 @@ def _layout(path: Path, style: CsvStyle) -> _Layout:
     for delimiter in delimiters:
         for number, row in enumerate(csv.reader(lines, delimiter=delimiter)):
             if is_header(row):
-                return _Layout(using(delimiter), number)
+                return using(delimiter), number
     if not style.include_headers_line:
-        return _Layout(style, None)
+        return style, None
     number, first = next(((number, line) for number, line in enumerate(lines) if line), (0, ""))
-    return _Layout(using(max(delimiters, key=first.count)), number)
+    return using(max(delimiters, key=first.count)), number
 
 
 def _read(path: Path, style: CsvStyle) -> Iterator[list[str]]:

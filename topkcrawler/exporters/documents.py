@@ -11,7 +11,7 @@ from topkcrawler.errors import InputError
 from topkcrawler.exporters.csvfiles import CsvStyle, check_csv, extend_csv, write_csv
 from topkcrawler.exporters.jsonlines import json_text
 from topkcrawler.exporters.record_table import Record, Table
-from topkcrawler.exporters.workbooks import check_workbook, extend_workbook, write_workbook
+from topkcrawler.exporters.workbooks import extend_workbook, read_workbook, write_workbook
 from topkcrawler.textfiles import read_lines
 
 DocumentFormat = Literal["json", "csv", "xlsx"]
@@ -41,7 +41,7 @@ class Document:
         if self.format == "csv":
             check_csv(existing, self.csv)
         else:
-            (_read_array if self.format == "json" else check_workbook)(existing)
+            (_read_array if self.format == "json" else read_workbook)(existing)
 
     def write(self, file: BinaryIO, records: Callable[[], Iterable[Record]], existing: Path | None) -> None:
         """Write what the existing file holds, if one is given, and then the records."""

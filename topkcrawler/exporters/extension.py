@@ -84,7 +84,7 @@ class Feeds(OpenFeedExporter):
             with stop_on_failure(self.crawler, jobdir):
                 self._ledger = Ledger(Path(jobdir), self.feeds)
                 unclosed = list(self._ledger.catch_up())
-        if not self._failed:
+        if not fatal_error(self.crawler):
             try:
                 super().open_spider(spider)
             except Exception as error:  # such as a %(name)s in a feed's address that the spider lacks
@@ -95,7 +95,7 @@ class Feeds(OpenFeedExporter):
                     self._finish(file)
             for storage in current:
                 storage.reserve()
-        if self._failed:
+        if fatal_error(self.crawler):
             raise CloseSpider(STOPPED)
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
@@ -111,23 +111,19 @@ class Feeds(OpenFeedExporter):
         if any(name.startswith("feedexport/failed_count") for name in self.crawler.stats.get_stats()):
             fail(self.crawler, "A feed could not be stored. The log says why.")
 
-    @property
-    def _failed(self) -> str | None:
-        return fatal_error(self.crawler)
-
     def _publish(self, slot: FeedSlot) -> bool:
         storage = _local(slot)
         lists_wait = storage and storage.file.document and storage.file.lines.path.exists()
         # A crawl that failed before its first list leaves the file as it was, even with -O.
         wanted = slot.itemcount or (
-            not self._failed and (lists_wait or (slot.store_empty and slot.batch_id == 1))
+            not fatal_error(self.crawler) and (lists_wait or (slot.store_empty and slot.batch_id == 1))
         )
         if wanted:
             with stop_on_failure(self.crawler, "a feed"):
                 slot.start_exporting()
         if storage:
             return storage.publish()
-        if self._failed and slot.file and type(slot.storage) is FileFeedStorage:
+        if fatal_error(self.crawler) and slot.file and type(slot.storage) is FileFeedStorage:
             # Closing a full device fails once more, and Scrapy would log that with a traceback.
             with suppress(OSError):
                 self.store_slot(slot)

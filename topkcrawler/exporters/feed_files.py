@@ -65,12 +65,11 @@ class DocumentFeed(LinesFeed):
     document: Document
 
     def __init__(self, path: Path, document: Document) -> None:
-        self.path = path
+        super().__init__(path)
         self.document = document
         self._folder = path.with_name(path.name + ".partial")
         self._replace_mark = self._folder / "replace"
         self._next = self._folder / "next"
-        self._held = ExitStack()
         self._reserved = False
         self.lines = LineFile(self._folder / "lists.jsonl")
 

@@ -33,6 +33,7 @@ class JsonLinesExporter(BaseItemExporter):
         self._crawler = crawler
         self._file = file
         self._lines = file
+        self._name = getattr(file, "name", "the feed")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes] | LocalStorage, **options: Any) -> Self:
@@ -67,10 +68,6 @@ class JsonLinesExporter(BaseItemExporter):
         if self.fields_to_export is not None:
             return _plain(dict(self.get_serialized_fields(item)))
         return _plain(item)
-
-    @property
-    def _name(self) -> str:
-        return str(getattr(self._file, "name", "the feed"))
 
 
 class JsonExporter(JsonLinesExporter):

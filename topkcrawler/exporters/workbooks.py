@@ -30,14 +30,9 @@ def write_workbook(file: BinaryIO, header: Sequence[str], rows: Iterable[Sequenc
         _append(book, _new_sheet(book, header), 1, header, iter(rows))
 
 
-def check_workbook(path: Path) -> None:
-    """Raise InputError unless rows can be added to this file."""
-    _load(path)
-
-
 def extend_workbook(file: BinaryIO, existing: Path, table: Table) -> None:
     """Write an existing workbook, with its other sheets and its formats, and the table's rows added."""
-    book = _load(existing)
+    book = read_workbook(existing)
     sheet, header_row = _find_header(book)
     old = ["" if cell.value is None else str(cell.value).strip() for cell in sheet[header_row]]
     old = [] if old == [""] else [name.replace(_UNDERSCORE, "_") for name in old]
@@ -62,7 +57,8 @@ def saving(book: Any, file: BinaryIO) -> Iterator[None]:
     file.write(packed.getbuffer())
 
 
-def _load(path: Path) -> Any:
+def read_workbook(path: Path) -> Any:
+    """Raises InputError."""
     from openpyxl import load_workbook
 
     with path.open("rb") as file:

@@ -1,7 +1,6 @@
 """Makes a replay from Scrapy's HTTP cache give the same records."""
 
 from datetime import UTC, datetime
-from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -9,18 +8,16 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from topkcrawler.crawl.responses import FETCH_TIME, timestamp
+from topkcrawler.crawl.shared import Component
 
 
-class FetchTimes:
+class FetchTimes(Component):
     """Flags each response with its time, which the cache stores. The cache's own time can be a second off."""
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
+    def __init__(self, crawler: Crawler) -> None:
         if not crawler.settings.getbool("HTTPCACHE_ENABLED"):
             raise NotConfigured
-        extension = cls()
-        crawler.signals.connect(extension._stamp, signals.response_downloaded)
-        return extension
+        crawler.signals.connect(self._stamp, signals.response_downloaded)
 
     def _stamp(self, response: Response) -> None:
         response.flags.append(FETCH_TIME + timestamp(datetime.now(UTC)))

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
@@ -11,6 +11,7 @@ from scrapy.logformatter import LogFormatter, LogFormatterResult
 from scrapy.settings import BaseSettings
 
 from topkcrawler.crawl.listpage import ListPage
+from topkcrawler.crawl.shared import Component
 from topkcrawler.items import TopKList
 
 _HIDDEN = "***"
@@ -86,21 +87,16 @@ def _is_not_startup_noise(record: logging.LogRecord) -> bool:
     return record.levelno > logging.INFO or str(record.msg).startswith("Received")
 
 
-class RedactedLog:
+class RedactedLog(Component):
     """An extension that puts a Redactor on the log, also where no command of the project runs the crawl."""
 
-    def __init__(self, settings: BaseSettings) -> None:
-        self._settings = settings
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         self._install()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        extension = cls(crawler.settings)
         # Scrapy replaces its handler once the extensions are built.
-        crawler.signals.connect(extension._install, signals.spider_opened)
-        return extension
+        crawler.signals.connect(self._install, signals.spider_opened)
 
     def _install(self) -> None:
         for handler in logging.root.handlers:
             if not any(isinstance(known, Redactor) for known in handler.filters):
-                handler.addFilter(Redactor(self._settings))
+                handler.addFilter(Redactor(self.crawler.settings))

@@ -5,7 +5,6 @@ import shutil
 import sys
 import time
 from collections.abc import Sized
-from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -13,6 +12,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
 from topkcrawler.crawl.responses import FETCHED
+from topkcrawler.crawl.shared import Component
 from topkcrawler.extensions.summary import causes_of
 from topkcrawler.library.display import counted
 from topkcrawler.outcomes import Outcome
@@ -21,25 +21,20 @@ _SECONDS_BETWEEN_DRAWINGS = 0.25
 _ERASE_LINE = "\r\x1b[K"
 
 
-class ProgressLine(logging.Filter):
+class ProgressLine(Component):
     """An extension. As a filter on the log's handlers, it erases the line before each message."""
 
     def __init__(self, crawler: Crawler) -> None:
-        super().__init__()
-        self._crawler = crawler
+        super().__init__(crawler)
+        feeds = map(str, crawler.settings.getdict("FEEDS"))
+        shares_the_screen = sys.stdout.isatty() and any(feed.startswith("stdout:") for feed in feeds)
+        if not sys.stderr.isatty() or shares_the_screen or not crawler.settings.getbool("LOG_ENABLED"):
+            raise NotConfigured
         self._started = time.monotonic()
         self._shown = False
         self._drawing = create_looping_call(self._draw)
         crawler.signals.connect(self._start, signals.spider_opened)
         crawler.signals.connect(self._stop, signals.spider_closed)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        feeds = map(str, crawler.settings.getdict("FEEDS"))
-        shares_the_screen = sys.stdout.isatty() and any(feed.startswith("stdout:") for feed in feeds)
-        if not sys.stderr.isatty() or shares_the_screen or not crawler.settings.getbool("LOG_ENABLED"):
-            raise NotConfigured
-        return cls(crawler)
 
     def filter(self, record: logging.LogRecord) -> bool:
         self._erase()
@@ -59,7 +54,7 @@ class ProgressLine(logging.Filter):
         self._erase()
 
     def _draw(self) -> None:
-        stats, scheduler = self._crawler.stats.get_stats(), self._crawler.engine.scheduler
+        stats, scheduler = self.crawler.stats.get_stats(), self.crawler.engine.scheduler
         seconds = time.monotonic() - self._started
         fetched = stats.get(FETCHED, 0)
         unread = {kind: causes_of(kind, stats).total() for kind in (Outcome.BLOCKED, Outcome.FAILED)}
@@ -70,14 +65,11 @@ class ProgressLine(logging.Filter):
             *([f"{len(scheduler):,} queued"] if isinstance(scheduler, Sized) else []),
             *(f"{count:,} {kind}" for kind, count in unread.items() if count),
         ]
-        self._write(_ERASE_LINE + "  ".join(parts)[: shutil.get_terminal_size().columns - 1])
+        line = "  ".join(parts)[: shutil.get_terminal_size().columns - 1]
+        print(_ERASE_LINE + line, end="", file=sys.stderr, flush=True)
         self._shown = True
 
     def _erase(self) -> None:
         if self._shown:
-            self._write(_ERASE_LINE)
+            print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
             self._shown = False
-
-    def _write(self, text: str) -> None:
-        sys.stderr.write(text)
-        sys.stderr.flush()

@@ -22,8 +22,7 @@ from topkcrawler.crawl.page_results import (
     page_ended,
 )
 from topkcrawler.crawl.responses import FETCHED
-from topkcrawler.crawl.shared import Component
-from topkcrawler.crawl.spider import PASSED_OVER, SEEDS_STARTED, ListSpider
+from topkcrawler.crawl.spider import PASSED_OVER, SEEDS_STARTED, ListComponent
 from topkcrawler.fatal import fail
 from topkcrawler.library.display import counted
 from topkcrawler.llm.stats import summarise_calls
@@ -92,12 +91,11 @@ def _tally(counts: Counter[str], most: int | None = None) -> str:
     return ", ".join(f"{name} ({number:,})" for name, number in counts.most_common(most))
 
 
-class Summary(Component):
+class Summary(ListComponent):
     """An extension. It also fails the crawl where every seed failed."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._spider = ListSpider.of(crawler)
         self._started = time.monotonic()
         self._merged_seeds = 0
         self._seed_failures: Counter[str] = Counter()
@@ -129,17 +127,17 @@ class Summary(Component):
 
     def _fail_if_every_seed_failed(self) -> None:
         failed, started = self._seed_failures.total(), self.crawler.stats.get_value(SEEDS_STARTED, 0)
-        if self._spider.needs_a_seed and failed and failed + self._merged_seeds >= started:
+        if self.spider.needs_a_seed and failed and failed + self._merged_seeds >= started:
             causes = ", ".join(self._seed_failures)
             fail(self.crawler, f"Every seed failed ({causes}). Check the seeds and the network.")
 
     def _log_summary(self) -> None:
         first, *rest = summarise(self.crawler.stats.get_stats(), self._blocked_sites)
-        if links := self._spider.frontier.unfollowed:
+        if links := self.spider.frontier.unfollowed:
             number = (
                 f"At least {MOST_UNFOLLOWED:,} links" if links >= MOST_UNFOLLOWED else counted(links, "link")
             )
-            depth = self._spider.depth
+            depth = self.spider.depth
             rest.append(f"{number} not followed, past depth {depth}. Go further with -a depth={depth + 1}")
         if self.crawler.stats.get_value(Outcome.DOUBTFUL.stat):
             rest.append(
@@ -158,8 +156,8 @@ class Summary(Component):
         stats, job = self.crawler.stats.get_stats(), self.crawler.settings.get("JOBDIR")
         # A person's decision takes the place of the selector's list.
         has_matched = any(stats.get(DECIDED_BY + judge) for judge in ("selector", "person"))
-        if self._spider.item_css and stats.get(FETCHED) and not has_matched:
-            yield f"item_css ({self._spider.item_css}) matched on no page. Check it against the site's markup"
+        if self.spider.item_css and stats.get(FETCHED) and not has_matched:
+            yield f"item_css ({self.spider.item_css}) matched on no page. Check it against the site's markup"
         if job and stats.get("dupefilter/filtered") and not stats.get("scheduler/dequeued"):
             yield (
                 f"Nothing was fetched, since the job in {job} has finished. A job fetches a page once. "

@@ -10,13 +10,13 @@ from topkcrawler.crawl.listpage import GatedResponse, ListPage
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.page_results import PageEnded
 from topkcrawler.crawl.responses import FETCHED, read_page, shown_title
-from topkcrawler.crawl.shared import Component, flow_for, thread_for
-from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.crawl.shared import flow_for, thread_for
+from topkcrawler.crawl.spider import ListComponent
 from topkcrawler.flow.endings import ending_of
 from topkcrawler.page.addresses import absolute_url
 
 
-class TitleGate(Component):
+class TitleGate(ListComponent):
     """Drops a page whose titles promise no list, before any tree is built.
 
     A failing page whose links are wanted goes on to the spider for those alone. Sitemaps, feeds and requests
@@ -25,40 +25,35 @@ class TitleGate(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._spider = ListSpider.of(crawler)
         # A bad setting then ends the crawl at its start.
         self._flow = flow_for(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if request.meta.get(Meta.PASS_GATE) or request.callback not in (None, self._spider.parse):
+        if request.meta.get(Meta.PASS_GATE) or request.callback not in (None, self.spider.parse):
             return response
-        if not 200 <= response.status < 300 or self._spider.expects_listing(request, response):
+        if not 200 <= response.status < 300 or self.spider.expects_listing(request, response):
             return response
         self.crawler.stats.inc_value(FETCHED)
         gated = response.replace(cls=GatedResponse, request=response.request or request, encoding=None)
-        gated.item = item = ListPage.from_page(read_page(response), gated, self._spider.item_css_for(request))
+        gated.item = item = ListPage.from_page(read_page(response), gated, self.spider.item_css_for(request))
         if await thread_for(self.crawler).run([item.page], lambda: self._passes(request, item)):
             return gated
         # The engine announces only the responses that reach it, and CLOSESPIDER_PAGECOUNT counts by this.
         self.crawler.signals.send_catch_log(
-            signals.response_received, response=response, request=request, spider=self._spider
+            signals.response_received, response=response, request=request, spider=self.spider
         )
         raise PageEnded(ending_of(item, self._flow.extractor), item.status, shown_title(item.page))
 
     def _passes(self, request: Request, item: ListPage) -> bool:
         self._flow.check_title(item)
-        if item.title or self._spider.wants_links(request):
+        if item.title or self.spider.wants_links(request):
             return True
-        self._spider.note_unfollowed_links(request, item.page)
+        self.spider.note_unfollowed_links(request, item.page)
         return False
 
 
-class BlockedPages(Component):
+class BlockedPages(ListComponent):
     """It sees a response before the retries and the gate do. A robots.txt is judged by its status alone."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        ListSpider.of(crawler)
 
     def process_response(self, request: Request, response: Response) -> Response:
         if request.callback is not NO_CALLBACK and (wall := wall_in(response)):
@@ -66,12 +61,8 @@ class BlockedPages(Component):
         return response
 
 
-class BlockedRedirects(Component):
+class BlockedRedirects(ListComponent):
     """Ends a page that redirects to a wall, so that a resumed job asks for the page and not for the wall."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        ListSpider.of(crawler)
 
     def process_response(self, request: Request, response: Response) -> Response:
         if 300 <= response.status < 400 and request.callback is not NO_CALLBACK:

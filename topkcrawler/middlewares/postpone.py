@@ -5,11 +5,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from topkcrawler.crawl.downloads.failures import outcome_for_error
-from topkcrawler.crawl.jobs.scheduler import DurableScheduler
+from topkcrawler.crawl.downloads.failures import NOT_RENDERED, outcome_for_error
+from topkcrawler.crawl.jobs.scheduler import durable_scheduler
 from topkcrawler.crawl.meta import Meta, is_seed
 from topkcrawler.crawl.page_results import UNREACHED_CAUSES, PageResult, page_ended
-from topkcrawler.crawl.responses import NOT_RENDERED
 from topkcrawler.crawl.shared import Component
 
 
@@ -51,5 +50,5 @@ class PostponeFailures(Component):
             self._postpone(request)
 
     def _postpone(self, request: Request) -> None:
-        if isinstance(scheduler := self.crawler.engine.scheduler, DurableScheduler):
+        if (scheduler := durable_scheduler(self.crawler)) is not None:
             scheduler.postpone(request)

@@ -6,12 +6,13 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 from scrapy.http.request import NO_CALLBACK
 
+from topkcrawler.crawl.downloads.failures import NOT_RENDERED
 from topkcrawler.crawl.downloads.fetchers import fetcher_for
 from topkcrawler.crawl.frontier.sitemaps import may_be_listing
 from topkcrawler.crawl.meta import Meta
 from topkcrawler.crawl.page_results import Failed, PageEnded
 from topkcrawler.crawl.render.renderer import renderer_for
-from topkcrawler.crawl.responses import NOT_RENDERED, read_page
+from topkcrawler.crawl.responses import read_page
 from topkcrawler.crawl.shared import Component
 from topkcrawler.page.document import Page
 

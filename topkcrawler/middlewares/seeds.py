@@ -1,7 +1,5 @@
 """Handles seeds' logins and proxies, and answers the requests for saved pages."""
 
-from typing import Self
-
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -15,24 +13,20 @@ from topkcrawler.crawl.shared import Component
 from topkcrawler.crawl.spider import ListSpider
 
 
-class SeedLogins:
+class SeedLogins(Component):
     """Sends a seed's user name and password to that seed's server, and nowhere else.
 
     The header is on a request only during its download, so no queue or cache stores it.
     """
 
-    def __init__(self, headers: dict[str, bytes]) -> None:
-        self._headers = headers
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         seeds = crawler.spider.seeds.urls if isinstance(crawler.spider, ListSpider) else []
-        headers = {
+        self._headers = {
             origin_of(seed.url): basic_auth_header(*seed.login, "utf-8") for seed in seeds if seed.login
         }
-        if not headers:
+        if not self._headers:
             raise NotConfigured
-        return cls(headers)
 
     def process_request(self, request: Request) -> None:
         if header := self._headers.get(origin_of(request.url)):
@@ -72,9 +66,5 @@ class SeedProxies(Component):
 class SavedPages(Component):
     """Answers from files. It comes first among the downloader middlewares, so that they meet no delay."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        self._saved = saved_requests_for(crawler)
-
     def process_request(self, request: Request) -> Response | None:
-        return self._saved.respond(request) if request.meta.get(Meta.SAVED) else None
+        return saved_requests_for(self.crawler).respond(request) if request.meta.get(Meta.SAVED) else None

@@ -5,11 +5,11 @@ from scrapy.crawler import Crawler
 from w3lib.url import canonicalize_url
 
 from topkcrawler.crawl.downloads.hosts import scope_of
-from topkcrawler.crawl.frontier.budget import BudgetStore
+from topkcrawler.crawl.jobs.scheduler import durable_scheduler
 from topkcrawler.crawl.meta import Meta, is_first_try
 from topkcrawler.crawl.page_results import Skip
 from topkcrawler.crawl.shared import Component
-from topkcrawler.crawl.spider import ListSpider
+from topkcrawler.crawl.spider import ListComponent
 
 
 class SiteBounds(Component):
@@ -31,23 +31,17 @@ class SiteBounds(Component):
             request.dont_filter |= canonicalize_url(request.url) in map(canonicalize_url, earlier)
 
 
-class PageBudget(Component):
+class PageBudget(ListComponent):
     """Counts a linked page against its site's budget, or skips it if that is spent or it is in a trap."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        self._spider = ListSpider.of(crawler)
-
     def process_request(self, request: Request) -> None:
-        meta, frontier = request.meta, self._spider.frontier
+        meta, frontier = request.meta, self.spider.frontier
         if Meta.SITEMAP in meta and not frontier.budgets.allows(meta[Meta.SITEMAP] or scope_of(request.url)):
             raise Skip("budget")
         if Meta.SITE not in meta or not is_first_try(request):
             return
         if Meta.FAMILY in meta and not frontier.traps.enter(meta[Meta.FAMILY]):
             raise Skip("trap")
-        scheduler = self._spider.crawler.engine.scheduler
-        if not frontier.budgets.spend(
-            meta[Meta.SITE], scheduler if isinstance(scheduler, BudgetStore) else None
-        ):
+        job = durable_scheduler(self.crawler)
+        if not frontier.budgets.spend(meta[Meta.SITE], None if job is None else job.spend):
             raise Skip("budget")

@@ -21,10 +21,8 @@ from topkcrawler.templates.pages.paths import Extents, PathIds, page_paths
 _TAG = re.compile(rb"<[A-Za-z][^<>]*>")
 _COPY = 0.9
 
-
-class _Span(NamedTuple):
-    offset: int
-    size: int
+_Span = tuple[int, int]
+"""An offset and a size in the temporary file."""
 
 
 class Member(NamedTuple):
@@ -95,14 +93,14 @@ class Collection:
         return PathMatrix(paths, self.originals, [member.extents for member in self.members])
 
     def layout(self, page: int) -> Layout:
-        return msgspec.msgpack.decode(self._get(self.members[page].layout), type=Layout)
+        return msgspec.msgpack.decode(self._get(*self.members[page].layout), type=Layout)
 
     def page(self, page: int) -> Page:
-        return Page(self._get(self.members[page].html).decode("utf-8", "replace"))
+        return Page(self._get(*self.members[page].html).decode("utf-8", "replace"))
 
     def _put(self, data: bytes) -> _Span:
-        return _Span(self._spool.seek(0, 2), self._spool.write(zlib.compress(data, 1)))
+        return self._spool.seek(0, 2), self._spool.write(zlib.compress(data, 1))
 
-    def _get(self, span: _Span) -> bytes:
-        self._spool.seek(span.offset)
-        return zlib.decompress(self._spool.read(span.size))
+    def _get(self, offset: int, size: int) -> bytes:
+        self._spool.seek(offset)
+        return zlib.decompress(self._spool.read(size))

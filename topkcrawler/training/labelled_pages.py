@@ -19,7 +19,6 @@ from topkcrawler.training.label_files import read_labels
 _KINDS = ("counted", "uncounted", "none", "partial")
 _SUFFIXES = (".html.gz", ".html", ".htm")
 
-Paths = Path | Sequence[Path]
 
 FOLDS = 5
 
@@ -42,13 +41,10 @@ class LabelledPage:
         return _read_page(self.path)
 
 
-def listed(paths: Paths) -> Sequence[Path]:
-    return [paths] if isinstance(paths, Path) else paths
-
-
-def read_labelled_pages(labels: Paths, pages: Paths, with_items: bool = True) -> list[LabelledPage]:
+def read_labelled_pages(
+    files: Sequence[Path], folders: Sequence[Path], with_items: bool = True
+) -> list[LabelledPage]:
     """Files of labels, each with its folder of pages or all with one. docs/training.md describes them."""
-    files, folders = listed(labels), listed(pages)
     if len(folders) not in (1, len(files)):
         raise InputError("Give one folder of pages, or one for each file of labels.")
     return [

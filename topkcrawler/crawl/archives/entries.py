@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,14 +87,9 @@ class SavedEntry(NamedTuple):
 def saved_entries(sources: Iterable[Path], shard: Shard = WHOLE) -> Iterator[SavedEntry]:
     """The shard's part of the sources: a stretch of each WARC file, and every n-th of the other files."""
     pages, others = count(), count()
-    for source in sources:
-        for entry, format in saved_files(source):
-            if format is not Format.WARC and not shard.takes(next(pages if format else others)):
-                continue
-            if format in (None, Format.PAGE):
-                yield entry
-            else:
-                yield from captured(entry.file, shard)
+    for entry, format in chain.from_iterable(map(saved_files, sources)):
+        if format is Format.WARC or shard.takes(next(pages if format else others)):
+            yield from [entry] if format in (None, Format.PAGE) else captured(entry.file, shard)
 
 
 def saved_files(source: Path) -> Iterator[tuple[SavedEntry, Format | None]]:

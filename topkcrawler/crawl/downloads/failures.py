@@ -21,13 +21,17 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from topkcrawler import compat
 from topkcrawler.crawl.page_results import Failed, PageEnded, Skip
 from topkcrawler.errors import LimitError, UnreadablePageError
+from topkcrawler.outcomes import CUT_OFF
 from topkcrawler.page.decoding import MAX_PAGE_BYTES
 
 logger = logging.getLogger(__name__)
 
 TOO_LARGE = f"The page is larger than the limit of {MAX_PAGE_BYTES >> 20} MB."
+NOT_RENDERED = "not rendered"
 
 _REASONS = {
+    CUT_OFF: "It breaks off before its end.",
+    NOT_RENDERED: "The browser died or ran out of time while it showed the page.",
     "timed out": "The server did not answer within DOWNLOAD_TIMEOUT.",
     "unknown host": "No address was found for its host name.",
     "connection refused": "The server refused the connection.",
@@ -42,6 +46,15 @@ _REASONS = {
     "header too long": f"A header of the answer is longer than {compat.LONGEST_HEADER >> 10} KB.",
     "invalid HTTP": "The server's answer is not valid HTTP.",
     "not in the cache": "It is not in the cache, and HTTPCACHE_IGNORE_MISSING is set.",
+}
+_CAUSES = {
+    DownloadCancelledError: "too large",
+    DownloadTimeoutError | TimeoutError: "timed out",
+    CannotResolveHostError: "unknown host",
+    DownloadConnectionRefusedError: "connection refused",
+    ResponseDataLossError: "connection lost",
+    BadGzipFile | zlib.error | brotli.error: "bad compression",
+    UnsupportedURLSchemeError: "invalid address",
 }
 _ABOUT_AN_ADDRESS = re.compile(r"url|port\b|host|idna|label|scheme|netloc|IPv", re.IGNORECASE)
 
@@ -66,11 +79,12 @@ def outcome_for_error(error: BaseException) -> PageEnded:
             return Skip("unreadable", str(error))
         case HttpError():
             return http_failure(error.response.status)
-    if isinstance(error, DownloadCancelledError) or compat.is_too_large_decompressed(error):
-        return Skip("size", TOO_LARGE)
     logger.debug("A download ended with %r", error)
-    if cause := _cause(error):
-        return failure(cause)
+    by_type = next((cause for kind, cause in _CAUSES.items() if isinstance(error, kind)), None)
+    if cause := by_type or compat.cause_by_wording(error):
+        return Skip("size", TOO_LARGE) if cause == "too large" else failure(cause)
+    if isinstance(error, ValueError) and _ABOUT_AN_ADDRESS.search(f"{type(error).__name__} {error}"):
+        return failure("invalid address")
     if isinstance(error, IgnoreRequest):
         return Skip("ignored", f"Another middleware refused it{f': {error}' if str(error) else ''}.")
     return unexpected(error)
@@ -78,24 +92,3 @@ def outcome_for_error(error: BaseException) -> PageEnded:
 
 def unexpected(error: BaseException) -> Failed:
     return Failed("unexpected error", f"An unexpected error ended it: {error!r:.300}.")
-
-
-def _cause(error: BaseException) -> str | None:
-    match error:
-        case DownloadTimeoutError() | TimeoutError():
-            return "timed out"
-        case CannotResolveHostError():
-            return "unknown host"
-        case DownloadConnectionRefusedError():
-            return "connection refused"
-        case ResponseDataLossError():
-            return "connection lost"
-        case BadGzipFile() | zlib.error() | brotli.error():
-            return "bad compression"
-        case UnsupportedURLSchemeError():
-            return "invalid address"
-        case ValueError() if _ABOUT_AN_ADDRESS.search(f"{type(error).__name__} {error}"):
-            return "invalid address"
-    if compat.is_redirect_loop(error):
-        return "redirect loop"
-    return "not in the cache" if compat.is_cache_miss(error) else compat.connection_fault(error)

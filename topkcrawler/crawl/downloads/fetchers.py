@@ -15,7 +15,7 @@ from topkcrawler.crawl.archives.files import SavedFile, path_of
 from topkcrawler.crawl.downloads.failures import failure, http_failure, outcome_for_error
 from topkcrawler.crawl.meta import Meta, inherited_proxy
 from topkcrawler.crawl.page_results import PageEnded, Skip
-from topkcrawler.crawl.responses import content_type_of, defect, defect_of
+from topkcrawler.crawl.responses import content_type_of, defect_of
 from topkcrawler.errors import TopKError
 from topkcrawler.flow.needs import FetchPage, Need
 from topkcrawler.outcomes import CUT_OFF, Ending
@@ -171,7 +171,7 @@ class ArchiveFetcher(SavedFetcher):
             raise _not_saved()
         body, whole = capture.body()
         if not whole:
-            raise defect(CUT_OFF)
+            raise failure(CUT_OFF)
         return Fetched(request.url, body, capture.content_type)
 
 

@@ -2,17 +2,9 @@
 
 import logging
 from collections import Counter
-from typing import Protocol, runtime_checkable
+from collections.abc import Callable
 
 logger = logging.getLogger(__name__)
-
-
-@runtime_checkable
-class BudgetStore(Protocol):
-    """A scheduler that keeps the budgets beyond this process."""
-
-    def spend(self, site: str, budget: int) -> int:
-        """Count one page of a site. Gives how many are counted now, or 0 if the budget was spent."""
 
 
 class SiteBudgets:
@@ -39,10 +31,10 @@ class SiteBudgets:
             )
         return False
 
-    def spend(self, site: str, store: BudgetStore | None = None) -> bool:
-        """Count one page, if one is left. A store's count wins, since it includes other processes."""
-        if store is not None and self.max_pages:
-            spent = store.spend(site, self.max_pages)
+    def spend(self, site: str, spend_in_job: Callable[[str, int], int] | None) -> bool:
+        """Count one page, if one is left. A job's count wins, since it includes other processes."""
+        if spend_in_job and self.max_pages:
+            spent = spend_in_job(site, self.max_pages)
             self.spent[site] = spent or self.max_pages
             return bool(spent) or self.allows(site)
         allowed = self.allows(site)

@@ -9,7 +9,6 @@ from protego import Protego
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
-from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from topkcrawler import compat
@@ -164,12 +163,9 @@ class RobotsFiles:
             response = await self._crawler.engine.download_async(request)
         except Exception as error:
             # A replay from the cache alone asks nothing of the server.
-            if compat.is_redirect_loop(error) or compat.is_cache_miss(error):
+            if compat.cause_by_wording(error) in ("redirect loop", "not in the cache"):
                 return Rules()
             raise
-        return self._read(response)
-
-    def _read(self, response: Response) -> Rules:
         if response.status >= 500:
             raise http_failure(response.status)
         if defect := defect_of(response):

@@ -2,10 +2,10 @@
 
 import logging
 from collections import Counter, deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from scrapy import Request, Spider
 from scrapy.core.scheduler import BaseScheduler
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from topkcrawler.crawl.jobs.redisstore import RedisStore
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _CHECKPOINT_SECONDS = 0.25
 
@@ -87,9 +89,7 @@ class DurableScheduler(BaseScheduler):
 
     def has_pending_requests(self) -> bool:
         self._checkpoint()
-        with self._stopping_on_failure():
-            return self._broken or bool(self._unstorable) or self._store.unfinished()
-        return True
+        return bool(self._ask(self._store.unfinished) or self._broken or self._unstorable)
 
     def enqueue_request(self, request: Request) -> bool:
         fingerprint = (
@@ -100,12 +100,9 @@ class DurableScheduler(BaseScheduler):
         except ValueError as error:
             added = self._keep_in_memory(request, fingerprint, error)
         else:
-            added = False
-            if not self._broken:
-                server = self._crawler.engine.downloader.get_slot_key(request)
-                entry = Entry(payload, fingerprint, server, request.priority, self._is_paced(request, server))
-                with self._stopping_on_failure():
-                    added = self._store.add(entry)
+            server = self._crawler.engine.downloader.get_slot_key(request)
+            entry = Entry(payload, fingerprint, server, request.priority, self._is_paced(request, server))
+            added = bool(self._ask(self._store.add, entry))
         self._crawler.stats.inc_value("scheduler/enqueued" if added else "dupefilter/filtered")
         return added
 
@@ -130,19 +127,15 @@ class DurableScheduler(BaseScheduler):
             self._crawler.stats.inc_value("topk/job/postponed")
 
     def spend(self, site: str, budget: int) -> int:
-        """As a BudgetStore, so that budgets hold over all of a job's runs and workers."""
-        if not self._broken:
-            with self._stopping_on_failure():
-                spent = self._store.spend(site, budget)
-                self._refundable[site] += bool(spent)
-                return spent
-        return 1
+        """As the store's, so that budgets hold over all of a job's runs and workers."""
+        spent = self._ask(self._store.spend, site, budget)
+        self._refundable[site] += bool(spent)
+        return 1 if spent is None else spent
 
     def _take(self) -> tuple[int, str] | None:
-        if not self._broken and not fatal_error(self._crawler):
-            with self._stopping_on_failure():
-                return self._store.take(busy_servers(self._crawler))
-        return None
+        if fatal_error(self._crawler):
+            return None
+        return self._ask(self._store.take, busy_servers(self._crawler))
 
     def _keep_in_memory(self, request: Request, fingerprint: bytes | None, error: ValueError) -> bool:
         if fingerprint in self._unstorable_seen:
@@ -161,9 +154,7 @@ class DurableScheduler(BaseScheduler):
         compat.wake(self._crawler.engine)
 
     def _checkpoint(self) -> None:
-        if not self._broken:
-            with self._stopping_on_failure():
-                self._store.checkpoint(self._progress())
+        self._ask(lambda: self._store.checkpoint(self._progress()))
 
     def _progress(self) -> Progress:
         paced = self._paced_servers()
@@ -195,13 +186,14 @@ class DurableScheduler(BaseScheduler):
         slot = self._crawler.engine.downloader.slots.get(server)
         return bool(slot and slot.delay) or not is_loopback(host_of(request.url))
 
-    @contextmanager
-    def _stopping_on_failure(self) -> Iterator[None]:
+    def _ask(self, method: Callable[..., T], *args: object) -> T | None:
+        """Call the store. None once it has failed, which stops the crawl."""
         try:
-            yield
+            return None if self._broken else method(*args)
         except StoreError as error:
             self._broken = True
             stop(self._crawler, str(error))
+            return None
 
 
 class SharedScheduler(DurableScheduler):
@@ -216,6 +208,10 @@ class SharedScheduler(DurableScheduler):
         return RedisStore(crawler.settings["TOPK_REDIS_URL"], crawler.settings, spider.name)
 
     def is_new_feed(self, path: Path) -> bool:
-        with self._stopping_on_failure():
-            return self._store.is_new_feed(path)
-        return False
+        return bool(self._ask(self._store.is_new_feed, path))
+
+
+def durable_scheduler(crawler: Crawler) -> DurableScheduler | None:
+    """The crawl's scheduler, if it is one. Scrapy's metaclass makes `isinstance` true of any scheduler."""
+    scheduler: Any = crawler.engine.scheduler
+    return scheduler if DurableScheduler in type(scheduler).__mro__ else None

@@ -21,7 +21,7 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topkcrawler import compat
 from topkcrawler.crawl.render.buttons import load_more
-from topkcrawler.crawl.render.resources import Visit, run_in, wait_for_unless_throttled
+from topkcrawler.crawl.render.resources import T, Visit, run_in, wait_for_unless_throttled
 from topkcrawler.flow.rendered import READ_PAGE, READ_SIZES
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -96,35 +96,21 @@ class Browser:
             raise BrowserError(_first_line(error)) from error
         self._loop = compat.take_playwright_loop(self._handler)
 
+    async def run(self, call: Coroutine[Any, Any, T]) -> T:
+        """Await a call of one of the other methods, in the browser's own event loop."""
+        return await run_in(self._loop, call)
+
     async def start(self) -> None:
-        await run_in(self._loop, self._start())
-
-    async def close(self) -> None:
-        await run_in(self._loop, self._quit())
-
-    async def read_sizes(self, visit: Visit) -> str:
-        """What READ_SIZES answers once the page's styles have loaded."""
-        return await run_in(self._loop, self._read_sizes(visit))
-
-    async def read_page(self, visit: Visit, count_missing: Callable[[str], Coroutine[Any, Any, int]]) -> str:
-        """The page's markup once its scripts have run, it has been scrolled, and its list has been loaded.
-
-        `count_missing` says by how many items the list in some markup falls short.
-        """
-        reading = self._read_page(visit, lambda html: run_in(visit.crawl_loop, count_missing(html)))
-        return await run_in(self._loop, reading)
-
-    async def _start(self) -> None:
         started = self._crawler.signals.send_catch_log_async(signals.engine_started, dont_log=Exception)
         try:
             for _, result in await wait_for_unless_throttled(started, _START_SECONDS):
                 if isinstance(result, Exception):
                     raise result
         except Exception as error:
-            await self._quit()
+            await self.close()
             raise BrowserError(_first_line(error)) from error
 
-    async def _quit(self) -> None:
+    async def close(self) -> None:
         self.broken = True
         try:
             await wait_for_unless_throttled(compat.close_playwright(self._handler), _CLOSE_SECONDS)
@@ -133,7 +119,8 @@ class Browser:
             with suppress(Exception):
                 await wait_for_unless_throttled(self._handler.browser_provider.close(), _CLOSE_SECONDS)
 
-    async def _read_sizes(self, visit: Visit) -> str:
+    async def read_sizes(self, visit: Visit) -> str:
+        """What READ_SIZES answers once the page's styles have loaded."""
         window = self._idle.pop() if self._idle else _Window(next(self._names))
         sizes = await self._show(visit, window, "load", lambda tab: tab.evaluate(READ_SIZES))
         # No script has run in it, so the tab can serve again, which is much quicker than a new one.
@@ -143,11 +130,20 @@ class Browser:
             await self._close(window)
         return sizes
 
-    async def _read_page(self, visit: Visit, count_missing: Callable[[str], Awaitable[int]]) -> str:
+    async def read_page(self, visit: Visit, count_missing: Callable[[str], Coroutine[Any, Any, int]]) -> str:
+        """The page's markup once its scripts have run, it has been scrolled, and its list has been loaded.
+
+        `count_missing` says by how many items the list in some markup falls short.
+        """
+
         async def read(tab: Tab) -> Any:
             await self._scroll(tab, visit)
             with suppress(TimeoutError), visit.extra_time():
-                pressing = load_more(tab, count_missing, lambda: self._scroll(tab, visit))
+                pressing = load_more(
+                    tab,
+                    lambda html: run_in(visit.crawl_loop, count_missing(html)),
+                    lambda: self._scroll(tab, visit),
+                )
                 await wait_for_unless_throttled(pressing, self._page_seconds, visit.is_waiting)
             return await tab.evaluate(READ_PAGE)
 

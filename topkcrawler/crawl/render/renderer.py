@@ -3,18 +3,18 @@
 import asyncio
 import logging
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
+from topkcrawler.crawl.downloads.failures import NOT_RENDERED, failure
 from topkcrawler.crawl.downloads.fetchers import Fetcher
 from topkcrawler.crawl.page_results import Failed
 from topkcrawler.crawl.render.resources import ResourceCache, Visit
-from topkcrawler.crawl.responses import NOT_RENDERED, defect
 from topkcrawler.crawl.shared import extractor_for, once_per_crawler, thread_for
 from topkcrawler.errors import InputError, TopKError
 from topkcrawler.flow.rendered import has_styles, is_rendered, sizes_from, text_elements, with_element_ids
@@ -102,7 +102,7 @@ class Renderer:
         return missing_items(extractor.rank(extractor.find_candidates([page], title, hint, partial=True)))
 
     async def _in_browser(
-        self, page: Page, purpose: str, work: "Callable[[Browser], Awaitable[str]]"
+        self, page: Page, purpose: str, work: "Callable[[Browser], Coroutine[Any, Any, str]]"
     ) -> str | None:
         async with self._tabs:
             if (browser := await self._running_browser()) is None:
@@ -112,7 +112,7 @@ class Renderer:
             from topkcrawler.crawl.render.browser import BrowserError
 
             try:
-                answer = await work(browser)
+                answer = await browser.run(work(browser))
             except BrowserError as error:
                 raise self._failure(page, f"{error}.") from None
         self._crawler.stats.inc_value(f"topk/render/{purpose}")
@@ -127,7 +127,7 @@ class Renderer:
 
                 try:
                     browser = Browser(self._crawler, self._seconds)
-                    await browser.start()
+                    await browser.run(browser.start())
                     self._browser, self._has_started = browser, True
                 except BrowserError as error:
                     if self._has_started:
@@ -144,20 +144,17 @@ class Renderer:
     async def _close(self) -> None:
         browser, self._browser = self._browser, None
         if browser:
-            await browser.close()
+            await browser.run(browser.close())
 
     def _failure(self, page: Page, cause: str) -> Failed:
         self._crawler.stats.inc_value("topk/render/failed")
         logger.warning(
             "Could not render %s, so it is read as it came: %s", without_credentials(page.url or ""), cause
         )
-        return defect(NOT_RENDERED)
+        return failure(NOT_RENDERED)
 
 
-@once_per_crawler
-def renderer_for(crawler: Crawler) -> Renderer:
-    """Raises InputError for a bad setting."""
-    return Renderer(crawler)
+renderer_for = once_per_crawler(Renderer)
 
 
 def _mode(settings: BaseSettings) -> str:

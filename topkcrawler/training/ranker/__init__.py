@@ -9,17 +9,18 @@ from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.ranker import RANKER_FILE, Ranker
 from topkcrawler.titles.classifier import TitleClassifier, unpromising_title
-from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, Paths, fold_of, read_labelled_pages
+from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of, read_labelled_pages
 from topkcrawler.training.ranker.cross_fitting import NO_LIST_FOUND, RankerTraining
 from topkcrawler.training.ranker.tuning import lesson_of, tuned
-from topkcrawler.training.titles import read_labelled, train_without
+from topkcrawler.training.titles.crfs import train_without
+from topkcrawler.training.titles.labelled_titles import read_labelled
 
 _LEAST_LISTS = 10
 
 
 def train_ranker(
-    labels: Paths,
-    pages: Paths,
+    labels: Sequence[Path],
+    pages: Sequence[Path],
     output: Path,
     models: Path | None = None,
     titles: Path | None = None,

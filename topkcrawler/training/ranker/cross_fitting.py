@@ -6,6 +6,7 @@ read twice, one at a time, and only their features are kept.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -47,14 +48,14 @@ class RankerTraining:
     ) -> None:
         """`titles` are the pages' readings, by a title model that has not seen them."""
         self.features = features = features or feature_set()
-        self._rows = _joined(each(partial(_picker_rows, models, features.members), pages, titles))
+        self._rows = list(chain(*each(partial(_picker_rows, models, features.members), pages, titles)))
         if not any(rows.form == REAL and rows.members for rows in self._rows):
             raise InputError(NO_LIST_FOUND)
         fit = partial(fit_picker, layout=features.members)
         self._pickers = list(each(fit, (_without(self._rows, {fold}) for fold in range(FOLDS))))
         pickers = [self._pickers[fold_of(page.site)] for page in pages]
-        self.groups = _joined(
-            each(partial(_query_groups, models, features.candidates), pages, titles, pickers)
+        self.groups = list(
+            chain(*each(partial(_query_groups, models, features.candidates), pages, titles, pickers))
         )
         self._fitted: dict[frozenset[int], Models] = {}
 
@@ -90,10 +91,6 @@ def _without(examples: list[Any], folds: Iterable[int]) -> list[Any]:
     return others if any(example.has_list for example in others) else examples
 
 
-def _joined(parts: Iterable[list[Any]]) -> list[Any]:
-    return [each for part in parts for each in part]
-
-
 @cache
 def _taxonomy(models: Path | None) -> Taxonomy:
     return Taxonomy.load(None, models)
@@ -102,12 +99,8 @@ def _taxonomy(models: Path | None) -> Taxonomy:
 def _picker_rows(
     models: Path | None, layout: MemberLayout, page: LabelledPage, title: Title | None
 ) -> list[PickerRows]:
-    rows = (
-        from_examples(partial(picker_rows, layout=layout), page, title, _taxonomy(models))
-        if page.names
-        else []
-    )
-    return list(filter(None, rows))
+    features = partial(picker_rows, layout=layout)
+    return list(filter(None, from_examples(features, page, title, _taxonomy(models)))) if page.names else []
 
 
 def _query_groups(

@@ -15,7 +15,7 @@ from topkcrawler.titles.glossary import glossary_of
 from topkcrawler.titles.parsed import ParsedTitle
 from topkcrawler.titles.phrases import without_qualifier
 from topkcrawler.titles.tokens import tokens_within
-from topkcrawler.training.labelled_pages import LabelledPage, Paths, fold_of, listed, read_labelled_pages
+from topkcrawler.training.labelled_pages import LabelledPage, fold_of, read_labelled_pages
 from topkcrawler.training.titles.labelled_titles import (
     LabelledTitle,
     occurrences,
@@ -29,18 +29,18 @@ from topkcrawler.training.titles.patterns import generated_titles
 _PENALTIES = {NUMBERS: (0.0, 0.5), RANKINGS: (0.0, 2.0), FIELDS: (0.05, 0.2)}
 _ITERATIONS = 80
 
-Sequence = tuple[list[list[str]], list[str]]
+LabelledSequence = tuple[list[list[str]], list[str]]
 """Features and labels, position by position."""
 
 
 def train_from_files(
-    labels: Paths, output: Path, lists: Paths | None = None, pages: Paths | None = None
+    labels: list[Path], output: Path, lists: list[Path] | None = None, pages: list[Path] | None = None
 ) -> str:
     """Learn from labelled titles and the titles of labelled pages, and hand back a one-line summary."""
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file. Give --output a folder, which TOPK_MODELS can then name.")
     labelled = read_labelled_pages(lists, pages, with_items=False) if lists and pages else []
-    examples = [title for file in listed(labels) for title in read_labelled(file)] + _titles_of(labelled)
+    examples = [title for file in labels for title in read_labelled(file)] + _titles_of(labelled)
     train_titles(examples, output)
     counted = sum(example.kind == "counted" for example in examples)
     return (
@@ -64,7 +64,7 @@ def _titles_of(pages: Iterable[LabelledPage]) -> list[LabelledTitle]:
 def train_titles(examples: Iterable[LabelledTitle], folder: Path) -> None:
     """Write a model, learned from these titles and the generated ones, that `TitleClassifier.load` reads."""
     places = Places()
-    sequences: dict[str, list[Sequence]] = {name: [] for name in _PENALTIES}
+    sequences: dict[str, list[LabelledSequence]] = {name: [] for name in _PENALTIES}
     for example in dict.fromkeys([*examples, *generated_titles()]):
         for name, sequence in _sequences(
             example, ParsedTitle(example.text, places, glossary_of(example.text))
@@ -73,7 +73,7 @@ def train_titles(examples: Iterable[LabelledTitle], folder: Path) -> None:
     write_crfs({name: _fit(sequences[name], *_PENALTIES[name]) for name in sequences}, folder)
 
 
-def _sequences(example: LabelledTitle, reading: ParsedTitle) -> Iterator[tuple[str, Sequence]]:
+def _sequences(example: LabelledTitle, reading: ParsedTitle) -> Iterator[tuple[str, LabelledSequence]]:
     anchor = _true_anchor(example, reading)
     if example.kind == "counted" and anchor is None:
         return
@@ -130,7 +130,7 @@ def _gap(anchor: Anchor, span: range) -> int:
     return span.start - anchor.start if span.start >= anchor.start else 3 * abs(anchor.stop - span.stop)
 
 
-def _fit(sequences: list[Sequence], l1: float, l2: float) -> bytes:
+def _fit(sequences: list[LabelledSequence], l1: float, l2: float) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "model")
         crf = CRF(
