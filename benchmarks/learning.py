@@ -20,8 +20,8 @@ from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.lists.site_weights import DecidedPage, SiteWeights, fit_site_weights
 from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
-from topkcrawler.training.ranker.grading import Answer
-from topkcrawler.training.ranker.tuning import lesson_of, tuned
+from topkcrawler.training.ranker.grading import Grader
+from topkcrawler.training.ranker.tuning import tuned, tuning_example
 
 _DRAWS = 5
 _FEW_LABELS = 27
@@ -48,7 +48,7 @@ class RankedPage:
     def decided(self) -> DecidedPage | None:
         """What its label teaches. The judge may pick any lines that are alike, as on the review screen."""
         found = self.state.ranking.found
-        answer = Answer(self.state.page, self.labelled.names, found.title, self.extractor.taxonomy)
+        answer = Grader(self.state.page, self.labelled.names, found.title, self.extractor.taxonomy)
         answer.outline = found.outline
         parts = (
             Candidate(found.outline, [each.blocks[place] for place in answer.places_in(each.blocks)], [])
@@ -103,10 +103,11 @@ def try_training(labelled: Sequence[LabelledPage], models: Path) -> list[Trial]:
     pages = [RankedPage(each, extractor) for each in labelled]
     doubtful = [page for page in pages if page.is_in_doubt]
     decided = random.Random(0).sample(doubtful, min(_FEW_LABELS, len(doubtful)))
-    lessons = (
-        lesson_of(extractor.ranker, each.labelled, each.state.title, extractor.taxonomy) for each in decided
+    examples = (
+        tuning_example(extractor.ranker, each.labelled, each.state.title, extractor.taxonomy)
+        for each in decided
     )
-    extractor.ranker = tuned(extractor.ranker, list(filter(None, lessons)))
+    extractor.ranker = tuned(extractor.ranker, list(filter(None, examples)))
     seen = {page.labelled.site for page in decided}
     others = (page for page in pages if page.labelled.site not in seen)
     return [(page.label, page.record, RankedPage(page.labelled, extractor).record) for page in others]

@@ -22,7 +22,7 @@ from topkcrawler.lists.candidates.candidate import Candidate
 from topkcrawler.lists.ranking import LEAST_DOUBTFUL, Ranking
 from topkcrawler.page.blocks import Block
 from topkcrawler.training.labelled_pages import LabelledPage, fold_of
-from topkcrawler.training.ranker.grading import Answer
+from topkcrawler.training.ranker.grading import Grader
 
 _extractor = cache(Extractor)
 
@@ -39,7 +39,7 @@ class Result:
     question_bytes: int | None = None
 
 
-def _judge(question: Question, ranking: Ranking, answer: Answer) -> str:
+def _judge(question: Question, ranking: Ranking, answer: Grader) -> str:
     """The reply that gives the labelled list. Where no lines of the outline give it, that is "no list"."""
     numbers = {block: number for number, block in question.lines.items()}
     candidates = (
@@ -53,7 +53,7 @@ def _judge(question: Question, ranking: Ranking, answer: Answer) -> str:
     )
 
 
-def _groups(lines: Sequence[Block], ranking: Ranking, answer: Answer) -> Iterator[Sequence[Block]]:
+def _groups(lines: Sequence[Block], ranking: Ranking, answer: Grader) -> Iterator[Sequence[Block]]:
     """The lines that name a labelled item: those that are alike in some way, and all of them."""
     naming, cells = [line for line in lines if any(answer.matches(line))], ranking.found.outline.cells
     groups = defaultdict(list)
@@ -73,7 +73,7 @@ def judge_page(labelled: LabelledPage, models: Path) -> Result:
     by_ranker = record and record.to_dict()
     if not (is_in_doubt(ranking) and (question := Question.about(ranking))):
         return Result(labelled.row, True, by_ranker, by_ranker)
-    reply = _judge(question, ranking, Answer(page, labelled.names, ranking.found.title, extractor.taxonomy))
+    reply = _judge(question, ranking, Grader(page, labelled.names, ranking.found.title, extractor.taxonomy))
     if decision := question.read(reply):
         record = decided_record(extractor, ranking, decision, complete=state.complete)
     size = sum(len(message["content"].encode()) for message in question.messages)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.server import Server, crawl, hub, list_page
 from topkcrawler.crawl.frontier.link_selection import Frontier
 from topkcrawler.crawl.frontier.page_links import Link, PageLinks, page_address
-from topkcrawler.crawl.frontier.traps import PATIENCE, loops, variant_family
+from topkcrawler.crawl.frontier.traps import PATIENCE, has_repeating_path, variant_family
 from topkcrawler.page.document import Page
 
 HOME = "https://www.a.example.com/"
@@ -120,8 +120,8 @@ def test_articles_and_pagination_are_no_variants(path):
 
 
 def test_a_path_that_repeats_itself_is_a_loop():
-    assert loops(f"{HOME}a/b/a/b/a/b/")
-    assert not loops(f"{HOME}news/2025/01/01/news/")
+    assert has_repeating_path(f"{HOME}a/b/a/b/a/b/")
+    assert not has_repeating_path(f"{HOME}news/2025/01/01/news/")
 
 
 @given(

@@ -15,7 +15,7 @@ from topkcrawler.templates.clustering import METHODS, cluster
 from topkcrawler.templates.methods import mdl
 from topkcrawler.templates.methods.hypergraph import best_cut
 from topkcrawler.templates.methods.path_matrix import PathMatrix, rows
-from topkcrawler.templates.pages.paths import nodes, page_paths, path_id, spelled
+from topkcrawler.templates.pages.paths import format_path, nodes, page_paths, path_id
 
 each_method = pytest.mark.parametrize("method", METHOD_NAMES)
 
@@ -188,6 +188,6 @@ def test_the_names_of_two_sections_do_not_split_a_template():
 def test_a_path_extends_over_its_elements_outside_prose():
     root = Page('<body class="topic"><div class="main"><p class="lead"><b>One</b></p></div><hr>').root
     extents = dict(zip(*page_paths(root), strict=True))
-    found = {spelled(node): extents[path_id(node)] * len(list(root.iter())) for node in nodes(root)}
+    found = {format_path(node): extents[path_id(node)] * len(list(root.iter())) for node in nodes(root)}
     assert found["html/body/div.main"] == pytest.approx(3, abs=0.01)
     assert found["html/body.topic"] == found["body/div/p.lead"] == found["div/p/b"] == 0

@@ -60,8 +60,8 @@ class Feeds(OpenFeedExporter):
         }
         for uri, options in self.feeds.items():
             # Every new project sets FEED_EXPORT_ENCODING to utf-8, so only a feed's own word drops the mark.
-            is_usual = options["encoding"] == "utf-8" and "encoding" not in own.get(uri, {})
-            if is_usual and issubclass(self.exporters[options["format"]], CsvExporter):
+            is_default = options["encoding"] == "utf-8" and "encoding" not in own.get(uri, {})
+            if is_default and issubclass(self.exporters[options["format"]], CsvExporter):
                 options["encoding"] = EXCEL_ENCODING
             # An option that cannot be used then ends the crawl at its start.
             self._document(options)

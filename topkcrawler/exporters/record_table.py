@@ -70,7 +70,7 @@ FIXED_COLUMNS = _FIRST_COLUMNS | _ADDED_COLUMNS | _PRICE_COLUMNS
 _PATHS = {column: path.split(".") for column, path in FIXED_COLUMNS.items()}
 _CLASH_MARK = " (attribute)"
 # Unicode calls these punctuation, but they tell "C#" from "C", and "Fat %" from "Fat".
-_TELLING_MARKS = "#%"
+_SIGNIFICANT_MARKS = "#%"
 _WITHIN_A_NUMBER = re.compile(r"(?<=\d)[\W_](?=\d)")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -141,7 +141,9 @@ def column_key(name: str) -> str:
         return f"={name}"
     text = _WITHIN_A_NUMBER.sub("·", unicodedata.normalize("NFKC", name).casefold())
     kept = (
-        char for char in text if unicodedata.category(char)[0] not in "PZC" or char in f"{_TELLING_MARKS}·"
+        char
+        for char in text
+        if unicodedata.category(char)[0] not in "PZC" or char in f"{_SIGNIFICANT_MARKS}·"
     )
     return "".join(kept) or name
 
@@ -188,7 +190,7 @@ class Table:
                 if (place := exact.get(column, alike.get(self._key(column)))) is None:
                     overflow[column] = value
                 else:
-                    cells[place] = _both(cells[place], value)
+                    cells[place] = _combine(cells[place], value)
             if overflow:
                 cells[-1] = _lines(overflow)
             yield cells
@@ -205,11 +207,11 @@ class Table:
     def _chosen(self, row: Mapping[str, object]) -> dict[str, object]:
         cells: dict[str, object] = {}
         for column, value in row.items():
-            cells[column_key(column)] = _both(cells.get(column_key(column)), value)
+            cells[column_key(column)] = _combine(cells.get(column_key(column)), value)
         return {name: cells.get(column_key(field)) for field, name in self._fields.items()}
 
 
-def _both(first: object, second: object) -> object:
+def _combine(first: object, second: object) -> object:
     """One item may have two attributes that share a column."""
     return second if first in (None, second) else f"{first}; {second}"
 

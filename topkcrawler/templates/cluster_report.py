@@ -16,16 +16,16 @@ from topkcrawler.templates.clustering import (
     verdict,
 )
 from topkcrawler.templates.collection import Collection
-from topkcrawler.templates.pages.paths import Kind, nodes, path_id, spelled
+from topkcrawler.templates.pages.paths import Kind, format_path, nodes, path_id
 from topkcrawler.templates.survey import Survey
 
 _MOST_MATRIX_ROWS = 40
 _MOST_TEMPLATES = 200
-"""Spelling a template out takes parsing a page. The pages of further clusters are still listed."""
+"""Showing a template's paths requires parsing a page. The pages of further clusters are still listed."""
 _MOST_PATHS = 100
 
 
-class _Cells(NamedTuple):
+class _CellRun(NamedTuple):
     """Neighbouring 1s in a row of the page-by-cluster matrix."""
 
     row: int
@@ -39,7 +39,7 @@ class _Matrix(NamedTuple):
     run: Clustering
     rows: list[int]
     """The cluster of each row."""
-    cells: list[_Cells]
+    cells: list[_CellRun]
     gathered: int
     """How many clusters share one more row, where there are too many to draw."""
 
@@ -80,13 +80,13 @@ def render(source: str, collection: Collection, found: Survey, runs: Sequence[Cl
 
 
 def _matrix(run: Clustering, columns: list[int]) -> _Matrix:
-    # Rows come in the order of their first page, so that methods which agree draw the same staircase.
+    # Rows come in the order of their first page, so that methods which agree give the same picture.
     labels = [run.labels[page] for page in columns]
     drawn = dict.fromkeys(label for label in labels if label <= _MOST_MATRIX_ROWS)
     rows = {label: row for row, label in enumerate(drawn)}
     cells, column = [], 0
     for label, pages in groupby(label if label in rows else 0 for label in labels):
-        cells.append(_Cells(rows.get(label, len(rows)), column, len(list(pages)), label))
+        cells.append(_CellRun(rows.get(label, len(rows)), column, len(list(pages)), label))
         column += cells[-1].length
     return _Matrix(run, list(rows), cells, len(run.clusters) - len(rows))
 
@@ -96,5 +96,5 @@ def _template(collection: Collection, clustering: Clustering, number: int) -> _T
     pages, paths = clustering.clusters[number - 1], set(clustering.templates[number - 1].tolist())
     held = {path: node for node in nodes(collection.page(pages[0]).root) if (path := path_id(node)) in paths}
     texts = dict.fromkeys(value for _, kind, value in held.values() if kind == Kind.TEXT and len(value) > 1)
-    markup = [spelled(node) for node in held.values() if node[1] not in (Kind.TEXT, Kind.NAME)]
+    markup = [format_path(node) for node in held.values() if node[1] not in (Kind.TEXT, Kind.NAME)]
     return _Template(list(texts), markup)

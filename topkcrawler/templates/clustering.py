@@ -12,7 +12,7 @@ import numpy as np
 from topkcrawler.errors import InputError
 from topkcrawler.templates import DEFAULT_METHOD
 from topkcrawler.templates.methods import hypergraph, jaccard, mdl
-from topkcrawler.templates.methods.page_groups import Part
+from topkcrawler.templates.methods.page_groups import PageGroup
 from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix
 from topkcrawler.templates.pages.paths import PathIds
 
@@ -65,7 +65,7 @@ def cluster(matrix: PathMatrix, method: str = DEFAULT_METHOD) -> Clustering:
     clusters: list[Indexes] = []
     for pages in METHODS[method].cluster(matrix):
         # A method may group pages for sharing what any two pages share, which is no template.
-        clusters += [np.sort(pages)] if Part(matrix, pages).has_template else list(pages[:, None])
+        clusters += [np.sort(pages)] if PageGroup(matrix, pages).has_template else list(pages[:, None])
     seconds = time.process_time() - started
     clusters.sort(key=lambda pages: (-len(pages), pages[0]))
     templates, cost = mdl.describe(matrix, clusters)

@@ -10,10 +10,10 @@ import numpy as np
 
 from topkcrawler.page import minhash
 from topkcrawler.templates.clustering import Clustering
-from topkcrawler.templates.collection import Collection, Member
-from topkcrawler.templates.pages.furniture import Furniture
+from topkcrawler.templates.collection import CollectedPage, Collection
+from topkcrawler.templates.pages.boilerplate import Boilerplate
 from topkcrawler.templates.pages.layout import Box, Layout
-from topkcrawler.templates.pages.regions import agreed_regions, choices
+from topkcrawler.templates.pages.regions import candidate_regions, select_regions
 from topkcrawler.templates.template_file import SavedBlock, SavedTemplate
 
 _NEAR_DUPLICATE = 0.8
@@ -40,25 +40,25 @@ class Content(NamedTuple):
     """A line for each block."""
 
 
-class Separation:
-    """Go through `contents()` first; `template()` gives what that has gathered."""
+class ContentSeparator:
+    """Separates a cluster's content from its template. Exhaust `contents()` before calling `template()`."""
 
     def __init__(self, collection: Collection, pages: Sequence[int]) -> None:
         self._collection, self._pages = collection, pages
         # One article at several addresses counts once, or it would be taken for the template.
         distinct = {collection.originals[page] for page in pages}
         self._repeated = _repeated_keys([collection.members[page] for page in distinct])
-        self._furniture: Counter[SavedBlock] = Counter()
+        self._boilerplate: Counter[SavedBlock] = Counter()
         self._outside: Counter[SavedBlock] = Counter()
 
     def contents(self) -> Iterator[Content]:
-        regions = agreed_regions(choices(*self._read(page)) for page in self._pages)
+        regions = select_regions(candidate_regions(*self._read(page)) for page in self._pages)
         for page, region in zip(self._pages, regions, strict=True):
             yield Content(page, self._separate(*self._read(page), region) if region else "")
 
     def template(self, cluster: int) -> SavedTemplate:
-        blocks = list(self._furniture)
-        landmarks = [block for block, _ in self._outside.most_common() if block not in self._furniture]
+        blocks = list(self._boilerplate)
+        landmarks = [block for block, _ in self._outside.most_common() if block not in self._boilerplate]
         samples = [self._collection.members[page].url for page in self._pages[:_SAMPLES]]
         return SavedTemplate(cluster, len(self._pages), samples, blocks, landmarks[:_MOST_LANDMARKS])
 
@@ -68,9 +68,9 @@ class Separation:
 
     def _separate(self, layout: Layout, repeated: list[bool], region: Box) -> str:
         lines = layout.lines
-        taken = Furniture(layout, repeated, region).lines()
+        taken = Boilerplate(layout, repeated, region).lines()
         content = set(range(region.start, region.stop))
-        # Where no element holds the content alone, the template has to be taken from round it.
+        # Where no element holds the content alone, the template's lines are removed one by one.
         if len(content) == len(lines):
             content -= taken | _margins(repeated)
         else:
@@ -79,17 +79,19 @@ class Separation:
             content -= set(takewhile(taken.__contains__, sorted(content, reverse=True)))
         for index, line in enumerate(lines):
             if repeated[index] and (index in taken or index not in content):
-                (self._furniture if index in taken else self._outside)[SavedBlock(line.place, line.text)] += 1
+                (self._boilerplate if index in taken else self._outside)[
+                    SavedBlock(line.place, line.text)
+                ] += 1
         return "".join(f"{lines[index].text}\n" for index in sorted(content))
 
 
 def _margins(repeated: list[bool]) -> set[int]:
     """The lines before a page's first own line and after its last."""
-    own = [index for index, old in enumerate(repeated) if not old]
+    own = [index for index, is_repeated in enumerate(repeated) if not is_repeated]
     return {*range(own[0]), *range(own[-1] + 1, len(repeated))} if own else set()
 
 
-def _repeated_keys(distinct: list[Member]) -> frozenset[int]:
+def _repeated_keys(distinct: list[CollectedPage]) -> frozenset[int]:
     keys, counts = np.unique(np.concatenate([member.line_keys for member in distinct]), return_counts=True)
     return frozenset(keys[counts - 1 >= max(1, _LEAST_SHARE * (len(distinct) - 1))].tolist())
 
@@ -99,11 +101,11 @@ def survey(collection: Collection, clustering: Clustering, receive: Callable[[Co
     signatures: dict[int, minhash.Signature] = {}
     templates = []
     for number, pages in enumerate(clustering.clusters, 1):
-        separation = Separation(collection, pages)
-        for content in separation.contents():
+        separator = ContentSeparator(collection, pages)
+        for content in separator.contents():
             signatures[content.page] = minhash.signature(minhash.shingles(content.text))
             receive(content)
         if len(pages) > 1:
-            templates.append(separation.template(number))
+            templates.append(separator.template(number))
     in_order = [signatures[page] for page in range(len(collection))]
     return Survey(clustering, templates, minhash.similar_groups(in_order, _NEAR_DUPLICATE))

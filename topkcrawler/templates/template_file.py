@@ -10,9 +10,9 @@ import msgspec
 
 from topkcrawler.errors import InputError
 from topkcrawler.page.document import Page
-from topkcrawler.templates.pages.furniture import Furniture
+from topkcrawler.templates.pages.boilerplate import Boilerplate
 from topkcrawler.templates.pages.layout import layout_of, place_of
-from topkcrawler.templates.pages.regions import agreed_regions, choices
+from topkcrawler.templates.pages.regions import candidate_regions, select_regions
 from topkcrawler.textfiles import read_lines
 
 FORMAT = "topkcrawler-templates"
@@ -33,7 +33,7 @@ class SavedTemplate(msgspec.Struct):
     pages: int
     samples: list[str]
     blocks: list[SavedBlock]
-    """Its furniture."""
+    """Its boilerplate."""
     landmarks: list[SavedBlock]
     """Its other repeated text, which only helps to recognise its pages."""
 
@@ -46,7 +46,7 @@ class SavedTemplates:
             for block in (*template.blocks, *template.landmarks):
                 self._templates_of[block].add(index)
         self._texts = {block.text for block in self._templates_of}
-        self._furniture = [frozenset(template.blocks) for template in templates]
+        self._boilerplate = [frozenset(template.blocks) for template in templates]
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
@@ -75,7 +75,7 @@ class SavedTemplates:
         return msgspec.json.format(msgspec.json.encode(stored), indent=1) + b"\n"
 
     def template_blocks(self, page: Page) -> set[int]:
-        """The indexes in `page.whole.blocks` of its furniture: none, for a page of no saved template."""
+        """The indexes in `page.whole.blocks` of its boilerplate: none, for a page of no saved template."""
         page = page.whole
         known = {
             block.index: SavedBlock(place_of(block), block.text)
@@ -88,10 +88,10 @@ class SavedTemplates:
             return set()
         repeated = [False] * len(page.blocks)
         for index, block in known.items():
-            repeated[index] = any(block in self._furniture[template] for template in matched)
+            repeated[index] = any(block in self._boilerplate[template] for template in matched)
         layout = layout_of(page.blocks)
-        [region] = agreed_regions([choices(layout, repeated)])
-        return Furniture(layout, repeated, region).lines(known_headings=True) if region else set()
+        [region] = select_regions([candidate_regions(layout, repeated)])
+        return Boilerplate(layout, repeated, region).lines(known_headings=True) if region else set()
 
     def _least_hits(self, index: int) -> float:
         """Most of a sidebar may have changed since it was saved, so a few of a template's blocks suffice."""

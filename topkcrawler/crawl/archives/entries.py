@@ -89,7 +89,7 @@ def saved_entries(sources: Iterable[Path], shard: Shard = WHOLE) -> Iterator[Sav
     pages, others = count(), count()
     for entry, format in chain.from_iterable(map(saved_files, sources)):
         if format is Format.WARC or shard.takes(next(pages if format else others)):
-            yield from [entry] if format in (None, Format.PAGE) else captured(entry.file, shard)
+            yield from [entry] if format in (None, Format.PAGE) else archive_entries(entry.file, shard)
 
 
 def saved_files(source: Path) -> Iterator[tuple[SavedEntry, Format | None]]:
@@ -135,7 +135,7 @@ def _page_that_holds(file: SavedFile, source: Path) -> Path | None:
     return None
 
 
-def captured(file: SavedFile, shard: Shard) -> Iterator[SavedEntry]:
+def archive_entries(file: SavedFile, shard: Shard) -> Iterator[SavedEntry]:
     """The entries of a file that holds several pages."""
     has_pages = False
     try:

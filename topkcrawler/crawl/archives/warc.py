@@ -107,7 +107,7 @@ def _end_of_record(file: "io.BufferedReader[Any]", offset: int, zipped: bool) ->
         return None
 
 
-def can_be_cut(warc: SavedFile) -> bool:
+def can_be_split(warc: SavedFile) -> bool:
     """False for a file that was gzipped whole, and not record by record, or that cannot be read."""
     with suppress(TopKError), warc.open() as file:
         reach = min(warc.size, MAX_PAGE_BYTES)

@@ -119,15 +119,15 @@ def wall_in(response: Response) -> Blocked | None:
         return _blocked(BOT_CHECK, f"{vendor}'s bot check", response, page.title)
     parts = [*_TITLE_PARTS.split(page.title), page.headline]
     headlines = [part.lower().strip(" .…!?") for part in parts]
-    is_barest = len(page.text) <= _MOST_TEXT_BESIDE_A_SENTENCE and "<article" not in page.markup
+    has_least_text = len(page.text) <= _MOST_TEXT_BESIDE_A_SENTENCE and "<article" not in page.markup
     if (any(map(_CHECK_HEADLINE.fullmatch, headlines)) and _CHECK_WORD.search(page.text)) or (
-        is_barest and _CHECK_SENTENCE.search(page.text)
+        has_least_text and _CHECK_SENTENCE.search(page.text)
     ):
         return _blocked(BOT_CHECK, "A bot check", response, page.title)
     # Beside a headline, such a page says nothing that is not about consent.
     other_lines = sum(not _CONSENT_WORD.search(line) for line in page.text.splitlines() if line)
     asks = any(map(_CONSENT_HEADLINE.fullmatch, headlines)) or (
-        is_barest and other_lines <= 1 and _CONSENT_SENTENCE.search(page.text)
+        has_least_text and other_lines <= 1 and _CONSENT_SENTENCE.search(page.text)
     )
     if asks and _ACCEPT.search(response.body.decode(errors="replace")):
         return _blocked(CONSENT_WALL, "A consent wall", response, page.title)

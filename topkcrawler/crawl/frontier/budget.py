@@ -15,15 +15,15 @@ class SiteBudgets:
         self.by_site: dict[str, int] = {}
         """The budgets of sites that have their own."""
         self.spent: Counter[str] = Counter()
-        self._told: set[str] = set()
+        self._logged: set[str] = set()
 
     def allows(self, site: str) -> bool:
         """Whether a page is left. The first refusal for a site is logged."""
         budget = self.by_site.get(site, self.max_pages)
         if not budget or self.spent[site] < budget:
             return True
-        if site not in self._told:
-            self._told.add(site)
+        if site not in self._logged:
+            self._logged.add(site)
             logger.warning(
                 "The budget of %s linked pages for %s is spent. Raise it with -a max_pages=N; 0 is no limit.",
                 f"{budget:,}",

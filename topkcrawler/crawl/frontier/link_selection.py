@@ -10,7 +10,7 @@ from topkcrawler.crawl.downloads.hosts import origin_of, scope_of
 from topkcrawler.crawl.frontier.budget import SiteBudgets
 from topkcrawler.crawl.frontier.page_links import Link, PageLinks, page_address
 from topkcrawler.crawl.frontier.priorities import LAST, is_likely, link_priority, list_promise
-from topkcrawler.crawl.frontier.traps import Traps, loops, pagination_family, variant_family
+from topkcrawler.crawl.frontier.traps import Traps, has_repeating_path, pagination_family, variant_family
 from topkcrawler.page.document import Page
 
 MOST_UNFOLLOWED = 1000
@@ -134,7 +134,7 @@ class Frontier:
     def _choose(
         self, link: Link, promise: float, site: str, depth: int, among_lists: bool
     ) -> ChosenLink | None:
-        if hash(link.url) in self._depths or loops(link.url) or not self.budgets.allows(site):
+        if hash(link.url) in self._depths or has_repeating_path(link.url) or not self.budgets.allows(site):
             return None
         family = variant_family(link.url)
         if family and not (link.text and is_likely(self._promise(link.text))):
@@ -143,14 +143,14 @@ class Frontier:
             expands = depth < self.max_depth
             priority = link_priority(link, promise, expands=expands, among_lists=among_lists)
             family = None if family else pagination_family(link.url)
-        if (family and self.traps.is_exhausted(family)) or self._is_out_of_reach(site, priority):
+        if (family and self.traps.is_exhausted(family)) or self._is_past_budget(site, priority):
             return None
         self._depths[hash(link.url)] = depth
         self._unfollowed.discard(hash(link.url))
         self._queued[site][priority] += 1
         return ChosenLink(link.url, site, depth, priority, family)
 
-    def _is_out_of_reach(self, site: str, priority: int) -> bool:
+    def _is_past_budget(self, site: str, priority: int) -> bool:
         """Whether the budget would be spent long before its turn. This keeps a huge site's queue small."""
         ahead = sum(count for level, count in self._queued[site].items() if level >= priority)
         return 0 < self._most_queued <= ahead

@@ -42,7 +42,7 @@ _LINKING_TAG = re.compile(
 )
 _REL = re.compile(rb"""[\s"']rel\s*+=\s*+(%b)""" % _VALUE, re.IGNORECASE)
 _ANCHOR_END = re.compile(rb"</?[aA][\s>]")
-# Without its semicolon it is none in an address, as in ?a=1&copy=2.
+# In an address, a reference needs its semicolon: ?a=1&copy=2 holds none.
 _CHARACTER_REFERENCE = re.compile(r"&#?\w{1,32};")
 
 

@@ -25,7 +25,7 @@ _HUB_WORDS = frozenset(
     "topic topics".split()
 )
 _TEASER_WORDS = frozenset({"read", "more", "continue", "here", "comment", "comments", "share"})
-_CHORE_WORDS = frozenset(
+_UTILITY_PAGE_WORDS = frozenset(
     "account cart checkout contact cookies login logout privacy register signin signup "  # noqa: SIM905
     "subscribe terms".split()
 )
@@ -56,7 +56,7 @@ def link_priority(link: Link, promise: float, *, expands: bool, among_lists: boo
     if is_likely(promise):
         return LIKELY_LIST + 5 * int((promise - _LIKELY) * 10)
     path = words(urlsplit(link.url).path.replace("_", "-"))
-    if len(path) <= 3 and not _CHORE_WORDS.isdisjoint(path):
+    if len(path) <= 3 and not _UTILITY_PAGE_WORDS.isdisjoint(path):
         return LAST
     if expands and (link.is_next or is_pager_link(link.url, link.text)):
         return RICH_HUB if among_lists else HUB

@@ -67,7 +67,7 @@ def read_listing(body: bytes, url: str) -> Listing | None:
         return Listing(Link(line[1].decode(errors="replace")) for line in _URL_LINE.finditer(body))
     if (root := _root_name(body)) not in _ROOTS:
         return None
-    entries = _entries(_REFERENCE.sub(_as_numbers, body), url)
+    entries = _entries(_REFERENCE.sub(_numeric_references, body), url)
     if root == b"sitemapindex":
         newest_first = sorted(
             entries, key=lambda entry: entry.changed or _date_in(entry.link.url), reverse=True
@@ -76,7 +76,7 @@ def read_listing(body: bytes, url: str) -> Listing | None:
     return Listing(entry.link for entry in entries)
 
 
-def _as_numbers(found: re.Match[bytes]) -> bytes:
+def _numeric_references(found: re.Match[bytes]) -> bytes:
     """A named character, or an ampersand that the site forgot to escape, as references by number.
 
     After its first complaint about a file, the parser drops every name, even that of `&amp;`.

@@ -22,7 +22,7 @@ _IDENTIFYING_PARAMETER = re.compile(
 _MOST_SEGMENTS = 15
 
 
-def loops(url: str) -> bool:
+def has_repeating_path(url: str) -> bool:
     """Whether the path repeats its segments, as when a relative link is followed recursively."""
     segments = [segment for segment in urlsplit(url).path.split("/") if segment and not segment.isdigit()]
     return len(segments) > _MOST_SEGMENTS or len(segments) - len(set(segments)) >= 3
@@ -51,18 +51,18 @@ class Traps:
     """Counts each family's pages since one of them last led somewhere."""
 
     def __init__(self) -> None:
-        self._fruitless: Counter[str] = Counter()
+        self._unproductive: Counter[str] = Counter()
 
     def is_exhausted(self, family: str) -> bool:
-        return self._fruitless[family] >= PATIENCE
+        return self._unproductive[family] >= PATIENCE
 
     def enter(self, family: str) -> bool:
         """Count a fetch, unless the family is exhausted."""
         if self.is_exhausted(family):
             return False
-        self._fruitless[family] += 1
+        self._unproductive[family] += 1
         return True
 
     def reset(self, family: str) -> None:
         """Reset the family's count, since one of its pages gave something new."""
-        self._fruitless.pop(family, None)
+        self._unproductive.pop(family, None)

@@ -34,7 +34,7 @@ _NO_NETWORK = [
 ]
 # Headless Chromium still draws its own toolbar for each new context, which costs as much as the page.
 # The flag replaces Playwright's, so the second line repeats what matters of that.
-_NO_FRILLS = [
+_LIGHTWEIGHT_FLAGS = [
     "--disable-gpu",
     "--disable-features="
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,AimEnabled,"
@@ -221,7 +221,7 @@ class Browser:
 def _handler_settings(settings: Settings) -> Settings:
     """The user's PLAYWRIGHT_ settings, with what rendering here depends on."""
     options = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
-    options["args"] = [*_NO_FRILLS, *options.get("args", ()), *_NO_NETWORK]
+    options["args"] = [*_LIGHTWEIGHT_FLAGS, *options.get("args", ()), *_NO_NETWORK]
     # Scrapy finishes the pages in hand after Ctrl-C, and needs the browser for them.
     options["handle_sigint"] = False
     if named := settings.get("TOPK_BROWSER"):

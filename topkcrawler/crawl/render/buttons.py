@@ -34,12 +34,14 @@ async def load_more(
     tab: "Tab", count_missing: Callable[[str], Awaitable[int]], settle: Callable[[], Awaitable[None]]
 ) -> None:
     """`count_missing` is given the page's markup. `settle` waits for what a press brings."""
-    in_vain: Counter[int] = Counter()
+    futile_presses: Counter[int] = Counter()
     """By a button's place among those that may load more. Its label may change, as in "5 more"."""
     missing = None
     for _ in range(MOST_PRESSES):
         places = load_more_labels(await tab.evaluate(_READ_LABELS))
-        turn = next((turn for turn in range(len(places)) if in_vain[turn] < _MOST_FUTILE_PRESSES), None)
+        turn = next(
+            (turn for turn in range(len(places)) if futile_presses[turn] < _MOST_FUTILE_PRESSES), None
+        )
         if turn is not None and missing is None:
             missing = await count_missing(await tab.evaluate(READ_PAGE))
         if turn is None or not missing:
@@ -48,5 +50,5 @@ async def load_more(
         await tab.evaluate(_PRESS, places[turn])
         await settle()
         before, missing = missing, await count_missing(await tab.evaluate(READ_PAGE))
-        in_vain[turn] = 0 if missing < before else in_vain[turn] + 1
+        futile_presses[turn] = 0 if missing < before else futile_presses[turn] + 1
         await tab.evaluate(_MARK, missing > 0)

@@ -73,17 +73,17 @@ def _seeds_in(
     header, column = _header(rows[:_SAMPLE_LINES]) if in_cells else (0, None)
     seeds: list[Seed] = []
     headings: list[_Row] = []
-    strays: list[_Row] = []
+    bad_rows: list[_Row] = []
     for row in rows:
         if row.number <= header:
             headings.append(row)
         elif found := _in_cells(row.cells, column, saved_source) if in_cells else _in_line(row, saved_source):
             seeds += found
         else:
-            (strays if seeds or header or "://" in "".join(row.cells) else headings).append(row)
+            (bad_rows if seeds or header or "://" in "".join(row.cells) else headings).append(row)
     if seeds:
         _report(source, headings, "is taken for a heading", logging.INFO)
-        _report(source, strays, "is no URL or domain, and is skipped", logging.WARNING)
+        _report(source, bad_rows, "is no URL or domain, and is skipped", logging.WARNING)
     return seeds
 
 

@@ -91,7 +91,7 @@ def read_seeds(values: Iterable[str]) -> Seeds:
 def _expand(value: str) -> Iterator[UrlSeed | Path]:
     path = _existing(value)
     if path is None:
-        yield url_seed(value) or _refuse(value)
+        yield url_seed(value) or _raise_bad_seed(value)
     elif path.is_dir() or (format := format_of(SavedFile(path))) is Format.ZIP:
         if not any(kind or entry.problem for entry, kind in saved_files(path.resolve())):
             holder = "folder" if path.is_dir() else "zip file"
@@ -112,7 +112,7 @@ def _saved_source(cell: str, folder: Path) -> Path | None:
     return path if (is_path if path.is_dir() else format_of(SavedFile(path))) else None
 
 
-def _refuse(value: str) -> UrlSeed:
+def _raise_bad_seed(value: str) -> UrlSeed:
     if "://" in value and not value.lower().startswith("file:"):
         shown = re.sub(r"//.*@", "//", value)
         raise InputError(f"The seed {shown!r} is no http or https address. Check its spelling.")

@@ -5,10 +5,10 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from topkcrawler.crawl.archives.entries import SavedEntry, captured, saved_files
+from topkcrawler.crawl.archives.entries import SavedEntry, archive_entries, saved_files
 from topkcrawler.crawl.archives.file_types import Format, format_of
 from topkcrawler.crawl.archives.files import SavedFile
-from topkcrawler.crawl.archives.warc import can_be_cut
+from topkcrawler.crawl.archives.warc import can_be_split
 from topkcrawler.crawl.seeds.arguments import WHOLE, Shard
 
 Batch = list[tuple[str, int, int]]
@@ -44,7 +44,7 @@ def in_batches(sources: Iterable[Path]) -> Iterator[Batch | SavedEntry]:
                 batch, pages = [], 0
             parts = math.ceil(file.size / STRETCH_BYTES)
             stretches = ([(path, part, parts)] for part in range(1, parts + 1))
-            yield from stretches if can_be_cut(file) else captured(file, WHOLE)
+            yield from stretches if can_be_split(file) else archive_entries(file, WHOLE)
         else:
             batch.append((path, *WHOLE))
             pages += _pages_in(file, format)
@@ -62,7 +62,7 @@ def entries_of(batch: Batch) -> Iterator[SavedEntry]:
         if format_of(file) in (None, Format.PAGE):
             yield SavedEntry(file)
         else:
-            yield from captured(file, Shard(part, parts))
+            yield from archive_entries(file, Shard(part, parts))
 
 
 def _pages_in(file: SavedFile, format: Format | None) -> int:

@@ -1,7 +1,7 @@
 """Clustering by cuts of a hypergraph whose vertices are pages and whose hyperedges are paths.
 
 The weight of a cut cannot tell when to stop: two templates of one site may share more than two long pages of
-one template. So this cuts finely, and then joins the parts whose templates differ only by optional pieces.
+one template. So this cuts finely, and then merges the groups whose templates differ only by optional pieces.
 """
 
 import math
@@ -13,17 +13,17 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
-from topkcrawler.templates.methods.page_groups import Part
-from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, grouped
+from topkcrawler.templates.methods.page_groups import PageGroup
+from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, group_by_label
 from topkcrawler.templates.pages.paths import Kind
 
 _LEAST_DIFFERENCE = 0.05
 """A cut is made if this share of one side's template is missing from the other."""
-# Cut after lopsided cut would take quadratic time. A template that an even cut splits is joined again.
+# Repeated unbalanced cuts would take quadratic time. A template that an even cut splits is joined again.
 _EVEN_SIDE = 0.1
-_MOST_LOPSIDED_CUTS = 12
+_MOST_UNBALANCED_CUTS = 12
 _ROUNDS = (0.25, 0.5, 1.0, 2.0, 2.0)
-"""The greatest distance in each. The nearest join first, to be whole when they meet another template."""
+"""The greatest distance in each round. The nearest merge first, before they meet another template."""
 _MOST_PARTS_OF_A_PATH = 30
 _MOST_NEIGHBOURS = 6
 
@@ -35,68 +35,77 @@ _MOST_DENSE_VERTICES = 48
 def cluster(matrix: PathMatrix) -> list[Indexes]:
     # A few copies of one article would look like a template of their own.
     matrix, places = matrix.without_copies()
-    parts = list(_split_recursively(matrix))
-    for farthest in _ROUNDS:
-        parts = _joined(parts, farthest)
+    page_groups = list(_split_recursively(matrix))
+    for max_distance in _ROUNDS:
+        page_groups = _merge_similar(page_groups, max_distance)
     labels = np.zeros(len(matrix), dtype=np.intp)
-    for label, part in enumerate(parts):
-        labels[part.pages] = label
-    return grouped(labels[places])
+    for label, page_group in enumerate(page_groups):
+        labels[page_group.pages] = label
+    return group_by_label(labels[places])
 
 
-def _split_recursively(matrix: PathMatrix) -> Iterator[Part]:
-    """Parts whose best cut leaves the same template on both sides."""
-    waiting = [(Part(matrix, np.arange(len(matrix))), 0)]
+def _split_recursively(matrix: PathMatrix) -> Iterator[PageGroup]:
+    """Groups whose best cut leaves the same template on both sides."""
+    waiting = [(PageGroup(matrix, np.arange(len(matrix))), 0)]
     while waiting:
-        part, lopsided = waiting.pop()
-        even = lopsided >= _MOST_LOPSIDED_CUTS or not part.has_template
-        if len(part.pages) > 1 and (sides := _sides(part, _EVEN_SIDE if even else 0)):
-            least = _EVEN_SIDE * len(part.pages)
-            waiting += [(side, lopsided + (len(part.pages) - len(side.pages) < least)) for side in sides]
+        page_group, unbalanced = waiting.pop()
+        even = unbalanced >= _MOST_UNBALANCED_CUTS or not page_group.has_template
+        if len(page_group.pages) > 1 and (sides := _split(page_group, _EVEN_SIDE if even else 0)):
+            least = _EVEN_SIDE * len(page_group.pages)
+            waiting += [
+                (side, unbalanced + (len(page_group.pages) - len(side.pages) < least)) for side in sides
+            ]
         else:
-            yield part
+            yield page_group
 
 
-def _sides(part: Part, least_side: float) -> list[Part]:
-    """The two parts that a part falls into, or none."""
-    cells = part.matrix.cells[part.pages]
-    smaller, larger = (Part(part.matrix, part.pages[side]) for side in best_cut(cells, least_side))
+def _split(page_group: PageGroup, least_side: float) -> list[PageGroup]:
+    """The two sides of the group's best cut, or none if both have the same template."""
+    cells = page_group.matrix.cells[page_group.pages]
+    smaller, larger = (
+        PageGroup(page_group.matrix, page_group.pages[side]) for side in best_cut(cells, least_side)
+    )
     if (
-        not part.has_template
-        or max(larger.own_share(smaller), smaller.own_share(larger)) >= _LEAST_DIFFERENCE
+        not page_group.has_template
+        or max(larger.share_missing_from(smaller), smaller.share_missing_from(larger)) >= _LEAST_DIFFERENCE
     ):
         return [smaller, larger]
     # A page that shares little with any other weighs too little for a cut to find it.
-    fits = part.fitting_pages()
+    fits = page_group.fitting_pages()
     if fits.all():
         return []
     if fits.mean() < 0.5:
         return [smaller, larger]
-    return [Part(part.matrix, part.pages[fits]), Part(part.matrix, part.pages[~fits])]
+    return [
+        PageGroup(page_group.matrix, page_group.pages[fits]),
+        PageGroup(page_group.matrix, page_group.pages[~fits]),
+    ]
 
 
-def _joined(parts: list[Part], farthest: float) -> list[Part]:
-    """Let each part join the nearest larger one of the same template."""
-    groups: list[list[Part]] = []
+def _merge_similar(page_groups: list[PageGroup], max_distance: float) -> list[PageGroup]:
+    """Merge each group into the nearest larger one of the same template."""
+    groups: list[list[PageGroup]] = []
     groups_of_path: defaultdict[int, list[int]] = defaultdict(list)
-    for part in sorted(parts, key=lambda part: -len(part.pages)):
-        paths = part.usual[part.matrix.kinds[part.usual] != Kind.TEXT].tolist()
+    for page_group in sorted(page_groups, key=lambda page_group: -len(page_group.pages)):
+        paths = page_group.common[page_group.matrix.kinds[page_group.common] != Kind.TEXT].tolist()
         votes = Counter(group for path in paths for group in groups_of_path.get(path, ()))
-        # Much of a lone page's markup is its own by chance, so it may be twice as far off.
-        limit = min(farthest, 1 + 1 / len(part.pages) ** 2)
+        # A single page has much incidental markup, so it is allowed twice the distance.
+        limit = min(max_distance, 1 + 1 / len(page_group.pages) ** 2)
         neighbours = [
-            (groups[group][0].distance(part), group) for group, _ in votes.most_common(_MOST_NEIGHBOURS)
+            (groups[group][0].distance(page_group), group) for group, _ in votes.most_common(_MOST_NEIGHBOURS)
         ]
         distance, nearest = min(neighbours, default=(math.inf, 0))
         if distance < limit:
-            groups[nearest].append(part)
+            groups[nearest].append(page_group)
         else:
             for path in paths:
                 if len(groups_of_path[path]) < _MOST_PARTS_OF_A_PATH:
                     groups_of_path[path].append(len(groups))
-            groups.append([part])
+            groups.append([page_group])
     return [
-        Part(first.matrix, np.concatenate([part.pages for part in (first, *others)])) if others else first
+        PageGroup(first.matrix, np.concatenate([page_group.pages for page_group in (first, *others)]))
+        if others
+        else first
         for first, *others in groups
     ]
 

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, vstack
 from scipy.sparse.csgraph import connected_components
 
 from topkcrawler.page import minhash
-from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, grouped, rows
+from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, group_by_label, rows
 
 MOST_PAGES = 5000
 """The exact method compares every page with every other."""
@@ -23,7 +23,7 @@ def cluster_exactly(matrix: PathMatrix) -> list[Indexes]:
         chunk = slice(start, start + _ROWS_AT_ONCE)
         shared = (essential[chunk] @ columns).toarray()
         alike.append(csr_array(shared > _LEAST_JACCARD * (sizes[chunk, None] + sizes - shared)))
-    return grouped(connected_components(vstack(alike), directed=False)[1])
+    return group_by_label(connected_components(vstack(alike), directed=False)[1])
 
 
 def cluster_by_minhash(matrix: PathMatrix) -> list[Indexes]:
@@ -32,4 +32,4 @@ def cluster_by_minhash(matrix: PathMatrix) -> list[Indexes]:
     labels = np.arange(len(matrix))
     for group in minhash.similar_groups(signatures, _LEAST_JACCARD):
         labels[group] = group[0]
-    return grouped(labels)
+    return group_by_label(labels)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, grouped, path_counts
+from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, group_by_label, path_counts
 
 MOST_PAGES = 2000
 """TEXT-MDL weighs every pair of clusters."""
@@ -53,7 +53,7 @@ def cluster(matrix: PathMatrix) -> list[Indexes]:
     while True:
         kept, gone = divmod(int(gains.argmax()), len(matrix))
         if gains[kept, gone] <= 0:
-            return grouped(merger.labels)
+            return group_by_label(merger.labels)
         gains[kept] = gains[:, kept] = merger.merge(kept, gone)
         gains[gone] = gains[:, gone] = 0
 

@@ -1,4 +1,4 @@
-"""Some pages taken together: whether they have a template, and how far it is from that of some others."""
+"""A group of pages: whether they share a template, and its distance from another group's."""
 
 import math
 from functools import cached_property
@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, filled_cells, find
+from topkcrawler.templates.methods.path_matrix import Indexes, PathMatrix, filled_cells, indexes_in
 from topkcrawler.templates.pages.paths import Kind
 
-_USUAL = 0.8
+_COMMON = 0.8
 _RARE = 0.15
-# An article's text brings its own elements, but hardly its own ids, style sheets or logo.
+# Elements vary with an article's text, but ids, style sheets and logos seldom do.
 _KIND_WEIGHTS = {Kind.ELEMENT: 0.5, Kind.CLASS: 1, Kind.ID: 2, Kind.TEXT: 1, Kind.RESOURCE: 3, Kind.NAME: 3}
 _WEIGHTS = np.array([_KIND_WEIGHTS[kind] for kind in Kind])
 _PRIOR_WEIGHT = 20
@@ -43,42 +43,42 @@ _UNDER_TWO_NAMES = Aspects(structure=0, layout=0, resources=3, text=3)
 _TWO_NAMES = 0.7
 
 
-class Part:
+class PageGroup:
     def __init__(self, matrix: PathMatrix, pages: Indexes) -> None:
         cells = filled_cells(matrix.cells, pages)
         paths, columns, counts = np.unique(
             matrix.cells.indices[cells], return_inverse=True, return_counts=True
         )
-        usual = counts >= _USUAL * len(pages)
+        common = counts >= _COMMON * len(pages)
         self.matrix = matrix
         self.pages = pages
-        self.usual = paths[usual]
+        self.common = paths[common]
         """The paths that nearly all its pages have."""
         self.seen = paths[counts >= _RARE * len(pages)]
-        self._kinds = matrix.kinds[self.usual]
-        self._names = self.usual[self._kinds == Kind.NAME]
-        self._extents = np.bincount(columns, matrix.extents[cells])[usual] / counts[usual]
+        self._kinds = matrix.kinds[self.common]
+        self._names = self.common[self._kinds == Kind.NAME]
+        self._extents = np.bincount(columns, matrix.extents[cells])[common] / counts[common]
         self._markup_size = float(np.median(matrix.markup_sizes[pages]))
         self.has_template = self._is_template(self._kinds)
 
     def fitting_pages(self) -> NDArray[np.bool_]:
-        """Which of its pages have nearly all the usual paths, and the commonest name."""
+        """Which of its pages have nearly all the common paths, and the commonest name."""
         cells = self.matrix.cells[self.pages]
-        fits = cells[:, self.usual].sum(axis=1) >= _USUAL * len(self.usual)
+        fits = cells[:, self.common].sum(axis=1) >= _COMMON * len(self.common)
         names = cells.indices[self.matrix.kinds[cells.indices] == Kind.NAME]
         if len(names) and (counts := np.bincount(names)).max() > 1:
             fits &= cells[:, [counts.argmax()]].sum(axis=1) > 0
         return np.asarray(fits)
 
-    def own_share(self, other: "Part") -> float:
+    def share_missing_from(self, other: "PageGroup") -> float:
         """How much of its template the other's pages lack."""
         weights = _WEIGHTS[self._kinds]
         return float(weights[self._missing_from(other)].sum() / (weights.sum() + _PRIOR_WEIGHT))
 
-    def distance(self, other: "Part") -> float:
+    def distance(self, other: "PageGroup") -> float:
         """How far the two templates are apart. From about 1 on, they are not the same.
 
-        Prose and page counts do not enter into it, or the revisions of one article would be a template.
+        Prose and page counts are ignored, or the revisions of one article would be a template.
         """
         missing = self._missing_from(other)
         if not self._is_template(self._kinds[~missing]):
@@ -90,21 +90,21 @@ class Part:
             distance += _TWO_NAMES + both @ _UNDER_TWO_NAMES
         return float(distance)
 
-    def _missing_from(self, other: "Part") -> NDArray[np.bool_]:
-        missing = np.ones(len(self.usual), dtype=np.bool_)
-        missing[find(other.seen, self.usual)] = False
+    def _missing_from(self, other: "PageGroup") -> NDArray[np.bool_]:
+        missing = np.ones(len(self.common), dtype=np.bool_)
+        missing[indexes_in(other.seen, self.common)] = False
         return missing
 
-    def _has_other_site_name(self, other: "Part") -> bool:
-        return len(self._names) > 0 and not len(find(self._names, other.seen))
+    def _has_other_site_name(self, other: "PageGroup") -> bool:
+        return len(self._names) > 0 and not len(indexes_in(self._names, other.seen))
 
     def _shares(self, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """How much of each aspect these usual paths make up."""
+        """How much of each aspect these common paths make up."""
         return np.asarray(self._aspects @ chosen / (self._aspects.sum(axis=1) + _PRIORS))
 
     @cached_property
     def _aspects(self) -> NDArray[np.float64]:
-        """What each usual path counts for in each of the `Aspects`."""
+        """What each common path counts for in each of the `Aspects`."""
         kinds, counted = self._kinds, self._extents > 0
         layout = ((kinds == Kind.CLASS) | (kinds == Kind.ID)) * self._extents
         structure, resources, text = (
@@ -115,7 +115,7 @@ class Part:
     def _is_template(self, kinds: NDArray[np.uint8]) -> bool:
         """Whether paths of these kinds are more than any two pages share, such as `div/ul/li`.
 
-        They must cover much of a page's markup, or some of it and bear marks: classes, ids, texts or files.
+        They must cover much of a page's markup, or less of it if they include classes, ids, texts or files.
         """
         marked = _WEIGHTS[kinds[kinds != Kind.ELEMENT]].sum() >= _LEAST_MARK_WEIGHT
         least = (_MARKED_COVERAGE if marked else _UNMARKED_COVERAGE) * self._markup_size

@@ -37,10 +37,10 @@ class PathMatrix:
         self.kinds = kinds(self.ids)
         self.markup_sizes = np.array([np.count_nonzero(kinds(page) <= Kind.CLASS) for page in pages])
         """How many element and class paths each page has, shared or not."""
-        self.cells = _matrix([find(page, self.ids) for page in pages], len(self.ids))
+        self.cells = _matrix([indexes_in(page, self.ids) for page in pages], len(self.ids))
         self.extents: Extents = np.concatenate(
             [
-                extents[find(self.ids[paths], page)]
+                extents[indexes_in(self.ids[paths], page)]
                 for page, paths, extents in zip(pages, rows(self.cells), self._extents, strict=True)
             ]
         )
@@ -67,7 +67,7 @@ class PathMatrix:
         return paths[supports >= values[counts.argmax()]] if len(paths) else paths
 
 
-def find(wanted: NDArray[np.integer], ordered: NDArray[np.integer]) -> Indexes:
+def indexes_in(wanted: NDArray[np.integer], ordered: NDArray[np.integer]) -> Indexes:
     """The places in a sorted array of those wanted values that it holds."""
     places = np.searchsorted(ordered, wanted)
     inside = places < len(ordered)
@@ -95,7 +95,7 @@ def _matrix(filled: list[Indexes], width: int) -> csr_array:
     return csr_array((np.ones(len(columns), dtype=np.float32), columns, starts), shape=(len(filled), width))
 
 
-def grouped(labels: NDArray[np.integer]) -> list[Indexes]:
+def group_by_label(labels: NDArray[np.integer]) -> list[Indexes]:
     """The pages that have each label."""
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)

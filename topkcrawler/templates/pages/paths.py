@@ -1,4 +1,4 @@
-"""A page's paths: the ways from the root of its DOM tree to each element, attribute and text node."""
+"""A page's paths: the routes from the root of its DOM tree to each element, attribute and text node."""
 
 import re
 from collections import defaultdict
@@ -51,7 +51,7 @@ _RESOURCE_ATTRIBUTES = {"link": "href", "script": "src", "img": "src", "form": "
 _DIGITS = re.compile(r"\d+")
 
 
-class _Place(NamedTuple):
+class _Position(NamedTuple):
     element: Element
     tags: tuple[str, ...]
     parent: int
@@ -59,9 +59,9 @@ class _Place(NamedTuple):
     in_prose: bool
 
 
-def _places(root: Element) -> Iterator[_Place]:
+def _positions(root: Element) -> Iterator[_Position]:
     """A path keeps its last three tags only, or one wrapper more would change every path below it."""
-    stack = [_Place(root, (str(root.tag),), -1, False)]
+    stack = [_Position(root, (str(root.tag),), -1, False)]
     for index in count():
         if not stack:
             return
@@ -70,10 +70,10 @@ def _places(root: Element) -> Iterator[_Place]:
             above = place.tags[1 - _LAST_TAGS :]
             for child in reversed(place.element):
                 tag = str(child.tag)
-                stack.append(_Place(child, (*above, tag), index, place.in_prose or tag in _PROSE_TAGS))
+                stack.append(_Position(child, (*above, tag), index, place.in_prose or tag in _PROSE_TAGS))
 
 
-def _nodes_at(place: _Place) -> Iterator[Node]:
+def _nodes_at(place: _Position) -> Iterator[Node]:
     element, tag, steps = place.element, place.tags[-1], "/".join(place.tags)
     if tag not in _UNIVERSAL_TAGS:
         yield steps, Kind.ELEMENT, ""
@@ -102,7 +102,7 @@ def _site_names(title: str) -> tuple[str, ...]:
 
 def nodes(root: Element) -> Iterator[Node]:
     """Every path of the tree, in document order and with repeats."""
-    return (node for place in _places(root) for node in _nodes_at(place))
+    return (node for place in _positions(root) for node in _nodes_at(place))
 
 
 def path_id(node: Node) -> int:
@@ -118,7 +118,7 @@ def _hashed(steps: str, kind: Kind, value: str) -> int:
 
 
 def page_paths(root: Element) -> tuple[PathIds, Extents]:
-    places = list(_places(root))
+    places = list(_positions(root))
     sizes = [1] * len(places)
     for index in range(len(places) - 1, 0, -1):
         sizes[places[index].parent] += sizes[index]
@@ -137,7 +137,7 @@ def kinds(ids: PathIds) -> NDArray[np.uint8]:
     return (ids & np.uint64(_KIND_BITS)).astype(np.uint8)
 
 
-def spelled(node: Node) -> str:
+def format_path(node: Node) -> str:
     """A path for people: `body/div/ul.menu`."""
     steps, kind, value = node
     ends = {Kind.ELEMENT: "", Kind.CLASS: ".{}", Kind.ID: "#{}", Kind.RESOURCE: "[{}]"}

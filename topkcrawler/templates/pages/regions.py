@@ -1,6 +1,6 @@
-"""Where a page's content is: the element that best holds its own words and leaves out the template's.
+"""Where a page's content is: the element with most of the page's own words and fewest of the template's.
 
-Dropping every repeated line instead would punch holes in the content, such as its "Example" headings.
+Dropping every repeated line instead would remove parts of the content, such as its "Example" headings.
 """
 
 from collections import Counter, defaultdict
@@ -26,8 +26,8 @@ _LEAST_HELD = 0.1
 _LEAST_MEAN_HELD = 0.7
 
 
-class Choice(NamedTuple):
-    """A box that holds a fair part of a page's own words."""
+class Region(NamedTuple):
+    """A candidate for the content: a box with a large share of a page's own words."""
 
     box: Box
     held: float
@@ -36,31 +36,33 @@ class Choice(NamedTuple):
     """The F-score of its words as the page's own."""
 
 
-def choices(layout: Layout, repeated: Sequence[bool]) -> list[Choice]:
+def candidate_regions(layout: Layout, repeated: Sequence[bool]) -> list[Region]:
     """The boxes that may be the content, the root last. `repeated` marks the template's lines."""
     weights = _weights(layout.lines, repeated)
     if sum(weights) - sum(compress(weights, repeated)) <= _LEAST_OWN_SHARE * sum(weights):
         repeated = [False] * len(weights)
     own, costs = [0.0], [0.0]
-    for line, weight, old in zip(layout.lines, weights, repeated, strict=True):
-        cost = _TEMPLATE_WORD_COST * line.words if old else _OTHER_WORD_COST * (line.words - weight)
-        own.append(own[-1] + (0 if old else weight))
+    for line, weight, is_repeated in zip(layout.lines, weights, repeated, strict=True):
+        cost = _TEMPLATE_WORD_COST * line.words if is_repeated else _OTHER_WORD_COST * (line.words - weight)
+        own.append(own[-1] + (0 if is_repeated else weight))
         costs.append(costs[-1] + cost)
     if not own[-1]:
-        return [Choice(box, 1, 1) for box in layout.boxes[:1]]
+        return [Region(box, 1, 1) for box in layout.boxes[:1]]
     found = [
-        Choice(box, held / own[-1], 2 * held / (held + costs[box.stop] - costs[box.start] + own[-1]))
+        Region(box, held / own[-1], 2 * held / (held + costs[box.stop] - costs[box.start] + own[-1]))
         for box in reversed(layout.boxes)
         if (held := own[box.stop] - own[box.start]) >= _LEAST_HELD * own[-1]
     ]
     # One of a series, such as a section or a post, is not the whole content.
-    twins = Counter(choice.box.key for choice in found)
-    return [choice for choice in found if twins[choice.box.key] == 1]
+    key_counts = Counter(candidate.box.key for candidate in found)
+    return [candidate for candidate in found if key_counts[candidate.box.key] == 1]
 
 
 def _weights(lines: Sequence[Line], repeated: Sequence[bool]) -> list[float]:
     # Whatever its class says, the part of a page that holds the page's own headline is no sidebar.
-    headlines = (line for line, old in zip(lines, repeated, strict=True) if line.level == 1 and not old)
+    headlines = (
+        line for line, is_repeated in zip(lines, repeated, strict=True) if line.level == 1 and not is_repeated
+    )
     side_zones = SIDE_ZONES & ~next((line.zones for line in headlines), 0)
     return [
         (line.words - (1 - _LINK_WEIGHT) * line.link_words) * (_SIDE_WEIGHT if line.zones & side_zones else 1)
@@ -68,21 +70,23 @@ def _weights(lines: Sequence[Line], repeated: Sequence[bool]) -> list[float]:
     ]
 
 
-def agreed_regions(pages: Iterable[list[Choice]]) -> list[Box | None]:
-    """Each page's content, where the pages are of one template: the choice that suits them best on average.
+def select_regions(pages: Iterable[list[Region]]) -> list[Box | None]:
+    """Each page's content, where the pages are of one template: the candidate of the best mean score.
 
-    One page alone is easily misled, by a long comment or a short article. An element must hold most of the
+    On a single page, a long comment or a short article can mislead. An element must hold most of the
     pages' own words, or a product's summary would win over the box that holds its description too.
     """
     pages = list(pages)
     held: defaultdict[int, float] = defaultdict(float)
     scores: defaultdict[int, list[float]] = defaultdict(list)
     for page in pages:
-        for choice in page:
-            held[choice.box.key] += choice.held
-            scores[choice.box.key].append(choice.score - page[-1].score)
-    merits = {key: fmean(scores[key]) for key in held if held[key] >= _LEAST_MEAN_HELD * len(pages)}
+        for candidate in page:
+            held[candidate.box.key] += candidate.held
+            scores[candidate.box.key].append(candidate.score - page[-1].score)
+    mean_scores = {key: fmean(scores[key]) for key in held if held[key] >= _LEAST_MEAN_HELD * len(pages)}
     return [
-        max(page, key=lambda choice: (merits.get(choice.box.key, -1), choice.score)).box if page else None
+        max(page, key=lambda candidate: (mean_scores.get(candidate.box.key, -1), candidate.score)).box
+        if page
+        else None
         for page in pages
     ]

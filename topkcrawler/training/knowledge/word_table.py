@@ -91,8 +91,8 @@ def _inflections(wordnet: Any, base: dict[str, Counter[str]]) -> Iterator[tuple[
     """(form, class, lemma). A regular form that English lacks does no harm, since no title has it."""
     for word, classes in sorted(base.items()):
         stem = _CONSONANT_Y.sub("i", word).removesuffix("e")
-        hissing = word.endswith(("s", "x", "z", "ch", "sh")) or _CONSONANT_Y.search(word)
-        with_s = stem + "es" if hissing else word + "s"
+        takes_es = word.endswith(("s", "x", "z", "ch", "sh")) or _CONSONANT_Y.search(word)
+        with_s = stem + "es" if takes_es else word + "s"
         if len(word) > 2 and (classes["n"] or classes["N"]):
             yield word[:-3] + "men" if word.endswith("man") and word != "human" else with_s, "p", word
         if classes["v"]:

@@ -11,7 +11,7 @@ from topkcrawler.lists.ranker import RANKER_FILE, Ranker
 from topkcrawler.titles.classifier import TitleClassifier, unpromising_title
 from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of, read_labelled_pages
 from topkcrawler.training.ranker.cross_fitting import NO_LIST_FOUND, RankerTraining
-from topkcrawler.training.ranker.tuning import lesson_of, tuned
+from topkcrawler.training.ranker.tuning import tuned, tuning_example
 from topkcrawler.training.titles.crfs import train_without
 from topkcrawler.training.titles.labelled_titles import read_labelled
 
@@ -41,26 +41,26 @@ def train_ranker(
     if from_scratch:
         ranker, remark = RankerTraining(labelled, read, models).ranker(), ""
     else:
-        ranker, remark = _continued(labelled, read, models)
+        ranker, remark = _fine_tuned(labelled, read, models)
     file = output if output.suffix == ".json" else output / RANKER_FILE
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(ranker.to_json(), encoding="utf-8")
     return f"Wrote {file}, from {lists} pages with a list and {len(labelled) - lists} without.{remark}"
 
 
-def _continued(
+def _fine_tuned(
     labelled: Sequence[LabelledPage], titles: Sequence[Title | None], models: Path | None
 ) -> tuple[Ranker, str]:
     """The adjusted ranker, and a remark on what was left as it was."""
     start, taxonomy = Ranker.load(models), Taxonomy.load(None, models)
-    lessons = [
-        lesson_of(start, page, title or unpromising_title(page.titles), taxonomy)
+    examples = [
+        tuning_example(start, page, title or unpromising_title(page.titles), taxonomy)
         for page, title in zip(labelled, titles, strict=True)
     ]
-    found = [lesson is not None for page, lesson in zip(labelled, lessons, strict=True) if page.names]
+    found = [example is not None for page, example in zip(labelled, examples, strict=True) if page.names]
     if found and not any(found):
         raise InputError(NO_LIST_FOUND)
-    ranker = tuned(start, list(filter(None, lessons)))
+    ranker = tuned(start, list(filter(None, examples)))
     remark = (
         ""
         if all(found)
@@ -77,10 +77,10 @@ def _read_titles(
     if titles is None:
         classifiers = [TitleClassifier.load(models)] * FOLDS
     else:
-        lone = read_labelled(titles)
+        other_titles = read_labelled(titles)
         classifiers = []
         for fold in range(FOLDS):
             with tempfile.TemporaryDirectory() as folder:
-                train_without(fold, Path(folder), pages, lone)
+                train_without(fold, Path(folder), pages, other_titles)
                 classifiers.append(TitleClassifier.load(Path(folder)))
     return [classifiers[fold_of(page.site)].classify_page(page.titles) for page in pages]

@@ -1,4 +1,4 @@
-"""Learns how far to trust a winner, from winners on sites that their model has not seen."""
+"""Calibrates the ranker's confidence and thresholds, from predictions on held-out sites."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ _PENALTY = 150
 _THRESHOLDS = np.arange(0.5, 0.91, 0.01).round(2)
 
 
-class Guess(NamedTuple):
+class Prediction(NamedTuple):
     kind: str
     features: Array
     is_right: bool
@@ -28,9 +28,9 @@ class Guess(NamedTuple):
     """Whether it is of a whole page. Bare articles are easier, and parts of lists are not counted."""
 
 
-def guess_of(group: QueryGroup, models: Models) -> Guess:
+def predict(group: QueryGroup, models: Models) -> Prediction:
     choice = choose(group.candidates, group.rows, models[group.kind](group.rows))
-    return Guess(
+    return Prediction(
         group.kind,
         choice.features(),
         bool(group.grades[choice.winner]),
@@ -38,11 +38,11 @@ def guess_of(group: QueryGroup, models: Models) -> Guess:
     )
 
 
-def fit_acceptance(guesses: Sequence[Guess], features: Sequence[str]) -> Model:
+def fit_acceptance(predictions: Sequence[Prediction], features: Sequence[str]) -> Model:
     """Platt scaling of the winner's log-odds. Its other features add nothing to them, and weigh zero."""
-    # Two imagined toss-ups, one right and one wrong, keep the fit finite where every guess is right.
-    log_odds = np.array([*(each.features[0] for each in guesses), 0, 0], dtype=np.float32)
-    truth = np.array([*(each.is_right for each in guesses), True, False])
+    # Two pseudo-observations, one right and one wrong, keep the fit finite where all others are right.
+    log_odds = np.array([*(each.features[0] for each in predictions), 0, 0], dtype=np.float32)
+    truth = np.array([*(each.is_right for each in predictions), True, False])
     network = fit_network(log_odds[:, None], logistic_loss(truth, np.ones(len(truth))), _PENALTY, prior=1)
     return Model(replace(network, weights=np.pad(network.weights, ((0, len(features)), (0, 0)))))
 
@@ -55,17 +55,18 @@ def numbered_confidence(groups: Sequence[QueryGroup]) -> float | None:
     return round(share, 3) if share >= WANTED_PRECISION["counted"] else None
 
 
-def thresholds(guesses: Sequence[Guess], acceptance: Model) -> dict[str, float]:
-    """For each kind of title, the lowest confidence at which the guesses have the wanted precision."""
-    guesses = [each for each in guesses if each.sets_threshold] or guesses
+def thresholds(predictions: Sequence[Prediction], acceptance: Model) -> dict[str, float]:
+    """For each kind of title, the lowest confidence at which the predictions have the wanted precision."""
+    predictions = [each for each in predictions if each.sets_threshold] or predictions
     return {
-        kind: _threshold([each for each in guesses if each.kind == kind], acceptance, kind) for kind in KINDS
+        kind: _threshold([each for each in predictions if each.kind == kind], acceptance, kind)
+        for kind in KINDS
     }
 
 
-def _threshold(guesses: Sequence[Guess], acceptance: Model, kind: str) -> float:
-    rows = np.array([each.features for each in guesses]).reshape(-1, len(acceptance.network.weights))
+def _threshold(predictions: Sequence[Prediction], acceptance: Model, kind: str) -> float:
+    rows = np.array([each.features for each in predictions]).reshape(-1, len(acceptance.network.weights))
     accepted = probability(acceptance(rows)) >= _THRESHOLDS[:, None]
-    right = (accepted * np.array([each.is_right for each in guesses])).sum(axis=1)
+    right = (accepted * np.array([each.is_right for each in predictions])).sum(axis=1)
     precise = right >= WANTED_PRECISION[kind] * accepted.sum(axis=1)
     return float(_THRESHOLDS[precise.argmax() if precise.any() else -1])

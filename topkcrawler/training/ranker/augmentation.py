@@ -1,4 +1,4 @@
-"""What the ranker learns from a labelled page: the page as it is, and harder forms of it.
+"""Data augmentation: the training examples of a labelled page, as it is and in harder forms.
 
 Few pages lack both a k and numbers, and those are the hard ones. But any list becomes one of them when its
 k and its numbers are taken away, and its label stays true.
@@ -24,7 +24,7 @@ from topkcrawler.training.ranker.generated_pages import (
     page_with_list,
     page_without_list,
 )
-from topkcrawler.training.ranker.grading import Answer
+from topkcrawler.training.ranker.grading import Grader
 
 REAL, OTHER_K, UNNUMBERED, GENERATED = "real", "other k", "unnumbered", "generated"
 UNTITLED = "untitled"
@@ -42,7 +42,7 @@ class Example:
     """One page under one title."""
 
     page: LabelledPage
-    answer: Answer
+    grader: Grader
     title: Title
     form: str
 
@@ -53,12 +53,12 @@ class Example:
     @property
     def is_whole_page(self) -> bool:
         """Whether a site stands round its article, as on the pages that a crawl meets."""
-        root = self.answer.outline.pages[0].root
+        root = self.grader.outline.pages[0].root
         return next(root.iter("nav", "footer", "style", "script", "link"), None) is not None
 
     @cached_property
     def groups(self) -> Groups:
-        return Groups(self.answer.outline, self.title.k)
+        return Groups(self.grader.outline, self.title.k)
 
 
 def from_examples(
@@ -71,32 +71,32 @@ def from_examples(
 
 def _forms(
     labelled: LabelledPage, title: Title | None, taxonomy: Taxonomy
-) -> Iterator[tuple[Answer, Title, str]]:
+) -> Iterator[tuple[Grader, Title, str]]:
     page, names, unpromising = labelled.read(), labelled.names, unpromising_title(labelled.titles)
-    answer = Answer(page, names, title or unpromising, taxonomy)
-    yield answer, title or unpromising, REAL
+    grader = Grader(page, names, title or unpromising, taxonomy)
+    yield grader, title or unpromising, REAL
     untitled = replace(unpromising, text="")
     is_also_untitled = random.Random(f"{labelled.id}, untitled").random() < _SHARE_UNTITLED
     if title and is_also_untitled:
-        yield answer, untitled, UNTITLED
+        yield grader, untitled, UNTITLED
     if not (title and names):
         return
     counted, uncounted = (replace(title, k=k) for k in (labelled.k or len(names), None))
-    yield answer, uncounted if title.k else counted, OTHER_K
-    heads = answer.outline.heads
+    yield grader, uncounted if title.k else counted, OTHER_K
+    heads = grader.outline.heads
     numbered = [each for each in heads if each.marker or (each.number and each.number.marked)]
-    if answer.places_in([each for each in numbered if any(answer.matches(each))]):
-        bare = Answer(_without_numbers(page), names, title, taxonomy)
+    if grader.places_in([each for each in numbered if any(grader.matches(each))]):
+        bare = Grader(_without_numbers(page), names, title, taxonomy)
         yield bare, counted, UNNUMBERED
         yield bare, uncounted, OTHER_K
     if is_source(labelled):
         own, generated = counted if labelled.k else uncounted, page_with_list(labelled, title)
-        yield Answer(generated, names, title, taxonomy), own, GENERATED
+        yield Grader(generated, names, title, taxonomy), own, GENERATED
         if not labelled.k:
-            yield Answer(page_without_list(labelled), [], title, taxonomy), own, GENERATED
+            yield Grader(page_without_list(labelled), [], title, taxonomy), own, GENERATED
         if is_also_untitled:
-            yield Answer(generated, names, title, taxonomy), untitled, UNTITLED
-            yield Answer(essay_page(labelled), [], title, taxonomy), untitled, UNTITLED
+            yield Grader(generated, names, title, taxonomy), untitled, UNTITLED
+            yield Grader(essay_page(labelled), [], title, taxonomy), untitled, UNTITLED
 
 
 def _without_numbers(page: Page) -> Page:

@@ -27,9 +27,9 @@ _PENALTY = 4
 _PENALTY_OF_A_KIND = 6
 # Of the copies of a list on its page, the one to learn has clean names and the most text under its items.
 _COPY_PREFERENCE = {"text_covered": 1.0, "heading": 0.3}
-_AS_GOOD_A_COPY = 0.3
+_COPY_TOLERANCE = 0.3
 # A candidate this far below its page's best after a short first fit has no bearing on the weights.
-_HOPELESS = 9
+_PRUNING_MARGIN = 9
 
 # Where the weights start, and what the penalty pulls them to. A thousand pages show too few sidebars or
 # columns of prices in the lead for their weights to be learned from zero.
@@ -65,37 +65,37 @@ class QueryGroup(NamedTuple):
     rows: Array
     grades: Array
     candidates: Sequence[Heads]
-    """Empty unless it is a trial."""
+    """Empty unless it `calibrates`."""
     is_part: bool
     is_whole_page: bool
     numbered_is_right: bool | None
-    """Whether its `numbered_headings` are its list; None unless it is a trial that has them."""
+    """Whether its `numbered_headings` are its list; None unless it `calibrates` and has them."""
 
     @property
     def has_list(self) -> bool:
         return bool(self.grades.any())
 
     @property
-    def is_trial(self) -> bool:
+    def calibrates(self) -> bool:
         """Whether it is a page as a crawl would meet it, from which the confidence is learned."""
         return bool(self.candidates)
 
 
 def query_group(example: Example, picker: Picker, features: Sequence[str]) -> QueryGroup:
-    batch = picker.pick(example.groups, example.title, example.answer.taxonomy)
-    is_trial = example.form == REAL and example.title.promises_list
-    numbered = numbered_headings(example.answer.outline, example.title) if is_trial else None
+    batch = picker.pick(example.groups, example.title, example.grader.taxonomy)
+    calibrates = example.form == REAL and example.title.promises_list
+    numbered = numbered_headings(example.grader.outline, example.title) if calibrates else None
     return QueryGroup(
         example.page.site,
         example.fold,
         example.form,
         kind_of(example.title),
         candidate_features(batch, features),
-        batch.each(example.answer.grade),
-        [Heads(candidate.heads) for candidate in batch.candidates] if is_trial else [],
+        batch.each(example.grader.grade),
+        [Heads(candidate.heads) for candidate in batch.candidates] if calibrates else [],
         example.page.kind == "partial",
         example.is_whole_page,
-        None if numbered is None else example.answer.grade(numbered) > 0,
+        None if numbered is None else example.grader.grade(numbered) > 0,
     )
 
 
@@ -119,7 +119,7 @@ def fit_candidates(groups: Sequence[QueryGroup], features: Sequence[str]) -> Mod
     scores = fit(promised, 1, prior, steps=20)(rows)
     highest = np.zeros(len(groups))
     np.maximum.at(highest, page, scores)
-    kept = right | (scores > highest[page] - _HOPELESS)
+    kept = right | (scores > highest[page] - _PRUNING_MARGIN)
     shared = fit(kept & promised, _PENALTY, prior)
     models = {}
     for kind in (*KINDS, UNPROMISED):
@@ -146,8 +146,8 @@ def _weights(groups: Sequence[QueryGroup]) -> Array:
 
 def _labelled_rows(group: QueryGroup, features: Sequence[str]) -> tuple[Array, Array]:
     right = group.grades > 0
-    merit = group.grades + group.rows @ in_order(_COPY_PREFERENCE, features)
-    best = right & (merit >= (merit * right).max() - _AS_GOOD_A_COPY)
+    preference = group.grades + group.rows @ in_order(_COPY_PREFERENCE, features)
+    best = right & (preference >= (preference * right).max() - _COPY_TOLERANCE)
     # The other copies are neither wanted nor wrong.
     kept = best | ~right
     # Changed pages hold a list more often than real ones. A last column, dropped afterwards, takes that up.

@@ -1,4 +1,4 @@
-"""Trains the ranker's models in turn, each on what the one before says of sites that it has not seen.
+"""Trains the ranker's models in turn, each on the out-of-fold predictions of the one before.
 
 On its own training pages a model is surer than in use, and the next would trust it too far. The pages are
 read twice, one at a time, and only their features are kept.
@@ -18,10 +18,10 @@ from topkcrawler.lists.features.members import MemberLayout
 from topkcrawler.lists.ranker import Ranker
 from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
 from topkcrawler.training.ranker.acceptance import (
-    Guess,
+    Prediction,
     fit_acceptance,
-    guess_of,
     numbered_confidence,
+    predict,
     thresholds,
 )
 from topkcrawler.training.ranker.augmentation import REAL, from_examples
@@ -62,15 +62,15 @@ class RankerTraining:
     def ranker(self, without: int | None = None) -> Ranker:
         """The ranker of all the pages, or of those outside one fold. So are its thresholds."""
         left_out = frozenset(() if without is None else {without})
-        guesses = list(self._guesses(left_out))
-        acceptance = fit_acceptance(guesses, self.features.candidates)
+        predictions = list(self._predictions(left_out))
+        acceptance = fit_acceptance(predictions, self.features.candidates)
         picker = fit_picker(self._rows, self.features.members) if without is None else self._pickers[without]
         return Ranker(
             picker,
             self.features.candidates,
             self._candidates(left_out),
             acceptance,
-            thresholds(guesses, acceptance),
+            thresholds(predictions, acceptance),
             numbered_confidence(_without(self.groups, left_out)),
         )
 
@@ -79,10 +79,10 @@ class RankerTraining:
             self._fitted[left_out] = fit_candidates(_without(self.groups, left_out), self.features.candidates)
         return self._fitted[left_out]
 
-    def _guesses(self, left_out: frozenset[int]) -> Iterator[Guess]:
+    def _predictions(self, left_out: frozenset[int]) -> Iterator[Prediction]:
         for group in self.groups:
-            if group.fold not in left_out and group.is_trial:
-                yield guess_of(group, self._candidates(left_out | {group.fold}))
+            if group.fold not in left_out and group.calibrates:
+                yield predict(group, self._candidates(left_out | {group.fold}))
 
 
 def _without(examples: list[Any], folds: Iterable[int]) -> list[Any]:

@@ -1,4 +1,4 @@
-"""The features that training weighs, by family. `benchmarks.accuracy --without` measures what one earns.
+"""The features that training weighs, by family. `benchmarks.accuracy --without` measures one's gain.
 
 lists/features/ computes others too, for the ranker files that name them.
 """

@@ -29,26 +29,26 @@ _SHARE_WITH_SEVERAL_TABLES = 0.08
 _SHOP_BUTTONS = ["Add to cart", "Add to basket", "Quick view", "Add to bag", "Choose options"]
 
 
-def _rival(length: int, dice: random.Random) -> str:
+def _related_articles(length: int, rng: random.Random) -> str:
     """Other articles, often exactly as many as the list has items."""
-    count = dice.choice([length, dice.randint(3, 8)])
-    titles = dice.sample(_OTHER_ARTICLES, min(count, len(_OTHER_ARTICLES)))
+    count = rng.choice([length, rng.randint(3, 8)])
+    titles = rng.sample(_OTHER_ARTICLES, min(count, len(_OTHER_ARTICLES)))
     box, kind, item = (
-        dice.choice(["aside", "aside", "div"]),
-        dice.choice(["ol", "ul"]),
-        dice.choice(["span", "h3"]),
+        rng.choice(["aside", "aside", "div"]),
+        rng.choice(["ol", "ul"]),
+        rng.choice(["span", "h3"]),
     )
     links = "".join(
         f"<li><{item}><a href='/{place}'>{title}</a></{item}></li>" for place, title in enumerate(titles)
     )
-    return f"<{box}><h2>{dice.choice(_MARGIN_HEADINGS)}</h2><{kind}>{links}</{kind}></{box}>"
+    return f"<{box}><h2>{rng.choice(_MARGIN_HEADINGS)}</h2><{kind}>{links}</{kind}></{box}>"
 
 
-def _page(labelled: LabelledPage, content: str, dice: random.Random) -> Page:
+def _page(labelled: LabelledPage, content: str, rng: random.Random) -> Page:
     title, length = escape(labelled.titles.h1 or labelled.titles.title), len(labelled.names)
-    intro, outro = ("".join(f"<p>{prose(dice)}</p>" for _ in range(dice.randint(0, 2))) for _ in range(2))
-    before, after = (_rival(length, dice) if dice.random() < chance else "" for chance in (0.2, 0.6))
-    main = dice.choice(["main", "article", "div"])
+    intro, outro = ("".join(f"<p>{prose(rng)}</p>" for _ in range(rng.randint(0, 2))) for _ in range(2))
+    before, after = (_related_articles(length, rng) if rng.random() < chance else "" for chance in (0.2, 0.6))
+    main = rng.choice(["main", "article", "div"])
     return Page(
         f"<title>{title}</title>{before}<{main}><h1>{title}</h1>{intro}{content}{outro}</{main}>{after}"
     )
@@ -61,60 +61,60 @@ def is_source(labelled: LabelledPage) -> bool:
 
 def page_with_list(labelled: LabelledPage, title: Title) -> Page:
     """The same list in another layout."""
-    dice = random.Random(labelled.id)
-    ordering = dice.choices(["ranked", "unnumbered", "countdown"], [5, 4, 1])[0]
+    rng = random.Random(labelled.id)
+    ordering = rng.choices(["ranked", "unnumbered", "countdown"], [5, 4, 1])[0]
     names = enumerate(map(escape, labelled.names), 1)
     rows = [(None if ordering == "unnumbered" else rank, name) for rank, name in names]
     noun = escape(singular((title.concept or "name").split()[-1]).capitalize())
-    if dice.random() < _SHARE_WITH_SEVERAL_TABLES:
-        return _page(labelled, _several_tables(rows, title, noun, dice), dice)
-    layout = dice.choice(LAYOUTS)
+    if rng.random() < _SHARE_WITH_SEVERAL_TABLES:
+        return _page(labelled, _several_tables(rows, title, noun, rng), rng)
+    layout = rng.choice(LAYOUTS)
     is_reversed = ordering == "countdown" and layout is not table_by_place
-    return _page(labelled, layout(rows[::-1] if is_reversed else rows, noun, dice), dice)
+    return _page(labelled, layout(rows[::-1] if is_reversed else rows, noun, rng), rng)
 
 
-def _several_tables(rows: Rows, title: Title, noun: str, dice: random.Random) -> str:
+def _several_tables(rows: Rows, title: Title, noun: str, rng: random.Random) -> str:
     """The ranking among other tables. Only its heading has the title's words."""
     tables = [(escape(f"{title.criterion or ''} {title.concept or title.text}"), rows)]
-    for heading in dice.sample(_OTHER_TABLES, dice.randint(1, 2)):
-        names = dice.sample(MADE_UP_NAMES, dice.randint(3, len(MADE_UP_NAMES)))
+    for heading in rng.sample(_OTHER_TABLES, rng.randint(1, 2)):
+        names = rng.sample(MADE_UP_NAMES, rng.randint(3, len(MADE_UP_NAMES)))
         tables.append((heading, [(number, name) for (number, _), name in zip(rows, names, strict=False)]))
-    dice.shuffle(tables)
-    return "".join(f"<h2>{text}</h2><p>{prose(dice)}</p>{table(each, noun, dice)}" for text, each in tables)
+    rng.shuffle(tables)
+    return "".join(f"<h2>{text}</h2><p>{prose(rng)}</p>{table(each, noun, rng)}" for text, each in tables)
 
 
-def shop(names: Sequence[str], dice: random.Random) -> str:
+def shop(names: Sequence[str], rng: random.Random) -> str:
     """A category page, with a box of best sellers beside its shelf."""
-    button, tag = dice.choice(_SHOP_BUTTONS), dice.choice(["h2", "h3", "div"])
+    button, tag = rng.choice(_SHOP_BUTTONS), rng.choice(["h2", "h3", "div"])
 
     def priced(name: str) -> str:
-        return f"<a href='/p/{dice.randrange(999)}'>{name}</a></{tag}><p>${dice.randrange(5, 900)}.99</p>"
+        return f"<a href='/p/{rng.randrange(999)}'>{name}</a></{tag}><p>${rng.randrange(5, 900)}.99</p>"
 
     shelf = "".join(
         f"<div><img src=a.jpg><{tag}>{priced(name)}<button>{button}</button></div>" for name in names
     )
-    sellers = "".join(f"<li><{tag}>{priced(name)}</li>" for name in dice.sample(names, min(5, len(names))))
-    box, kind = dice.choice(["aside", "div"]), dice.choice(["ol", "ol", "ul"])
-    heading = dice.choice(["Best sellers", "Top sellers", "Most popular"])
+    sellers = "".join(f"<li><{tag}>{priced(name)}</li>" for name in rng.sample(names, min(5, len(names))))
+    box, kind = rng.choice(["aside", "div"]), rng.choice(["ol", "ol", "ul"])
+    heading = rng.choice(["Best sellers", "Top sellers", "Most popular"])
     parts = [
         f"<{box}><h3>{heading}</h3><{kind}>{sellers}</{kind}></{box}>",
         f"<p>{len(names)} products</p><label>Sort by</label><div>{shelf}</div>",
     ]
-    return "".join(dice.sample(parts, 2))
+    return "".join(rng.sample(parts, 2))
 
 
-def recipe(names: Sequence[str], dice: random.Random) -> str:
-    amounts = "".join(f"<li>{dice.randint(1, 400)} g {each}" for each in dice.sample(_INGREDIENTS, 6))
-    steps = "".join(f"<li>{each}" for each in dice.sample(_STEPS, dice.randint(3, len(_STEPS))))
+def recipe(names: Sequence[str], rng: random.Random) -> str:
+    amounts = "".join(f"<li>{rng.randint(1, 400)} g {each}" for each in rng.sample(_INGREDIENTS, 6))
+    steps = "".join(f"<li>{each}" for each in rng.sample(_STEPS, rng.randint(3, len(_STEPS))))
     return f"<h2>Ingredients</h2><ul>{amounts}</ul><h2>Instructions</h2><ol>{steps}</ol>"
 
 
-def headlines(names: Sequence[str], dice: random.Random) -> str:
-    tag = dice.choice(["h2", "h3"])
+def headlines(names: Sequence[str], rng: random.Random) -> str:
+    tag = rng.choice(["h2", "h3"])
     return "".join(
         f"<div><{tag}><a href='/{'-'.join(each.lower().split())}-1234'>{each}</a></{tag}>"
-        f"<p>{dice.randint(2, 20)} days ago</p><p>{prose(dice)[:-1]}…</p></div>"
-        for each in dice.sample(_OTHER_ARTICLES, dice.randint(4, len(_OTHER_ARTICLES)))
+        f"<p>{rng.randint(2, 20)} days ago</p><p>{prose(rng)[:-1]}…</p></div>"
+        for each in rng.sample(_OTHER_ARTICLES, rng.randint(4, len(_OTHER_ARTICLES)))
     )
 
 
@@ -126,10 +126,10 @@ _STEPS = [
 ]  # fmt: skip
 
 
-def essay(names: Sequence[str], dice: random.Random) -> str:
+def essay(names: Sequence[str], rng: random.Random) -> str:
     """Plain paragraphs, some of which mention a name."""
-    openings = [f"{name} came up again. " if dice.random() < 0.3 else "" for name in names]
-    return "".join(f"<p>{opening}{prose(dice)}</p>" for opening in openings)
+    openings = [f"{name} came up again. " if rng.random() < 0.3 else "" for name in names]
+    return "".join(f"<p>{opening}{prose(rng)}</p>" for opening in openings)
 
 
 _OTHER_CONTENT: list[Callable[[Sequence[str], random.Random], str]] = [shop, shop, recipe, headlines, essay]
@@ -137,10 +137,10 @@ _OTHER_CONTENT: list[Callable[[Sequence[str], random.Random], str]] = [shop, sho
 
 def page_without_list(labelled: LabelledPage) -> Page:
     """The same title over things that only look like a list."""
-    dice = random.Random(f"{labelled.id}, no list")
-    return _page(labelled, dice.choice(_OTHER_CONTENT)(list(map(escape, labelled.names)), dice), dice)
+    rng = random.Random(f"{labelled.id}, no list")
+    return _page(labelled, rng.choice(_OTHER_CONTENT)(list(map(escape, labelled.names)), rng), rng)
 
 
 def essay_page(labelled: LabelledPage) -> Page:
-    dice = random.Random(f"{labelled.id}, an essay")
-    return _page(labelled, essay(list(map(escape, labelled.names)), dice), dice)
+    rng = random.Random(f"{labelled.id}, an essay")
+    return _page(labelled, essay(list(map(escape, labelled.names)), rng), rng)

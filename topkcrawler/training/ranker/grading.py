@@ -18,7 +18,7 @@ from topkcrawler.page.text import words
 _LONGEST_HEAD = 150
 
 
-class Answer:
+class Grader:
     def __init__(self, page: Page, names: Sequence[str], title: Title, taxonomy: Taxonomy) -> None:
         self.outline, self.names, self.taxonomy = Outline([page]), names, taxonomy
         self._title = title
@@ -42,7 +42,7 @@ class Answer:
         if block not in self._matches:
             opening = self.outline.bold_leads.get(block) or block.text
             self._matches[block] = [
-                max(likeness(opening, name), 0.01) if points_at(block.text, name) else 0
+                max(name_similarity(opening, name), 0.01) if is_about(block.text, name) else 0
                 for name in self.names
             ]
         return self._matches[block]
@@ -59,15 +59,15 @@ class Answer:
     def _grade(self, candidate: Candidate) -> float:
         blocks, entries = self.outline.blocks, candidate.entries
         near = sum(
-            any(points_at(block.text, name) for block in blocks[entry.block.index : entry.block.index + 4])
+            any(is_about(block.text, name) for block in blocks[entry.block.index : entry.block.index + 4])
             for entry, name in zip(entries, self.names, strict=True)
         )
         if near < 0.7 * len(entries):
             return 0.0
         items = process_names(blocks, entries, self._title, self.taxonomy, tables=self.outline.tables)
         pairs = list(zip(items, self.names, strict=True))
-        right = sum(points_at(item.name, name) or points_at(item.heading or "", name) for item, name in pairs)
-        clean = sum(likeness(item.name, name) for item, name in pairs) / len(pairs)
+        right = sum(is_about(item.name, name) or is_about(item.heading or "", name) for item, name in pairs)
+        clean = sum(name_similarity(item.name, name) for item, name in pairs) / len(pairs)
         return max(clean, 0.01) if right >= 0.9 * len(pairs) else 0.0
 
 
@@ -91,7 +91,7 @@ def _word_set(text: str) -> frozenset[str]:
     return found - {"a", "an", "the"} or found
 
 
-def points_at(text: str, name: str) -> bool:
+def is_about(text: str, name: str) -> bool:
     """Whether a line is about the named thing, however the name was trimmed."""
     found, wanted = _word_set(text), _word_set(name)
     return bool(found and wanted) and (
@@ -99,6 +99,6 @@ def points_at(text: str, name: str) -> bool:
     )
 
 
-def likeness(text: str, name: str) -> float:
+def name_similarity(text: str, name: str) -> float:
     found, wanted = _word_set(text), _word_set(name)
     return len(found & wanted) / (len(found | wanted) or 1)

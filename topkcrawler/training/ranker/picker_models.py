@@ -55,11 +55,11 @@ class PickerRows(NamedTuple):
 
 def picker_rows(example: Example, layout: MemberLayout) -> PickerRows | None:
     """None where no group is worth reading."""
-    if example.form == UNTITLED or not example.answer.names:
+    if example.form == UNTITLED or not example.grader.names:
         return None
-    answer, holders = example.answer, _holders(example)
+    grader, holders = example.grader, _holders(example)
     worth_reading = [
-        blocks in holders or answer.grade(Candidate(answer.outline, blocks, [])) > 0
+        blocks in holders or grader.grade(Candidate(grader.outline, blocks, [])) > 0
         for blocks in example.groups.rules
     ]
     if not any(worth_reading):
@@ -69,10 +69,10 @@ def picker_rows(example: Example, layout: MemberLayout) -> PickerRows | None:
 
 
 def _holders(example: Example) -> Holders:
-    answer = example.answer
-    found = {blocks: places for blocks in example.groups.rules if (places := answer.places_in(blocks))}
+    grader = example.grader
+    found = {blocks: places for blocks in example.groups.rules if (places := grader.places_in(blocks))}
     grades = [
-        answer.grade(Candidate(answer.outline, [blocks[place] for place in places], []))
+        grader.grade(Candidate(grader.outline, [blocks[place] for place in places], []))
         for blocks, places in found.items()
     ]
     least = _LEAST_SHARE_OF_THE_BEST * max(grades, default=0)
@@ -80,13 +80,13 @@ def _holders(example: Example) -> Holders:
 
 
 def _member_rows(example: Example, holders: Holders, layout: MemberLayout) -> MemberRows:
-    answer = example.answer
+    grader = example.grader
     is_item = np.concatenate([np.isin(range(len(blocks)), places) for blocks, places in holders.items()])
     # A page weighs the same however many groups hold its list, and a long list no more than one of 20.
     weights = np.array([min(1, 20 / len(blocks)) / len(holders) for blocks in holders for _ in blocks])
     # A second line with an item's name is neither right nor wrong.
-    named = np.array([max(answer.matches(block)) > _SAME_NAME for blocks in holders for block in blocks])
-    page = BlockFeatures(answer.outline, example.title, answer.taxonomy, holders)
+    named = np.array([max(grader.matches(block)) > _SAME_NAME for blocks in holders for block in blocks])
+    page = BlockFeatures(grader.outline, example.title, grader.taxonomy, holders)
     return MemberRows(Members.of(Batch(list(holders), page), layout), is_item, weights * (is_item | ~named))
 
 

@@ -1,4 +1,4 @@
-"""Adjusts a ranker to more labelled pages, no further than they bear out on each other's sites."""
+"""Fine-tunes a ranker on labelled pages, with the penalty chosen by cross-validation over their sites."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,45 +15,47 @@ from topkcrawler.lists.ranker import Ranker
 from topkcrawler.lists.site_weights import DecidedPage, SiteWeights, fit_site_weights
 from topkcrawler.training.labelled_pages import FOLDS, LabelledPage, fold_of
 from topkcrawler.training.ranker.acceptance import WANTED_PRECISION
-from topkcrawler.training.ranker.grading import Answer
+from topkcrawler.training.ranker.grading import Grader
 
 _PENALTIES = (300, 100, 30, 10)
 # A change must lower the loss of the left-out sites by this many standard errors.
 _LEAST_EVIDENCE = 2
 # The starting ranker's trust in numbered headings counts as this many pages.
-_PAGES_BEHIND_THE_START = 100
+_PRIOR_PAGES = 100
 
 
-class Lesson(NamedTuple):
+class TuningExample(NamedTuple):
     site: str
     page: DecidedPage
     numbered_is_right: bool | None
     """None unless the page has `numbered_headings`."""
 
 
-def lesson_of(ranker: Ranker, labelled: LabelledPage, title: Title, taxonomy: Taxonomy) -> Lesson | None:
+def tuning_example(
+    ranker: Ranker, labelled: LabelledPage, title: Title, taxonomy: Taxonomy
+) -> TuningExample | None:
     """None for a part of a list, and where the labelled list is no candidate."""
     page = labelled.read()
-    answer = Answer(page, labelled.names, title, taxonomy)
-    outline = answer.outline
+    grader = Grader(page, labelled.names, title, taxonomy)
+    outline = grader.outline
     found = ranker.pick(outline, title, taxonomy)
-    right = np.array([answer.grade(candidate) > 0 for candidate in found.candidates])
+    right = np.array([grader.grade(candidate) > 0 for candidate in found.candidates])
     if found.features is None or labelled.kind == "partial" or (labelled.names and not right.any()):
         return None
     numbered = numbered_headings(outline, title)
     decided = DecidedPage(found.features, ranker.candidates[found.kind](found.features), right)
-    return Lesson(labelled.site, decided, None if numbered is None else answer.grade(numbered) > 0)
+    return TuningExample(labelled.site, decided, None if numbered is None else grader.grade(numbered) > 0)
 
 
-def tuned(ranker: Ranker, lessons: Sequence[Lesson]) -> Ranker:
+def tuned(ranker: Ranker, examples: Sequence[TuningExample]) -> Ranker:
     """The ranker itself, where no change helps on the sites that it was not fitted to."""
     if ranker.numbered_confidence is not None:
-        outcomes = [each.numbered_is_right for each in lessons if each.numbered_is_right is not None]
-        right = sum(outcomes) + ranker.numbered_confidence * _PAGES_BEHIND_THE_START
-        if right < WANTED_PRECISION["counted"] * (len(outcomes) + _PAGES_BEHIND_THE_START):
+        outcomes = [each.numbered_is_right for each in examples if each.numbered_is_right is not None]
+        right = sum(outcomes) + ranker.numbered_confidence * _PRIOR_PAGES
+        if right < WANTED_PRECISION["counted"] * (len(outcomes) + _PRIOR_PAGES):
             ranker = replace(ranker, numbered_confidence=None)
-    penalty = _best_penalty(lessons)
-    change = penalty and fit_site_weights([each.page for each in lessons], penalty)
+    penalty = _best_penalty(examples)
+    change = penalty and fit_site_weights([each.page for each in examples], penalty)
     if not change:
         return ranker
     return replace(
@@ -61,17 +63,17 @@ def tuned(ranker: Ranker, lessons: Sequence[Lesson]) -> Ranker:
     )
 
 
-def _best_penalty(lessons: Sequence[Lesson]) -> float | None:
+def _best_penalty(examples: Sequence[TuningExample]) -> float | None:
     """By cross-validation over the sites. A site's pages are alike, so each site is one observation."""
-    sites = sorted({each.site for each in lessons})
+    sites = sorted({each.site for each in examples})
     gains = {}
     for penalty in _PENALTIES if len(sites) > 1 else ():
         changes = [
-            fit_site_weights([each.page for each in lessons if fold_of(each.site) != fold], penalty)
+            fit_site_weights([each.page for each in examples if fold_of(each.site) != fold], penalty)
             for fold in range(FOLDS)
         ]
         of_sites = dict.fromkeys(sites, 0.0)
-        for site, page, _ in lessons:
+        for site, page, _ in examples:
             of_sites[site] += _loss(page, None) - _loss(page, changes[fold_of(site)])
         gain = np.array(list(of_sites.values()))
         gains[penalty] = gain.mean() - _LEAST_EVIDENCE * gain.std(ddof=1) / np.sqrt(len(gain))

@@ -33,9 +33,9 @@ def generated_titles() -> Iterator[LabelledTitle]:
         fillers, spelled = english | (value("title.fillers", language) or {}), _spelled(language)
         for kind, patterns in (value("title.patterns", language) or {}).items():
             for pattern in patterns:
-                chance = random.Random(pattern)
+                rng = random.Random(pattern)
                 for _ in range(_TITLES_A_PATTERN):
-                    yield _filled(pattern, kind, chance, fillers, spelled)
+                    yield _filled(pattern, kind, rng, fillers, spelled)
 
 
 def _plural_abstract_words() -> list[str]:
@@ -50,21 +50,21 @@ def _spelled(language: str) -> dict[int, str]:
 
 
 def _filled(
-    pattern: str, kind: Kind, chance: random.Random, fillers: dict[str, list[str]], spelled: dict[int, str]
+    pattern: str, kind: Kind, rng: random.Random, fillers: dict[str, list[str]], spelled: dict[int, str]
 ) -> LabelledTitle:
-    k = chance.choice(_USUAL_KS)
+    k = rng.choice(_USUAL_KS)
     fields = {}
 
     def fill(slot: re.Match[str]) -> str:
         if slot[1] == "K":
-            return chance.choices([str(k), spelled.get(k, str(k)), f"{k}+"], [15, 4, 1])[0]
+            return rng.choices([str(k), spelled.get(k, str(k)), f"{k}+"], [15, 4, 1])[0]
         if slot[1] == "N":
-            return str(chance.choice([other for other in range(2, 41) if other != k]))
-        filler = chance.choice(fillers[slot[1].lower()])
+            return str(rng.choice([other for other in range(2, 41) if other != k]))
+        filler = rng.choice(fillers[slot[1].lower()])
         if slot[1] in _FIELD_OF:
             fields[_FIELD_OF[slot[1]]] = filler
         return filler
 
     text = _SLOT.sub(fill, pattern)
-    text = re.sub(r"(?<![\w'])[a-z]", lambda letter: letter[0].upper(), text, count=chance.choice([0, 1]))
+    text = re.sub(r"(?<![\w'])[a-z]", lambda letter: letter[0].upper(), text, count=rng.choice([0, 1]))
     return LabelledTitle(text, kind, k if kind == "counted" else None, **fields, is_loose=False)

@@ -1,7 +1,7 @@
-"""A page's furniture: the menus, sidebars and footers that its template puts round the content.
+"""A page's boilerplate: the menus, sidebars and footers that its template puts round the content.
 
-Repeated text alone is not furniture. List pages of one site share "Pros", bare numbers and often whole items,
-so only whole boxes are taken, and near the article only those that stand apart from it.
+Repeated text alone is not boilerplate. List pages of one site share "Pros", bare numbers and often whole
+items, so only whole boxes count, and near the article only those that are separate from it.
 """
 
 import re
@@ -21,7 +21,7 @@ _MOST_HEADING_WORDS = 10
 _FIRST_ITEM = re.compile(r"\W*0?1\b")
 
 
-class _Sums:
+class _PrefixSums:
     """Adds up a value of the lines over any box."""
 
     def __init__(self, values: Iterable[int]) -> None:
@@ -31,33 +31,35 @@ class _Sums:
         return self._totals[box.stop] - self._totals[box.start]
 
 
-class Furniture:
-    """Finds it on one page, given the page's content and which of its lines the template repeats."""
+class Boilerplate:
+    """Finds a page's boilerplate, given its content and which of its lines the template repeats."""
 
     def __init__(self, layout: Layout, repeated: Sequence[bool], region: Box) -> None:
         lines = layout.lines
         self._layout, self._repeated, self._region = layout, repeated, region
-        self._repeats = _Sums(repeated)
-        self._words = _Sums(line.words for line in lines)
-        self._link_words = _Sums(line.link_words for line in lines)
-        self._own_words = sum(line.words for line, old in zip(lines, repeated, strict=True) if not old)
+        self._repeats = _PrefixSums(repeated)
+        self._words = _PrefixSums(line.words for line in lines)
+        self._link_words = _PrefixSums(line.link_words for line in lines)
+        self._own_words = sum(
+            line.words for line, is_repeated in zip(lines, repeated, strict=True) if not is_repeated
+        )
         self._copies = Counter(line.text for line in lines)
-        self._article = self._box_round_content(region)
-        # A wrapper named "content-sidebar" puts the article itself in a zone, which then says nothing.
+        self._article = self._article_box(region)
+        # A wrapper named "content-sidebar" puts the article itself in a zone, so that zone is ignored.
         self._frame_zones = _FRAME_ZONES & ~(lines[region.start].zones & lines[region.stop - 1].zones)
 
     def lines(self, known_headings: bool = False) -> set[int]:
-        """The indexes of its lines.
+        """The indexes of the boilerplate's lines.
 
-        With `known_headings`, every repeated line is known to be furniture on other pages. A box that starts
+        With `known_headings`, every repeated line is boilerplate on other pages. A box that starts
         with one is then taken although the rest has changed, as "Most read" does from day to day.
         """
         boxes = self._layout.boxes
-        twins = Counter((box.parent, box.key) for box in boxes)
+        key_counts = Counter((box.parent, box.key) for box in boxes)
         in_series: list[bool] = []
         for box in boxes:
             inside = self._article.holds(box) and not box.holds(self._region)
-            in_series.append(inside and (twins[box.parent, box.key] > 1 or in_series[box.parent]))
+            in_series.append(inside and (key_counts[box.parent, box.key] > 1 or in_series[box.parent]))
         smallest = {box.start: box for box in boxes if box.stop - box.start >= _LEAST_LINES}
         found: set[int] = set()
         taken_up_to = 0
@@ -65,7 +67,7 @@ class Furniture:
             if box.start < taken_up_to or box.stop - box.start < _LEAST_LINES or box.holds(self._region):
                 continue
             if self._is_repeated(box, serial) or (
-                box is smallest[box.start] and self._rotates(box, known_headings)
+                box is smallest[box.start] and self._is_changing_widget(box, known_headings)
             ):
                 found.update(range(box.start - self._is_heading(box.start - 1), box.stop))
                 taken_up_to = box.stop
@@ -78,13 +80,13 @@ class Furniture:
         apart = not box.overlaps(self._article)
         if self._in_frame(box) or (apart and self._is_heading(box.start)):
             return True
-        # Prose that outweighs the page's own is more likely a list that several pages print.
+        # Repeated prose that is longer than the page's own text is probably a list that several pages share.
         if not self._is_links(box) and self._words.over(box) > self._own_words:
             return False
         headed = self._is_heading(box.start) or self._is_heading(box.start - 1)
         return apart or (share == 1 and not serial and headed)
 
-    def _rotates(self, box: Box, known_headings: bool) -> bool:
+    def _is_changing_widget(self, box: Box, known_headings: bool) -> bool:
         if not self._is_heading(box.start):
             return False
         if known_headings:
@@ -99,7 +101,7 @@ class Furniture:
         return self._link_words.over(box) >= _MOSTLY_LINKS * self._words.over(box)
 
     def _is_heading(self, index: int) -> bool:
-        """Whether the line may head a piece of furniture. A label that every item of a list has does not."""
+        """Whether the line may head a boilerplate box. A label that every item of a list has does not."""
         line = self._layout.lines[index]
         return (
             index >= 0
@@ -111,7 +113,7 @@ class Furniture:
             and not _FIRST_ITEM.match(line.text)
         )
 
-    def _box_round_content(self, region: Box) -> Box:
+    def _article_box(self, region: Box) -> Box:
         """The smallest box round the content and the page's own <h1>."""
         lines = self._layout.lines
         headline = next(
