@@ -54,7 +54,7 @@ def test_a_migration_that_fails_changes_nothing(old, monkeypatch):
 
 
 def test_a_library_that_cannot_be_written_is_read_and_left_as_it_is(old, monkeypatch):
-    monkeypatch.setattr(database, "_is_frozen", lambda path: True)
+    monkeypatch.setattr(database, "_is_in_read_only_folder", lambda path: True)
     with Library.open(old) as library:
         assert [record.concept for record in search(library, query("chives"))] == ["Herbs"]
         with pytest.raises(database.LibraryError, match="readonly"):
