@@ -35,6 +35,13 @@ def test_it_starts_with_the_topics_first_list_and_takes_no_rank_from_its_own_sit
     assert figures(trend(market(library))) == [(FEBRUARY, 2, 2, None, 0)]
 
 
+def test_a_misspelt_name_has_no_share_but_an_unlisted_one_has(library):
+    library.add([made("a", "Pipely, Hubly")])
+    assert trend(Market(library, "Pipley", Selection(query("crm")), Aliases())) == []
+    [point] = trend(market(library, ["Hubbly", "Quorvex", "Hubly"]))
+    assert point.rivals == {"Quorvex": 0, "Hubly": 1}
+
+
 def test_each_point_is_the_answer_as_of_its_check(library):
     chance, sites = random.Random(1), [f"site{number}.example" for number in range(8)]
     for day in range(1, 13):

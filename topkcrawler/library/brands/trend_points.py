@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -43,7 +43,14 @@ class _Ballot(NamedTuple):
 
 
 def trend(market: Market, since: str | None = None) -> list[TrendPoint]:
-    """Oldest first, from the first check at which a list voted."""
+    """Oldest first, from the first check at which a list voted.
+
+    A misspelt name has no share, not one of 0%: the brand gets no points, and a rival no column.
+    """
+    misspelt = market.misspelt
+    if market.brand.name in misspelt:
+        return []
+    rivals = {place: rival.name for place, rival in enumerate(market.rivals, 1) if rival.name not in misspelt}
     times = [check.ended_at for check in market.library.checks()]
     records = _lists_ever(market)
     versions = _versions_by_check(market, records, times)
@@ -65,7 +72,7 @@ def trend(market: Market, since: str | None = None) -> list[TrendPoint]:
     for time, step in zip(times, steps, strict=True):
         ballots += step
         if ballots or points:
-            points.append(_point(time, ballots, [rival.name for rival in market.rivals]))
+            points.append(_point(time, ballots, rivals))
     return [point for point in points if point.at >= (since or "")]
 
 
@@ -158,19 +165,19 @@ class _BallotReader:
         return None
 
 
-def _point(time: str, ballots: Counter[_Ballot], rivals: Sequence[str]) -> TrendPoint:
-    sites: list[set[str]] = [set() for _ in range(1 + len(rivals))]
+def _point(time: str, ballots: Counter[_Ballot], rivals: Mapping[int, str]) -> TrendPoint:
+    sites: dict[int, set[str]] = defaultdict(set)
     for ballot in ballots:
         for place in ballot.listed:
             sites[place].add(ballot.site)
     voting = len({ballot.site for ballot in ballots})
-    share, *others = (round(len(listing) / (voting or 1), 4) for listing in sites)
+    shares = {place: round(len(sites[place]) / (voting or 1), 4) for place in (0, *rivals)}
     return TrendPoint(
         at=time,
-        share=share,
+        share=shares[0],
         sites=len(sites[0]),
         voting_sites=voting,
         best_rank=min((ballot.rank for ballot in ballots if ballot.rank is not None), default=None),
         firsts=sum(count for ballot, count in ballots.items() if ballot.rank == 1),
-        rivals=dict(zip(rivals, others, strict=True)),
+        rivals={name: shares[place] for place, name in rivals.items()},
     )

@@ -1,13 +1,12 @@
 """Where a brand stands: all that its report says."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from topkcrawler.errors import InputError
 from topkcrawler.items import TopKList
 from topkcrawler.library.brands.find_gaps import gaps
 from topkcrawler.library.brands.market import Market
-from topkcrawler.library.brands.trend_points import TrendPoint, trend
+from topkcrawler.library.brands.trend_points import trend
 from topkcrawler.library.brands.uncounted import uncounted
 from topkcrawler.library.display import counted
 from topkcrawler.library.list_changes import ChangeFinder
@@ -32,7 +31,7 @@ class Standing:
             raise InputError(f"No list that could vote {asked}, so there is nothing to report.")
         self.market = market
         self.day = min(timestamp(), library.time or timestamp())[:10]
-        self.sources, self.trend = _sources(market), _trend(market)
+        self.sources, self.trend = _sources(market), trend(market)
         self.gaps, self.uncounted = gaps(market), uncounted(market)
         timeline = ChangeFinder(library, market.aliases, since, everything=True)
         gone = (left.record for left in market.voting.left_out if left.is_gone)
@@ -61,15 +60,6 @@ class Standing:
         rows = sorted(self.market.rows, key=lambda row: -row.share)
         tracked = {each.name for each in (self.market.own, *self.market.rivals)}
         return rows[:_LEADERS] + [row for row in rows[_LEADERS:] if row.name in tracked]
-
-
-def _trend(market: Market) -> list[TrendPoint]:
-    """A misspelt name gets no line at 0%."""
-    misspelt = market.misspelt
-    return [
-        replace(point, rivals={name: share for name, share in point.rivals.items() if name not in misspelt})
-        for point in ([] if market.brand.name in misspelt else trend(market))
-    ]
 
 
 def _sources(market: Market) -> list[Source]:
