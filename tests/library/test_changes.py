@@ -31,6 +31,21 @@ def test_who_entered_left_or_moved(library):
     assert found(library, "hotels") == []
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("Gorse", [("Gorse", "entered", None, 2), ("Aster", "left", 1, None)]),
+        ("Aster Sales Hub", [("Aster Sales Hub", "down", 1, 2)]),
+    ],
+)
+def test_an_item_that_keeps_its_link_is_the_same_only_under_a_like_name(library, name, expected):
+    for time, names, place in ((JANUARY, "Aster, Birch", 0), (FEBRUARY, f"Birch, {name}", 1)):
+        record = made("a.example", names, fetched_at=time)
+        record.items[place].url = "https://shop.example/offers/1"
+        library.add([record])
+    assert found(library) == [("Birch", "up", 2, 1), *expected]
+
+
 def test_a_change_of_wording_does_not_hide_the_last_change_of_rank(library):
     crawl(library, JANUARY, "Aster")
     crawl(library, FEBRUARY, "Aster, Birch")

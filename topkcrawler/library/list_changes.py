@@ -246,7 +246,8 @@ def _is_ranked(record: TopKList) -> bool:
 
 def _pairs(old: TopKList, new: TopKList, aliases: Aliases, name: str | None) -> list[Pair]:
     """The new version's items, then those that left."""
-    things = Things([old, new], aliases, names=[name] if name else [])
+    # Publishers put another product behind an item's link, so here a link alone joins no names.
+    things = Things([old, new], aliases, names=[name] if name else [], by_links=False)
     before, after = _places(old, things), _places(new, things)
     left = [item for place, item in before.items() if place not in after]
     pairs: list[Pair] = []
@@ -274,11 +275,12 @@ def _places(record: TopKList, things: Things) -> dict[tuple[Thing, int], ListIte
 
 
 def _is_respelled(was: ListItem, now: ListItem, things: Things) -> bool:
-    """Within one list, a near miss is one thing if it kept its place or its text."""
+    """Within one list, a near miss is one thing if it kept its place, its text or its link."""
     if not things.may_join(things.named(was.name), things.named(now.name)):
         return False
     one, other = parse_name(was.name), parse_name(now.name)
-    is_in_place = was.rank == now.rank or (was.description is not None and was.description == now.description)
+    pairs = ((was.rank, now.rank), (was.description, now.description), (was.url, now.url))
+    is_in_place = any(before is not None and before == after for before, after in pairs)
     return is_misspelled(one, other) or (
         is_in_place and (extends_name(one, other) or extends_name(other, one))
     )

@@ -68,6 +68,7 @@ class Things:
         aliases: Aliases,
         concepts: Iterable[Concept] = (),
         names: Iterable[str] = (),
+        by_links: bool = True,
     ) -> None:
         self.topic = Topic.of([*map(concept_of, records), *concepts])
         self._aliases = aliases
@@ -79,7 +80,8 @@ class Things:
             self._uses[parsed] += 0
             self._thing(parsed)
         self._join_by_aliases()
-        self._join_by_links(links)
+        if by_links:
+            self._join_by_links(links)
         # Where two names have the same short form, the commoner gets it.
         self._spellings = sorted(
             self._uses, key=lambda parsed: (-self._uses[parsed], len(parsed.key), parsed.key)
