@@ -113,6 +113,17 @@ def test_no_character_is_syntax(filled, text):
     assert sites(filled, text) == sites(filled, "hotels") != []
 
 
+def test_a_hyphenated_word_counts_once_against_the_thing_asked_for(library):
+    concepts = {"books": "Sci-Fi and Fantasy Books", "movies": "Movies"}
+    library.add(
+        made(site, "Aster, Birch", f"The Best {concept}", concept) for site, concept in concepts.items()
+    )
+    assert [hit.record.site for hit in Results(library, query("sci-fi movies")).page(None)] == [
+        "movies",
+        "books",
+    ]
+
+
 def test_the_total_is_given_and_a_match_by_an_item_is_told(filled):
     found = Results(filled, query("crm"))
     assert (found.total, found.unknown, found.suggestion) == (5, [], None)

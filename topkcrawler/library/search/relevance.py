@@ -37,6 +37,8 @@ class Word:
     """The terms that stand for it, its own first."""
     is_minor: bool
     """Whether it says nothing of what is ranked, as "reviews", "tools" and "under" do."""
+    share: float
+    """A hyphenated word counts once, so "sci" has a half in "sci-fi"."""
 
     @property
     def is_plural(self) -> bool:
@@ -58,6 +60,8 @@ class Word:
 def words_of(query: Query) -> list[Word]:
     written = written_words(query.text.lower())
     typed = {term: word for word in reversed(written) for term in terms(word)}
+    hyphenated = (written_words(part) for part in query.text.lower().split() if "-" in part)
+    shares = {word: 1 / len(parts) for parts in hyphenated for word in parts}
     minor = query.generic.union(
         query.stop_words, *map(listed_terms, ("library.research_words", "title.rival_words"))
     )
@@ -74,7 +78,7 @@ def words_of(query: Query) -> list[Word]:
     for term in dict.fromkeys(asked):
         word = typed.get(term, term)
         forms = (term, *_compounds(word, written, query.text), *_synonyms(term))
-        words.append(Word(word, term, tuple(dict.fromkeys(forms)), is_minor(term)))
+        words.append(Word(word, term, tuple(dict.fromkeys(forms)), is_minor(term), shares.get(word, 1)))
     return words
 
 
@@ -143,6 +147,7 @@ class Relevance:
         for word in self.words if self.rows else ():
             titled = matching_rows(self._library, "titles", f"({self._condition}) AND {in_title(word.forms)}")
             weight = _MINOR_WORD if word.is_minor else 1 + _RARITY * (1 - len(titled) / len(self.rows))
+            weight *= word.share
             add(titled, weight)
             if not word.is_minor and len(titled) < len(self.rows):
                 anywhere = matching_rows(self._library, "contents", f'words : "{word.term}"')
