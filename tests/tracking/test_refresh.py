@@ -1,6 +1,7 @@
 """What a refresh fetches, and what it concludes."""
 
 import json
+from base64 import b64encode
 
 import pytest
 
@@ -14,6 +15,13 @@ from topkcrawler.tracking.list_check import Refresh
 
 QUICK = ["-s", "TOPK_RENDER=never", "-s", "RETRY_ENABLED=0"]
 URL = "https://a.example/list"
+WITH_BROWSER = {"TOPK_LIBRARY": "lists.db", "TOPK_RENDER": "auto"}
+RENDERING_SPIDER = """
+from topkcrawler import SiteSpider
+
+class Scripted(SiteSpider):
+    name, start_urls, render = "scripted", ["{url}"], True
+"""
 SPIDER = """
 from topkcrawler.crawl.site import SiteSpider
 
@@ -107,6 +115,19 @@ def test_a_site_spiders_selector_and_patterns_outlive_it(tmp_path):
     with Library.open(tmp_path / "lists.db") as library:
         found = [(record.decided_by, [item.name for item in record.items]) for record in library.records()]
     assert found == [("selector", EXTRAS)] * 2
+
+
+def test_a_site_whose_spider_rendered_is_rendered_again_and_no_other(tmp_path, chromium):
+    """Until its script has run, the page's title promises no list."""
+    script = f"document.documentElement.innerHTML = atob('{b64encode(list_page().encode()).decode()}')"
+    scripted = f"<title>Loading</title><body><script>{script}</script>"
+    with Server({"/": scripted}) as rendered, Server({"/": list_page()}) as plain:
+        (spider := tmp_path / "spider.py").write_text(RENDERING_SPIDER.format(url=rendered.url()))
+        assert crawl(tmp_path, spider=spider, settings=WITH_BROWSER).records
+        other = plain.url().replace("127.0.0.1", "localhost")
+        assert crawl(tmp_path, seeds=other, settings={"TOPK_LIBRARY": "lists.db"}).records
+        again = crawl(tmp_path, spider="refresh", settings=WITH_BROWSER)
+    assert (again.stats["topk/refresh/unchanged"], again.stats["topk/render/scripts"]) == (2, 1)
 
 
 def test_a_selector_that_matches_nowhere_and_a_finished_job_are_explained(tmp_path):

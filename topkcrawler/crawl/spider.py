@@ -109,6 +109,10 @@ class ListSpider(Spider):
     def item_css_for(self, request: Request | None) -> str | None:
         return self.item_css
 
+    def wants_rendering(self, request: Request) -> bool:
+        """Whether the spider's `render` applies to this page."""
+        return True
+
     def parse_page(self, page: Page, response: Response) -> Iterable[Any]:
         """What to yield for a page. Its links are followed whatever this does."""
         item = self.check_title(page, response)

@@ -14,6 +14,7 @@ from topkcrawler.crawl.page_results import Failed, PageEnded
 from topkcrawler.crawl.render.renderer import renderer_for
 from topkcrawler.crawl.responses import read_page
 from topkcrawler.crawl.shared import Component
+from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.page.document import Page
 
 
@@ -30,11 +31,18 @@ class RenderFirst(Component):
             raise NotConfigured
 
     async def process_response(self, request: Request, response: Response) -> Response:
+        spider, is_always = self.crawler.spider, self._renderer.mode == "always"
+        if isinstance(spider, ListSpider) and not (is_always or spider.wants_rendering(request)):
+            return response
         if not self._renderer.available or (page := _page_to_render(request, response)) is None:
             return response
         try:
             fetcher = fetcher_for(self.crawler, response.url, request)
-            hint = getattr(self.crawler.spider, "item_css", None)
+            hint = (
+                spider.item_css_for(request)
+                if isinstance(spider, ListSpider)
+                else getattr(spider, "item_css", None)
+            )
             rendered = await self._renderer.run_scripts(page, fetcher, hint)
         except Failed:
             return response.replace(flags=[*response.flags, NOT_RENDERED])

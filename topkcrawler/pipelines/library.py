@@ -39,7 +39,9 @@ class LibraryPipeline(Component):
         # A search service's results may not be stored.
         if isinstance(spider, ListSpider) and spider.remembers_seeds and spider.arguments.query is None:
             allow, deny = (tuple(each.pattern for each in patterns) for patterns in spider.url_filter)
-            options = SeedOptions(spider.depth, spider.max_pages, allow, deny, spider.item_css)
+            options = SeedOptions(
+                spider.depth, spider.max_pages, allow, deny, spider.item_css, getattr(spider, "render", False)
+            )
             with self._stopping_on_failure():
                 store_seeds(self.library, (seed.url for seed in spider.seeds.urls), options)
 

@@ -12,7 +12,7 @@ from topkcrawler.crawl.page_results import PageResult, page_ended
 from topkcrawler.crawl.spider import ListSpider
 from topkcrawler.outcomes import Outcome
 from topkcrawler.tracking.adding import AddedPage
-from topkcrawler.tracking.fetching_spider import print_message
+from topkcrawler.tracking.fetching_spider import first_url, print_message
 
 
 class AddingSpider(ListSpider):
@@ -39,8 +39,7 @@ class AddingSpider(ListSpider):
         return self._sources
 
     def wants_links(self, request: Request) -> bool:
-        first_url = request.meta.get("redirect_urls", [request.url])[0]
-        return first_url not in self._unfollowed and super().wants_links(request)
+        return first_url(request) not in self._unfollowed and super().wants_links(request)
 
     def _page_ended(self, result: PageResult) -> None:
         is_unread_file = result.outcome is Outcome.SKIPPED and result.url.startswith("file:")

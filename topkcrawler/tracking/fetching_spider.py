@@ -85,6 +85,11 @@ class TargetSpider(ListSpider):
             self.page_fetched(fetched)
 
 
+def first_url(request: Request) -> str:
+    """The address that was asked for, before any redirect."""
+    return str(request.meta.get("redirect_urls", [request.url])[0])
+
+
 def print_message(message: object) -> None:
     """For the process that runs this one."""
     sys.stdout.buffer.write(msgspec.json.encode(message) + b"\n")

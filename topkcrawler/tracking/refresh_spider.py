@@ -25,7 +25,7 @@ from topkcrawler.library.storage.identity import address_key
 from topkcrawler.library.storage.stored_seeds import SeedOptions, stored_seeds
 from topkcrawler.library.store import Library
 from topkcrawler.tracking.fetching import Fetched, Target, run_spider
-from topkcrawler.tracking.fetching_spider import TargetSpider, print_message
+from topkcrawler.tracking.fetching_spider import TargetSpider, first_url, print_message
 from topkcrawler.tracking.list_check import Checked, Refresh, failure_of, tally, web_target
 
 logger = logging.getLogger(__name__)
@@ -68,6 +68,7 @@ class RefreshSpider(TargetSpider):
     needs_a_seed = False
 
     _refresh: Refresh
+    _rendered_sites: set[str]
 
     def __init__(
         self, name: str | None = None, query: str = "", discover: object = "0", **arguments: Any
@@ -95,8 +96,10 @@ class RefreshSpider(TargetSpider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         with spider._open_library() as library:
             spider._refresh = Refresh(library, spider._query, QueryReader(crawler.settings["TOPK_MODELS"]))
-            if spider._is_discovering:
-                spider._add_seeds(stored_seeds(library))
+            seeds = stored_seeds(library)
+        if spider._is_discovering:
+            spider._add_seeds(seeds)
+        spider._rendered_sites = {scope_of(url) for url, options in seeds.items() if options.render}
         spider._selectors = {address_key(each.url): each.item_css for each in spider._refresh.targets}
         crawler.signals.connect(spider._fetch_the_rest, signals.spider_idle)
         crawler.signals.connect(spider._count_page, signals.response_received)
@@ -131,8 +134,15 @@ class RefreshSpider(TargetSpider):
         )
 
     def item_css_for(self, request: Request | None) -> str | None:
-        url = request.meta.get("redirect_urls", [request.url])[0] if request else ""
+        url = first_url(request) if request else ""
         return self._selectors.get(address_key(url), self._options(url).item_css)
+
+    @property
+    def render(self) -> bool:
+        return bool(self._rendered_sites)
+
+    def wants_rendering(self, request: Request) -> bool:
+        return scope_of(first_url(request)) in self._rendered_sites
 
     async def start(self) -> AsyncIterator[Request]:
         if not self._is_discovering:

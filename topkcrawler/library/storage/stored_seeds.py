@@ -17,6 +17,7 @@ class SeedOptions:
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
     item_css: str | None = None
+    render: bool = False
 
 
 def store_seeds(library: Library, urls: Iterable[str], options: SeedOptions) -> None:
