@@ -24,12 +24,14 @@ from tests.review.test_app import contents, decide, shown, submit
 from tests.server import Server, crawl, run
 from topkcrawler.decisions.by_example import lines_with
 from topkcrawler.extraction import Extractor
+from topkcrawler.flow.steps import run_flow
 from topkcrawler.items import Title
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.list_changes import changes
 from topkcrawler.library.review.cases import Ticks
 from topkcrawler.library.review.learning import SiteLearner
 from topkcrawler.library.review.queue import kept_page, queued
+from topkcrawler.lists.ranking import Ranking
 from topkcrawler.lists.site_weights import fit_site_weights
 from topkcrawler.page.addresses import record_id
 from topkcrawler.page.document import Page
@@ -156,6 +158,24 @@ def test_undo_takes_back_the_list_of_a_decided_page_that_has_changed_since(waiti
     assert found == {("Birch Singer", "entered"), (NAMES[1], "left")}
     reviewer.undo(waiting, number)
     assert (waiting.totals().lists, len(queued(waiting, "doubtful"))) == (0, 5)
+
+
+@pytest.mark.parametrize("state", ["doubtful", "refused"])
+def test_undo_gives_back_a_list_that_the_sites_weights_made_a_crawl_refuse(library, monkeypatch, state):
+    least = run_flow(extractor(), Page(page_at(URLS[0]))).ranking.confidence
+    monkeypatch.setattr(Ranking, "doubtful", state == "doubtful")
+    reviewer = reviewer_with(SiteLearner(), min_confidence=least)
+    judge = reviewer.flow.extractor
+    assert crawl_page(library, page_at(URLS[0]), URLS[0], JANUARY, judge=judge).record
+    case = reviewer.open(library, record_id(URLS[0]))
+    number = reviewer.decide(library, case, case.decide(Ticks([], {})))
+    learner, page_id = SiteLearner.for_crawl(library), record_id(URLS[1])
+    assert not crawl_page(library, page_at(URLS[1]), URLS[1], FEBRUARY, judge=judge, learner=learner).record
+    assert (kept_page(library, page_id).state, library.get(page_id)) == (state, None)
+    reviewer.undo(library, number)
+    [version] = library.history(page_id)
+    assert (version.record.items, version.first_seen) == (library.get(record_id(URLS[0])).items, FEBRUARY)
+    assert queued(library, "doubtful") == []
 
 
 def test_without_learning_a_decision_mends_its_page_alone(waiting):

@@ -1,6 +1,6 @@
 """What a site's decisions teach the ranker, and the waiting pages that this settles."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import msgspec
@@ -9,9 +9,18 @@ from topkcrawler.decisions.saved import LineIndex, SavedDecision, items_still_pr
 from topkcrawler.flow.state import PageState
 from topkcrawler.flow.steps import Flow
 from topkcrawler.items import Title
-from topkcrawler.library.review.queue import QueuedPage, State, kept_page, line_keys, update_state
+from topkcrawler.library.review.queue import (
+    QueuedPage,
+    State,
+    keep,
+    kept_page,
+    line_keys,
+    record_of,
+    state_of,
+    update_state,
+)
 from topkcrawler.library.storage.packed_pages import unpack
-from topkcrawler.library.storage.timeline import rebuild, store_correction
+from topkcrawler.library.storage.timeline import rebuild, store_correction, store_sighting
 from topkcrawler.library.store import Library
 from topkcrawler.lists.ranking import Ranking
 from topkcrawler.lists.site_weights import DecidedPage, SiteWeights, fit_site_weights
@@ -60,10 +69,11 @@ class SiteLearner:
         return self._weights[numbers]
 
     def pages_to_settle(self, library: Library, flow: Flow, site: str | None) -> list[str]:
-        """The ids of the site's waiting pages, the likeliest lists first, and then of its settled ones."""
+        """The ids of the site's waiting and refused pages, the likeliest first, and then its settled ones."""
         states = (State.SETTLED, State.DOUBTFUL if self.weights(library, flow, site) else State.SETTLED)
         rows = library.select(
-            "SELECT id FROM kept_pages WHERE site = ?1 AND state IN (?2, ?3) "
+            "SELECT id FROM kept_pages WHERE site = ?1 "
+            "AND (state IN (?2, ?3) OR json_extract(verdict, '$.refused_by_site')) "
             "ORDER BY state = ?2, confidence DESC, id",
             (site, *states),
         )
@@ -73,9 +83,10 @@ class SiteLearner:
         """Store a waiting page's list if the site's weights accept one that the ranker alone does not.
 
         A settled page whose list they no longer accept waits again.
+        A page that they no longer refuse gets its list.
         """
         kept = kept_page(library, page_id)
-        if kept is None or kept.state not in (State.DOUBTFUL, State.SETTLED):
+        if kept is None or kept.state not in (State.DOUBTFUL, State.SETTLED, State.REFUSED):
             return
         page = kept.rank_again(flow, self.weights(library, flow, kept.site))
         assert page.ranking is not None
@@ -93,6 +104,15 @@ class SiteLearner:
                     store_correction(connection, kept.id, number, kept.seen_at, page.record, lines)
                 rebuild(connection, kept.id)
                 update_state(library, kept.id)
+        if kept.verdict.refused_by_site and not page.record and (record := record_of(flow, page)):
+            state, verdict = (
+                state_of(page) or State.SURE,
+                replace(kept.verdict, has_list=True, refused_by_site=False),
+            )
+            with library.writing() as connection:
+                keep(library, replace(kept, state=state, crawled_state=state, verdict=verdict))
+                store_sighting(connection, kept.id, kept.seen_at, record)
+                rebuild(connection, kept.id)
 
 
 def settled_by(library: Library, decision: int) -> list[QueuedPage]:

@@ -34,6 +34,8 @@ class State(StrEnum):
     DECIDED = "decided"
     SETTLED = "settled"
     """The decisions on other pages of its site made the ranker sure of it."""
+    REFUSED = "refused"
+    """Those decisions left it surely without a list, though the ranker alone accepts one."""
 
 
 QUEUES = {"doubtful": (State.CHANGED, State.DOUBTFUL), "unsure": (State.UNSURE,)}
@@ -57,6 +59,8 @@ class Verdict:
     """False if the site's robots.txt asked that the page is not sent to a language model."""
     first_seen: str | None = None
     """When the library first kept a copy of the page."""
+    refused_by_site: bool = False
+    """Whether it has no list only because of its site's weights."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +98,7 @@ class KeptPage(QueuedPage):
             page.is_whole,
             page.fetched_at,
             page.allows_ai_input,
+            refused_by_site=is_refused_by_site(page),
         )
         state = state_of(page) or State.DOUBTFUL
         return cls(
@@ -149,7 +154,14 @@ def state_of(page: PageState) -> State | None:
         return State.DECIDED if page.decision.by == "person" else State.UNSURE
     if page.ranking and page.ranking.best:
         return State.UNSURE if is_in_doubt(page.ranking) else State.SURE
-    return State.DOUBTFUL if page.ranking and page.ranking.doubtful else None
+    if page.ranking and page.ranking.doubtful:
+        return State.DOUBTFUL
+    return State.REFUSED if is_refused_by_site(page) else None
+
+
+def is_refused_by_site(page: PageState) -> bool:
+    general, own = page.general_ranking, page.ranking
+    return bool(general and own and general.best and not (own.best or page.decision or page.has_changed))
 
 
 def keep(library: Library, page: KeptPage) -> str:
