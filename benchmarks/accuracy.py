@@ -20,7 +20,7 @@ from pathlib import Path
 
 import topkcrawler
 from benchmarks.corpus import MARKDOWN, SETS, WHOLE_PAGES, Corpus, Row, corpus_parser
-from topkcrawler.content.processor import process_names
+from topkcrawler.content.drafts import name_items
 from topkcrawler.extraction import Extractor
 from topkcrawler.flow.steps import run_flow
 from topkcrawler.lists.ranker import RANKER_FILE
@@ -138,9 +138,7 @@ def _extract(labelled: LabelledPage, models: Path, paper: bool) -> Result:
 
 def _candidates(extractor: Extractor, found: CandidateSet, length: int) -> list[Row]:
     lists = (
-        process_names(
-            found.outline.blocks, each.entries, found.title, extractor.taxonomy, tables=found.outline.tables
-        )
+        name_items(found.outline.blocks, each.entries, found.title, found.outline.tables, extractor.taxonomy)
         for each in found.candidates
         if len(each) == length
     )

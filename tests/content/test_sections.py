@@ -1,9 +1,11 @@
 import pytest
 
 from tests.content.marked import URL, entries_of, field, read, sections, taxonomy
-from topkcrawler.content.processor import process, process_names
+from topkcrawler.content.drafts import name_items
+from topkcrawler.content.processor import process
 from topkcrawler.items import Title
 from topkcrawler.page.document import Page
+from topkcrawler.page.grid import Tables
 
 TEXTS = ["It is light.", "It is cheap.", "It is fast."]
 BODIES = [f"<p>{text}</p>" for text in TEXTS]
@@ -124,7 +126,7 @@ def test_names_alone_are_those_of_the_whole_items():
     blocks = Page(
         "<h2 item>Best overall: Ash</h2><p>High.</p><h2 item>Best value: Birk ($5)</h2>", URL
     ).blocks
-    arguments = blocks, entries_of(blocks)[::-1], Title("Best"), taxonomy()
-    whole, named = process(*arguments)[0], process_names(*arguments)
+    arguments = blocks, entries_of(blocks)[::-1], Title("Best")
+    whole, named = process(*arguments, taxonomy())[0], name_items(*arguments, Tables(blocks), taxonomy())
     assert [item.name for item in named] == ["Birk", "Ash"]
     assert [(i.rank, i.heading, i.award) for i in named] == [(i.rank, i.heading, i.award) for i in whole]

@@ -8,7 +8,7 @@ from itertools import pairwise
 from topkcrawler.content.attributes.labels import Pair
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
-from topkcrawler.content.text import in_link
+from topkcrawler.content.trims import in_link
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, DESCRIPTION_LABEL, PROS_OR_CONS
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line
@@ -65,9 +65,9 @@ def _is_pull_quote(text: str, before: str) -> bool:
     return SHORTEST_PARAGRAPH / 2 < len(text) <= len(before) < _LONGEST_QUOTED and text.strip('“”"') in before
 
 
-def _is_a_credit(text: str, language: Language) -> bool:
+def _is_a_credit(line: Line) -> bool:
     """Whether it is a caption that no markup sets off, but which ends in its picture's source."""
-    return bool(_AGENCY.search(text, max(len(text) - 50, 0)) or _CREDIT[language].search(text))
+    return bool(_AGENCY.search(line.text[-50:]) or _CREDIT[line.language].search(line.text))
 
 
 def _is_prose(line: Line) -> bool:
@@ -77,13 +77,8 @@ def _is_prose(line: Line) -> bool:
     if len(text) >= _LONGEST_ASIDE:
         return True
     has_link = any(map(in_link, line.runs))
-    if (has_link and _POINTER[language].match(text)) or not _is_running_text(line, has_link):
+    if (has_link and _POINTER[language].match(text)) or (block.list_item is None and _is_a_credit(line)):
         return False
-    return block.list_item is not None or not _is_a_credit(text, language)
-
-
-def _is_running_text(line: Line, has_link: bool) -> bool:
-    text, block, language = line.text, line.block, line.language
     if len(text) > SHORTEST_PARAGRAPH:
         return True
     if is_price_line(text, language) or sum(map(str.isalpha, text[:30])) < 3:

@@ -96,7 +96,7 @@ def draft_items(
 def name_items(
     blocks: Sequence[Block], entries: Sequence[Entry], title: Title, tables: Tables, taxonomy: Taxonomy
 ) -> list[ListItem]:
-    """For each entry, in the entries' order, an item with only its rank, name, heading and award."""
+    """The items of `process` with only their ranks, names, headings and awards, which is much quicker."""
     sections = [section for section, _ in _rows(blocks, entries, tables)]
     headlines = read_headlines(blocks, sections, title, taxonomy)
     items = {each[0].entry: _item(*each) for each in zip(sections, headlines, strict=True)}

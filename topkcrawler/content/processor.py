@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from topkcrawler.content.attributes.columns import Schema
 from topkcrawler.content.descriptions import SHORTEST_PARAGRAPH
-from topkcrawler.content.drafts import draft_items, name_items
+from topkcrawler.content.drafts import draft_items
 from topkcrawler.content.links.select_link import select_links
-from topkcrawler.content.names.matching import NameIndex
+from topkcrawler.content.names.matching import NameIndex, find_repeats
 from topkcrawler.content.prices.currencies import PageCurrencies
 from topkcrawler.content.prices.select_price import select_prices
 from topkcrawler.content.ratings.select_rating import select_ratings
 from topkcrawler.content.sections.groups import group_headings
-from topkcrawler.content.sections.repeats import find_repeats
 from topkcrawler.content.tables.rows import TableRow, summary_rows
-from topkcrawler.content.text import true_for_most
+from topkcrawler.content.trims import true_for_most
 from topkcrawler.content.vocabulary import DESCRIPTION_LABEL
 from topkcrawler.items import Column, ListItem, Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
@@ -73,20 +72,6 @@ def process(
         item.price, item.rating = price, rating
         item.url, item.affiliate, item.destination = link or (None, None, None)
     return items, schema.columns
-
-
-def process_names(
-    blocks: Sequence[Block],
-    entries: Sequence[Entry],
-    title: Title,
-    taxonomy: Taxonomy,
-    *,
-    tables: Tables | None = None,
-) -> list[ListItem]:
-    """The items of `process` with only their ranks, names, headings and awards, which is much quicker."""
-    if not entries:
-        return []
-    return name_items(blocks, entries, title, Tables(blocks) if tables is None else tables, taxonomy)
 
 
 def _complete(item: ListItem, other: ListItem) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from topkcrawler.content.images.saved_pictures import point_to_saved_pictures
+from topkcrawler.content.images.select_image import point_to_saved_pictures
 from topkcrawler.decisions.decision import decided_record, is_complete, is_in_doubt
 from topkcrawler.decisions.saved import recall
 from topkcrawler.errors import LimitError

@@ -11,6 +11,7 @@ _UNSEEN = re.compile(
 )
 _SEGMENT_END = re.compile(" [-–—|] ")
 _WORD = re.compile(r"\w+")
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)).lower())
 
 
 def visible_text(text: str) -> str:
@@ -25,6 +26,8 @@ def visible_text(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """The text's words, in lower case."""
+    if text.isascii():  # This is twice as fast.
+        return text.encode().translate(_ONLY_WORDS).decode().split()
     return _WORD.findall(text.casefold())
 
 

@@ -1,13 +1,14 @@
 """The list's columns: one name for each attribute, also for those that the page leaves unlabelled."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from topkcrawler.content.attributes.concepts import PRICE, concept_of
 from topkcrawler.content.attributes.labels import is_gap, split_pair
 from topkcrawler.content.drafts import ItemDraft
 from topkcrawler.content.names.select_name import FORMERLY
 from topkcrawler.content.tables.rows import TableRow
-from topkcrawler.content.text import key_of, true_for_most
+from topkcrawler.content.trims import key_of, true_for_most
 from topkcrawler.items import Column, ColumnSource, ListItem
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.knowledge.wordlists import Language
@@ -23,7 +24,6 @@ class Schema:
         self._items = items
         self._taxonomy = taxonomy
         self._by_key: dict[str, Column] = {}
-        self._by_label: dict[str, Column] = {}
 
     @property
     def columns(self) -> list[Column]:
@@ -40,12 +40,10 @@ class Schema:
             self.add_row(place, draft.row)
             for pair in draft.pairs:
                 self._add(place, pair.label, pair.value, "pair")
-            for key, value in {**draft.headline.fields, **draft.row.unlabelled}.items():
-                unlabelled.setdefault(key, {})[place] = value
-            if draft.headline.score:
-                unlabelled.setdefault("score", {})[place] = draft.headline.score
-            if draft.headline.price:
-                unlabelled.setdefault(PRICE, {})[place] = draft.headline.price
+            figures = {"score": draft.headline.score, PRICE: draft.headline.price}
+            for key, value in {**draft.headline.fields, **draft.row.unlabelled, **figures}.items():
+                if value:
+                    unlabelled.setdefault(key, {})[place] = value
         for key, values in unlabelled.items():
             self._add_field(key, values)
         self._add_facts(drafts)
@@ -58,7 +56,7 @@ class Schema:
                 columns.setdefault(key, {})[place] = value
         for values in columns.values():
             is_column = len(values) > 0.7 * len(drafts) and len(set(values.values())) > 1
-            if is_column and (concept := concept_of(list(values.values()), self._taxonomy, self.language)):
+            if is_column and (concept := concept_of(values.values(), self._taxonomy, self.language)):
                 self._add_concept(concept, values)
 
     def _add_field(self, key: str, values: dict[int, str]) -> None:
@@ -70,11 +68,7 @@ class Schema:
         if key in _SELF_NAMED or (len(labels) <= len(pairs) / 2 and len(pairs) > len(values) / 2):
             for place, (label, value) in pairs.items():
                 self._add(place, label, value, "pair")
-        elif (
-            concept := PRICE
-            if key == PRICE
-            else concept_of(list(values.values()), self._taxonomy, self.language)
-        ):
+        elif concept := PRICE if key == PRICE else concept_of(values.values(), self._taxonomy, self.language):
             self._add_concept(concept, values)
         elif not true_for_most(value.count(" ") > 2 for value in values.values()):
             if len(set(values.values())) > 1:
@@ -98,12 +92,11 @@ class Schema:
 
     def _add(self, place: int, label: str, value: str, source: ColumnSource) -> None:
         """The first value that an item gets for a column stays."""
-        if is_gap(value):
-            return
-        if label not in self._by_label:
-            self._by_label[label] = self._by_key.setdefault(_key(label), Column(label, source))
-        self._items[place].attributes.setdefault(self._by_label[label].name, value)
+        if not is_gap(value):
+            column = self._by_key.setdefault(_key(label), Column(label, source))
+            self._items[place].attributes.setdefault(column.name, value)
 
 
+@lru_cache(maxsize=256)
 def _key(label: str) -> str:
     return key_of(label) + "".join(sign for sign in "%$£€+#" if sign in label)

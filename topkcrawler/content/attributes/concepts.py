@@ -1,10 +1,10 @@
 """Names for values that no label names: the paper's conceptualisation of a column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.ratings.scores import is_score
-from topkcrawler.content.text import true_for_most
+from topkcrawler.content.trims import true_for_most
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 
@@ -22,9 +22,9 @@ _MOST_VALUES_SAMPLED = 50
 _MOST_WORDS_IN_AN_INSTANCE = 5
 
 
-def concept_of(values: Sequence[str], taxonomy: Taxonomy, language: Language) -> str | None:
+def concept_of(column: Iterable[str], taxonomy: Taxonomy, language: Language) -> str | None:
     """What a column's values are instances of."""
-    values = values[:_MOST_VALUES_SAMPLED]
+    values = list(column)[:_MOST_VALUES_SAMPLED]
     for concept, form in _FORMS.items():
         if true_for_most(map(form[language].fullmatch, values), 0.7):
             return concept

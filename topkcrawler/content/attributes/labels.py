@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from topkcrawler.content.ratings.scores import is_score
-from topkcrawler.content.text import in_bold, undecorated
+from topkcrawler.content.trims import in_bold, undecorated
 from topkcrawler.content.vocabulary import BOILERPLATE, CALL_TO_ACTION, PROS_OR_CONS
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line

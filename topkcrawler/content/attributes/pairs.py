@@ -16,7 +16,7 @@ from topkcrawler.content.attributes.labels import (
 )
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section
-from topkcrawler.content.text import key_of, true_for_most, undecorated
+from topkcrawler.content.trims import key_of, true_for_most, undecorated
 from topkcrawler.content.vocabulary import (
     CALL_TO_ACTION,
     PLAIN_PRICE_LABELS,

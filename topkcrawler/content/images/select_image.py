@@ -8,11 +8,14 @@ from operator import add
 from typing import NamedTuple
 
 from topkcrawler.content.images.sources import source_of
-from topkcrawler.content.links.addresses import web_address
+from topkcrawler.content.links.hrefs import web_address
 from topkcrawler.content.sections.cards import holds
 from topkcrawler.content.sections.section import Section, closing_captions
-from topkcrawler.content.text import key_of, true_for_most
+from topkcrawler.content.trims import key_of, true_for_most
+from topkcrawler.items import TopKList
+from topkcrawler.page.addresses import beside_saved_page
 from topkcrawler.page.blocks import Image
+from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 from topkcrawler.page.tree import Element
 from topkcrawler.page.zones import Zone, zones_of
@@ -141,3 +144,11 @@ def _pictures_lead(before: list[list[_Picture]], last: list[_Picture], names: Se
     if opens != closes:
         return opens
     return votes > 0 or (not votes and not last and (bool(before[0]) or all(before[1:])))
+
+
+def point_to_saved_pictures(record: TopKList, pages: Sequence[Page]) -> None:
+    """A saved page's links resolve against its address on the web, where these pictures never were."""
+    for page in pages:
+        if page.url and page.url.startswith("file:"):
+            for entry in record.items:
+                entry.image = entry.image and beside_saved_page(entry.image, page.base_url, page.url)

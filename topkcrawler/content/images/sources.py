@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from topkcrawler.page.blocks import Image
 from topkcrawler.page.css.looks import look_of
@@ -41,7 +40,7 @@ def source_of(found: Image) -> str | None:
 
 
 def _offers(image: Element, attributes: dict[str, str], is_shown: bool) -> Iterator[str]:
-    yield from (value for name, value in attributes.items() if _is_lazy_source(name))
+    yield from (value for name, value in attributes.items() if "-" in name and _LAZY_SOURCE.fullmatch(name))
     yield from (_largest(value) for name, value in attributes.items() if name.endswith("-srcset"))
     if is_shown:
         yield attributes.get("src", "")
@@ -49,11 +48,6 @@ def _offers(image: Element, attributes: dict[str, str], is_shown: bool) -> Itera
         picture = next(image.iterancestors("picture"), None)
         for source in () if picture is None else picture.iter("source"):
             yield _largest(source.get("data-srcset") or source.get("srcset", ""))
-
-
-@lru_cache(maxsize=256)
-def _is_lazy_source(attribute: str) -> bool:
-    return _LAZY_SOURCE.fullmatch(attribute) is not None
 
 
 def _is_picture(source: str) -> bool:

@@ -7,7 +7,7 @@ from importlib import resources
 from typing import Any
 from urllib.parse import unquote
 
-from topkcrawler.content.links.addresses import page_of
+from topkcrawler.content.links.hrefs import page_of
 from topkcrawler.page.addresses import (
     is_web_url,
     original_url,
@@ -24,6 +24,7 @@ _NETWORK_PATH, _CLOAKED_PATH, _AFFILIATE_PARAMETER, _COMPANION_PARAMETER = (
     for name in ("network", "cloaked", "affiliate", "companion")
 )
 _PARTS = re.compile(r"//(?:[^/?#@]*+@)*+([^/?#:]*)[^/?#]*([^?#]*)\??([^#]*)|$")
+_PARAMETER = re.compile(r"([^&=]+)=?([^&]*)")
 _TARGET_IN_A_PATH = re.compile(r"[/:](https?(?:://|%3A%2F%2F).+)", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[a-z\d-]+\.)+[a-z]{2,}(?:/|$)", re.IGNORECASE)
 _MOST_HOPS = 4
@@ -39,14 +40,14 @@ def unwrap_affiliate_url(url: str, page_url: str | None) -> tuple[bool, str | No
     for _ in range(_MOST_HOPS):
         # urlsplit and parse_qsl would take most of the time here.
         host, path, query = _PARTS.findall(url)[0]
-        pairs = [pair.partition("=") for pair in query[:4000].split("&") if pair]
+        pairs = [(name.lower(), value) for name, value in _PARAMETER.findall(query, 0, 4000)]
         host, asked = host.lower().removeprefix("www."), f"{path}?{query[:4000]}"
         shop: dict[str, Any] = next((shop for hosts, shop in _SHOPS if hosts.search(host)), {})
         is_network = f".{host}".endswith(_NETWORK_HOSTS) or bool(_NETWORK_PATH.match(asked))
         is_cloaked = _CLOAKED_PATH.search(path) and site_of(url) == site_of(original_url(page_url or ""))
-        is_marked = (shop and re.search(shop["mark"], asked)) or any(map(_marks_an_affiliate, pairs))
+        is_marked = (shop and re.search(shop["mark"], asked)) or any(_marks_an_affiliate(*x) for x in pairs)
         is_affiliate |= bool(is_network or is_cloaked or is_marked)
-        targets = [unquote(value) for name, _, value in pairs if name.lower() in _FORMS["target_parameters"]]
+        targets = [unquote(value) for name, value in pairs if name in _FORMS["target_parameters"]]
         if inner := _TARGET_IN_A_PATH.search(path):
             targets.append(f"{inner[1]}?{query}" if "://" in inner[1] and query else inner[1])
         if (target := _first_address(targets, is_network)) is None:
@@ -56,8 +57,7 @@ def unwrap_affiliate_url(url: str, page_url: str | None) -> tuple[bool, str | No
     return is_affiliate, None
 
 
-def _marks_an_affiliate(pair: tuple[str, str, str]) -> bool:
-    name, value = pair[0].lower(), pair[2]
+def _marks_an_affiliate(name: str, value: str) -> bool:
     is_campaign = name[:4] == "utm_" and value[:8].lower() == "affiliat"
     return is_campaign or bool(_AFFILIATE_PARAMETER.fullmatch(name))
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from topkcrawler.content.chooser import Chooser, Proposal, evidence
 from topkcrawler.content.drafts import ItemDraft
-from topkcrawler.content.links.addresses import is_a_post, leads_away, page_of, web_address
 from topkcrawler.content.links.destinations import unwrap_affiliate_url
+from topkcrawler.content.links.hrefs import leads_away, page_of, web_address
 from topkcrawler.content.names.headlines import is_titled
 from topkcrawler.content.prices.amounts import is_price_line
-from topkcrawler.content.text import key_of
+from topkcrawler.content.trims import key_of
 from topkcrawler.content.vocabulary import CALL_TO_ACTION
 from topkcrawler.knowledge.wordlists import local_pattern
 from topkcrawler.page.lines import Line, line_of
@@ -25,7 +25,7 @@ from topkcrawler.page.zones import Zone
 _CHOOSER = Chooser(
     {
         "heading": -0.25, "line": -0.5, "prose": -0.5, "picture": 2, "box": -4.5, "summary": 0.1,
-        "on_name": 20, "is_name": 2, "most_of_name": 5, "its_site": 6, "button": 6, "whole_heading": 4,
+        "on_name": 20, "is_name": 2, "most_of_name": 5, "its_site": 6, "button": 6,
         "price": 4, "address": 4, "mentions_name": 2, "call": 2, "named_in_address": 1.5, "offer": 1.5,
         "usual_text": 1, "usual_shop": 1, "word_of_name": 0.75, "home_page": 0.5, "citation": -8,
         "plainly_own": 0, "affiliate": 0,
@@ -36,7 +36,11 @@ _CHOOSER = Chooser(
 )  # fmt: skip
 
 _LINK_LABEL = local_pattern("{label.links}")
-_RIVALS = local_pattern(r"[/-](?:{title.rival_words}|vs)\b")
+# A list of the item's rivals, or one post on a social network, which an article quotes or embeds.
+_ELSEWHERE = local_pattern(
+    r"[/-](?:{title.rival_words}|vs)\b"
+    r"|//(?:\w+\.)?(?:(?:twitter|x)\.com/\w+/status|instagram\.com/(?:p|reel)|reddit\.com/r/\w+/comments)/"
+)
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)", re.IGNORECASE)
 _ARTICLE = re.compile(r"[/.](?:blog|docs|help|support|news|reviews?)[/.].", re.IGNORECASE)
 _CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
@@ -107,8 +111,7 @@ def _links(draft: ItemDraft) -> Iterator[tuple[Element, str, Line]]:
     yield from read("line", own.values())
     # A card's link may hold only its picture, or be stretched over it by CSS.
     for link in () if section.card is None else section.card.iter("a"):
-        has_picture = len(link) and next(link.iter("img"), None) is not None
-        if has_picture or key in key_of(link.get("aria-label", "")):
+        if next(link.iter("img"), None) is not None or key in key_of(link.get("aria-label", "")):
             yield link, "picture", section.head
     boxed = (b for b in section.blocks if b not in own and not b.zones & (Zone.BOILERPLATE | Zone.CAPTION))
     yield from read("box", (line_of(b) for b in boxed if any(run.link is not None for run in b.runs)))
@@ -123,7 +126,7 @@ def _anchors(draft: ItemDraft) -> Iterator[_Anchor]:
             continue
         seen.add(element)
         href, base_url = element.get("href", "").strip(), line.block.base_url or ""
-        if source in ("line", "prose") and (is_a_post(href) or _RIVALS[line.language].search(href, 0, 200)):
+        if source in ("line", "prose") and _ELSEWHERE[line.language].search(href, 0, 200):
             continue
         url = web_address(href, base_url or None) if leads_away(href) else None
         if url and page_of(url) != page_of(base_url):
@@ -163,7 +166,6 @@ def _evidence(anchor: _Anchor, name: str, counts: Counter[str], usual: set[tuple
     names_its_host = is_external and any(len(word) > 3 and word.casefold() in host for word in own_words)
     return evidence(
         on_name=source == "heading" and shown in key and len(shown) > 2,
-        whole_heading=source == "heading" and line.is_link,
         is_name=shown == key,
         most_of_name=has_most or shown == key,
         its_site=is_its_site,

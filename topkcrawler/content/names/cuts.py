@@ -14,7 +14,7 @@ from topkcrawler.content.names.leads import LONGEST_HEADLINE, Opening
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.sections.section import Section
-from topkcrawler.content.text import in_bold, in_italics, in_link, key_of, true_for_most, undecorated
+from topkcrawler.content.trims import in_bold, in_italics, in_link, key_of, true_for_most, undecorated
 from topkcrawler.content.vocabulary import AWARD, BADGE, PLAIN_AWARD
 from topkcrawler.items import Title
 from topkcrawler.knowledge.lexicon import look_up, singular
@@ -72,11 +72,12 @@ class Context:
         self, blocks: Sequence[Block], texts: Sequence[str], title: Title, taxonomy: Taxonomy
     ) -> None:
         self._blocks, language, concept = blocks, blocks[0].language, title.concept or ""
-        self.size, self.concept = len(texts), set(map(singular, words(concept)))
+        self.concept = set(map(singular, words(concept)))
         self.are_recordings = bool(_RECORDINGS[language].search(concept))
         self.are_works = bool(_WORKS[language].search(concept)) and not self.are_recordings
         split = list(map(BREAK.split, texts))
-        self.parts = Counter(part for parts in split for part in set(parts))
+        counts = Counter(part for parts in split for part in set(parts))
+        self.common_parts = {part for part, count in counts.items() if count > max(len(texts) / 2, 1)}
         rests = [rest for parts in split if (rest := parts[0].partition(", ")[2])]
         self.has_comma_column = (
             len(rests) > 0.75 * len(texts)
@@ -192,7 +193,7 @@ class CutReader:
         is_whole = not AWARD[language].match(left) and self._mentions(text[start:end])
         recurs, is_marked = self._mentions(kept), self._is_marked(kept)
         is_colon, is_break = ":" in text[cut.start : cut.end], cut.kind == "break"
-        across, common = text[cut.start - 1 : cut.end + 2], max(context.size / 2, 1)
+        across = text[cut.start - 1 : cut.end + 2]
         epithets = [bool(_EPITHET[language].match(x)) for x in (kept, dropped)]
         signs = evidence(
             after_lead=self._opening.lead and cut.start <= self._opening.lead <= cut.end,
@@ -208,8 +209,7 @@ class CutReader:
             keeps_figure=not any(map(str.isalpha, kept)) or self._is_figure(kept, False),
             keeps_phrase=not is_titled(kept),
             drops_phrase=is_titled(kept) and not is_titled(dropped) and dropped.count(" ") > 1,
-            keeps_common_part=context.parts[kept] > common,
-            drops_common_label=context.parts[dropped] > common and not is_titled(dropped),
+            keeps_common_part=kept in context.common_parts,
             keeps_date=_DATE[language].fullmatch(kept),
             drops_date=_DATE[language].fullmatch(dropped),
             drops_remark=bracket and (bracket[0][-1] == "]" or _REMARK[language].match(dropped)),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from topkcrawler.content.chooser import Chooser, Proposal, evidence
 from topkcrawler.content.names.headlines import BREAK, breaks, is_titled
-from topkcrawler.content.text import in_bold, in_italics, in_link, true_for_most, undecorated
+from topkcrawler.content.trims import in_bold, in_italics, in_link, true_for_most, undecorated
 from topkcrawler.content.vocabulary import AWARD
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.lines import Line

@@ -12,7 +12,7 @@ from topkcrawler.content.names.leads import ABBREVIATION, LONGEST_NAME, Opening,
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.ratings.scores import is_score
 from topkcrawler.content.sections.section import Section
-from topkcrawler.content.text import closing_button, in_bold, in_link, true_for_most, undecorated
+from topkcrawler.content.trims import closing_button, in_bold, in_link, true_for_most, undecorated
 from topkcrawler.content.vocabulary import AWARD, BADGE, CALL_TO_ACTION, PLAIN_AWARD, PROS_OR_CONS
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
@@ -33,7 +33,7 @@ _CUTS = Chooser(
         "after_lead": 4, "in_marked_name": -5, "whole_recurs": -2,
         "kept_recurs": 1, "dropped_recurs": -1, "kept_marked": 1.5, "dropped_marked": -0.5,
         "keeps_award": -2, "drops_award": 2, "drops_plain_award": 5, "keeps_figure": -2,
-        "keeps_phrase": -0.5, "drops_phrase": 1, "keeps_common_part": -3, "drops_common_label": 2,
+        "keeps_phrase": -0.5, "drops_phrase": 1, "keeps_common_part": -3,
         "drops_date": 2, "keeps_date": -2, "drops_remark": 4, "spells_out": 3, "drops_model": -2.5,
         "drops_column": 2, "drops_maker": 3.5, "keeps_maker": -2,
         "drops_epithet": 1.25, "colon": -0.25, "subtitle": -2.5, "in_cell": -2,

@@ -9,7 +9,7 @@ from topkcrawler.content.attributes.labels import LONGEST_LABEL, split_pair
 from topkcrawler.content.chooser import Proposal, evidence
 from topkcrawler.content.drafts import ItemDraft
 from topkcrawler.content.prices.amounts import Sum, find_sums, is_price_line, labelled_sums, may_hold_a_sum
-from topkcrawler.content.text import in_link
+from topkcrawler.content.trims import in_link
 from topkcrawler.content.vocabulary import PLAIN_PRICE_LABELS, PRICE_LABEL
 from topkcrawler.knowledge.wordlists import Language, local_pattern, local_words
 from topkcrawler.page.lines import Line
@@ -139,8 +139,7 @@ def _in_tags(draft: ItemDraft) -> Iterator[Passage]:
         are_buttons = first is not None and first is not line.runs[-1].link and line.is_link
         if are_buttons and not is_price_line(text, language):
             text = visible_text("".join(run.text for run in line.runs if run.link is first))
-        is_free = len(text) < LONGEST_LABEL and text.lower() in _FREE[language]
-        if is_free and not any(_PAID[language].search(x.text) for x in draft.lines):
+        if text.lower() in _FREE[language] and not any(_PAID[language].search(x.text) for x in draft.lines):
             yield Passage("tag", text)
         if not is_price_line(text, language):
             label = text if len(text) <= LONGEST_LABEL else ""

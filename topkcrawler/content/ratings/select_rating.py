@@ -8,8 +8,8 @@ from itertools import pairwise
 from topkcrawler.content.attributes.labels import LONGEST_LABEL, split_pair
 from topkcrawler.content.chooser import Chooser, Proposal, evidence
 from topkcrawler.content.drafts import ItemDraft
-from topkcrawler.content.ratings.markup import declared_ratings, drawn_rating
 from topkcrawler.content.ratings.scores import find_score, labelled_score, may_hold_a_score, number_of
+from topkcrawler.content.ratings.widgets import declared_ratings, drawn_rating
 from topkcrawler.items import Rating
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.document import Page

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from topkcrawler.content.sections.cards import MOST_LINES_ABOVE, Card, end_of
-from topkcrawler.content.text import in_italics, true_for_most
+from topkcrawler.content.trims import in_italics, true_for_most
 from topkcrawler.content.vocabulary import AWARD, CONCLUSION, PROS_OR_CONS, RANK_LABEL
 from topkcrawler.knowledge.wordlists import local_pattern
 from topkcrawler.page.blocks import Block

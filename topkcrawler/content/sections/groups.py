@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from topkcrawler.content.sections.bounds import INSET_ZONES
-from topkcrawler.content.text import undecorated
+from topkcrawler.content.trims import undecorated
 from topkcrawler.page.blocks import Block, Entry
 from topkcrawler.page.lines import line_of
 from topkcrawler.page.numbering import bare_rank

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from topkcrawler.content.attributes.labels import split_pair
 from topkcrawler.content.sections.bounds import INSET_ZONES, find_bounds
 from topkcrawler.content.sections.cards import find_cards
-from topkcrawler.content.text import true_for_most
+from topkcrawler.content.trims import true_for_most
 from topkcrawler.content.vocabulary import BOILERPLATE
 from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.blocks import Block, Entry
@@ -18,7 +18,7 @@ _BOX_ZONES = Zone.ASIDE | Zone.ADVERT | Zone.RELATED | Zone.CAPTION
 _FOREIGN_ZONES = INSET_ZONES | Zone.CONTROL | Zone.CAPTION | Zone.QUESTIONS
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Section:
     entry: Entry
     head: Line
@@ -111,8 +111,7 @@ def own_lines(blocks: Sequence[Block], head: Block, own_zones: int = 0) -> list[
             replace(x, runs=[run._replace(link=None) for run in x.runs]) if x.runs[0].link is link else x
             for x in lines
         ]
-    is_furniture = BOILERPLATE[head.language].match
-    return [line for line in lines if line.text and not is_furniture(line.text)]
+    return [line for line in lines if line.text and not BOILERPLATE[head.language].match(line.text)]
 
 
 def _is_own_control(block: Block, foreign: int) -> bool:

@@ -6,7 +6,7 @@ from topkcrawler.content.attributes.labels import LONGEST_LABEL, is_gap, tidy_la
 from topkcrawler.content.sections.cards import holds
 from topkcrawler.content.sections.section import Section
 from topkcrawler.content.tables.rows import TableRow
-from topkcrawler.content.text import true_for_most
+from topkcrawler.content.trims import true_for_most
 from topkcrawler.content.vocabulary import RANK_LABEL
 from topkcrawler.page.blocks import Block
 from topkcrawler.page.lines import line_of

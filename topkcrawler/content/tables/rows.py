@@ -9,7 +9,7 @@ from topkcrawler.content.attributes.labels import is_gap, tidy_label
 from topkcrawler.content.names.matching import NameIndex
 from topkcrawler.content.prices.amounts import is_price_line
 from topkcrawler.content.sections.section import Section, own_lines
-from topkcrawler.content.text import closing_button, true_for_most
+from topkcrawler.content.trims import closing_button, true_for_most
 from topkcrawler.content.vocabulary import CALL_TO_ACTION, RANK_LABEL, RANK_WORDS
 from topkcrawler.knowledge.wordlists import Language, local_pattern
 from topkcrawler.page.blocks import Entry

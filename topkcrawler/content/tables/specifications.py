@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from topkcrawler.content.attributes.labels import LONGEST_LABEL, Form, Pair, is_gap, tidy_label
 from topkcrawler.content.names.matching import NameIndex
 from topkcrawler.content.sections.section import Section
-from topkcrawler.content.text import true_for_most, undecorated
+from topkcrawler.content.trims import true_for_most, undecorated
 from topkcrawler.content.vocabulary import PRICE_LABEL, PROS_OR_CONS
 from topkcrawler.knowledge.wordlists import Language
 from topkcrawler.page.grid import Cells, Grid, Table, Tables, is_banner

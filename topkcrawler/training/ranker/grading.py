@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from topkcrawler.content.processor import process_names
+from topkcrawler.content.drafts import name_items
 from topkcrawler.items import Title
 from topkcrawler.knowledge.taxonomy import Taxonomy
 from topkcrawler.lists.arrays import Array
@@ -64,7 +64,7 @@ class Grader:
         )
         if near < 0.7 * len(entries):
             return 0.0
-        items = process_names(blocks, entries, self._title, self.taxonomy, tables=self.outline.tables)
+        items = name_items(blocks, entries, self._title, self.outline.tables, self.taxonomy)
         pairs = list(zip(items, self.names, strict=True))
         right = sum(is_about(item.name, name) or is_about(item.heading or "", name) for item, name in pairs)
         clean = sum(name_similarity(item.name, name) for item, name in pairs) / len(pairs)

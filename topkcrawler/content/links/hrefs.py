@@ -11,9 +11,6 @@ _MEDIA_OR_SHARING = re.compile(
     r"|/(?:file:|image:|share(?:r\b|article|-offsite|\.php|\?|/url)|intent/(?:tweet|post|compose)|pin/create"
     r"|submit\?|/wa\.me/\?|/api\.whatsapp\.com|dialog/(?:share|feed|send)|bookmarklet/|maps/dir/)"
 )
-_POST = re.compile(
-    r"//(?:\w+\.)?(?:(?:twitter|x)\.com/\w+/status|instagram\.com/(?:p|reel)|reddit\.com/r/\w+/comments)/"
-)
 # Most addresses are so, and joining them to the base would be most of the time spent here.
 _PLAIN_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
 _BLANKS = "".join(map(chr, range(33)))
@@ -40,11 +37,6 @@ def web_address(reference: str, base_url: str | None) -> str | None:
 def leads_away(href: str) -> bool:
     """Whether it is neither an anchor, nor a button for sharing or directions, nor a media file."""
     return bool(href) and href[0] != "#" and not _MEDIA_OR_SHARING.search(href.lower())
-
-
-def is_a_post(href: str) -> bool:
-    """Whether it leads to one post on a social network, which an article quotes or embeds."""
-    return _POST.search(href) is not None
 
 
 def page_of(url: str) -> str:
