@@ -16,13 +16,16 @@ from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
 import topkcrawler
-from tests.server import run
+from tests.review.service import picking, service, settings_for
+from tests.server import list_page, run
+from tests.web.test_app import client_of
 from topkcrawler import cli, items, settings
 from topkcrawler.crawl.arguments import Arguments
 from topkcrawler.crawl.site import SiteSpider
 from topkcrawler.exporters.record_table import FIXED_COLUMNS
 from topkcrawler.extensions import page_report
 from topkcrawler.outcomes import Outcome
+from topkcrawler.spiders.refresh import RefreshSpider
 from topkcrawler.spiders.seeds import SeedsSpider
 from topkcrawler.web.views import pages, review_pages
 
@@ -64,6 +67,8 @@ ROWS = {
     "merge crm": ("library-2.db", "name share firsts"),
     "gaps Zinnia crm --rival Aster": ("library-2.db", "url site title rivals authors modified"),
     "review": ("review-2/lists.db", "url title confidence"),
+    "trend Aster": ("library-2.db", "at share sites voting_sites best_rank firsts"),
+    "items": ("library-2.db", "id url site title rank ranked name thing price rating"),
 }
 LIBRARY = {
     "__init__": "path models",
@@ -249,6 +254,11 @@ def test_a_library_methods_arguments(name):
     )
 
 
+def test_a_library_is_a_context_manager(tmp_path):
+    with (library := topkcrawler.Library(tmp_path / "lists.db")) as entered:
+        assert entered is library
+
+
 def test_the_version_and_the_site_spider():
     assert topkcrawler.SiteSpider is SiteSpider
     assert settings.USER_AGENT.startswith(f"topkcrawler/{topkcrawler.__version__.rpartition('.')[0]} ")
@@ -301,6 +311,13 @@ def test_the_keys_of_a_commands_rows(tmp_path, line):
     assert set(json.loads(result.output.splitlines()[0])) >= set(keys.split())
 
 
+def test_the_keys_of_a_row_of_review_ask(tmp_path):
+    library = shutil.copy(STORED / "review-2/lists.db", tmp_path)
+    with service(picking([])) as model:
+        result = run(tmp_path, "review", "--ask", "--json", "--library", library, env=settings_for(model))
+    assert set(json.loads(result.output.splitlines()[0])) >= {"url", "title", "outcome"}
+
+
 def test_the_commands():
     assert set(cli.commands_by_name()) == set(COMMANDS)
 
@@ -317,6 +334,11 @@ def test_the_spiders_arguments():
     assert [field.name for field in fields(Arguments)] == ["seeds", "query", "depth", "max_pages", "shard"]
     spider = SeedsSpider()
     assert (spider.name, spider.depth, spider.max_pages) == ("seeds", 2, 1000)
+
+
+def test_the_refresh_spiders_arguments():
+    assert RefreshSpider.name == "refresh"
+    assert {"query", "discover"} <= set(inspect.signature(RefreshSpider).parameters)
 
 
 def test_what_a_site_spider_may_set():
@@ -343,6 +365,11 @@ def test_a_component_that_users_name_in_their_settings(path):
 @pytest.mark.parametrize("path", (FIRST_PATHS + SECOND_PATHS).split())
 def test_an_import_path_of_an_earlier_release(path):
     assert callable(load_object(f"topkcrawler.{path}"))
+
+
+def test_the_keys_of_the_extraction_routes_reply(tmp_path):
+    reply = client_of(tmp_path / "lists.db").post("/api/extract?url=https://a.example/", data=list_page())
+    assert set(reply.json) == {"outcome", "reason", "record"}
 
 
 def test_the_web_apps_routes():

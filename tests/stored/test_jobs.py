@@ -2,6 +2,7 @@
 
 job-1/ is the job folder and its feeds, and redis-1.jsonl the commands that restore the queue. Both had their
 feeds in /data. job-2/ is of the next version, with a report and a batch that its worker did not finish.
+job-3/ and redis-2.jsonl are of version 0.3, and were waiting for a list and a guessed sitemap.
 Never write them again.
 """
 
@@ -19,6 +20,12 @@ from tests.server import NAMES, Server, crawl, hub, list_page, run
 from tests.stored.site import HOME, LISTS, ROUTES
 
 HERE = Path(__file__).parent
+
+
+def restore_queue(redis_url, name, folder):
+    with redis.Redis.from_url(redis_url) as client:
+        for line in (HERE / name).read_text().splitlines():
+            client.execute_command(*json.loads(line.replace("file:///data", folder.as_uri())))
 
 
 def finish(folder, *flags, **settings):
@@ -46,9 +53,7 @@ def test_a_job_folder_is_resumed(tmp_path):
 
 def test_a_redis_queue_is_resumed(tmp_path, redis_url):
     shutil.copy(HERE / "job-1/lists.jsonl", tmp_path)
-    with redis.Redis.from_url(redis_url) as client:
-        for line in (HERE / "redis-1.jsonl").read_text().splitlines():
-            client.execute_command(*json.loads(line.replace("file:///data", tmp_path.as_uri())))
+    restore_queue(redis_url, "redis-1.jsonl", tmp_path)
     finish(tmp_path, TOPK_REDIS_URL=redis_url)
 
 
@@ -67,3 +72,23 @@ def test_a_job_with_a_report_and_a_batch_is_resumed(tmp_path):
         "a.html": "extracted",
         "new.html": "dropped_by_title",
     }
+
+
+def finish_with_a_wrong_guess(folder, **settings):
+    with Server({LISTS[0]: list_page()}) as server:
+        settings |= {"AUTOTHROTTLE_ENABLED": False, "TOPK_REPORT": "report.jsonl"}
+        result = crawl(folder, seeds=HOME, settings=settings, env={"http_proxy": server.url("")})
+    assert set(server.paths) == {f"{HOME}robots.txt", f"{HOME}sitemap.xml", LISTS[0]}
+    assert (result.status, result.urls, list(result.report)) == (0, LISTS[:1], LISTS[:1])
+
+
+def test_a_job_with_a_guessed_sitemap_is_resumed(tmp_path):
+    (tmp_path / "job").mkdir()
+    with closing(sqlite3.connect(tmp_path / "job/requests.sqlite")) as database:
+        database.executescript((HERE / "job-3/requests.sql").read_text())
+    finish_with_a_wrong_guess(tmp_path, JOBDIR="job")
+
+
+def test_a_redis_queue_with_a_guessed_sitemap_is_resumed(tmp_path, redis_url):
+    restore_queue(redis_url, "redis-2.jsonl", tmp_path)
+    finish_with_a_wrong_guess(tmp_path, TOPK_REDIS_URL=redis_url)
