@@ -71,6 +71,11 @@ def test_too_little_to_learn_from_is_said(tmp_path, count, from_scratch, message
         train_ranker([write_labels(tmp_path, rows)], [tmp_path], tmp_path, from_scratch=from_scratch)
 
 
+def test_an_empty_file_of_labels_is_refused(tmp_path):
+    with pytest.raises(InputError, match="holds no labels"):
+        train_ranker([write_labels(tmp_path, [])], [tmp_path], tmp_path)
+
+
 def test_one_sites_labels_leave_the_shipped_weights_as_they_are(tmp_path):
     rows = [row | {"site": "one.test"} for row in labelled(tmp_path, 4, [{"name": note} for note in NOTES])]
     summary = train_ranker([write_labels(tmp_path, rows)], [tmp_path], tmp_path / "models")

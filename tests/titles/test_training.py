@@ -75,6 +75,12 @@ def test_a_bad_label_is_reported_with_its_line(tmp_path, row, cause):
         read_labelled(path)
 
 
+def test_stray_white_space_does_not_hide_a_field(tmp_path):
+    row = {"title": "5 Green\xa0Teas\n", "k": 5, "concept": " Green Teas "}
+    read = read_labelled(write_rows(tmp_path / "titles.jsonl", [row]))
+    assert read == [LabelledTitle("5 Green Teas", "counted", 5, "Green Teas")]
+
+
 def test_each_title_of_a_page_is_labelled_by_what_it_states():
     row = {"kind": "counted", "k": 6, "concept": "Teas", "criterion": "Best"}
     assert page_examples(row, PageTitles("Best Teas | Shop", "5 Best Teas", "6 Best Teas")) == [

@@ -44,32 +44,31 @@ def occurrences(piece: str, text: str) -> list[re.Match[str]]:
 
 def read_labelled(path: Path) -> list[LabelledTitle]:
     """A JSON Lines file, as docs/training.md describes it and as `title --json` prints it."""
-    examples = list(read_labels(path, _from_row))
-    if not examples:
-        raise InputError(f"{path} holds no titles. docs/training.md shows the form of the file.")
-    return examples
+    return read_labels(path, _from_row)
 
 
 def _from_row(row: dict[str, Any]) -> LabelledTitle:
     if not isinstance(row.get("title"), str):
         raise InputError('the text "title" is missing')
+    title = " ".join(row["title"].split())
     kind, k = row.get("kind"), row.get("k")
     if kind is None and (row.get("topk") or k is not None):
         kind = "counted"
     if kind not in ("counted", "uncounted", "none") and not (kind is None and "topk" in row):
         raise InputError('"kind" must be "counted", "uncounted" or "none"')
     if kind in (None, "none"):
-        return LabelledTitle(row["title"], kind)
+        return LabelledTitle(title, kind)
     k = _whole_number(k) if kind == "counted" else None
-    if kind == "counted" and k not in _stated_numbers(row["title"]):
+    if kind == "counted" and k not in _stated_numbers(title):
         raise InputError(f'"k" must be a number from 2 up that the title states, which {k} is not')
     fields: dict[str, Any] = {}
     for name in FIELD_NAMES:
         piece = row[name].get("text") if isinstance(row.get(name), dict) else row.get(name)
-        if piece and not (isinstance(piece, str) and piece.lower() in row["title"].lower()):
+        piece = " ".join(piece.split()) if isinstance(piece, str) else piece
+        if piece and not (isinstance(piece, str) and piece.lower() in title.lower()):
             raise InputError(f'"{name}" must be a piece of the title, which {piece!r} is not')
         fields[name] = piece or None
-    return LabelledTitle(row["title"], kind, k, **fields)
+    return LabelledTitle(title, kind, k, **fields)
 
 
 def _whole_number(value: object) -> int:
