@@ -41,3 +41,9 @@ def test_help_shows_each_of_our_commands_before_scrapys(monkeypatch, capsys):
     ours, _, others = capsys.readouterr().out.partition("Scrapy's own:")
     assert {line.split()[0] for line in ours.splitlines() if line.startswith("  ")} == set(COMMANDS)
     assert "bench, check" in others
+
+
+def test_a_spiders_template_may_be_saved_as_windows_does(tmp_path):
+    (tmp_path / "OWN.TMPL").write_text("# Café\r\nname = '$name'\r\n", encoding="utf-16", newline="")
+    assert run(tmp_path, "genspider", "-t", "OWN.TMPL", "shop", "example.com").status == 0
+    assert (tmp_path / "shop.py").read_text(encoding="utf-8") == "# Café\nname = 'shop'\n"

@@ -37,6 +37,15 @@ def outcomes(shown):
     }
 
 
+def test_an_empty_feed_is_named_and_nan_counts_as_a_missing_value(client):
+    record = made("a.example", "Aster, Birch").to_dict() | dict.fromkeys(
+        ["confidence", "authors"], float("nan")
+    )
+    shown = add(client, {"empty.jsonl": "", "pandas.jsonl": json.dumps(record)})
+    assert shown.css("[role=alert]::text").getall() == ["empty.jsonl holds no list."]
+    assert outcomes(shown) == {"https://a.example/list": "list found"}
+
+
 def test_a_site_is_searched_an_article_is_only_read_and_robots_are_obeyed(client):
     site = {"/": hub("/best-laptops"), "/best-laptops": list_page()}
     articles = {

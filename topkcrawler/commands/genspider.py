@@ -8,6 +8,7 @@ from string import Template
 from topkcrawler import cli
 from topkcrawler.cli import WrongUsage
 from topkcrawler.errors import InputError
+from topkcrawler.textfiles import read_lines
 
 
 class Command(cli.Command):
@@ -28,8 +29,8 @@ class Command(cli.Command):
             return
         if len(args) != 2:
             raise WrongUsage(f"Give a name and a domain. Example: {self.example}")
-        if opts.template.endswith(".tmpl"):
-            template = Path(opts.template).read_text(encoding="utf-8-sig")
+        if opts.template.lower().endswith(".tmpl"):
+            template = "".join(f"{line}\n" for line in read_lines(Path(opts.template)))
         elif (template := templates.get(opts.template, "")) == "":
             raise WrongUsage(f"There is no template {opts.template!r}. Choose from {', '.join(templates)}.")
         values = _values(*args)

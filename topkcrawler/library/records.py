@@ -172,9 +172,11 @@ def _record(value: object) -> TopKList | str:
 
 
 def _without_nulls(value: object) -> object:
-    """Tools such as pandas write null for what they lack, where a record has [] or {}."""
+    """Tools such as pandas write null or NaN for what they lack, where a record has [] or {}."""
     if isinstance(value, dict):
-        return {key: _without_nulls(member) for key, member in value.items() if member is not None}
+        # Only NaN differs from itself.
+        given = {key: member for key, member in value.items() if member is not None and member == member}
+        return {key: _without_nulls(member) for key, member in given.items()}
     return [_without_nulls(member) for member in value] if isinstance(value, list) else value
 
 

@@ -116,7 +116,8 @@ class Addition:
                 yield found
 
         with Library.open(path) as library:
-            library.add(records(library))
+            if not (library.add(records(library)) or bad):
+                bad.append(f"{feed.name} holds no list.")
         self.problems += bad[:_PROBLEMS_A_FILE]
         if more := len(bad[_PROBLEMS_A_FILE:]):
             self.problems.append(f"{feed.name}: {more:,} more lines hold no list.")
