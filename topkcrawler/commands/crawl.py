@@ -8,11 +8,13 @@ from scrapy import Spider, signals
 from scrapy.commands import BaseRunSpiderCommand
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.exceptions import UsageError
+from scrapy.settings import default_settings
 
 from topkcrawler import cli
 from topkcrawler.addon import EXPORTERS
 from topkcrawler.cli import WrongUsage
 from topkcrawler.errors import TopKError
+from topkcrawler.fatal import fatal_error
 
 # A crawl may end at a limit that the user set with a CLOSESPIDER_ setting.
 _NORMAL_ENDS = ("finished", "closespider_")
@@ -74,8 +76,6 @@ class Command(cli.Command, BaseRunSpiderCommand):
 
     def _check_settings(self) -> None:
         """Scrapy would end with a traceback, at the moment when it first needs the value."""
-        from scrapy.settings import default_settings
-
         given = {name for name in self.settings if self.settings.getpriority(name)}
         for name, default in vars(default_settings).items():
             if (
@@ -106,8 +106,6 @@ def _freeze_startup_objects() -> None:
 
 
 def _problem(crawler: Crawler) -> str | None:
-    from topkcrawler.fatal import fatal_error
-
     if fatal := fatal_error(crawler):
         return fatal
     reason = str(crawler.stats.get_value("finish_reason"))

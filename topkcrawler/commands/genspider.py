@@ -5,6 +5,9 @@ from importlib import import_module, resources
 from pathlib import Path
 from string import Template
 
+from scrapy.spiderloader import get_spider_loader
+from scrapy.utils.conf import closest_scrapy_cfg
+
 from topkcrawler import cli
 from topkcrawler.cli import WrongUsage
 from topkcrawler.errors import InputError
@@ -38,7 +41,7 @@ class Command(cli.Command):
         path = (folder or Path()) / f"{values['module']}.py"
         if path.exists() and not opts.force:
             raise InputError(f"{path} already exists. Choose another name, or overwrite it with --force.")
-        if folder and not path.exists() and values["name"] in self._spider_names():
+        if folder and not path.exists() and values["name"] in get_spider_loader(self.settings).list():
             raise InputError(f"The project already has a spider {values['name']!r}. Choose another name.")
         path.write_text(Template(template).safe_substitute(values), encoding="utf-8")
         run = f"scrapy crawl {values['name']}" if folder else f"topkcrawler runspider {path}"
@@ -53,17 +56,10 @@ class Command(cli.Command):
 
     def _project_folder(self) -> Path | None:
         """The spiders' folder, from within the checkout. Scrapy's command would write into site-packages."""
-        from scrapy.utils.conf import closest_scrapy_cfg
-
         folder = Path(import_module(self.settings["NEWSPIDER_MODULE"]).__path__[0]).resolve()
         config = closest_scrapy_cfg()
         in_project = config and Path(config).parent.resolve() in folder.parents[:2]
         return folder if in_project else None
-
-    def _spider_names(self) -> list[str]:
-        from scrapy.spiderloader import get_spider_loader
-
-        return get_spider_loader(self.settings).list()
 
 
 def _values(name: str, domain: str) -> dict[str, str]:

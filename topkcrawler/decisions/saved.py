@@ -157,11 +157,11 @@ def recall(saved: SavedDecision, extractor: Extractor, ranking: Ranking) -> Deci
         if new and not (items.keys() <= set(index.guess) and set(index.guess).isdisjoint(new)):
             return None
     elif len(items) + len(new) == len(saved.items):
-        items = _reworded(saved, items, found_names(extractor, ranking, _in_order([*items, *new])))
+        items = _reworded(saved, items, found_names(extractor, ranking, in_page_order([*items, *new])))
     if len(items) < len(saved.items):
         return None
-    shown = _in_order(filter(None, index.find(saved.shown)))
-    return Decision(saved.by, _in_order(items), edited_names(items), shown, saved.direction)
+    shown = in_page_order(filter(None, index.find(saved.shown)))
+    return Decision(saved.by, in_page_order(items), edited_names(items), shown, saved.direction)
 
 
 def edited_names(items: Mapping[Block, SavedItem]) -> dict[Block, str]:
@@ -179,7 +179,7 @@ def _reworded(
     return {**items, **again}
 
 
-def _in_order(blocks: Iterable[Block]) -> list[Block]:
+def in_page_order(blocks: Iterable[Block]) -> list[Block]:
     return sorted(blocks, key=lambda block: block.index)
 
 

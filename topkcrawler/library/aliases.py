@@ -28,13 +28,10 @@ class Aliases:
         """Read a CSV file with one thing a row: its name, then its other spellings."""
         keys_by_name: dict[str, set[str]] = {}
         owners: dict[str, tuple[str, int]] = {}
+        spelled: dict[str, str] = {}
         for number, cells in _rows(path) if path else ():
-            name = cells[0]
             # A file of pairs names one thing on several rows.
-            if (earlier := owners.get(parse_name(name).key)) and parse_name(earlier[0]).key == parse_name(
-                name
-            ).key:
-                name = earlier[0]
+            name = spelled.setdefault(parse_name(cells[0]).key, cells[0])
             for cell in cells:
                 key = parse_name(cell).key
                 owner, line = owners.setdefault(key, (name, number))

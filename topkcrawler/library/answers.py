@@ -1,6 +1,7 @@
 """The questions that a library answers. The commands, the web app and `topkcrawler.Library` all ask here."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -18,28 +19,26 @@ from topkcrawler.library.voting.fusion import Merged, merge
 from topkcrawler.library.voting.voters import Selection
 
 
+@dataclass
 class Answers:
-    """`library` may be one as of a date. `reader` is called only for a query, since it loads the models."""
-
-    def __init__(
-        self, library: Library, reader: Callable[[], QueryReader], aliases_file: Path | str | None
-    ) -> None:
-        self.library = library
-        self._reader = reader
-        self._aliases_file = aliases_file
+    library: Library
+    """It may be one as of a date."""
+    reader: Callable[[], QueryReader]
+    """It is called only for a query, since it loads the models."""
+    aliases_file: Path | str | None
 
     @cached_property
     def aliases(self) -> Aliases:
-        return aliases_of(self.library, self._aliases_file)
+        return aliases_of(self.library, self.aliases_file)
 
     def query(self, text: str) -> Query | None:
-        return self._reader().read(text) if text.strip() else None
+        return self.reader().read(text) if text.strip() else None
 
     def selection(self, text: str, added: Sequence[str] = (), removed: Sequence[str] = ()) -> Selection:
         return Selection(self.query(text), tuple(added), tuple(removed))
 
     def search(self, text: str) -> Results:
-        return Results(self.library, self._reader().read(text))
+        return Results(self.library, self.reader().read(text))
 
     def merge(self, selection: Selection) -> Merged:
         return merge(self.library, selection, self.aliases)

@@ -8,7 +8,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from scrapy import Spider
+from scrapy.crawler import Crawler
 from scrapy.settings import Settings
+from scrapy.statscollectors import StatsCollector
 
 from topkcrawler import cli
 from topkcrawler.cli import flag
@@ -69,10 +72,6 @@ def _list(library: "Library", queue: str, as_json: bool) -> None:
 
 
 async def _ask(library: "Library", settings: Settings, as_json: bool) -> None:
-    from scrapy import Spider
-    from scrapy.crawler import Crawler
-    from scrapy.statscollectors import StatsCollector
-
     from topkcrawler.crawl.library_opener import reviewer_from
     from topkcrawler.llm.judge import ModelJudge
     from topkcrawler.llm.replies import LibraryReplies

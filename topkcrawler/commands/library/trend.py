@@ -24,7 +24,7 @@ class Command(cli.Command):
         with shared.open_market(args, opts, self.settings, self.example) as market:
             points = trend(market, opts.since)
         shared.output(opts, points, trend_table(points), _print)
-        if market.lists and len(points) < 2 and market.brand.name not in market.misspelt:
+        if market.lists and len(points) < 2 and not market.is_misspelt:
             notice("A trend needs two checks or more. `refresh` makes one.")
 
 

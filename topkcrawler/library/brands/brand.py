@@ -9,13 +9,11 @@ from topkcrawler.knowledge.wordlists import BASE_LANGUAGE
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.names.list_concepts import concept_of
 from topkcrawler.library.names.near_misses import extends_name
-from topkcrawler.library.names.shortenings import is_model_word
+from topkcrawler.library.names.shortenings import LONGEST_MAKER, is_model_word
 from topkcrawler.library.names.spellings import ParsedName, parse_name
 from topkcrawler.library.names.terms import is_proper_noun, listed_terms, terms
 
 _POSSESSIVE = re.compile(r"['’]s\b")
-_LONGEST_MAKER = 2
-"""In words."""
 
 
 class Brand:
@@ -92,7 +90,7 @@ class Brand:
         """Where a name may hold the brand: first, after "by", or after a maker as in "Intuit QuickBooks"."""
         by = listed_terms("name.by_words", BASE_LANGUAGE)
         starts = [0, *(place + 1 for place, word in enumerate(words) if word in by)]
-        for place, word in enumerate(() if self.is_common_word else words[:_LONGEST_MAKER]):
+        for place, word in enumerate(() if self.is_common_word else words[:LONGEST_MAKER]):
             if word in listed_terms("library.link_words", BASE_LANGUAGE):
                 break
             starts.append(place + 1)

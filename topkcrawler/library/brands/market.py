@@ -127,6 +127,10 @@ class Market:
         """The unknown names that are near a known one. Their share is not 0%, but unknown."""
         return {unknown.name for unknown in self.unknown_names if unknown.suggestion}
 
+    @property
+    def is_misspelt(self) -> bool:
+        return self.brand.name in self.misspelt
+
     def _group(self) -> dict[Thing, Thing]:
         """Each thing's competitor."""
         things = self.voting.things

@@ -47,10 +47,11 @@ def trend(market: Market, since: str | None = None) -> list[TrendPoint]:
 
     A misspelt name has no share, not one of 0%: the brand gets no points, and a rival no column.
     """
-    misspelt = market.misspelt
-    if market.brand.name in misspelt:
+    if market.is_misspelt:
         return []
-    rivals = {place: rival.name for place, rival in enumerate(market.rivals, 1) if rival.name not in misspelt}
+    rivals = {
+        place: rival.name for place, rival in enumerate(market.rivals, 1) if rival.name not in market.misspelt
+    }
     times = [check.ended_at for check in market.library.checks()]
     records = _lists_ever(market)
     versions = _versions_by_check(market, records, times)
@@ -148,11 +149,11 @@ class _BallotReader:
         if name not in self._known:
             competitor = self._market.known_competitor(name)
             self._known[name] = (
-                self._places.get(competitor) if competitor else self._place_of_former_name(name, record)
+                self._places.get(competitor) if competitor else self._former_place(name, record)
             )
         return self._known[name]
 
-    def _place_of_former_name(self, name: str, record: TopKList) -> int | None:
+    def _former_place(self, name: str, record: TopKList) -> int | None:
         """The place of a name that only an earlier version or a gone list has."""
         among_vendors, words = self._market.voting.things.topic.of_vendors, set(parse_name(name).words)
         for place, brand in enumerate(self._brands):

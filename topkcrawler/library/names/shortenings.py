@@ -13,7 +13,7 @@ from topkcrawler.library.names.terms import is_proper_noun, is_unknown_word, lis
 
 _PART_NUMBER = re.compile(r"[a-z]{2,}\d{3,}[a-z]*")
 _MOST_WORDS_DROPPED = 6
-_LONGEST_MAKER = 2
+LONGEST_MAKER = 2
 """In words."""
 
 
@@ -108,7 +108,7 @@ def without_maker(name: ParsedName, topic: Topic) -> Iterator[Shortening]:
     ends = [len(words)]
     while ends[-1] > 2 and _is_category_word(words[ends[-1] - 1], name, topic):
         ends.append(ends[-1] - 1)
-    for start in range(1, min(len(words), _LONGEST_MAKER + 1)):
+    for start in range(1, min(len(words), LONGEST_MAKER + 1)):
         for end in ends:
             if _identifies_product(words[start:end], words[:start], topic):
                 yield Shortening("".join(words[start:end]), words[0])

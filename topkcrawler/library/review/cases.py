@@ -141,7 +141,9 @@ class PageCase(Case):
 
     @property
     def _own_label(self) -> str:
-        return "The model’s choice" if self.decision and self.decision.by == "model" else "Your decision"
+        return (
+            "The model’s choice" if self.decision and self.decision.saved.by == "model" else "Your decision"
+        )
 
     def _was_reversed(self, numbers: Sequence[int]) -> bool:
         """Whether the last decision reversed a list with some of these lines."""

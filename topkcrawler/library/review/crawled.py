@@ -28,7 +28,7 @@ def keep_crawled(library: Library, flow: Flow, page: PageState, learner: SiteLea
         return
     stored = decision_for(library, ranking)
     # The model may answer for a page whose items have changed, but it does not replace a person's decision.
-    is_decided = decision and not (stored and stored.by == "person" and decision.by == "model")
+    is_decided = decision and not (stored and stored.saved.by == "person" and decision.by == "model")
     site_decisions = learner.decisions(library, ranking.found.pages[0].site) if learner else ()
     is_changed = general is not ranking and ranking.changed_by_site
     is_settled = (
@@ -61,5 +61,7 @@ def keep_crawled(library: Library, flow: Flow, page: PageState, learner: SiteLea
 
 
 def _is_stored(decision: Decision, stored: StoredDecision | None, flow: Flow, ranking: Ranking) -> bool:
-    known = recall(stored.saved, flow.extractor, ranking) if stored and stored.by == decision.by else None
+    known = (
+        recall(stored.saved, flow.extractor, ranking) if stored and stored.saved.by == decision.by else None
+    )
     return known is not None and list(known.lines) == list(decision.lines)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
@@ -47,10 +47,6 @@ class StoredDecision:
     title: str
     decided_at: str
     saved: SavedDecision
-
-    @property
-    def by(self) -> Literal["model", "person"]:
-        return self.saved.by
 
 
 def decision_result(flow: Flow, page: PageState, record: TopKList | None) -> DecisionResult:

@@ -5,7 +5,7 @@ from typing import Self
 
 import msgspec
 
-from topkcrawler.decisions.saved import LineIndex, SavedDecision, items_still_present
+from topkcrawler.decisions.saved import LineIndex, SavedDecision, in_page_order, items_still_present
 from topkcrawler.flow.state import PageState
 from topkcrawler.flow.steps import Flow
 from topkcrawler.items import Title
@@ -139,7 +139,5 @@ def _decided_page(library: Library, flow: Flow, number: int) -> DecidedPage | No
     page.title = page.title or Title(title)
     flow.find_candidates(page)
     assert page.candidates is not None
-    lines = sorted(
-        items_still_present(saved, LineIndex(Ranking(page.candidates, []))), key=lambda block: block.index
-    )
+    lines = in_page_order(items_still_present(saved, LineIndex(Ranking(page.candidates, []))))
     return ranker.decided_page(page.candidates, lines) if len(lines) == len(saved.items) else None

@@ -51,10 +51,6 @@ class Standing:
         return f"{self.market.brand.name} in the rankings" + (f" of “{query.text}”" if query else "")
 
     @property
-    def is_misspelt(self) -> bool:
-        return self.market.brand.name in self.market.misspelt
-
-    @property
     def chart(self) -> list[Row]:
         """Those with the largest share of voice, and the brand and its rivals wherever they stand."""
         rows = sorted(self.market.rows, key=lambda row: -row.share)

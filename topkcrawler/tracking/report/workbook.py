@@ -73,7 +73,7 @@ def report_workbook(standing: Standing) -> bytes:
 
 def _summary(standing: Standing) -> list[Sequence[object]]:
     market, own = standing.market, standing.market.own_row
-    none = "unknown: check the spelling" if standing.is_misspelt else 0
+    none = "unknown: check the spelling" if market.is_misspelt else 0
     return [
         [f"Share of voice of {market.brand.name}", own.share if own else none],
         ["Place in the merged ranking", own.rank if own else "not listed"],
