@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from topkcrawler.knowledge.wordlists import local_pattern
-from topkcrawler.page.blocks import Block, Run
+from topkcrawler.page.blocks import Block
 from topkcrawler.page.grid import CellPosition
 
 _LABEL = local_pattern(r"\W*(?:{list.advert_words}|{list.advert_labels})\W*")
@@ -20,8 +20,10 @@ _EMPHASIS = ("a", "b", "strong", "i", "em")
 
 def find_adverts(blocks: Sequence[Block], cells: Mapping[Block, CellPosition]) -> set[Block]:
     """The blocks that bear an advert's mark or label, with the others of their table row or small card."""
-    found = set(filter(_is_marked, blocks))
-    for block in blocks:
+    found = {block for block in blocks if len(block.runs) > 1 and _has_inline_label(block)}
+    for block in [block for block in blocks if len(block.text) < _LONGEST_HEADING]:
+        if _MARK[block.language].search(block.text):
+            found.add(block)
         if _is_label(block.text, block):
             found.update([block] if block in cells else _card_around(block, blocks))
     rows = {(cells[block].table, cells[block].row) for block in found if block in cells}
@@ -36,17 +38,15 @@ def _is_label(text: str, block: Block) -> bool:
     return len(text) < _LONGEST_LABEL and _LABEL[block.language].fullmatch(text) is not None
 
 
-def _is_marked(block: Block) -> bool:
-    if len(block.text) < _LONGEST_HEADING and _MARK[block.language].search(block.text):
-        return True
-    return len(block.runs) > 1 and any(_is_inline_label(run, block) for run in block.runs[:_RUNS_OF_A_NAME])
-
-
-def _is_inline_label(run: Run, block: Block) -> bool:
-    """Whether it is the label of `Name <small>Sponsored</small>`."""
-    if run.element is block.element or not _is_label(run.text.strip(), block):
-        return False
-    return run.element.tag not in _EMPHASIS or (run is block.runs[-1] and not run.text.islower())
+def _has_inline_label(block: Block) -> bool:
+    """As `Name <small>Sponsored</small>` has."""
+    for run in block.runs[:_RUNS_OF_A_NAME]:
+        is_label = run.element is not block.element and _is_label(run.text.strip(), block)
+        if is_label and (
+            run.element.tag not in _EMPHASIS or (run is block.runs[-1] and not run.text.islower())
+        ):
+            return True
+    return False
 
 
 def _card_around(label: Block, blocks: Sequence[Block]) -> list[Block]:

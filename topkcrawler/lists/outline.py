@@ -71,6 +71,12 @@ class Outline:
         return {block: lead for block in self.heads if not block.level and (lead := block.bold_lead)}
 
     @cached_property
+    def labels(self) -> dict[Block, str]:
+        """Each head's bold lead or text, up to a colon."""
+        leads = self.bold_leads
+        return {block: (leads.get(block) or block.text).partition(":")[0] for block in self.heads}
+
+    @cached_property
     def plain_leads(self) -> set[Block]:
         """The paragraphs that start with a few words and a colon or a dash: "Lindos Beach: a bay…"."""
         return {block for block in self.heads if not block.level and _PLAIN_LEAD.match(block.text)}

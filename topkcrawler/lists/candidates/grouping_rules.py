@@ -4,6 +4,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from topkcrawler.lists.outline import Outline
 from topkcrawler.page.blocks import Block
@@ -12,11 +13,10 @@ from topkcrawler.page.zones import Zone
 Group = Sequence[Block]
 Rule = Callable[[Outline], Iterable[Group]]
 
-# How far apart two neighbours' numbers may be in one run: the next number, or one more after a slip.
-_LARGEST_STEP = 2
 _SHORT_LINE = 70
 _SPARE_HEADINGS = 2
 _BULLETS = "•·*-–—►▶✔✓★"
+_path = attrgetter("path")
 
 
 def _grouped(blocks: Iterable[Block], key: Callable[[Block], Hashable]) -> Iterable[Group]:
@@ -27,8 +27,8 @@ def _grouped(blocks: Iterable[Block], key: Callable[[Block], Hashable]) -> Itera
 
 
 def tag_path(outline: Outline) -> Iterator[Group]:
-    yield from _grouped(outline.heads, lambda block: block.path)
-    yield from _grouped((block for block in outline.heads if not block.line), lambda block: block.path)
+    yield from _grouped(outline.heads, _path)
+    yield from _grouped((block for block in outline.heads if not block.line), _path)
 
 
 def tag_path_and_class(outline: Outline) -> Iterable[Group]:
@@ -67,23 +67,23 @@ def any_heading(outline: Outline) -> Iterator[Group]:
 def list_items(outline: Outline) -> Iterator[Group]:
     items = {block: block.list_item for block in outline.heads if block.list_item is not None}
     yield from _grouped(items, lambda block: items[block].getparent())
-    yield from _grouped(items, lambda block: block.path)
+    yield from _grouped(items, _path)
 
 
 def bold_leads(outline: Outline) -> Iterator[Group]:
     leads = outline.bold_leads
-    yield from _grouped(leads, lambda block: block.path)
+    yield from _grouped(leads, _path)
     yield from _grouped(leads, lambda block: (block.path, leads[block] == block.text))
 
 
 def link_leads(outline: Outline) -> Iterable[Group]:
     linked = (block for block in outline.heads if block.tag == "p" and block.runs[0].link is not None)
-    return _grouped(linked, lambda block: block.path)
+    return _grouped(linked, _path)
 
 
 def plain_leads(outline: Outline) -> Iterable[Group]:
     leading = (block for block in outline.heads if block.tag == "p" and block in outline.plain_leads)
-    return _grouped(leading, lambda block: block.path)
+    return _grouped(leading, _path)
 
 
 def table_column(outline: Outline) -> Iterator[Group]:
@@ -122,7 +122,7 @@ def number_run(outline: Outline) -> Iterator[Group]:
 def after_lone_number(outline: Outline) -> Iterator[Group]:
     """The blocks that follow numbers which stand in a node of their own."""
     heads = {block.index: block for block in outline.heads}
-    for group in _grouped(outline.lone_numbers, lambda block: block.path):
+    for group in _grouped(outline.lone_numbers, _path):
         for run in _runs(group, outline.lone_numbers):
             yield [heads[block.index + 1] for block in run if block.index + 1 in heads]
 
@@ -133,10 +133,8 @@ def _runs(blocks: Group, numbers: dict[Block, int]) -> Iterator[Group]:
         ending_at: dict[int, list[Block]] = {}
         for block in blocks:
             number = numbers[block]
-            run = next(
-                filter(None, (ending_at.pop(number - step * n, None) for n in range(1, _LARGEST_STEP + 1))),
-                None,
-            )
+            # The run that ends in the number before, or in the one before that after a slip.
+            run = ending_at.pop(number - step, None) or ending_at.pop(number - 2 * step, None)
             if run is None:
                 runs.append(run := [])
             run.append(block)
@@ -156,8 +154,8 @@ def after_image(outline: Outline) -> Iterable[Group]:
 def short_lines(outline: Outline) -> Iterator[Group]:
     """Paragraphs that serve as headings, told from their neighbours by their length and their end."""
     short = [block for block in outline.heads if block.tag == "p" and len(block.text) < _SHORT_LINE]
-    yield from _grouped((block for block in short if block.text[-1] not in ".!?"), lambda block: block.path)
-    yield from _grouped((block for block in short if block.text[-1] == ":"), lambda block: block.path)
+    yield from _grouped((block for block in short if block.text[-1] not in ".!?"), _path)
+    yield from _grouped((block for block in short if block.text[-1] == ":"), _path)
 
 
 def bulleted_lines(outline: Outline) -> Iterable[Group]:
@@ -200,10 +198,9 @@ def continued(outline: Outline, k: int) -> Iterator[Group]:
 
 def without_labels(group: Group, outline: Outline) -> Iterator[Group]:
     """The group without the lines that recur in it, such as "Pros" or "Price: …"."""
-    leads = outline.bold_leads
-    keys = [(leads.get(block) or block.text).partition(":")[0] for block in group]
-    counts = Counter(keys)
-    if len(counts) < len(keys):
+    keys = list(map(outline.labels.__getitem__, group))
+    if len(set(keys)) < len(keys):
+        counts = Counter(keys)
         yield [block for block, key in zip(group, keys, strict=True) if counts[key] == 1]
         yield [block for block, key in zip(group, keys, strict=True) if counts[key] <= 2]
 

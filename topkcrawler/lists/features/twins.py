@@ -30,8 +30,8 @@ def _same_thing(page: BlockFeatures) -> Array:
     has = np.zeros((min(len(page.words), _MOST_HEADS) + 1, len(numbers)), dtype=np.float32)
     has[tuple(np.array(pairs, dtype=int).reshape(-1, 2).T)] = 1
     mentions = has.sum(axis=0)
-    weighted = has / np.sqrt((mentions - _USUAL_MENTIONS).clip(1))
-    own, shared = weighted.sum(axis=1), weighted[:, mentions > 1] @ has[:, mentions > 1].T
+    weights, recurring = 1 / np.sqrt((mentions - _USUAL_MENTIONS).clip(1)), has[:, mentions > 1]
+    own, shared = has @ weights, (recurring * weights[mentions > 1]) @ recurring.T
     same = (shared >= _LEAST_OVERLAP * np.minimum.outer(own, own)) & (shared > 0)
     np.fill_diagonal(same, False)
     return same
