@@ -14,7 +14,7 @@ from w3lib.url import safe_url_string
 from topkcrawler.crawl.archives.files import SavedFile, path_of
 from topkcrawler.crawl.listpage import ListPage
 from topkcrawler.crawl.meta import Meta
-from topkcrawler.crawl.seeds.seed_values import Seeds
+from topkcrawler.crawl.seeds.seed_values import Seeds, existing_path
 from topkcrawler.crawl.seeds.urls import UrlSeed, url_seed
 from topkcrawler.crawl.shared import Component, extractor_for
 from topkcrawler.crawl.spider import ListSpider
@@ -44,14 +44,10 @@ class Finding:
 
 def read_target(text: str) -> Target:
     """The file or the address that an argument names. Raises InputError."""
-    try:
-        path = path_of(text) if text.lower().startswith("file:") else Path(text).expanduser()
-        if text and path.is_file():
-            return path.resolve()
-        is_folder = bool(text) and path.is_dir()
-    except (OSError, ValueError, RuntimeError):  # no name that a file could have
-        is_folder = False
-    if is_folder:
+    path = existing_path(text)
+    if path and path.is_file():
+        return path.resolve()
+    if path and path.is_dir():
         raise InputError(
             f"{text} is a folder. Name its pages, or run: topkcrawler crawl seeds -a seeds={text}"
         )

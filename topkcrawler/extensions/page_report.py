@@ -4,7 +4,6 @@ import logging
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,8 +21,9 @@ from topkcrawler.crawl.shared import Component
 from topkcrawler.errors import InputError
 from topkcrawler.exporters import replace_table
 from topkcrawler.exporters.ledger import prepare_database
+from topkcrawler.exporters.storage import stop_on_failure
 from topkcrawler.extensions.logs import Redactor
-from topkcrawler.fatal import fatal_error, stop
+from topkcrawler.fatal import fatal_error
 from topkcrawler.outcomes import Ending, Outcome
 from topkcrawler.page.addresses import without_credentials
 
@@ -136,25 +136,17 @@ class PageReport(Component):
             self._page_ended(replace(result, status=response.status))
 
     def _note(self, result: PageResult) -> None:
-        with self._stopping_on_failure():
+        with stop_on_failure(self.crawler, f"the report {self._path}"):
             reason = self._redactor.redact(result.reason)
             self._rows.note(replace(result, url=without_credentials(result.url), reason=reason))
 
     def _write(self) -> None:
-        with self._stopping_on_failure():
+        with stop_on_failure(self.crawler, f"the report {self._path}"):
             # A crawl that fails before its first page leaves the old report alone.
             if not fatal_error(self.crawler) or next(iter(self._rows), None):
                 replace_table(self._path, COLUMNS, self._rows)
                 logger.info("Wrote the report on each page to %s.", self._path)
             self._rows.close()
-
-    @contextmanager
-    def _stopping_on_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, sqlite3.Error) as error:
-            cause = getattr(error, "strerror", None) or error
-            stop(self.crawler, f"Cannot write the report {self._path}: {cause}. Mend that, and run again.")
 
 
 def _report_path(crawler: Crawler) -> Path:

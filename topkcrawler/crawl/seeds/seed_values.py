@@ -37,7 +37,7 @@ def split_seeds(value: str) -> list[str]:
 
 def _end_of_path(pieces: list[str], start: int) -> int | None:
     ends = range(min(len(pieces), start + 16), start, -1)
-    return next((end for end in ends if _existing(",".join(pieces[start:end]).strip())), None)
+    return next((end for end in ends if existing_path(",".join(pieces[start:end]).strip())), None)
 
 
 def _end_of_url(pieces: list[str], start: int) -> int:
@@ -61,7 +61,8 @@ def _starts_a_seed(pieces: list[str], index: int) -> bool:
     )
 
 
-def _existing(text: str, folder: Path = Path()) -> Path | None:
+def existing_path(text: str, folder: Path = Path()) -> Path | None:
+    """The file or folder that a path or a file: URL names."""
     if not text or len(text) > _LONGEST_PATH:
         return None
     try:
@@ -89,7 +90,7 @@ def read_seeds(values: Iterable[str]) -> Seeds:
 
 
 def _expand(value: str) -> Iterator[UrlSeed | Path]:
-    path = _existing(value)
+    path = existing_path(value)
     if path is None:
         yield url_seed(value) or _raise_bad_seed(value)
     elif path.is_dir() or (format := format_of(SavedFile(path))) is Format.ZIP:
@@ -106,7 +107,7 @@ def _expand(value: str) -> Iterator[UrlSeed | Path]:
 def _saved_source(cell: str, folder: Path) -> Path | None:
     """A saved source that a seed file names. A bare word or domain is none, even if a folder has its name."""
     is_path = "/" in cell.strip("/") or cell.endswith("/")
-    path = (_existing(cell, folder) or _existing(cell)) if is_path or "." in cell else None
+    path = (existing_path(cell, folder) or existing_path(cell)) if is_path or "." in cell else None
     if path is None or not path.name:
         return None
     return path if (is_path if path.is_dir() else format_of(SavedFile(path))) else None
