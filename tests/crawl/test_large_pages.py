@@ -1,7 +1,11 @@
 """Work on a large page must leave the reactor free for the other downloads."""
 
+import asyncio
+import threading
+
 from tests.server import NAMES, Server, crawl, hub, list_page
-from topkcrawler.crawl.shared import LARGE_BYTES
+from topkcrawler.crawl.shared import LARGE_BYTES, PageThread
+from topkcrawler.page.document import Page
 
 SPIDER = """
 import threading
@@ -31,3 +35,15 @@ def test_no_large_page_is_parsed_on_the_reactors_thread(tmp_path):
         result = crawl(tmp_path, spider="large.py", seeds=server.url())
     assert result.names == [NAMES]
     assert set(result.output.splitlines()) == {"True False"}
+
+
+def test_a_small_page_waits_for_a_large_one_and_stays_on_the_reactors_thread():
+    threads = []
+
+    async def read_both():
+        thread, pages = PageThread(), [Page("<p>" + "x" * size) for size in (LARGE_BYTES, 1)]
+        work = (thread.run([page], lambda: threads.append(threading.current_thread())) for page in pages)
+        await asyncio.gather(*work)
+
+    asyncio.run(read_both())
+    assert [thread is threading.current_thread() for thread in threads] == [False, True]
