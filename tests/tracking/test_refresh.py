@@ -48,7 +48,7 @@ def state_after(library, outcome, **more):
         (Outcome.FAILED, {"status": 410, "led_to": f"{URL}/"}, ["gone"] * 3),
         (
             Outcome.FAILED,
-            {"status": 404, "led_to": f"{URL}/", "is_detour": True},
+            {"status": 404, "led_to": f"{URL}/", "is_temporary": True},
             ["unchecked"] * 2 + ["gone"],
         ),
         (Outcome.DROPPED_BY_TITLE, {"names_left": 0}, ["unchecked"] * 2 + ["gone"]),
