@@ -37,7 +37,7 @@ _FORMAT = 2
 _CANDIDATES_KEPT = 8
 _LEAST_LIKENESS = 0.7
 # The sum of the title's log-odds and those of the page's likeliest group.
-_HOPELESS_LOG_ODDS = -1.5
+_HOPELESS_LOG_ODDS = -2
 
 
 @dataclass(frozen=True)
