@@ -101,11 +101,13 @@ class AddressGuard(Component):
             raise _refusal(host)
 
     async def _addresses(self, host: str) -> list[Address]:
+        number = numeric_address(host)
+        return [number] if number else await self._resolve(host)
+
+    async def _resolve(self, host: str) -> list[Address]:
         """Requests share one lookup, or a later answer could replace the checked one in the cache."""
         from twisted.internet import reactor
 
-        if number := numeric_address(host):
-            return [number]
         lookup = self._lookups.get(host)
         if lookup is None:
             lookup = self._lookups[host] = asyncio.get_running_loop().create_future()
