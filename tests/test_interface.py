@@ -163,7 +163,7 @@ FIRST_PATHS = """
     middlewares.SiteBounds middlewares.TitleGate
     crawl.jobs.PostponeFailures crawl.scheduler.DurableScheduler crawl.scheduler.SharedScheduler
 """
-# Those that the second release added.
+# Those that the second release added, and what its subpackages named in `__all__`.
 SECOND_PATHS = """
     crawl.frontier.fairness.FairQueue crawl.frontier.queues.PackedQueue crawl.jobs.scheduler.DurableScheduler
     crawl.jobs.scheduler.SharedScheduler crawl.seeds.defaults.bundled_folder
@@ -175,6 +175,10 @@ SECOND_PATHS = """
     middlewares.guard.UnknownHosts middlewares.pace.Pace middlewares.postpone.PostponeFailures
     middlewares.render.RenderFirst middlewares.robots.Robots middlewares.saved.SavedPages
     middlewares.seeds.SeedLogins middlewares.seeds.SeedProxies
+    exporters.list_table exporters.replace_table exporters.replacing exporters.write_table
+    training.titles.LabelledTitle training.titles.page_examples training.titles.read_labelled
+    training.titles.train_from_files training.titles.train_titles training.titles.train_without
+    training.titles.unseen
 """
 ROUTES = {
     "GET /",
