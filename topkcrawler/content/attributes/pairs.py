@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from topkcrawler.content.attributes.labels import (
     LONGEST_LABEL,
@@ -46,11 +47,7 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
     ]
     keys = {label: key_of(label) for label in {pair.label for pairs in found for pair in pairs}}
     counts = Counter(key for pairs in found for key in {keys[pair.label] for pair in pairs})
-    values: dict[str, set[str]] = {}
-    for pairs in found:
-        for pair in pairs:
-            values.setdefault(pair.label, set()).add(pair.value)
-
+    values = Counter(label for label, _ in {(pair.label, pair.value) for pairs in found for pair in pairs})
     inline = Counter(pair.label for pairs in found for pair in pairs if _is_short(pair))
 
     def is_believed(pair: Pair) -> bool:
@@ -67,7 +64,7 @@ def find_pairs(sections: Sequence[Section]) -> list[list[Pair]]:
         if inline[pair.label] > count / 2 and pair.lines[-1].is_sentence:
             return False
         # Two lines that are the same in every item are the page's own.
-        return count >= often and (len(values[pair.label]) > 1 or len(pair.value) <= len("Yes"))
+        return count >= often and (values[pair.label] > 1 or len(pair.value) <= len("Yes"))
 
     common = {label for label, key in keys.items() if counts[key] > max(1, len(bodies) / 2)}
     return [_without_groups(_with_neighbours(own, is_believed, common, language), language) for own in found]
@@ -158,7 +155,7 @@ def _labelled_lines(body: Sequence[Line], place: int, stock: set[str]) -> Pair |
     if form is Form.PLACE and place and _are_a_tile(body, place - 1):
         return Pair(label, body[place - 1].text, form, body[place - 1 : place + 1])
     if form is Form.TABLE:
-        values = _run_of(body, place + 1, _is_definition)
+        values = list(takewhile(_is_definition, body[place + 1 :]))
     else:
         values = _values(body, place, form, stock) if place + 1 < len(body) else []
     return Pair(label, _joined(values), form, [line, *values]) if values else None
@@ -191,13 +188,6 @@ def _are_a_tile(body: Sequence[Line], place: int) -> bool:
     return all(line.block.element.getparent() is not parent for line in around)
 
 
-def _run_of(body: Sequence[Line], start: int, belongs: Callable[[Line], bool]) -> list[Line]:
-    end = start
-    while end < len(body) and belongs(body[end]):
-        end += 1
-    return list(body[start:end])
-
-
 def _list_of(line: Line) -> object:
     item = line.block.list_item
     return None if item is None or item.tag == "dt" else item.getparent()
@@ -208,7 +198,7 @@ def _bullets(body: Sequence[Line], start: int) -> list[Line]:
     owner = _list_of(body[start]) if start < len(body) else None
     if owner is None or owner is _list_of(body[start - 1]):
         return []
-    return _run_of(body, start, lambda line: _list_of(line) is owner)
+    return list(takewhile(lambda line: _list_of(line) is owner, body[start:]))
 
 
 def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> list[Line]:
@@ -220,7 +210,7 @@ def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> li
     if first.block.index > head.block.index + 2 or _is_label(first) or _is_short_pair(first):
         return []
     if _is_verdict(head.text, language):
-        return _run_of(body, place + 1, lambda line: _is_point(line, first)) or [first]
+        return list(takewhile(lambda line: _is_point(line, first), body[place + 1 :])) or [first]
     if form is Form.PLACE:
         has_figure = any(map(str.isdigit, first.text))
         is_stock = first.text in stock and len(first.text) > len("Yes") and not has_figure

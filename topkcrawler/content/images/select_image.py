@@ -74,20 +74,13 @@ def _best(pictures: list[_Picture], name: str, section: Section) -> str | None:
 
 def _pictures(images: Iterable[Image], section: Section) -> list[_Picture]:
     foreign = _FOREIGN_ZONES & ~section.head.block.zones
-    found = []
-    for image in images:
-        if (source := source_of(image)) and not _zones_round(image.element) & foreign:
-            found.append(_Picture(image.element, source))
-            if len(found) == _MOST_CANDIDATES:
-                break
-    return found
+    shown = (_Picture(image.element, source) for image in images if (source := source_of(image)))
+    return list(islice((each for each in shown if not _is_inside(each.image, foreign)), _MOST_CANDIDATES))
 
 
-def _zones_round(image: Element) -> int:
-    zones = 0
-    for element in islice(image.iterancestors(), 3):
-        zones |= zones_of(str(element.tag), f"{element.get('class', '')} {element.get('id', '')} ")
-    return zones
+def _is_inside(image: Element, zones: int) -> bool:
+    around = islice(image.iterancestors(), 3)
+    return any(zones & zones_of(str(x.tag), f"{x.get('class', '')} {x.get('id', '')} ") for x in around)
 
 
 def _is_in(image: Image, *cards: Element | None) -> bool:

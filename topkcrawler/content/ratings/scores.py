@@ -23,7 +23,7 @@ _SOURCE = local_pattern(r"^{rating.source_words}\b")
 _STAR_WORD = local_pattern("{rating.star_words}")
 _SPELLED = local_meanings("number.cardinal_words")
 _BESTS = (5, 10, 20, 100)
-_STARS_IN_A_ROW = 5
+STARS_IN_A_ROW = 5
 may_hold_a_score = local_pattern(
     r"[/★⭐🌟]|{rating.out_of_words} ?(?:\d|{number.cardinal_words})"
     r"|{rating.star_words}\b|\d {number.of_words} \d"
@@ -42,8 +42,8 @@ def find_score(text: str, language: Language) -> tuple[Rating, re.Match[str]] | 
         if best in _BESTS and value <= best and not is_a_count:
             return Rating(value, best), match
     counted = _COUNTED_STARS[language].search(text)
-    if counted and (value := number_of(counted["value"], language)) <= _STARS_IN_A_ROW:
-        return Rating(value, float(_STARS_IN_A_ROW)), counted
+    if counted and (value := number_of(counted["value"], language)) <= STARS_IN_A_ROW:
+        return Rating(value, float(STARS_IN_A_ROW)), counted
     stars = list(_STARS.finditer(text))
     if len(stars) != 1:  # A widget draws each star twice, one over the other.
         return None
@@ -52,7 +52,7 @@ def find_score(text: str, language: Language) -> tuple[Rating, re.Match[str]] | 
     drawn = full + half + empty
     if drawn < 2 or (empty and drawn not in _BESTS):  # One star is a bullet.
         return None
-    return Rating(full + half / 2, float(_STARS_IN_A_ROW if drawn <= _STARS_IN_A_ROW else 10)), stars[0]
+    return Rating(full + half / 2, float(STARS_IN_A_ROW if drawn <= STARS_IN_A_ROW else 10)), stars[0]
 
 
 def labelled_score(value: str, language: Language) -> Rating | None:

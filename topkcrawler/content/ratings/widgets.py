@@ -7,7 +7,7 @@ from itertools import islice
 from lxml import etree
 
 from topkcrawler.content.names.matching import NameIndex
-from topkcrawler.content.ratings.scores import find_score, number_of
+from topkcrawler.content.ratings.scores import STARS_IN_A_ROW, find_score, number_of
 from topkcrawler.content.sections.cards import holds
 from topkcrawler.content.sections.section import Section
 from topkcrawler.items import Rating
@@ -21,7 +21,6 @@ _EMPTY_STAR = re.compile(
     r"empty|outline|border|star-o\b|\bfar\b|fa-regular|(?<![a-z])(?:off|inactive|gr[ae]y)"
 )
 _FULL_STAR = re.compile(r"checked|(?<![a-z])(?:active|on|full|fill(?:ed)?)(?![a-z])")
-_STARS_IN_A_ROW = 5
 _MOST_ELEMENTS = 12
 _LONGEST_LABEL = 50
 _widgets = etree.XPath(
@@ -78,13 +77,13 @@ def _content(element: Element) -> str:
 
 
 def _counted_icons(element: Element) -> Rating | None:
-    classes = [child.get("class", "").lower() for child in element] if len(element) == _STARS_IN_A_ROW else []
+    classes = [child.get("class", "").lower() for child in element] if len(element) == STARS_IN_A_ROW else []
     if not classes or not all(map(_STAR.search, classes)):
         return None
     marks_full = any(map(_FULL_STAR.search, classes))
     full = [bool(_FULL_STAR.search(name)) if marks_full else not _EMPTY_STAR.search(name) for name in classes]
     value = sum(0.5 if "half" in name else is_full for name, is_full in zip(classes, full, strict=True))
-    return Rating(float(value), float(_STARS_IN_A_ROW)) if value else None
+    return Rating(float(value), float(STARS_IN_A_ROW)) if value else None
 
 
 def declared_ratings(data: StructuredData, names: Sequence[str], language: Language) -> dict[int, Rating]:

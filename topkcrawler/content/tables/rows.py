@@ -187,14 +187,10 @@ def summary_rows(
 
 def _mentions_items(table: Table, names: NameIndex) -> bool:
     """Whether two items are named in it. This spares most tables their layout."""
-    places = set()
-    for blocks in table.cells.values():
-        for block in blocks[:2]:
-            if (place := names.find(block.text)) is not None:
-                places.add(place)
-                if len(places) > 1:
-                    return True
-    return False
+    found = (names.find(block.text) for blocks in table.cells.values() for block in blocks[:2])
+    places = (place for place in found if place is not None)
+    first = next(places, None)
+    return any(place != first for place in places)
 
 
 def _matches(grid: Grid, column: int, names: NameIndex) -> dict[int, int]:
