@@ -57,3 +57,30 @@ def test_an_item_has_what_its_link_tells():
         (False, "https://example.com/b"),
         (None, None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("url", "is_affiliate", "destination"),
+    [
+        (
+            "https://www.amazon.de/Aster-Swift/dp/B012345678/ref=sr_1_2?keywords=kettle&hvadid=7&tag=blog-21",
+            True,
+            "https://www.amazon.de/Aster-Swift/dp/B012345678",
+        ),
+        (
+            "https://www.amazon.com/s/ref=nb?keywords=kettle&qid=17",
+            False,
+            "https://www.amazon.com/s?keywords=kettle",
+        ),
+        (
+            "https://apps.apple.com/app/aster/id1?mt=8&at=10abc",
+            True,
+            "https://apps.apple.com/app/aster/id1?mt=8",
+        ),
+        ("https://billing.shop.example/aff.php?aff=7", True, None),
+        ("https://aster.app.goo.gl/Ab1", False, None),
+        ("https://go.skimresources.com/?url=https://www.shop./s?k=kettle", True, None),
+    ],
+)
+def test_a_destination_is_a_page_without_tracking_or_none(url, is_affiliate, destination):
+    assert unwrap_affiliate_url(url, URL) == (is_affiliate, destination)

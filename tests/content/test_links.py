@@ -152,3 +152,10 @@ def test_linked_headings_that_end_an_item_do_not_open_the_next():
     urls = [f"https://amzn.to/{n}" for n in range(3)]
     page = sections(*(f"<p>We like this one.</p><h4><a href='{url}'>Acme {url[-1]}</a></h4>" for url in urls))
     assert field(page, "url") == urls
+
+
+def test_a_title_pasted_as_an_address_is_no_link():
+    page = (
+        f'<h2 item><a href="{OWN}">Aster</a></h2><h2 item><a href="http://Birch Glass">Birch Glass</a></h2>'
+    )
+    assert field(page, "url") == [OWN, None]

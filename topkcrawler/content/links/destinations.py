@@ -7,18 +7,13 @@ from importlib import resources
 from typing import Any
 from urllib.parse import unquote
 
-from topkcrawler.content.links.hrefs import page_of
-from topkcrawler.page.addresses import (
-    is_web_url,
-    original_url,
-    site_of,
-    without_credentials,
-    without_tracking,
-)
+from topkcrawler.content.links.hrefs import page_of, web_address
+from topkcrawler.page.addresses import is_web_url, original_url, site_of, without_tracking
 
 _FORMS = tomllib.loads((resources.files("topkcrawler.knowledge") / "affiliate_links.toml").read_text("utf-8"))
 _SHOPS = [(re.compile(shop["host"]), shop) for shop in _FORMS["shops"]]
 _NETWORK_HOSTS = tuple(f".{host}" for host in _FORMS["network_hosts"])
+_SHORTENER_HOSTS = tuple(f".{host}" for host in _FORMS["shortener_hosts"])
 _NETWORK_PATH, _CLOAKED_PATH, _AFFILIATE_PARAMETER, _COMPANION_PARAMETER = (
     re.compile("|".join(_FORMS[f"{name}_patterns"]))
     for name in ("network", "cloaked", "affiliate", "companion")
@@ -51,7 +46,7 @@ def unwrap_affiliate_url(url: str, page_url: str | None) -> tuple[bool, str | No
         if inner := _TARGET_IN_A_PATH.search(path):
             targets.append(f"{inner[1]}?{query}" if "://" in inner[1] and query else inner[1])
         if (target := _first_address(targets, is_network)) is None:
-            is_opaque = is_network or is_cloaked or host in _FORMS["shortener_hosts"]
+            is_opaque = is_network or is_cloaked or f".{host}".endswith(_SHORTENER_HOSTS)
             return is_affiliate, None if is_opaque else _untracked(url, shop)
         url = target
     return is_affiliate, None
@@ -68,11 +63,13 @@ def _first_address(targets: list[str], is_network: bool) -> str | None:
         if is_network and _BARE_HOST.match(target):
             target = f"https://{target}"
         if is_web_url(target) and target.isprintable():
-            return without_credentials(target)
+            return web_address(target, None)
     return None
 
 
 def _untracked(url: str, shop: dict[str, Any]) -> str:
+    if "tracking" in shop:
+        url = re.sub(shop["tracking"], shop.get("replacement", ""), url)
     address, _, query = (without_tracking(url) if "?" in url else page_of(url)).partition("?")
     kept = [
         pair
@@ -81,6 +78,4 @@ def _untracked(url: str, shop: dict[str, Any]) -> str:
         and not (_AFFILIATE_PARAMETER.fullmatch(name) or _COMPANION_PARAMETER.fullmatch(name))
         and name not in shop.get("parameters", ())
     ]
-    if "tracking" in shop:
-        address = re.sub(shop["tracking"], shop.get("replacement", ""), address)
     return f"{address}?{'&'.join(kept)}" if kept else address

@@ -12,18 +12,21 @@ _MEDIA_OR_SHARING = re.compile(
     r"|submit\?|/wa\.me/\?|/api\.whatsapp\.com|dialog/(?:share|feed|send)|bookmarklet/|maps/dir/)"
 )
 # Most addresses are so, and joining them to the base would be most of the time spent here.
-_PLAIN_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
+_PLAIN_URL = re.compile(r"https?://[\w.-]*\w/[!-~]*")
+# Another scheme, a title pasted after "http://", or a domain that has lost its ending.
+_UNUSABLE = re.compile(
+    rf"(?!https?:){_SCHEME.pattern}|https?://(?:[^/?#@ ]* [^/?#@]*|www\.[\w-]+\.)(?:[/?#]|$)", re.IGNORECASE
+)
 _BLANKS = "".join(map(chr, range(33)))
 _UNPRINTED = re.compile(r"[\t\r\n]")
 
 
 def web_address(reference: str, base_url: str | None) -> str | None:
-    """The absolute address of a link or an image, unless it is a script, a mail address or inline data."""
+    """The absolute address of a link or an image, unless it is broken, a script, an e-mail or inline data."""
     if _PLAIN_URL.fullmatch(reference):
         return reference
     reference = _UNPRINTED.sub("", reference).strip(_BLANKS)
-    scheme = _SCHEME.match(reference)
-    if not reference or (scheme and scheme[1].lower() not in ("http", "https")):
+    if not reference or _UNUSABLE.match(reference):
         return None
     if reference.startswith("//") and not (base_url or "").startswith("http"):
         reference = f"https:{reference}"
