@@ -277,3 +277,34 @@ def test_one_name_may_end_in_a_word_that_lists_add_to_all():
 )
 def test_an_epithet_is_no_name(lines):
     assert field(headings(*lines), "name") == ["Aster", "Birch", "Cedar"]
+
+
+def test_a_name_stands_on_the_side_that_the_other_names_do():
+    lines = {
+        "Aster Air": "Para el trabajo",
+        "Birch Go": "Carreras",
+        "Cedar Fold": "Para viajar",
+        "Elder Max": "Ocio",
+    }
+    page = "".join(
+        f"<h2 item>{name} — {use}</h2><p>Es para <b>{use if name == 'Birch Go' else 'todos'}</b>.</p>"
+        for name, use in lines.items()
+    )
+    assert field(page, "name") == list(lines)
+
+
+def test_a_category_before_the_name_is_not_trimmed_into_a_name():
+    page = (
+        "<h2 item>Beginner coach courses: Aster Start</h2><p>Aster Start takes a week.</p>"
+        "<h2 item>Career coach courses: Birch Diploma</h2><p>It helps a career along.</p>"
+        "<h2 item>Evening coach courses: Cedar Track</h2><p>Cedar Track takes a year.</p>"
+        "<h2 item>Weekend coach courses: Elder Path</h2><p>Elder Path takes two.</p>"
+        "<h2 item>Summer coach courses: Fir Camp</h2><p>Fir Camp takes a month.</p>"
+    )
+    names = ["Aster Start", "Birch Diploma", "Cedar Track", "Elder Path", "Fir Camp"]
+    assert field(page, "name", concept="coach courses") == names
+
+
+def test_a_former_name_is_without_the_words_that_introduce_it():
+    item = read(headings("Aster (previously known as Alder)", "Birch", "Cedar"))[0]
+    assert (item.name, item.attributes) == ("Aster", {"formerly": "Alder"})

@@ -335,3 +335,86 @@ def test_a_price_keeps_its_unit_and_period(body, wanted):
 def test_one_word_of_a_concept_does_not_make_its_things_unsold(concept, amount):
     price = whole_price("<p>It costs $20.</p>", concept=concept)
     assert (price and price.amount) == amount
+
+
+def plans(*rows):
+    tags = ["td" if n else "th" for n in range(len(rows))]
+    cells = ("".join(f"<{tag}>{text}</{tag}>" for text in row) for tag, row in zip(tags, rows, strict=True))
+    return "<h3>Pricing</h3><table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
+
+
+@pytest.mark.parametrize(
+    ("table", "price"),
+    [
+        (
+            plans(["Plan", "Users", "Monthly (per user)"], ["Solo", "One", "$12"], ["Team", "Ten", "$30"]),
+            Price(12, "USD", "month", "user"),
+        ),
+        (
+            plans(["Plans", "Solo", "Team"], ["Monthly fee", "$12", "$30"], ["Yearly fee", "$120", "$300"]),
+            Price(12, "USD", "month"),
+        ),
+        (
+            plans(["Plan", "Users", "Billed annually"], ["Solo", "One", "$12"], ["Team", "Ten", "$30"]),
+            Price(12, "USD"),
+        ),
+    ],
+)
+def test_a_cell_in_a_table_of_plans_has_the_terms_of_its_headers(table, price):
+    assert whole_price(table) == price
+
+
+def test_a_label_gives_its_terms_in_brackets():
+    assert whole_price("<p>Price (per user per month): $7</p>") == Price(7, "USD", "month", "user")
+
+
+@pytest.mark.parametrize(
+    ("prose", "concept", "price"),
+    [
+        ("It comes to $14 per seat per month for a small team.", "things", Price(14, "USD", "month", "seat")),
+        ("Storage comes to $140 per month for a small team.", "things", Price(14, "USD")),
+        ("Storage comes to $14 per month for a small team.", "cameras", Price(14, "USD")),
+    ],
+)
+def test_a_tag_takes_the_period_that_prose_gives_the_same_sum(prose, concept, price):
+    assert whole_price(f"<p>$14 at Acme</p><p>{prose}</p>", concept=concept) == price
+
+
+def test_an_award_for_having_no_fee_heads_no_price():
+    body = (
+        "<p>Annual fee: $0</p><h3>Top card with no annual fee</h3>"
+        "<p>The points of the first year make a $150 flight.</p>"
+    )
+    assert whole_price(body) == Price(0.0)
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Servicing the Aster at a garage in a large town will cost around $300, and tyres cost $90.",
+        "The Aster costs around $700 annually to maintain.",
+    ],
+)
+def test_the_cost_of_upkeep_is_no_price(prose):
+    assert whole_price(f"<p>{prose}</p>") is None
+
+
+@pytest.mark.parametrize("words", ["The starting price for Aster is", "Aster has a starting cost of"])
+def test_a_starting_price_in_prose_is_a_from_price(words):
+    assert whole_price(f"<p>{words} $40 a month.</p>") == Price(40, "USD", "month", is_from=True)
+
+
+def test_a_summary_says_who_has_a_free_plan():
+    answers = {"Aster": "Yes (3 boards)", "Birch": "No", "Cedar": "❌", "Dahlia": "14-day trial"}
+    rows = "".join(
+        f"<tr><td>{name}</td><td>$9/month</td><td>{text}</td></tr>" for name, text in answers.items()
+    )
+    table = f"<table><tr><th>Tool</th><th>Price</th><th>Free plan</th></tr>{rows}</table>"
+    prices = field(table + sections(*["<p>It keeps notes.</p>"] * 4), "price")
+    assert [price.has_free_plan for price in prices] == [True, False, False, False]
+
+
+@pytest.mark.parametrize(("answer", "has_one"), [("Yes", True), ("No", False)])
+def test_a_row_for_the_free_plan_may_deny_it(answer, has_one):
+    table = plans(["Plan", "Price"], ["Solo", "$10/month"], ["Free tier", answer])
+    assert whole_price(table).has_free_plan is has_one

@@ -37,6 +37,7 @@ class ItemDraft:
     headline: Headline
     row: TableRow
     pairs: list[Pair]
+    tables: Tables
     summary_rows: list[TableRow] = field(default_factory=list)
     """Its rows in the tables that sum the list up."""
 
@@ -89,7 +90,7 @@ def draft_items(
         item = _item(section, headline)
         item.image, item.description = images[n], descriptions[n]
         own_pairs = specifications[n][1] + pairs[n]
-        drafts[section.entry] = ItemDraft(item, section, headline, rows[n][1], own_pairs)
+        drafts[section.entry] = ItemDraft(item, section, headline, rows[n][1], own_pairs, tables)
     return [drafts[entry] for entry in entries]
 
 

@@ -113,6 +113,9 @@ def _headlines(
     """Sorts the parts beside the names. Where several in one place read like awards, all there are."""
     kinds = Counter(kind for own in cuts for kind in {each.value.kind for each in own})
     usual = {"figure", *(kind for kind in ("break", "bracket", "by", "comma") if kinds[kind] > len(cuts) / 2)}
+    # Where an item's cuts conflict, the one that is best for most items holds.
+    best = Counter(own[0].source for own in cuts if own)
+    cuts = [sorted(own, key=lambda each: best[each.source] <= len(cuts) / 2) for own in cuts]
     split = [_split(opening.text, own, usual) for opening, own in zip(openings, cuts, strict=True)]
     awards = Counter(key for _, parts in split for key, part in parts.items() if AWARD[language].match(part))
     headlines, often = [], max(2, 0.3 * len(split))

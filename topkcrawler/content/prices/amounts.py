@@ -52,7 +52,7 @@ _FROM_LABEL = local_pattern(r"\b(?:{price.from_words}|{price.starts})\b")
 _FROM = local_pattern(r"\b(?:{price.from_words}|{price.starts})(?: {price.hedge_words}){0,2}\W{0,3}$")
 _BUYERS = PerLanguage(lambda x: meanings("price.buyer_words", x) | meanings("price.unit_words", x))
 _PERIODS = PerLanguage(lambda x: meanings("price.periodic_words", x) | meanings("price.period_words", x))
-_PER = r"(?: ?/ ?|(?:,? | ?/ ?){price.per_words}[ -]|-{price.per_words}-)"
+_PER = r"(?: ?/ ?|(?:,? \(?| ?/ ?){price.per_words}[ -]|-{price.per_words}-)"
 _PERIOD_AFTER = local_pattern(
     r"\*?(?: ?\(?{price.tax_words}\)?)?(?:[ /](?:{price.per_words} )?{price.buyer_words})?"
     rf"(?:(?:{_PER}[\w-]{{1,14}}(?: \w{{1,14}})??){{0,2}}?{_PER}(?P<unit>{{price.period_words}})"
@@ -60,7 +60,7 @@ _PERIOD_AFTER = local_pattern(
     r"| ?(?P<short>{price.period_words}))(?!\w)"
 )
 _PERIOD_OF_LABEL = local_pattern(
-    rf"(?:{_PER}(?P<unit>{{price.period_words}})|\b(?P<adverb>{{price.periodic_words}}))\b"
+    rf"(?:{_PER}(?P<unit>{{price.period_words}})|\b(?!{{price.billing}})(?P<adverb>{{price.periodic_words}}))\b"
 )
 _PER_BUYER = local_pattern(
     rf"{_PER}(?:(?:\w+ )??({{price.buyer_words}})|({{price.unit_words}}))\b|^ ({{price.buyer_words}}){_PER}"

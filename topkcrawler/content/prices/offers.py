@@ -65,6 +65,8 @@ class Passage(NamedTuple):
     text: str
     label: str = ""
     links: Sequence[str] = ()
+    headers: str = ""
+    """Those of its column and its row in a table of plans, which may give its period and its unit."""
 
 
 def read_passages(drafts: Sequence[ItemDraft]) -> list[Passage]:
@@ -85,12 +87,17 @@ def _under_labels(draft: ItemDraft) -> Iterator[Passage]:
     """The values that a price's label has in a table, in its line, or in the lines that it heads."""
     language, lines = draft.section.language, draft.lines
     pairs = [*draft.row.labelled.items(), *((p.label, p.value) for p in draft.pairs if len(p.lines) < 2)]
+    yield from (Passage("label", value, label) for label, value in pairs if _is_price_label(label, language))
     for place, line in enumerate(lines):
         if ":" in line.text[:_LONGEST_HEADING] and (pair := split_pair(line.text, language)) and pair[1]:
-            pairs.append(pair)
+            if _is_price_label(pair[0], language):
+                yield Passage("label", pair[1], pair[0])
         elif _is_heading(line) and _is_price_label(label := line.text.rstrip(":"), language):
-            pairs += [(label, each.text) for each in (line, *_under(line, lines[place + 1 :]))]
-    return (Passage("label", value, label) for label, value in pairs if _is_price_label(label, language))
+            for each in (line, *_under(line, lines[place + 1 :])):
+                cell = draft.tables.positions.get(each.block) if each in draft.section.tabled else None
+                column = f"{cell.header} " if cell and cell.table.grid.head else ""
+                row = f"{cell.first_in_row.text} " if cell and cell.column and cell.first_in_row else ""
+                yield Passage("label", each.text, label, headers=column + row)
 
 
 def _in_summary(draft: ItemDraft) -> Iterator[Passage]:
@@ -201,9 +208,9 @@ def _offers(
     passage: Passage, drafts: Sequence[ItemDraft], concept: str, names: Sequence[str], has_plans: bool
 ) -> Iterator[Proposal[Sum]]:
     """Each sum of a passage, with what the words round it say."""
-    source, text, label, links = passage
+    source, text, label, links, headers = passage
     language, name, is_prose = drafts[0].section.language, drafts[0].item.name, source == "prose"
-    sums = find_sums(text, language) if is_prose else labelled_sums(label, text, language)
+    sums = find_sums(text, language) if is_prose else labelled_sums(headers + label, text, language)
     has_plans = has_plans or bool(sums and _PLANS[language].search(text))
     for earlier, each, later in zip([None, *sums], sums, [*sums[1:], None], strict=False):
         before = text[max(earlier.end if earlier else 0, each.start - _REACH) : each.start]

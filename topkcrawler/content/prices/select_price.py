@@ -1,9 +1,11 @@
 """Each item's price. A wrong price is worse than none."""
 
+import re
 from collections.abc import Sequence
 
 from topkcrawler.content.chooser import Chooser
 from topkcrawler.content.drafts import ItemDraft
+from topkcrawler.content.prices.amounts import Sum, find_sums
 from topkcrawler.content.prices.currencies import PageCurrencies
 from topkcrawler.content.prices.offers import NO_PRICE, Passage, propose_prices, read_passages
 from topkcrawler.items import Price, Title
@@ -27,8 +29,13 @@ _UNSOLD = local_pattern(r"\b{price.unsold_concepts}\b")
 _SOFTWARE = local_pattern(r"\b{library.software_words}s?$")
 _REPLACED = local_pattern(r"\b(?!{price.plans} |{price.paid} )((?-i:[A-Z])[\w.]+) {title.rival_words}\b")
 _BOUGHT_ONCE = local_pattern(r"\b{price.device_words}$")
-_FREE_PLAN = local_pattern(r"{price.free_plans}(?!\w|\W{1,3}{price.denials}\b)")
+# For a text in lower case, which is quicker to search.
+_FREE_PLAN = local_pattern(r"{price.free_plans}(?!\w|\W{1,3}{price.denials}\b)", re.NOFLAG)
 _DENIED = local_pattern(r"\b{price.denials} {price.free_plans}")
+_ANSWERED_NO = local_pattern(
+    r"(?m)^{price.free_plans}\??(?::?\s(?:[✕-✘❌×]|{price.no_words}(?! ?\w))"
+    r"|: (?:\S+ ){0,2}\(?{price.trial_words})"
+)
 _LISTS_FREE = local_pattern(r"\W*(?:{price.free_words}(?! {price.trial_words})\b|[$£€] ?0(?![.,]?\d*[1-9]))")
 
 
@@ -47,11 +54,12 @@ def select_prices(
         list(propose_prices(*each, concept, names, reads_prose=are_sold))
         for each in zip(passages, drafts, strict=True)
     ]
-    if _BOUGHT_ONCE[language].search(concept):  # A monthly sum pays for a service, or for credit.
+    if are_devices := _BOUGHT_ONCE[language].search(concept):  # A monthly sum pays for a service or credit.
         proposals = [[each for each in own if each.value.period != "month"] for own in proposals]
     prices: list[Price | None] = [None] * len(drafts)
     for place, offer in enumerate(_CHOOSER.choose(proposals)):
         if offer and offer.amount:
+            offer = offer if are_devices else _with_terms(offer, drafts[place])
             terms = offer.period, offer.per, offer.is_from, _has_free_plan(passages[place], drafts[place])
             prices[place] = Price(offer.amount, currencies.code_of(offer.sign), *terms)
         elif offer:
@@ -59,8 +67,21 @@ def select_prices(
     return prices
 
 
+def _with_terms(offer: Sum, drafts: Sequence[ItemDraft]) -> Sum:
+    """A tag or a table's cell often leaves out the period or the unit that the prose gives the same sum."""
+    figure = str(int(offer.amount))
+    lines = (line for draft in drafts for line in draft.prose if figure in line.text and not offer.period)
+    for other in (found for line in lines for found in find_sums(line.text, line.language)):
+        if other[:2] == offer[:2] and other.period and offer.per in (None, other.per):
+            return offer._replace(period=other.period, per=other.per)
+    return offer
+
+
 def _has_free_plan(passages: Sequence[Passage], drafts: Sequence[ItemDraft]) -> bool:
     language, stated = drafts[0].section.language, [each.text for each in passages]
-    text = "\n".join([*stated, *(line.text for draft in drafts for line in draft.lines)])
+    pairs, is_label = drafts[0].item.attributes.items(), _FREE_PLAN[language].fullmatch
+    answers = [f"{label}: {value}" for label, value in pairs if is_label(label.lower().rstrip("?"))]
+    text = "\n".join([*answers, *stated, *(line.text for draft in drafts for line in draft.lines)]).lower()
     is_named = _FREE_PLAN[language].search(text) and not _DENIED[language].search(text)
-    return bool(is_named) or any(map(_LISTS_FREE[language].match, stated))
+    is_listed = is_named or any(map(_LISTS_FREE[language].match, stated))
+    return bool(is_listed) and not _ANSWERED_NO[language].search(text)
