@@ -74,13 +74,13 @@ def _best(pictures: list[_Picture], name: str, section: Section) -> str | None:
 
 def _pictures(images: Iterable[Image], section: Section) -> list[_Picture]:
     foreign = _FOREIGN_ZONES & ~section.head.block.zones
-    shown = (_Picture(image.element, source) for image in images if (source := source_of(image)))
-    return list(islice((each for each in shown if not _is_inside(each.image, foreign)), _MOST_CANDIDATES))
+    found = (_Picture(x.element, file) for x in images if (file := source_of(x)) and _is_outside(x, foreign))
+    return list(islice(found, _MOST_CANDIDATES))
 
 
-def _is_inside(image: Element, zones: int) -> bool:
-    around = islice(image.iterancestors(), 3)
-    return any(zones & zones_of(str(x.tag), f"{x.get('class', '')} {x.get('id', '')} ") for x in around)
+def _is_outside(image: Image, zones: int) -> bool:
+    around = islice(image.element.iterancestors(), 3)
+    return not any(zones & zones_of(str(x.tag), f"{x.get('class', '')} {x.get('id', '')} ") for x in around)
 
 
 def _is_in(image: Image, *cards: Element | None) -> bool:

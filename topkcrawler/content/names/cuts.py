@@ -190,11 +190,11 @@ class CutReader:
             return Proposal(cut._replace(kind="figure"), "figure")
         keeps_award, drops_award = AWARD[language].match(kept), AWARD[language].match(dropped)
         are_names = is_titled(left) and is_titled(right) and not keeps_award and not drops_award
-        is_whole = not AWARD[language].match(left) and self._mentions(text[start:end])
+        is_whole = not (drops_award if cut.name_follows else keeps_award) and self._mentions(text[start:end])
         recurs, is_marked = self._mentions(kept), self._is_marked(kept)
         is_colon, is_break = ":" in text[cut.start : cut.end], cut.kind == "break"
         across = text[cut.start - 1 : cut.end + 2]
-        epithets = [bool(_EPITHET[language].match(x)) for x in (kept, dropped)]
+        epithets = is_break and [bool(_EPITHET[language].match(x)) for x in (kept, dropped)]
         signs = evidence(
             after_lead=self._opening.lead and cut.start <= self._opening.lead <= cut.end,
             in_marked_name=any(across in span and len(span) > len(left) for span in self._marked),
@@ -218,7 +218,7 @@ class CutReader:
             drops_column=cut.kind == "comma" and context.has_comma_column and not cut.name_follows,
             drops_maker=context.are_works and _is_person(dropped) and not _is_person(kept),
             keeps_maker=context.are_works and _is_person(kept) and not _is_person(dropped),
-            drops_epithet=is_break and epithets == [False, True] and not (is_marked or context.are_works),
+            drops_epithet=epithets == [False, True] and not (is_marked or context.are_works),
             colon=is_colon,
             subtitle=is_colon and are_names and (context.are_works or end < len(text)),
             in_cell=is_break and are_names and self._section.cells,

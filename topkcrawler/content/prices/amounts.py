@@ -108,6 +108,8 @@ def find_sums(text: str, language: Language, expected: bool = False) -> list[Sum
 
 def labelled_sums(label: str, value: str, language: Language) -> list[Sum]:
     """A value's sums, with the currency and the terms that its label may give: "Monthly price (CAD)"."""
+    if not _DIGIT.search(value):
+        return []
     sums = find_sums(value, language, expected=True)
     sign = named[0] if (named := _CURRENCY[language].search(label)) else None
     is_plain = sign or label.casefold() in PLAIN_PRICE_LABELS[language]

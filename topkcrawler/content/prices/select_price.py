@@ -59,7 +59,7 @@ def select_prices(
     prices: list[Price | None] = [None] * len(drafts)
     for place, offer in enumerate(_CHOOSER.choose(proposals)):
         if offer and offer.amount:
-            offer = offer if are_devices else _with_terms(offer, drafts[place])
+            offer = _with_terms(offer, drafts[place]) if passages[place] and not are_devices else offer
             terms = offer.period, offer.per, offer.is_from, _has_free_plan(passages[place], drafts[place])
             prices[place] = Price(offer.amount, currencies.code_of(offer.sign), *terms)
         elif offer:
