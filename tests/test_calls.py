@@ -1,7 +1,10 @@
 """What Python callers are told where there is no list."""
 
+import ast
 import gc
+import re
 import warnings
+from pathlib import Path
 
 import pytest
 
@@ -49,3 +52,10 @@ def test_explain_gives_the_record_and_the_candidates():
 def test_extract_leaves_the_garbage_collector_on(monkeypatch):
     monkeypatch.setattr(gc, "disable", lambda: pytest.fail("It was switched off."))
     assert topkcrawler.extract(list_page())
+
+
+def test_the_example_of_a_record_in_the_manual(capsys):
+    manual = (Path(__file__).parent.parent / "docs" / "output.md").read_text(encoding="utf-8")
+    code, printed = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)[:2]
+    exec(code, {})
+    assert ast.literal_eval(capsys.readouterr().out) == ast.literal_eval(printed)

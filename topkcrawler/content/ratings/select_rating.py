@@ -168,7 +168,7 @@ def _has_several_scores(texts: Sequence[str], language: Language) -> bool:
 
 def _is_label(text: str, language: Language) -> bool:
     is_short = 0 < len(text) <= LONGEST_LABEL and text[0].isalpha() and text[-1] != "."
-    return is_short and not may_hold_a_score[language].search(text)
+    return is_short and ": " not in text and not may_hold_a_score[language].search(text)
 
 
 def _is_a_score_line(text: str, language: Language) -> bool:
