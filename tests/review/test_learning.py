@@ -178,6 +178,32 @@ def test_undo_gives_back_a_list_that_the_sites_weights_made_a_crawl_refuse(libra
     assert queued(library, "doubtful") == []
 
 
+def test_the_screen_says_when_a_later_decision_takes_settled_lists_back(waiting):
+    client = client_of(waiting)
+    assert not shown(client, decide(client, record_id(URLS[0]), NAMES).location).css(".reopened")
+    screen = shown(client, decide(client, record_id(URLS[1]), []).location)
+    assert screen.css(".reopened::text").get().startswith("It took back 2 lists")
+    assert waiting.totals().lists == 1
+
+
+def test_extract_says_when_a_later_decision_takes_settled_lists_back(waiting, tmp_path):
+    decide(client_of(waiting), record_id(URLS[0]), NAMES)
+    page = saved_pages(tmp_path) / "1.html"
+    result = run(tmp_path, "extract", page, "--no-list", "--library", waiting.path, *flags())
+    assert "It took back 2 lists that earlier decisions had settled." in result.log
+
+
+def test_ask_goes_on_to_the_pages_that_its_answers_unsettle(waiting, tmp_path):
+    decide(client_of(waiting), record_id(URLS[0]), NAMES)
+    late = "https://hard.example/late"
+    weaker = page_at(late).replace(NAMES[2], "the one we had before")
+    crawl_page(waiting, weaker, late, FEBRUARY, judge=Extractor(min_confidence=1))
+    with service(picking([])) as model:
+        result = run(tmp_path, "review", "--ask", "--json", *flags(), env=settings_for(model))
+    assert {json.loads(row)["url"] for row in result.output.splitlines()} == {late, *URLS[1:]}
+    assert queued(waiting, "doubtful") == []
+
+
 def test_without_learning_a_decision_mends_its_page_alone(waiting):
     decide(client_of(waiting, TOPK_LEARN="False"), record_id(URLS[0]), NAMES)
     assert len(queued(waiting, "doubtful")) == 4
@@ -198,6 +224,7 @@ def test_a_crawl_uses_the_sites_weights_and_reports_it(waiting, tmp_path, more, 
         sum("this site's other pages changed" in row["reason"] for row in result.report.values()) == lists - 1
     )
     assert "review --ask" in result.log
+    assert ("changed the answer for 3 pages: extracted (3)" in result.log) == (lists > 1)
 
 
 def test_extract_decides_by_example_and_explains_what_that_changed(waiting, tmp_path):

@@ -117,9 +117,15 @@ class Command(cli.Command):
                 raise TopKError(
                     "The decision was not stored, since the page is a later one of its list or was cut off."
                 )
-            reviewer_from(self.settings).settle_site_of(library, page_id)
+            reviewer = reviewer_from(self.settings)
+            reviewer.settle_site_of(library, page_id)
             settled = len(settled_by(library, decision.number))
         also = f" That also settled {counted(settled, 'page')} of this site." if settled else ""
+        if reviewer.reopened:
+            also += (
+                f" It took back {counted(len(reviewer.reopened), 'list')} that earlier decisions had settled."
+            )
+            also += " `topkcrawler review` shows what waits again."
         notice(f"Stored the decision in {library.path}.{also}")
 
     def _run_crawl(

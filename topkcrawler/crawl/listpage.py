@@ -61,6 +61,7 @@ class ListPage(PageState):
             confidence=self.confidence,
             request=self.request,
             unknown_language=ending.unknown_language,
+            changed_by_site=self.changed_by_site,
         )
 
 

@@ -108,6 +108,8 @@ class PageResult:
     """
     unknown_language: str | None = None
     """For a page that is dropped by its title, its language if titles in that cannot be read."""
+    changed_by_site: bool = False
+    """Whether the decisions on its site's other pages changed the ranker's answer."""
 
     @property
     def of_seed(self) -> bool:

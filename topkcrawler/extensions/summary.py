@@ -33,6 +33,7 @@ logger = logging.getLogger(__name__)
 
 SEEDS_FAILED = "topk/seeds/failed"
 UNKNOWN_LANGUAGE = "topk/unknown_language/"
+CHANGED_BY_SITE = "topk/changed_by_site/"
 _SITES_NAMED = 5
 _MANY_PAGES, _LARGE_SHARE = 100, 0.2
 
@@ -61,6 +62,11 @@ def summarise(stats: Mapping[str, Any], blocked_sites: Counter[str]) -> list[str
         lines.append(
             f"{unknown.total():,} dropped for a language whose titles cannot be read: "
             f"{_tally(unknown, _SITES_NAMED)}. Look for lists on every page with -s TOPK_GATE=False"
+        )
+    if changed := _counts_under(CHANGED_BY_SITE, stats):
+        lines.append(
+            f"Earlier decisions on their sites changed the answer for {counted(changed.total(), 'page')}: "
+            f"{_tally(changed)}. Read them without that with -s TOPK_LEARN=False"
         )
     skips = causes_of(Outcome.SKIPPED, stats)
     skipped = {
@@ -111,6 +117,8 @@ class Summary(ListComponent):
             self._blocked_sites[site_of(result.url) or "saved pages"] += 1
         if result.unknown_language:
             self.crawler.stats.inc_value(UNKNOWN_LANGUAGE + result.unknown_language)
+        if result.changed_by_site and not result.incidental:
+            self.crawler.stats.inc_value(CHANGED_BY_SITE + result.outcome.value)
         if result.of_seed and (
             result.outcome.is_unread or result.cause in UNREACHED_CAUSES + UNUSABLE_CAUSES
         ):

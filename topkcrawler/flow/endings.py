@@ -32,8 +32,7 @@ def ending_of(state: PageState, extractor: Extractor) -> Ending:
 
 
 def _site_note(state: PageState) -> str:
-    is_changed = state.ranking and state.ranking.changed_by_site and not state.decision
-    return " The decisions on this site's other pages changed the ranker's answer." if is_changed else ""
+    return " The decisions on this site's other pages changed the ranker's answer." * state.changed_by_site
 
 
 def _dropped_by_title(page: Page, extractor: Extractor) -> Ending:

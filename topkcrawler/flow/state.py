@@ -69,6 +69,11 @@ class PageState:
         return self.reranked[0] if self.reranked and self.reranked[1] is self.ranking else self.ranking
 
     @property
+    def changed_by_site(self) -> bool:
+        """Whether its outcome would be another without the site's own weights."""
+        return bool(self.ranking and self.ranking.changed_by_site and not self.decision)
+
+    @property
     def confidence(self) -> float | None:
         """That of the best candidate, if there is one."""
         return round(self.ranking.confidence, 3) if self.ranking and self.ranking.scored else None

@@ -35,12 +35,14 @@ async def ask_model(library: Library, reviewer: Reviewer, judge: ModelJudge) -> 
     waiting = [page for page in queued(library, "doubtful") if page.state is State.DOUBTFUL]
     for _, group in groupby(waiting, lambda page: page.site or page.id):
         pages, failures = list(group), {}
-        # A later answer may unsettle a page that an earlier one had settled.
+        # A later answer may unsettle a page that an earlier one, or a person's decision, had settled.
         while left := [page for page in pages if page.id not in failures and _waits(library, page)]:
             for page in left:
                 if failure := await _ask(library, reviewer, judge, page):
                     failures[page.id] = failure
             reviewer.settle_site_of(library, pages[0].id)
+            known = {page.id for page in pages}
+            pages += [page for page in reviewer.reopened if page.id not in known]
         yield [_result(library, page, failures.get(page.id, "")) for page in pages]
 
 

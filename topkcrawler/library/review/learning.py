@@ -79,15 +79,15 @@ class SiteLearner:
         )
         return [page_id for (page_id,) in rows]
 
-    def settle_page(self, library: Library, flow: Flow, page_id: str) -> None:
+    def settle_page(self, library: Library, flow: Flow, page_id: str) -> QueuedPage | None:
         """Store a waiting page's list if the site's weights accept one that the ranker alone does not.
 
-        A settled page whose list they no longer accept waits again.
+        A settled page whose list they no longer accept waits again, and is returned.
         A page that they no longer refuse gets its list.
         """
         kept = kept_page(library, page_id)
         if kept is None or kept.state not in (State.DOUBTFUL, State.SETTLED, State.REFUSED):
-            return
+            return None
         page = kept.rank_again(flow, self.weights(library, flow, kept.site))
         assert page.ranking is not None
         if page.ranking.changed_by_site:
@@ -113,6 +113,11 @@ class SiteLearner:
                 keep(library, replace(kept, state=state, crawled_state=state, verdict=verdict))
                 store_sighting(connection, kept.id, kept.seen_at, record)
                 rebuild(connection, kept.id)
+        if standing and not page.record:
+            return QueuedPage(
+                kept.id, State.DOUBTFUL, kept.url, kept.title, kept.confidence, kept.seen_at, kept.site
+            )
+        return None
 
 
 def settled_by(library: Library, decision: int) -> list[QueuedPage]:

@@ -13,7 +13,7 @@ from topkcrawler.library.review.decisions import (
     undo_decision,
 )
 from topkcrawler.library.review.learning import SiteLearner
-from topkcrawler.library.review.queue import State, kept_page
+from topkcrawler.library.review.queue import QueuedPage, State, kept_page
 from topkcrawler.library.store import Library
 
 
@@ -27,6 +27,8 @@ class Reviewer:
     """How many of its site's pages a decision ranks again. The others are left in the backlog."""
     backlog: list[str] = field(default_factory=list)
     """The ids of the pages that wait for `settle_next`."""
+    reopened: list[QueuedPage] = field(default_factory=list)
+    """The settled pages that the last decision has taken the lists of, so that they wait again."""
 
     def open(self, library: Library, page_id: str) -> Case | None:
         """None where the library has neither that page nor its list."""
@@ -62,6 +64,7 @@ class Reviewer:
         return page_id
 
     def settle_site_of(self, library: Library, page_id: str) -> None:
+        self.reopened = []
         if self.learner and (kept := kept_page(library, page_id)):
             page_ids = self.learner.pages_to_settle(library, self.flow, kept.site)
             self.backlog = list(dict.fromkeys([*page_ids, *self.backlog]))
@@ -71,4 +74,5 @@ class Reviewer:
     def settle_next(self, library: Library) -> None:
         """Rank the backlog's first page again, by its site's decisions as they are now."""
         if self.learner and self.backlog:
-            self.learner.settle_page(library, self.flow, self.backlog.pop(0))
+            reopened = self.learner.settle_page(library, self.flow, self.backlog.pop(0))
+            self.reopened += [reopened] if reopened else []

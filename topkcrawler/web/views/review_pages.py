@@ -48,6 +48,11 @@ def pages_being_settled() -> int:
     return len(state().reviewer.backlog)
 
 
+@blueprint.app_template_global()
+def pages_reopened() -> int:
+    return len(state().reviewer.reopened)
+
+
 @blueprint.get("")
 def queue() -> ResponseReturnValue:
     name = _queue() or "doubtful"
