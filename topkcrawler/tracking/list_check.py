@@ -80,7 +80,7 @@ class Refresh:
         return [target for record, target in self._lists if target and not self._is_seen(now.get(record.id))]
 
     def conclude(self, library: Library, pages: Mapping[str, Fetched]) -> list[Checked]:
-        """Note which lists are gone. Those that need attention come first."""
+        """Note which lists are gone. Those that need attention come first, site by site."""
         library.start_check(self.started_at)
         with library.writing() as connection:
             now, found = _statuses(library), []
@@ -91,7 +91,7 @@ class Refresh:
             if self._lists:
                 library.note_fetch()
         found += self._new_lists(library, now)
-        return sorted(found, key=lambda checked: get_args(State).index(checked.state))
+        return sorted(found, key=lambda checked: (get_args(State).index(checked.state), checked.site or ""))
 
     def _is_seen(self, status: _Status | None) -> bool:
         return status is not None and not status.is_gone and status.last_seen >= self.started_at
