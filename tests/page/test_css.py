@@ -1,7 +1,6 @@
 """Text that CSS hides, raises or sets apart, as a reader at a desktop browser gets to see it."""
 
 import pytest
-import tinycss2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -203,20 +202,11 @@ def test_a_selector_s_work_grows_in_step_with_the_page(selector, monkeypatch):
         "/* } b{color:red} */ i{color:red}",
         "@media print{b{color:red}} @import url(a.css); i{color:red}",
         '@font-face{src:url("a.woff")} b{font-family:"{a}"}',
+        'b::after{content:"@font-face{"}',
     ],
 )
 def test_strings_and_comments_end_where_a_browser_ends_them(css):
     assert shown(f"<style>{css} .a{{display:none}} /* */</style><p class=a>x<p>A") == "A"
-
-
-def test_the_parser_is_spared_rules_that_cannot_matter(monkeypatch):
-    parsed, parse = [], tinycss2.parse_stylesheet
-    monkeypatch.setattr(
-        tinycss2, "parse_stylesheet", lambda css, **options: parse(parsed.append(css) or css, **options)
-    )
-    css = "p{color:teal}@font-face{src:url(a.woff)}.spared{display:none}b{margin:0}"
-    assert shown(f"<style>{css}</style><p class=spared>x<p>A") == "A"
-    assert parsed == [".spared{display:none}"]
 
 
 @pytest.mark.parametrize(

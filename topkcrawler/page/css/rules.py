@@ -103,9 +103,6 @@ _EFFECTIVE = re.compile(
     r"|list-style|url\(|Material"
 )
 _DRAWS_A_NUMBER = re.compile(r"""content\s*:[^;]{0,40}?(?:counters?\(|attr\(|["']#?\d)""")
-# A stretch from one brace to the end of a block, with no quote, escape or comment that could hide a brace.
-_PLAIN_RULE = re.compile(r"""(?<![^{}])[^{}"'\\/@;]++\{([^{}"'\\/]*+)\}""")
-_FONT_FACE = re.compile(r"@font-face\s*\{[^{}]*+\}")
 BEFORE = "::before"
 """What the name of a rule ends in if it styles what is drawn in front of an element."""
 
@@ -137,16 +134,11 @@ def read_rules(css: str, media: str) -> list[Rule]:
     if not _RELEVANT.search(css):
         return []
     is_responsive = media not in ("", "all", "screen")
-    nodes = tinycss2.parse_stylesheet(_shortened(css), skip_comments=True, skip_whitespace=True)
+    nodes = tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True)
     try:
         return list(_rules(nodes, not is_responsive or holds_on_desktop(media), is_responsive))
     except RecursionError:  # Brackets are nested a thousand deep.
         return []
-
-
-def _shortened(css: str) -> str:
-    """The sheet without its fonts and the plain rules for colours and spacing, which are most of it."""
-    return _PLAIN_RULE.sub(lambda rule: rule[0] if _RELEVANT.search(rule[1]) else "", _FONT_FACE.sub("", css))
 
 
 def _rules(nodes: Sequence[_Token], is_active: bool, is_responsive: bool) -> Iterator[Rule]:
