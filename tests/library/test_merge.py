@@ -91,6 +91,13 @@ def test_a_copy_does_not_launder_a_publishers_own_vote(library):
     assert scores(merged(library, made("a.example", SEVEN, text=REVIEW), own))["Aster"] == 0
 
 
+def test_a_saved_page_without_a_site_is_the_copy_though_it_came_first(library):
+    published = made("a.example", SEVEN, text=REVIEW, fetched_at=FEBRUARY)
+    result = merged(library, made(None, SEVEN, text=REVIEW), published)
+    assert [source.site for source in result.sources] == ["a.example"]
+    assert [left.reason for left in result.left_out] == ["a copy of https://a.example/list"]
+
+
 def test_lists_of_something_else_are_left_out_with_a_reason(library):
     result = merged(
         library,

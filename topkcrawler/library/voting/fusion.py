@@ -112,11 +112,12 @@ def merge(library: Library, lists: Query | Selection, aliases: Aliases, names: I
 
 
 def originals_first(library: Library, records: Iterable[TopKList]) -> list[TopKList]:
-    """Of two copies, the original is the one that lists its own publisher, else the one seen first."""
-    return sorted(
-        records,
-        key=lambda record: (not lists_its_publisher(record), library.first_seen(record.id), record.id),
-    )
+    """Of two copies, the original lists its own publisher, else has a known site, else was seen first."""
+
+    def precedence(record: TopKList) -> tuple[object, ...]:
+        return not lists_its_publisher(record), not record.site, library.first_seen(record.id), record.id
+
+    return sorted(records, key=precedence)
 
 
 def fuse(sources: Sequence[TopKList], thing_of: Callable[[str], Thing]) -> list[Row]:
