@@ -117,6 +117,20 @@ def test_a_price_changes_only_where_both_are_known(library):
     assert changes(library, None, Aliases(), everything=True)[0].detail == "10 USD → 12.50 USD per month"
 
 
+def test_a_price_changes_with_what_it_pays_for(library):
+    prices = {
+        JANUARY: [Price(9, "USD", "month", "site"), Price(5, "USD", "month")],
+        FEBRUARY: [Price(9, "USD", "month", "user", is_from=True), Price(5, "USD", "month", "user")],
+    }
+    for time, row in prices.items():
+        record = made("a.example", "Aster, Birch", fetched_at=time)
+        for item, price in zip(record.items, row, strict=True):
+            item.price = price
+        library.add([record])
+    [change] = changes(library, None, Aliases(), everything=True)
+    assert change.detail == "9 USD per month per site → from 9 USD per month per user"
+
+
 def test_new_and_gone_lists_the_newest_first(library):
     first, gone, new = (
         made("a.example", "Aster"),

@@ -87,17 +87,14 @@ def outcome_label(outcome: str) -> str:
     return "not fetched" if outcome == "dropped_by_title" else outcome.replace("_", " ")
 
 
-def price_text(price: Price) -> str:
-    """Such as "12.50 USD per month"."""
-    amount = f"{price.amount:,.2f}".removesuffix(".00")
-    return " ".join(filter(None, (amount, price.currency, price.period and f"per {price.period}")))
-
-
 def price(value: Price | None) -> str:
+    """Such as "from 12.50 USD per month per user"."""
     if value is None or not value.amount:
         return "Free" if value else ""
-    text = "from " * value.is_from + price_text(value)
-    return text + (f" per {value.per}" if value.per else "") + ", or free" * value.has_free_plan
+    amount = f"{value.amount:,.2f}".removesuffix(".00")
+    units = [f"per {unit}" for unit in (value.period, value.per) if unit]
+    text = " ".join(filter(None, ("from" * value.is_from, amount, value.currency, *units)))
+    return text + ", or free" * value.has_free_plan
 
 
 def rating(value: Rating | None) -> str:

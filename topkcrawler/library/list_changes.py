@@ -7,9 +7,9 @@ from itertools import dropwhile, groupby, pairwise
 from typing import Any, Literal
 
 from topkcrawler.items import ListItem, TopKList
+from topkcrawler.library import display
 from topkcrawler.library.aliases import Aliases
 from topkcrawler.library.brands.brand import Brand
-from topkcrawler.library.display import price_text
 from topkcrawler.library.names.near_misses import extends_name, is_misspelled
 from topkcrawler.library.names.spellings import parse_name
 from topkcrawler.library.names.things import Thing, Things
@@ -226,10 +226,10 @@ def _of_price(old: Version, new: Version, pair: Pair) -> Change | None:
     was, now = (item.price if item else None for item in pair)
     if not (was and now):
         return None
-    units = ((was.currency, now.currency), (was.period, now.period))
+    units = ((was.currency, now.currency), (was.period, now.period), (was.per, now.per))
     if was.amount == now.amount and not any(one and other and one != other for one, other in units):
         return None
-    name, detail = pair[1] and pair[1].name, f"{price_text(was)} → {price_text(now)}"
+    name, detail = pair[1] and pair[1].name, f"{display.price(was)} → {display.price(now)}"
     return _change("price", old, new, name=name, before=was.amount, after=now.amount, detail=detail)
 
 
