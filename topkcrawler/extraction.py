@@ -96,8 +96,8 @@ class Extractor:
     ) -> CandidateSet:
         """The candidates on the pages of one list. `hint` is a CSS selector of its items.
 
-        Two shortcuts save time: headings that count from 1 to k are the only candidate, and a page that is
-        plainly no list has none. `with_rivals` takes neither.
+        Two shortcuts save time: headings that count from 1 to k are the only candidate, and a page under a
+        weak title has few or none. `with_rivals` takes neither.
         """
         # A hint, a template and the paper's rules may all pick out a menu, so for them none is skipped.
         read = [page.whole for page in pages] if hint or self.templates or self.ranker is None else pages
@@ -109,7 +109,7 @@ class Extractor:
         is_quick = not (partial or with_rivals)
         if is_quick and (settled := self.ranker.try_numbered_headings(outline, title, self.taxonomy)):
             return settled
-        return self.ranker.pick(outline, title, self.taxonomy, partial, may_refuse=is_quick and self.gate)
+        return self.ranker.pick(outline, title, self.taxonomy, partial, may_skim=is_quick and self.gate)
 
     def _template_blocks(self, pages: Sequence[Page]) -> set[Block]:
         if self.templates is None:

@@ -1,4 +1,4 @@
-"""The two shortcuts past the ranker: headings that count from 1 to k, and pages that are plainly no list."""
+"""The two shortcuts past the ranker: headings that count from 1 to k, and pages under a weak title."""
 
 import gc
 import weakref
@@ -92,6 +92,18 @@ def test_prose_under_a_weak_title_is_refused_without_candidates():
 )
 def test_no_other_page_is_refused_early(confidence, body, options):
     assert under_a_title_of(confidence, body, **options).scored
+
+
+def test_a_weak_title_has_fewer_groups_read_and_keeps_its_list():
+    notes = "".join(
+        f"<h2>{rank}. {name}</h2>{PROSE}"
+        + "".join(f"<div class=note{note}>{name} has point {note}</div>" for note in range(20))
+        for rank, name in enumerate(NAMES, 1)
+    )
+    body = f"{notes}<h2>How to choose</h2>{sections(ADVICE, 'h3')}"
+    quick, full = (under_a_title_of(0.2, body, with_rivals=with_rivals) for with_rivals in (False, True))
+    assert len(quick.found.candidates) < len(full.found.candidates)
+    assert list(quick.scored[0].candidate.labels) == NAMES
 
 
 def test_a_ranked_page_is_freed_without_the_garbage_collector():

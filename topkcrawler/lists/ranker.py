@@ -118,16 +118,20 @@ class Ranker:
         title: Title,
         taxonomy: Taxonomy,
         partial: bool = False,
-        may_refuse: bool = False,
+        may_skim: bool = False,
     ) -> CandidateSet:
-        """The wide set of candidates, with their features. With `may_refuse`, a hopeless page gets none."""
+        """The wide set of candidates, with their features.
+
+        With `may_skim`, a page under a weak title gets fewer, and none if it is hopeless.
+        """
         found = CandidateSet(outline.pages, title, outline, [], partial)
         groups = Groups(outline, None if partial else title.k, partial)
         if not groups.rules:
             return found
-        if may_refuse and is_weak_title(title) and self._is_hopeless(groups, title):
+        skims = may_skim and is_weak_title(title)
+        if skims and self._is_hopeless(groups, title):
             return replace(found, is_hopeless=True)
-        batch = self.picker.pick(groups, title, taxonomy)
+        batch = self.picker.pick(groups, title, taxonomy, narrow=skims)
         return replace(found, candidates=batch.candidates, features=candidate_features(batch, self.features))
 
     @one_thread

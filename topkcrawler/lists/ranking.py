@@ -45,7 +45,7 @@ class CandidateSet:
 
 
 def is_weak_title(title: Title) -> bool:
-    """Whether the title only just passed the gate. Such a page is not worth further requests."""
+    """Whether the title only just passed the gate. Such a page is read less closely, and alone."""
     return title.confidence < _LEAST_TITLE_CONFIDENCE
 
 

@@ -32,8 +32,8 @@ class Picker:
     members: Sequence[Model]
     """The passes that give each block of a group its log-odds of being an item."""
 
-    def pick(self, groups: Groups, title: Title, taxonomy: Taxonomy) -> CandidateBatch:
-        kept = groups.shortlist(self.shortlist)
+    def pick(self, groups: Groups, title: Title, taxonomy: Taxonomy, narrow: bool = False) -> CandidateBatch:
+        kept = groups.shortlist(self.shortlist, narrow)
         batch = Batch(list(kept), BlockFeatures(groups.outline, title, taxonomy, kept))
         log_odds = Members.of(batch, self.layout).log_odds(self.members)
         proposed = {blocks: list(rules) for blocks, rules in kept.items()}

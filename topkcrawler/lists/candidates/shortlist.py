@@ -84,9 +84,10 @@ class Groups:
         """A row for each group, with a column for each of GROUP_FEATURES."""
         return np.array([feature(self) for feature in _FEATURES], dtype=np.float32).T
 
-    def shortlist(self, model: Model) -> Proposals:
+    def shortlist(self, model: Model, narrow: bool) -> Proposals:
+        """The best few groups and, unless it is `narrow`, those that score nearly as well as the first."""
         scores = model(self.features)
-        order = np.argsort(-scores, kind="stable")[:_MOST_KEPT]
+        order = np.argsort(-scores, kind="stable")[: _LEAST_KEPT if narrow else _MOST_KEPT]
         close = max(_LEAST_KEPT, int((scores[order] > scores.max() - _ODDS_BELOW_THE_BEST).sum()))
         groups = list(self.rules)
         kept = [groups[place] for place in order[:close]]
