@@ -155,7 +155,7 @@ def _labelled_lines(body: Sequence[Line], place: int, stock: set[str]) -> Pair |
     if form is Form.PLACE and place and _are_a_tile(body, place - 1):
         return Pair(label, body[place - 1].text, form, body[place - 1 : place + 1])
     if form is Form.TABLE:
-        values = list(takewhile(_is_definition, body[place + 1 :]))
+        values = _run_of(body, place + 1, _is_definition)
     else:
         values = _values(body, place, form, stock) if place + 1 < len(body) else []
     return Pair(label, _joined(values), form, [line, *values]) if values else None
@@ -188,6 +188,11 @@ def _are_a_tile(body: Sequence[Line], place: int) -> bool:
     return all(line.block.element.getparent() is not parent for line in around)
 
 
+def _run_of(body: Sequence[Line], start: int, belongs: Callable[[Line], bool]) -> list[Line]:
+    """A slice would copy the rest of the body for each label, which takes quadratic time."""
+    return list(takewhile(belongs, (body[place] for place in range(start, len(body)))))
+
+
 def _list_of(line: Line) -> object:
     item = line.block.list_item
     return None if item is None or item.tag == "dt" else item.getparent()
@@ -198,7 +203,7 @@ def _bullets(body: Sequence[Line], start: int) -> list[Line]:
     owner = _list_of(body[start]) if start < len(body) else None
     if owner is None or owner is _list_of(body[start - 1]):
         return []
-    return list(takewhile(lambda line: _list_of(line) is owner, body[start:]))
+    return _run_of(body, start, lambda line: _list_of(line) is owner)
 
 
 def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> list[Line]:
@@ -210,7 +215,7 @@ def _values(body: Sequence[Line], place: int, form: Form, stock: set[str]) -> li
     if first.block.index > head.block.index + 2 or _is_label(first) or _is_short_pair(first):
         return []
     if _is_verdict(head.text, language):
-        return list(takewhile(lambda line: _is_point(line, first), body[place + 1 :])) or [first]
+        return _run_of(body, place + 1, lambda line: _is_point(line, first)) or [first]
     if form is Form.PLACE:
         has_figure = any(map(str.isdigit, first.text))
         is_stock = first.text in stock and len(first.text) > len("Yes") and not has_figure

@@ -93,7 +93,7 @@ def _under_labels(draft: ItemDraft) -> Iterator[Passage]:
             if _is_price_label(pair[0], language):
                 yield Passage("label", pair[1], pair[0])
         elif _is_heading(line) and _is_price_label(label := line.text.rstrip(":"), language):
-            for each in (line, *_under(line, lines[place + 1 :])):
+            for each in (line, *_under(line, lines[place + 1 : place + 1 + _MOST_LINES_OF_PLANS])):
                 cell = draft.tables.positions.get(each.block) if each in draft.section.tabled else None
                 column = f"{cell.header} " if cell and cell.table.grid.head else ""
                 row = f"{cell.first_in_row.text} " if cell and cell.column and cell.first_in_row else ""
@@ -121,7 +121,7 @@ def _under(heading: Line, lines: Sequence[Line]) -> Iterator[Line]:
     """A heading's lines reach to the next heading like it. A plain label has one value, or one list."""
     block, language = heading.block, heading.language
     opens_with_a_tag = bool(lines) and is_price_line(lines[0].text, language)
-    for place, line in enumerate(lines[:_MOST_LINES_OF_PLANS]):
+    for place, line in enumerate(lines):
         if 0 < line.block.level <= (block.level or 6) and (place or block.level):
             return
         if place and _ADD_ONS[language].fullmatch(line.text):
