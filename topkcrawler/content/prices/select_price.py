@@ -59,7 +59,8 @@ def select_prices(
     prices: list[Price | None] = [None] * len(drafts)
     for place, offer in enumerate(_CHOOSER.choose(proposals)):
         if offer and offer.amount:
-            offer = _with_terms(offer, drafts[place]) if passages[place] and not are_devices else offer
+            if passages[place] and not (offer.period or are_devices):
+                offer = _with_terms(offer, drafts[place])
             terms = offer.period, offer.per, offer.is_from, _has_free_plan(passages[place], drafts[place])
             prices[place] = Price(offer.amount, currencies.code_of(offer.sign), *terms)
         elif offer:
@@ -70,7 +71,7 @@ def select_prices(
 def _with_terms(offer: Sum, drafts: Sequence[ItemDraft]) -> Sum:
     """A tag or a table's cell often leaves out the period or the unit that the prose gives the same sum."""
     figure = str(int(offer.amount))
-    lines = (line for draft in drafts for line in draft.prose if figure in line.text and not offer.period)
+    lines = (line for draft in drafts for line in draft.prose if figure in line.text)
     for other in (found for line in lines for found in find_sums(line.text, line.language)):
         if other[:2] == offer[:2] and other.period and offer.per in (None, other.per):
             return offer._replace(period=other.period, per=other.per)
