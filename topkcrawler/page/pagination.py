@@ -11,7 +11,7 @@ from topkcrawler.page.addresses import absolute_url, is_web_url, site_of, withou
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import visible_text, words
 from topkcrawler.page.tree import Element
-from topkcrawler.page.zones import Zone, zones_of
+from topkcrawler.page.zones import Zone, opens_zone
 
 # Not "item", "photo" or "p": addresses that differ in such a number are often different articles.
 _COUNTING_PARAMETER = pattern(
@@ -178,8 +178,7 @@ def _is_about_comments(element: Element, url: str) -> bool:
     if re.search(r"comments?[-_=/]?page|[?&]cpage=|/comments/", url, re.IGNORECASE):
         return True
     around = [element, *islice(element.iterancestors(), _ANCESTORS_READ)]
-    names = ((str(part.tag), f"{part.get('class', '')} {part.get('id', '')}") for part in around)
-    return any(zones_of(tag, name) & Zone.COMMENTS for tag, name in names)
+    return any(opens_zone(part, Zone.COMMENTS) for part in around)
 
 
 def _link(

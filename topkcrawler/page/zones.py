@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from topkcrawler.page.tree import Element
+
 
 class Zone:
     """Bits of `Block.zones`. They are plain integers because the walk combines them for every element."""
@@ -80,6 +82,11 @@ def zones_of(tag: str, names: str) -> int:
     for name in names.split():
         zones |= _zones_named(name)
     return zones
+
+
+def opens_zone(element: Element, zones: int) -> bool:
+    """Whether its tag, class or id opens one of these zones."""
+    return bool(zones & zones_of(str(element.tag), f"{element.get('class', '')} {element.get('id', '')}"))
 
 
 @lru_cache(maxsize=8192)

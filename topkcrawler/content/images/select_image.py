@@ -18,7 +18,7 @@ from topkcrawler.page.blocks import Image
 from topkcrawler.page.document import Page
 from topkcrawler.page.text import words
 from topkcrawler.page.tree import Element
-from topkcrawler.page.zones import Zone, zones_of
+from topkcrawler.page.zones import Zone, opens_zone
 
 _MOST_CANDIDATES = 3
 _DIGITS = re.compile(r"\d+")
@@ -79,8 +79,7 @@ def _pictures(images: Iterable[Image], section: Section) -> list[_Picture]:
 
 
 def _is_outside(image: Image, zones: int) -> bool:
-    around = islice(image.element.iterancestors(), 3)
-    return not any(zones & zones_of(str(x.tag), f"{x.get('class', '')} {x.get('id', '')} ") for x in around)
+    return not any(opens_zone(x, zones) for x in islice(image.element.iterancestors(), 3))
 
 
 def _is_in(image: Image, *cards: Element | None) -> bool:
